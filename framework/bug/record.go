@@ -1,0 +1,146 @@
+// Package bug reads bug.yaml, the record of what is known about a bug.
+package bug
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Workaround is the case that applies the remedy.
+const Workaround = "workaround"
+
+// Record is a bug.yaml.
+type Record struct {
+	Name     string   `yaml:"name"`
+	Title    string   `yaml:"title"`
+	Trackers []string `yaml:"trackers"`
+	// Topology names the kind of hub that the bug needs.
+	Topology string `yaml:"topology"`
+	// Component is the one at fault, as the lab names it. A guard has none.
+	Component     string `yaml:"component"`
+	JiraComponent string `yaml:"jiraComponent"`
+	// ShipsWith says whose version the cases' entries give.
+	ShipsWith Carrier `yaml:"shipsWith"`
+	// Guard marks a spec with no known defect, which always expects healthy behaviour.
+	Guard bool `yaml:"guard"`
+	// Reported is the release to run on when none is asked for.
+	Reported   release.Version `yaml:"reported"`
+	Workaround string          `yaml:"workaround"`
+	// Decides is the case that shows whether a build has the fix.
+	Decides string `yaml:"decides"`
+	Cases   []Case `yaml:"cases"`
+}
+
+// Carrier is the product that ships a component.
+type Carrier string
+
+// The carriers.
+const (
+	Payload Carrier = "payload"
+	MCE     Carrier = "mce"
+)
+
+// Need is a prerequisite without which the runner skips a case.
+type Need string
+
+// The needs.
+const (
+	RealComponent Need = "real-component"
+	LiveHub       Need = "live-hub"
+)
+
+// Case is what is known about one case.
+type Case struct {
+	Name     string  `yaml:"name"`
+	Needs    Need    `yaml:"needs"`
+	Affected []Entry `yaml:"affected"`
+	Fixed    []Entry `yaml:"fixed"`
+}
+
+// Entry is one version, and how its state is known.
+type Entry struct {
+	Version release.Version `yaml:"version"`
+	Source  string          `yaml:"source"`
+}
+
+// NameForm is what the names of bugs and cases look like.
+var NameForm = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
+
+// Parse reads a record strictly.
+func Parse(data []byte) (Record, error) {
+	r := Record{ShipsWith: Payload}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&r); err != nil {
+		return r, fmt.Errorf("bug.yaml: %w", err)
+	}
+	if err := r.validate(); err != nil {
+		return r, fmt.Errorf("bug.yaml of %q: %w", r.Name, err)
+	}
+	return r, nil
+}
+
+func (r Record) validate() error {
+	var errs []error
+	require := func(ok bool, format string, args ...any) {
+		if !ok {
+			errs = append(errs, fmt.Errorf(format, args...))
+		}
+	}
+	require(NameForm.MatchString(r.Name), "name must be lower-case words joined by dashes")
+	require(r.Title != "", "title is missing")
+	require(r.Topology != "", "topology is missing")
+	require(!r.Reported.IsZero(), "reported is missing")
+	require(r.ShipsWith == Payload || r.ShipsWith == MCE, "shipsWith must be %s or %s", Payload, MCE)
+	require(r.Case(r.Decides).Name != "", "decides names %q, which is not a case", r.Decides)
+	seen := map[string]bool{}
+	for _, c := range r.Cases {
+		require(NameForm.MatchString(c.Name) && !seen[c.Name], "case %q needs a name of its own: lower-case words joined by dashes", c.Name)
+		seen[c.Name] = true
+		require(c.Needs == "" || c.Needs == RealComponent || c.Needs == LiveHub, "case %s: needs must be %s or %s", c.Name, RealComponent, LiveHub)
+		versions := map[string]bool{}
+		for _, e := range slices.Concat(c.Affected, c.Fixed) {
+			require(!e.Version.IsZero() && e.Source != "", "case %s: each entry needs a version and a source", c.Name)
+			require(!versions[e.Version.String()], "case %s lists %s twice", c.Name, e.Version)
+			versions[e.Version.String()] = true
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Case returns the case of that name, or the zero Case.
+func (r Record) Case(name string) Case {
+	if i := slices.IndexFunc(r.Cases, func(c Case) bool { return c.Name == name }); i >= 0 {
+		return r.Cases[i]
+	}
+	return Case{}
+}
+
+// Expectation says what a case should show. Give the most exact version first: the first one that the record knows decides.
+func (r Record) Expectation(caseName string, versions ...release.Version) verdict.Expectation {
+	if r.Guard || caseName == Workaround {
+		return verdict.Fixed
+	}
+	history := release.History[verdict.Expectation]{Lasts: func(e verdict.Expectation) bool { return e == verdict.Fixed }}
+	c := r.Case(caseName)
+	for _, e := range c.Affected {
+		history.Facts = append(history.Facts, release.Fact[verdict.Expectation]{Version: e.Version, Value: verdict.Affected})
+	}
+	for _, e := range c.Fixed {
+		history.Facts = append(history.Facts, release.Fact[verdict.Expectation]{Version: e.Version, Value: verdict.Fixed})
+	}
+	for _, v := range versions {
+		if expectation, known := history.At(v); known {
+			return expectation
+		}
+	}
+	return verdict.UnknownVersion
+}

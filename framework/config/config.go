@@ -1,0 +1,102 @@
+// Package config declares every setting once. The declaration gives the flags, the REPRO_* variables,
+// the keys of the YAML file and the reference page.
+package config
+
+import "time"
+
+// The targets.
+const (
+	TargetLab  = "lab"
+	TargetLive = "live"
+)
+
+// Config is the declaration. Its tags are:
+//
+//	key      the YAML key; the flag and the variable are derived from it
+//	help     one line for people
+//	arg      what the value is called in help; FILE and DIR are paths, which must exist
+//	default  the value when none is given, and lab, the one that replaces it in the lab
+//	oneof    the values allowed
+type Config struct {
+	Run
+	Hub
+	Hive       Hive       `key:"hive"`
+	HyperShift HyperShift `key:"hypershift"`
+	Agent      Agent      `key:"agent"`
+	Timeouts   Timeouts   `key:"timeouts"`
+	Timers     Timers     `key:"timers"`
+	Lab        Lab        `key:"lab"`
+}
+
+// Run says what to run.
+type Run struct {
+	Focus        string   `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches"`
+	Release      []string `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
+	ReleaseImage string   `key:"releaseImage" arg:"IMAGE" help:"the payload to run on"`
+	MCE          string   `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
+	Target       string   `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
+	Expect       string   `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
+	Artifacts    string   `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
+	RunID        string   `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
+	Repeat       int      `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
+	Procs        int      `key:"procs" default:"1" help:"run N clusters side by side"`
+	Keep         bool     `key:"keep" help:"stop at the symptom and leave the cluster up"`
+	DryRun       bool     `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
+	CRDs         string   `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
+	KubeBinaries string   `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
+}
+
+// Hub says how to reach a hub and what every cluster needs. The lab fills it in itself.
+type Hub struct {
+	Kubeconfig    string            `key:"kubeconfig" arg:"FILE" help:"the live hub's kubeconfig; KUBECONFIG is never read"`
+	PullSecret    string            `key:"pullSecret" arg:"FILE" help:"the pull secret for new clusters"`
+	SSHPublicKey  string            `key:"sshPublicKey" arg:"FILE" help:"a public key to put on the nodes"`
+	BaseDomain    string            `key:"baseDomain" arg:"DOMAIN" help:"the DNS zone under which clusters are made"`
+	ReleaseImages map[string]string `key:"releaseImages" arg:"V=IMAGE" help:"the payload that a version means; a bare stream needs one on a live hub"`
+}
+
+// Hive describes the spoke.
+type Hive struct {
+	Platform           string        `key:"platform" default:"aws" oneof:"aws|azure|gcp" help:"the cloud of a Hive spoke"`
+	Credentials        string        `key:"credentials" arg:"FILE" help:"an AWS shared-credentials file, an Azure service principal or a GCP service account"`
+	Region             string        `key:"region" help:"the spoke's region (default: us-east-2, centralus or us-central1)"`
+	Zones              []string      `key:"zones" arg:"A,B,C" help:"three zones (default: the region's first three, or those of a reused spoke)"`
+	WorkerType         string        `key:"workerType" help:"the workers' instance type (default: one with 2 CPUs and 8 GiB)"`
+	AzureResourceGroup string        `key:"azureResourceGroup" help:"the resource group that holds the base domain's zone"`
+	Reuse              string        `key:"reuse" arg:"NAMESPACE/NAME" help:"an installed ClusterDeployment to use; it is restored, never deleted"`
+	DeleteAfter        time.Duration `key:"deleteAfter" default:"8h" help:"when Hive deletes a spoke that outlives its run"`
+}
+
+// HyperShift describes hosted clusters.
+type HyperShift struct {
+	Reuse string `key:"reuse" arg:"NAMESPACE/NAME" help:"a KubeVirt HostedCluster to use; it is restored, never deleted"`
+}
+
+// Agent describes the hosts of agent clusters.
+type Agent struct {
+	Inventory string `key:"inventory" arg:"FILE" help:"the hosts to install agent clusters on"`
+	WipeHosts bool   `key:"wipeHosts" help:"consent to erase the disks of every host in the inventory"`
+}
+
+// Timeouts bound the waits. Running out of one is inconclusive.
+type Timeouts struct {
+	Poll     time.Duration `key:"poll" default:"10s" lab:"200ms" help:"how often a wait looks"`
+	Install  time.Duration `key:"install" default:"90m" lab:"3m" help:"for a cluster to install"`
+	Nodes    time.Duration `key:"nodes" default:"45m" lab:"60s" help:"for nodes to join or leave"`
+	Rollout  time.Duration `key:"rollout" default:"15m" lab:"60s" help:"for pods to start or go"`
+	Teardown time.Duration `key:"teardown" default:"45m" lab:"90s" help:"for everything that a bug's cases made to be removed"`
+	Case     time.Duration `key:"case" default:"3h" lab:"10m" help:"for one case, the install included"`
+}
+
+// Timers say how long a state must last before it counts.
+type Timers struct {
+	Autoscaler   time.Duration `key:"autoscaler" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
+	PoolStuck    time.Duration `key:"poolStuck" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`
+	RoutersQuiet time.Duration `key:"routersQuiet" default:"5m" lab:"4s" help:"ready routers that nothing evicts for this long are stable"`
+	AgentsIdle   time.Duration `key:"agentsIdle" default:"10m" lab:"3s" help:"a short pool whose hosts do not change for this long stays short"`
+}
+
+// Lab holds the inputs of the local hub.
+type Lab struct {
+	InstanceQuota int `key:"instanceQuota" default:"100" help:"how many Machines the lab's cloud gives one spoke"`
+}

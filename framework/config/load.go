@@ -1,0 +1,100 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"maps"
+	"os"
+	"reflect"
+)
+
+// Flags collects what the command line says, to be laid over the other sources.
+type Flags struct {
+	file  Flag
+	flags map[string]*Flag
+}
+
+// Flag satisfies both the standard flag package and pflag.
+type Flag struct {
+	setting Setting
+	texts   []string
+}
+
+func (f *Flag) String() string { return f.setting.Default }
+
+// Set records one use of the flag. Load checks it, together with the other sources.
+func (f *Flag) Set(text string) error { f.texts = append(f.texts, text); return nil }
+
+// Type names the value in help.
+func (f *Flag) Type() string { return cmp.Or(f.setting.Arg, "bool") }
+
+// IsBoolFlag lets a switch stand without a value.
+func (f *Flag) IsBoolFlag() bool { return f.setting.kind == reflect.TypeFor[bool]() }
+
+// Bind adds --config and a flag for each setting.
+func Bind(set *flag.FlagSet) *Flags {
+	f := &Flags{file: Flag{setting: Setting{Arg: "FILE"}}, flags: map[string]*Flag{}}
+	set.Var(&f.file, "config", "a YAML file of settings")
+	for _, s := range Settings() {
+		f.flags[s.Key] = &Flag{setting: s}
+		set.Var(f.flags[s.Key], s.Flag, s.Help)
+	}
+	return f
+}
+
+// Load builds the configuration. A flag wins over a variable, that over the file, and that over the default.
+// The error names every bad value.
+func (f *Flags) Load() (Config, error) {
+	given := map[string]value{}
+	path := os.Getenv("REPRO_CONFIG")
+	if n := len(f.file.texts); n > 0 {
+		path = f.file.texts[n-1]
+	}
+	if path != "" {
+		inFile, err := readFile(path)
+		if err != nil {
+			return Config{}, err
+		}
+		maps.Copy(given, inFile)
+	}
+	for _, s := range Settings() {
+		if text := os.Getenv(s.Variable); text != "" {
+			given[s.Key] = value{texts: []string{text}, origin: s.Variable}
+		}
+		if texts := f.flags[s.Key].texts; texts != nil {
+			given[s.Key] = value{texts: texts, origin: "--" + s.Flag}
+		}
+	}
+	return build(given)
+}
+
+// Defaults returns the configuration of a target when nothing else is said.
+func Defaults(target string) Config {
+	c, err := build(map[string]value{"target": {texts: []string{target}}})
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+func build(given map[string]value) (Config, error) {
+	var c Config
+	var errs []error
+	// The target is declared before every setting whose default depends on it.
+	for _, s := range Settings() {
+		v, ok := given[s.Key]
+		if !ok {
+			text := s.Default
+			if c.Target == TargetLab {
+				text = cmp.Or(s.LabDefault, text)
+			}
+			if text == "" {
+				continue
+			}
+			v = value{texts: []string{text}, origin: "the default of " + s.Key}
+		}
+		errs = append(errs, s.assign(&c, v))
+	}
+	return c, errors.Join(errs...)
+}

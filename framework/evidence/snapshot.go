@@ -1,0 +1,125 @@
+package evidence
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// ErrNotCollected is the cause when nobody asked for a kind.
+var ErrNotCollected = errors.New("not collected")
+
+// Snapshot is the objects of one cluster at one time. It tells "there are none" from "nobody could look".
+type Snapshot struct {
+	// Cluster is a short name, such as hub or spoke.
+	Cluster string
+	Now     time.Time
+	kinds   map[schema.GroupKind]*collected
+}
+
+type collected struct {
+	kind    Kind
+	objects map[string]*unstructured.Unstructured // by namespace and name
+	err     error
+}
+
+// NewSnapshot returns a snapshot with nothing collected.
+func NewSnapshot(cluster string, now time.Time) *Snapshot {
+	return &Snapshot{Cluster: cluster, Now: now, kinds: map[schema.GroupKind]*collected{}}
+}
+
+func (s *Snapshot) entry(kind Kind) *collected {
+	if s.kinds[kind.GroupKind()] == nil {
+		s.kinds[kind.GroupKind()] = &collected{kind: kind, objects: map[string]*unstructured.Unstructured{}}
+	}
+	return s.kinds[kind.GroupKind()]
+}
+
+// Add records that kind was collected, and its objects if it has any. An object replaces one of the same name.
+func (s *Snapshot) Add(kind Kind, objects ...*unstructured.Unstructured) {
+	entry := s.entry(kind)
+	for _, object := range objects {
+		object.SetGroupVersionKind(kind.GroupKind().WithVersion(versionOf(object, kind)))
+		entry.objects[object.GetNamespace()+"/"+object.GetName()] = object
+	}
+}
+
+func versionOf(object *unstructured.Unstructured, kind Kind) string {
+	if version := object.GroupVersionKind().Version; version != "" {
+		return version
+	}
+	return kind.Version
+}
+
+// Fail records that kind, or part of it, could not be collected.
+func (s *Snapshot) Fail(kind Kind, cause error) { s.entry(kind).err = cause }
+
+// Err returns why some kinds could not be collected, or nil.
+func (s *Snapshot) Err() error {
+	var errs []error
+	for _, entry := range s.sorted() {
+		if entry.err != nil {
+			errs = append(errs, &MissingError{entry.kind, entry.err})
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (s *Snapshot) sorted() []*collected {
+	return slices.SortedFunc(maps.Values(s.kinds), func(a, b *collected) int { return strings.Compare(a.kind.String(), b.kind.String()) })
+}
+
+func (c *collected) sorted() []*unstructured.Unstructured {
+	var objects []*unstructured.Unstructured
+	for _, key := range slices.Sorted(maps.Keys(c.objects)) {
+		objects = append(objects, c.objects[key])
+	}
+	return objects
+}
+
+// MissingError says which kind a judge lacks, and why.
+type MissingError struct {
+	Kind  Kind
+	Cause error
+}
+
+func (e *MissingError) Error() string { return fmt.Sprintf("%s: %v", e.Kind, e.Cause) }
+func (e *MissingError) Unwrap() error { return e.Cause }
+
+// List returns the objects of a kind, sorted by namespace and name, or a *MissingError.
+func List[T any](s *Snapshot, kind Kind) ([]T, error) {
+	entry := s.kinds[kind.GroupKind()]
+	if entry == nil {
+		return nil, &MissingError{kind, ErrNotCollected}
+	}
+	if entry.err != nil {
+		return nil, &MissingError{kind, entry.err}
+	}
+	list := make([]T, len(entry.objects))
+	for i, object := range entry.sorted() {
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &list[i]); err != nil {
+			return nil, &MissingError{kind, fmt.Errorf("%s: %w", object.GetName(), err)}
+		}
+	}
+	return list, nil
+}
+
+// Put adds typed objects, as a test or a judge's example has them.
+func Put[T any](s *Snapshot, kind Kind, objects ...T) error {
+	s.Add(kind)
+	for i := range objects {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&objects[i])
+		if err != nil {
+			return err
+		}
+		s.Add(kind, &unstructured.Unstructured{Object: fields})
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Headline gives a result in one line.
+func Headline(r verdict.Result) string {
+	line := fmt.Sprintf("%s on %s: %s", r.Name(), r.Release, r.Word())
+	if r.Verdict == verdict.Inconclusive {
+		line += " at stage " + string(r.Stage)
+	}
+	if r.Rehearsal {
+		line += " (rehearsal)"
+	}
+	if r.Outcome == verdict.Regression || r.Outcome == verdict.ApparentlyFixed {
+		line += " - " + outcomeText(r)
+	}
+	return line
+}
+
+// Describe gives a result in full.
+func Describe(r verdict.Result) string {
+	var text strings.Builder
+	fmt.Fprintln(&text, Headline(r))
+	field := func(name, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %-9s %s\n", name, strings.ReplaceAll(value, "\n", "\n            "))
+		}
+	}
+	field("expected:", r.Expected)
+	field("actual:", r.Actual)
+	field("reason:", r.Reason)
+	for _, t := range r.Timings {
+		compressed := ""
+		if t.Compressed {
+			compressed = " (compressed by the lab's clock)"
+		}
+		field("measured:", fmt.Sprintf("%s %gs%s", t.Name, t.Seconds, compressed))
+	}
+	for _, table := range r.Tables {
+		fmt.Fprintf(&text, "  %s:\n", table.Title)
+		writeTable(&text, "    ", append([][]string{table.Columns}, table.Rows...))
+	}
+	field("note:", r.RehearsalNote())
+	return Printable(text.String())
+}
+
+// Printable keeps a cluster's text from steering the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func outcomeText(r verdict.Result) string {
+	switch {
+	case r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion:
+		return "ok (nothing on record)"
+	case r.Outcome == verdict.AsExpected:
+		return "ok"
+	case r.Outcome == verdict.NotRun:
+		return "-"
+	}
+	return strings.ToUpper(strings.ReplaceAll(string(r.Outcome), "-", " "))
+}
+
+// Summarize prints the table of verdicts that ends a run.
+func (run Run) Summarize(out io.Writer) {
+	rows := [][]string{{"BUG", "CASE", "RELEASE", "VERDICT", "ON RECORD", "TIME", "OUTCOME"}}
+	for _, r := range run.Results {
+		word := r.Word()
+		if r.Rehearsal {
+			word += " (rehearsal)"
+		}
+		rows = append(rows, []string{r.Bug, r.Case, r.Release, word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds), outcomeText(r)})
+	}
+	writeTable(out, "", rows)
+	if run.AllSkipped() {
+		fmt.Fprintln(out, "ERROR: every case was skipped, so the run showed nothing")
+	}
+	for _, left := range run.LeftBehind {
+		fmt.Fprintln(out, "ERROR: left behind:", Printable(left))
+	}
+}
+
+func writeTable(out io.Writer, indent string, rows [][]string) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(table, indent+strings.Join(row, "\t"))
+	}
+	_ = table.Flush()
+}

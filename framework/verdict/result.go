@@ -1,0 +1,85 @@
+package verdict
+
+import "time"
+
+// StandIn is the source of a component that the lab played itself.
+const StandIn = "stand-in"
+
+// Result is one case on one release, as results.json holds it.
+type Result struct {
+	Bug  string `json:"bug"`
+	Case string `json:"case"`
+	// Release is the version that was asked for; ResolvedRelease is the one that the cluster reported.
+	Release         string `json:"release"`
+	ResolvedRelease string `json:"resolvedRelease,omitempty"`
+	ReleaseImage    string `json:"releaseImage,omitempty"`
+	PayloadDigest   string `json:"payloadDigest,omitempty"`
+	// Repeat counts from 1.
+	Repeat int    `json:"repeat"`
+	Target string `json:"target"`
+
+	Finding
+	// Stage is where an inconclusive case stopped.
+	Stage       Stage       `json:"stage,omitempty"`
+	Expectation Expectation `json:"expectation"`
+	Outcome     Outcome     `json:"outcome"`
+	Guard       bool        `json:"guard,omitempty"`
+
+	// Lab is set when the hub was a lab, whichever target was named.
+	Lab bool `json:"lab"`
+	// Rehearsal is set when a stand-in played the component at fault.
+	Rehearsal       bool        `json:"rehearsal"`
+	FaultyComponent string      `json:"faultyComponent,omitempty"`
+	JiraComponent   string      `json:"jiraComponent,omitempty"`
+	Components      []Component `json:"components"`
+	// Assumed lists the inputs that the lab took from its table of facts.
+	Assumed      []string    `json:"assumed,omitempty"`
+	HubOperators []Component `json:"hubOperators,omitempty"`
+
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	Seconds   float64   `json:"seconds"`
+	// Evidence is a folder, relative to results.json.
+	Evidence string `json:"evidence,omitempty"`
+	// Command repeats this result.
+	Command string `json:"command,omitempty"`
+	JobURL  string `json:"jobURL,omitempty"`
+}
+
+// Component is a program that took part, and where it came from.
+type Component struct {
+	Name    string `json:"name"`
+	Source  string `json:"source"`
+	Version string `json:"version,omitempty"`
+	Digest  string `json:"digest,omitempty"`
+}
+
+// Name is the spec's name: stable, and free of commas and versions.
+func (r Result) Name() string { return SpecName(r.Bug, r.Case) }
+
+// SpecName is what --focus matches.
+func SpecName(bug, caseName string) string { return bug + " " + caseName }
+
+// Word is the verdict as people read it. A guard provokes its own symptoms, so it holds or is broken.
+func (r Result) Word() string {
+	switch {
+	case r.Guard && r.Verdict == NotReproduced:
+		return "holds"
+	case r.Guard && r.Verdict == Reproduced:
+		return "broken"
+	}
+	return string(r.Verdict)
+}
+
+// RehearsalNote says what a rehearsal is worth and how to test a real build. It is empty for any other result.
+func (r Result) RehearsalNote() string {
+	const live = "--target live --config FILE"
+	switch {
+	case !r.Rehearsal:
+		return ""
+	case r.FaultyComponent == "":
+		return "This is a rehearsal against stand-ins: it proves the spec and says nothing about a build. " +
+			"To test a build: repro run --focus " + r.Bug + " " + live
+	}
+	return "This is a rehearsal: a stand-in played " + r.FaultyComponent + ", so it proves the spec and says nothing about a build. " +
+		"To test a build: repro run --focus " + r.Bug + " --component " + r.FaultyComponent + "=PATH (or " + live + ")"
+}
