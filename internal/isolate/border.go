@@ -1,0 +1,181 @@
+package isolate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Connections cross the border through Unix sockets, which belong to no network namespace.
+const (
+	publishSocket = "publish"
+	inwardPrefix  = "in-"  // served inside, for a port of the namespace
+	outwardPrefix = "out-" // served outside, for a port of the host
+)
+
+// border is the host's side.
+type border struct {
+	dir       string
+	mutex     sync.Mutex
+	listeners []net.Listener
+}
+
+func openBorder(options Options) (*border, error) {
+	dir, err := os.MkdirTemp("", "repro-net-")
+	if err != nil {
+		return nil, err
+	}
+	b := &border{dir: dir}
+	if err := b.open(options); err != nil {
+		b.close()
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *border) open(options Options) error {
+	for _, port := range options.Reach {
+		listener, err := b.listen("unix", socket(b.dir, outwardPrefix, port))
+		if err != nil {
+			return err
+		}
+		go relay(listener, "tcp", loopback(port))
+	}
+	if options.Publish {
+		requests, err := b.listen("unix", filepath.Join(b.dir, publishSocket))
+		if err != nil {
+			return err
+		}
+		go serve(requests, b.publish)
+	}
+	return nil
+}
+
+func (b *border) listen(network, address string) (net.Listener, error) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	listener, err := net.Listen(network, address)
+	if err == nil {
+		b.listeners = append(b.listeners, listener)
+	}
+	return listener, err
+}
+
+// publish answers with a free port of the host. The host chooses it, so two namespaces never want the same one.
+func (b *border) publish(request net.Conn) {
+	listener, err := b.listen("tcp", loopback(0))
+	if err != nil {
+		return
+	}
+	port := portOf(listener)
+	go relay(listener, "unix", socket(b.dir, inwardPrefix, port))
+	_, _ = fmt.Fprintln(request, port)
+}
+
+func (b *border) close() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for _, listener := range b.listeners {
+		_ = listener.Close()
+	}
+	_ = os.RemoveAll(b.dir)
+}
+
+// PublishedPort returns a free loopback port that the host reaches under the
+// same number while this process lives. It returns 0 if this process is not
+// contained, or its namespace publishes nothing.
+func PublishedPort() (int, error) {
+	if !Inside() {
+		return 0, nil
+	}
+	dir := os.Getenv(dirVariable)
+	for {
+		port, err := requestPort(dir)
+		if errors.Is(err, fs.ErrNotExist) {
+			return 0, nil
+		} else if err != nil {
+			return 0, fmt.Errorf("asking the host for a port: %w", err)
+		}
+		trial, err := net.Listen("tcp", loopback(port))
+		if err != nil {
+			continue // free on the host, but taken in here
+		}
+		_ = trial.Close()
+		listener, err := net.Listen("unix", socket(dir, inwardPrefix, port))
+		if err != nil {
+			return 0, err
+		}
+		go relay(listener, "tcp", loopback(port))
+		return port, nil
+	}
+}
+
+func requestPort(dir string) (port int, err error) {
+	host, err := net.Dial("unix", filepath.Join(dir, publishSocket))
+	if err != nil {
+		return 0, err
+	}
+	defer host.Close()
+	_, err = fmt.Fscanln(host, &port)
+	return port, err
+}
+
+// reachHost serves the ports of Options.Reach inside the namespace.
+func reachHost(dir string) error {
+	sockets, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range sockets {
+		if port, ok := strings.CutPrefix(entry.Name(), outwardPrefix); ok {
+			listener, err := net.Listen("tcp", "127.0.0.1:"+port)
+			if err != nil {
+				return err
+			}
+			go relay(listener, "unix", filepath.Join(dir, entry.Name()))
+		}
+	}
+	return nil
+}
+
+func socket(dir, prefix string, port int) string {
+	return filepath.Join(dir, prefix+strconv.Itoa(port))
+}
+func loopback(port int) string         { return "127.0.0.1:" + strconv.Itoa(port) }
+func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
+
+// serve handles each connection until the listener is closed.
+func serve(listener net.Listener, handle func(net.Conn)) {
+	for {
+		connection, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go func() {
+			defer connection.Close()
+			handle(connection)
+		}()
+	}
+}
+
+// relay joins each connection to a new one to address, until either end closes.
+func relay(listener net.Listener, network, address string) {
+	serve(listener, func(client net.Conn) {
+		server, err := net.Dial(network, address)
+		if err != nil {
+			return
+		}
+		go func() {
+			_, _ = io.Copy(server, client)
+			_ = server.Close()
+		}()
+		_, _ = io.Copy(client, server)
+	})
+}
