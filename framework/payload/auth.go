@@ -12,8 +12,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 // keychain tries each usual file in turn. The library's own reads just one of
@@ -45,13 +45,11 @@ type pullSecret struct {
 
 func readPullSecret(file string) (pullSecret, error) {
 	var secret pullSecret
-	reader, err := os.Open(file)
+	text, err := textfile.Read(file)
 	if err != nil {
 		return secret, fmt.Errorf("reading the pull secret: %w", err)
 	}
-	defer reader.Close()
-	text := transform.NewReader(reader, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	if err := json.NewDecoder(text).Decode(&secret); err != nil {
+	if err := json.Unmarshal(text, &secret); err != nil {
 		// The decoder's message can quote the secret.
 		return secret, fmt.Errorf(`%s is not a pull secret: expected JSON like {"auths": {"REGISTRY": {"auth": "BASE64"}}}`, file)
 	}
