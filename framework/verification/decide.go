@@ -1,0 +1,143 @@
+// Package verification decides whether two sets of results prove a fix.
+package verification
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Side is one build and what it showed.
+type Side struct {
+	// Build is how the user named it.
+	Build   string
+	Results []verdict.Result
+}
+
+// Decision is the answer, with everything that it rests on.
+type Decision struct {
+	Record        bug.Record
+	Case          string
+	Before, After Side
+	// Objections say which side failed to show what. The fix is verified if there are none.
+	Objections []Objection
+}
+
+// Objection is one reason to withhold the verification.
+type Objection struct {
+	Text string
+	// Unknown marks a run that gave no answer, as opposed to the wrong one.
+	Unknown bool
+}
+
+// Decide judges the results of one case. It ignores those of any other.
+func Decide(record bug.Record, caseName string, before, after Side) Decision {
+	d := Decision{Record: record, Case: caseName, Before: before.Only(record.Name, caseName), After: after.Only(record.Name, caseName)}
+	was := d.examine("before", d.Before, verdict.Reproduced)
+	is := d.examine("after", d.After, verdict.NotReproduced)
+	if was != "" && was == is {
+		d.object(false, "before and after are the same build (%s)", was)
+	}
+	return d
+}
+
+// Only keeps the results of one case.
+func (s Side) Only(bugName, caseName string) Side {
+	s.Results = slices.DeleteFunc(slices.Clone(s.Results), func(r verdict.Result) bool { return r.Bug != bugName || r.Case != caseName })
+	return s
+}
+
+// Verified reports whether the fix is proven.
+func (d Decision) Verified() bool { return len(d.Objections) == 0 }
+
+// ExitStatus ranks a wrong answer above a missing one, as a run does.
+func (d Decision) ExitStatus() int {
+	switch {
+	case d.Verified():
+		return report.ExitOK
+	case slices.ContainsFunc(d.Objections, func(o Objection) bool { return !o.Unknown }):
+		return report.ExitUnexpected
+	}
+	return report.ExitInconclusive
+}
+
+func (d *Decision) object(unknown bool, format string, args ...any) {
+	d.Objections = append(d.Objections, Objection{Text: fmt.Sprintf(format, args...), Unknown: unknown})
+}
+
+// examine records what a side failed to show, and returns its build if it has just one.
+func (d *Decision) examine(side string, s Side, wanted verdict.Verdict) string {
+	if len(s.Results) == 0 {
+		d.object(true, "%s: has no result for %s", side, verdict.SpecName(d.Record.Name, d.Case))
+		return ""
+	}
+	var contrary, rehearsals int
+	var builds []string
+	for i, r := range s.Results {
+		if r.Verdict != verdict.Reproduced && r.Verdict != verdict.NotReproduced {
+			d.object(true, "%s: run %d was %s: %s", side, i+1, cmp.Or(r.Verdict, "without a verdict"), r.Reason)
+			continue
+		}
+		if r.Verdict != wanted {
+			contrary++
+		}
+		if !d.real(r) {
+			rehearsals++
+		} else if build := d.build(r); !slices.Contains(builds, build) {
+			builds = append(builds, build)
+		}
+	}
+	if contrary > 0 {
+		what := map[verdict.Verdict]string{verdict.Reproduced: "did not show the bug", verdict.NotReproduced: "still shows the bug"}[wanted]
+		d.object(false, "%s: %s in %d of %d runs", side, what, contrary, len(s.Results))
+	}
+	if rehearsals > 0 {
+		d.object(false, "%s: is a rehearsal, which says nothing about a build: a stand-in played %s", side, cmp.Or(d.Record.Component, "the hub"))
+	}
+	switch {
+	case slices.Contains(builds, ""):
+		d.object(true, "%s: the results do not say which build ran", side)
+	case len(builds) > 1:
+		d.object(false, "%s: mixes builds (%s)", side, strings.Join(builds, ", "))
+	case len(builds) == 1:
+		return builds[0]
+	}
+	return ""
+}
+
+func inLab(r verdict.Result) bool { return r.Lab || r.Target != "live" }
+
+// real asks for the component's own record, not only for the absence of the rehearsal mark.
+func (d Decision) real(r verdict.Result) bool {
+	faulty := d.faulty(r)
+	return !r.Rehearsal && (!inLab(r) || faulty.Source != "" && faulty.Source != verdict.StandIn)
+}
+
+func (d Decision) faulty(r verdict.Result) verdict.Component {
+	if i := slices.IndexFunc(r.Components, func(c verdict.Component) bool { return c.Name == d.Record.Component }); i >= 0 {
+		return r.Components[i]
+	}
+	return verdict.Component{}
+}
+
+// build identifies what shipped the component at fault. A guard has none, so payload and hub both count.
+func (d Decision) build(r verdict.Result) string {
+	if inLab(r) {
+		return d.faulty(r).Digest
+	}
+	var parts []string
+	if d.Record.ShipsWith != bug.MCE {
+		parts = append(parts, cmp.Or(r.PayloadDigest, r.ResolvedRelease, r.ReleaseImage))
+	}
+	if d.Record.ShipsWith == bug.MCE || d.Record.Guard {
+		for _, operator := range r.HubOperators {
+			parts = append(parts, cmp.Or(operator.Digest, operator.Version))
+		}
+	}
+	return strings.TrimSpace(strings.Join(parts, " "))
+}

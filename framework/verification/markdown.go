@@ -1,0 +1,124 @@
+package verification
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// File is the name of the page that goes into the bug.
+const File = "verification.md"
+
+//go:embed verification.md.tmpl
+var pageSource string
+
+var page = template.Must(template.New(File).Funcs(template.FuncMap{"code": code}).Parse(pageSource))
+
+// row compares the sides in one respect. A side has several values if its runs disagree.
+type row struct {
+	Name          string
+	Before, After []string
+}
+
+// WriteMarkdown writes the decision for pasting into the bug. command repeats it.
+func (d Decision) WriteMarkdown(out io.Writer, command string) error {
+	return page.Execute(out, struct {
+		Decision
+		Spec, Command string
+		Rows          []row
+		Differences   []string
+	}{d, verdict.SpecName(d.Record.Name, d.Case), command, d.rows(), d.Differences()})
+}
+
+func (d Decision) rows() []row {
+	rows := []row{
+		{"Build", []string{d.Before.Build}, []string{d.After.Build}},
+		{"Verdicts", tally(d.Before), tally(d.After)},
+		d.row("Expected", func(r verdict.Result) []string { return []string{r.Expected} }),
+		d.row("Actual", func(r verdict.Result) []string { return []string{r.Actual} }),
+		d.row("Hub", hub),
+		d.row("Release", releaseOf),
+		d.row("Payload", func(r verdict.Result) []string { return []string{r.ReleaseImage, r.PayloadDigest} }),
+		d.row("Real", func(r verdict.Result) []string { return describe(slices.Concat(r.Components, r.HubOperators), true) }),
+		d.row("Stand-ins", func(r verdict.Result) []string { return describe(r.Components, false) }),
+		d.row("Assumed", func(r verdict.Result) []string { return r.Assumed }),
+		d.row("Job", func(r verdict.Result) []string { return []string{r.JobURL} }),
+	}
+	return slices.DeleteFunc(rows, func(r row) bool { return len(r.Before)+len(r.After) == 0 })
+}
+
+// Differences names what changed between the sides besides the component at fault, and so could also explain the result.
+func (d Decision) Differences() (names []string) {
+	if len(d.Before.Results) == 0 || len(d.After.Results) == 0 {
+		return nil
+	}
+	others := func(r verdict.Result) (builds []string) {
+		for _, c := range r.Components {
+			if c.Name != d.Record.Component {
+				builds = append(builds, c.Name+cmp.Or(c.Digest, c.Version, c.Source))
+			}
+		}
+		return builds
+	}
+	for _, r := range []row{d.row("the kind of hub", hub), d.row("the release", releaseOf), d.row("other components", others)} {
+		if !slices.Equal(r.Before, r.After) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}
+
+func (d Decision) row(name string, values func(verdict.Result) []string) row {
+	distinct := func(s Side) (all []string) {
+		for _, r := range s.Results {
+			for _, value := range values(r) {
+				if value != "" && !slices.Contains(all, value) {
+					all = append(all, value)
+				}
+			}
+		}
+		return all
+	}
+	return row{name, distinct(d.Before), distinct(d.After)}
+}
+
+func hub(r verdict.Result) []string {
+	if inLab(r) {
+		return []string{"lab"}
+	}
+	return []string{"live"}
+}
+
+func releaseOf(r verdict.Result) []string { return []string{cmp.Or(r.ResolvedRelease, r.Release)} }
+
+func tally(s Side) (runs []string) {
+	for _, r := range s.Results {
+		runs = append(runs, fmt.Sprintf("%s in %.0fs on %s", r.Verdict, r.Seconds, r.StartedAt.UTC().Format("2006-01-02 15:04 MST")))
+	}
+	return runs
+}
+
+func describe(components []verdict.Component, wantReal bool) (lines []string) {
+	for _, c := range components {
+		if isReal := c.Source != verdict.StandIn; isReal && wantReal {
+			lines = append(lines, strings.Join([]string{c.Name + ":", c.Source, c.Version, c.Digest}, " "))
+		} else if !isReal && !wantReal {
+			lines = append(lines, c.Name)
+		}
+	}
+	return lines
+}
+
+// code sets text from a user or a cluster in a code span on one line, where it can be
+// neither markup nor a command to a bot that reads comments.
+func code(text string) string {
+	text = strings.Join(strings.Fields(report.Printable(text)), " ")
+	return "`" + strings.NewReplacer("`", "'", "|", `\|`).Replace(text) + "`"
+}
