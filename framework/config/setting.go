@@ -70,7 +70,9 @@ func argName(field reflect.StructField) string {
 	return "TEXT"
 }
 
-func (s Setting) field(c *Config) reflect.Value { return reflect.ValueOf(c).Elem().FieldByIndex(s.index) }
+func (s Setting) field(c *Config) reflect.Value {
+	return reflect.ValueOf(c).Elem().FieldByIndex(s.index)
+}
 
 func (s Setting) isPath() bool { return s.Arg == "FILE" || s.Arg == "DIR" || s.Arg == "OUTDIR" }
 

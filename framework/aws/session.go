@@ -1,0 +1,65 @@
+package aws
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	awssdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+)
+
+// Session marshals like the output of `aws sts get-session-token`, which the hypershift CLI takes as --sts-creds.
+type Session struct {
+	Credentials SessionCredentials `json:"Credentials"`
+}
+
+// SessionCredentials are temporary keys.
+type SessionCredentials struct {
+	AccessKeyID     string    `json:"AccessKeyId"`
+	SecretAccessKey string    `json:"SecretAccessKey"`
+	SessionToken    string    `json:"SessionToken"`
+	Expiration      time.Time `json:"Expiration,omitzero"`
+}
+
+// NewSession returns temporary keys with as much life left as the client's source of credentials can give.
+func (c *Client) NewSession(ctx context.Context) (Session, error) {
+	if cache, ok := c.config.Credentials.(*awssdk.CredentialsCache); ok {
+		cache.Invalidate()
+	}
+	keys, err := c.config.Credentials.Retrieve(ctx)
+	if err != nil {
+		return Session{}, fmt.Errorf("getting AWS credentials: %w", err)
+	}
+	// STS gives no session to keys that are temporary already, such as those of SSO or an assumed role.
+	if keys.SessionToken != "" {
+		if _, err := c.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{}); err != nil {
+			return Session{}, fmt.Errorf("checking AWS credentials: %w", err)
+		}
+		return Session{SessionCredentials{keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken, keys.Expires}}, nil
+	}
+	out, err := c.STS.GetSessionToken(ctx, &sts.GetSessionTokenInput{})
+	if err != nil {
+		return Session{}, fmt.Errorf("getting an STS session: %w", err)
+	}
+	got := out.Credentials
+	return Session{SessionCredentials{text(got.AccessKeyId), text(got.SecretAccessKey), text(got.SessionToken), awssdk.ToTime(got.Expiration)}}, nil
+}
+
+// CheckSameAccount fails unless the client's credentials work and belong to the role's account.
+// From any other account, everything that the role leaks would look gone.
+func (c *Client) CheckSameAccount(ctx context.Context, roleARN string) error {
+	role, err := arn.Parse(roleARN)
+	if err != nil {
+		return fmt.Errorf("role %q: %w", roleARN, err)
+	}
+	caller, err := c.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	if err != nil {
+		return fmt.Errorf("checking AWS credentials: %w", err)
+	}
+	if text(caller.Account) != role.AccountID {
+		return fmt.Errorf("the AWS credentials are of another account than role %s, so they could not see what it leaks", role.Resource)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package aws_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/aws"
+	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
+)
+
+func TestWhereCredentialsComeFrom(t *testing.T) {
+	a := newAccount(t, awsapi.Behaviour{})
+	endpoint, dir := a.client.Options().Endpoint, t.TempDir()
+	file := filepath.Join(dir, "credentials")
+	a.Expect(os.WriteFile(file, []byte("[default]\r\naws_access_key_id = file\r\naws_secret_access_key = secret\r\n"), 0o600)).To(Succeed())
+	t.Setenv("AWS_CONFIG_FILE", filepath.Join(dir, "none"))
+	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(dir, "none"))
+	t.Setenv("AWS_PROFILE", "")
+	t.Setenv("AWS_ACCESS_KEY_ID", "environment")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "secret")
+
+	for options, key := range map[aws.Options]string{
+		{Region: region}:                                            "environment",
+		{Region: region, CredentialsFile: file}:                     "file",
+		{Region: region, Endpoint: endpoint}:                        "placeholder-key-id",
+		{Region: region, Endpoint: endpoint, CredentialsFile: file}: "file",
+	} {
+		client, err := aws.New(t.Context(), options)
+		a.Expect(err).NotTo(HaveOccurred())
+		a.Expect(client.STS.Options().Credentials.Retrieve(t.Context())).To(HaveField("AccessKeyID", key), "%+v", options)
+	}
+	a.Expect(aws.New(t.Context(), aws.Options{Region: region, CredentialsFile: file + ".missing"})).Error().To(MatchError(os.ErrNotExist))
+}
+
+func TestEachSessionIsNew(t *testing.T) {
+	a := newAccount(t, awsapi.Behaviour{})
+	first, err := a.client.NewSession(t.Context())
+	a.Expect(err).NotTo(HaveOccurred())
+	a.Expect(first.Credentials.SessionToken).To(HavePrefix(awsapi.SessionSecretPrefix))
+	a.Expect(a.client.NewSession(t.Context())).NotTo(Equal(first))
+}
+
+func TestTemporaryKeysArePassedOnWhileTheyWork(t *testing.T) {
+	a := newAccount(t, awsapi.Behaviour{})
+	options := a.client.Options()
+	options.CredentialsFile = filepath.Join(t.TempDir(), "credentials")
+	keys := "[default]\naws_access_key_id = id\naws_secret_access_key = secret\naws_session_token = token\n"
+	a.Expect(os.WriteFile(options.CredentialsFile, []byte(keys), 0o600)).To(Succeed())
+	client, err := aws.New(t.Context(), options)
+	a.Expect(err).NotTo(HaveOccurred())
+
+	a.SetFaults(awsapi.Faults{Deny: []string{"GetSessionToken"}})
+	a.Expect(client.NewSession(t.Context())).To(HaveField("Credentials.SessionToken", "token"))
+	a.SetFaults(awsapi.Faults{ExpiredCredentials: true})
+	a.Expect(client.NewSession(t.Context())).Error().To(MatchError(ContainSubstring("ExpiredToken")))
+}
+
+func TestARoleInAnotherAccountIsRefused(t *testing.T) {
+	a := newAccount(t, awsapi.Behaviour{})
+	a.Expect(a.client.CheckSameAccount(t.Context(), awsapi.RoleARN("cli"))).To(Succeed())
+	a.Expect(a.client.CheckSameAccount(t.Context(), "arn:aws:iam::999999999999:role/cli")).To(MatchError(ContainSubstring("another account")))
+	a.Expect(a.client.CheckSameAccount(t.Context(), "cli")).To(MatchError(ContainSubstring(`role "cli"`)))
+}
