@@ -58,7 +58,9 @@ type Hub struct {
 // Hive describes the spoke.
 type Hive struct {
 	Platform           string        `key:"platform" default:"aws" oneof:"aws|azure|gcp" help:"the cloud of a Hive spoke"`
-	Credentials        string        `key:"credentials" arg:"FILE" help:"an AWS shared-credentials file, an Azure service principal or a GCP service account"`
+	AWSCredentials     string        `key:"awsCredentials" arg:"FILE" help:"a shared-credentials file with a lasting key under [default]"`
+	AzureCredentials   string        `key:"azureCredentials" arg:"FILE" help:"a service principal's osServicePrincipal.json"`
+	GCPCredentials     string        `key:"gcpCredentials" arg:"FILE" help:"a service account's key, as JSON"`
 	Region             string        `key:"region" help:"the spoke's region (default: us-east-2, centralus or us-central1)"`
 	Zones              []string      `key:"zones" arg:"A,B,C" help:"three zones (default: the region's first three, or those of a reused spoke)"`
 	WorkerType         string        `key:"workerType" help:"the workers' instance type (default: one with 2 CPUs and 8 GiB)"`

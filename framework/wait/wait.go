@@ -77,7 +77,7 @@ func For(ctx context.Context, goal string, timeout time.Duration, check func(con
 		switch _, stop := errors.AsType[terminal](err); {
 		case err == nil:
 			return nil
-		case last != nil && expired(limited):
+		case last != nil && Expired(limited):
 			// The deadline cut this look short, so the one before says more.
 		case stop || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
 			return fmt.Errorf("gave up waiting for %s: %w", goal, err)
@@ -98,8 +98,8 @@ func For(ctx context.Context, goal string, timeout time.Duration, check func(con
 	}
 }
 
-// expired also covers the moment before the context's timer fires, when clients already refuse to send.
-func expired(ctx context.Context) bool {
-	deadline, _ := ctx.Deadline()
-	return ctx.Err() != nil || !time.Now().Before(deadline)
+// Expired reports that a check's time is up. That includes the moment before the context's timer fires, when clients already refuse to send.
+func Expired(ctx context.Context) bool {
+	deadline, limited := ctx.Deadline()
+	return ctx.Err() != nil || limited && !time.Now().Before(deadline)
 }

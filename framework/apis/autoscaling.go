@@ -1,0 +1,56 @@
+package apis
+
+import (
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+)
+
+// The names that the Machine API, the autoscaler and Hive agree on.
+const (
+	MachineAPINamespace = "openshift-machine-api"
+	MinSizeAnnotation   = "machine.openshift.io/cluster-api-autoscaler-node-group-min-size"
+	MaxSizeAnnotation   = "machine.openshift.io/cluster-api-autoscaler-node-group-max-size"
+	MachineZoneLabel    = "machine.openshift.io/zone"
+	MachinePoolLabel    = "hive.openshift.io/machine-pool"
+
+	// The autoscaler rewrites this annotation of its status ConfigMap at the end of every loop.
+	AutoscalerStatusName = "cluster-autoscaler-status"
+	AutoscalerHeartbeat  = "cluster-autoscaler.kubernetes.io/last-updated"
+)
+
+// ClusterAutoscaler configures a cluster's autoscaler.
+type ClusterAutoscaler = Object[ClusterAutoscalerSpec, struct{}]
+
+// ClusterAutoscalerSpec has the fields that bear on scaling down.
+type ClusterAutoscalerSpec struct {
+	ScaleDown                   ScaleDown `json:"scaleDown,omitzero"`
+	BalanceSimilarNodeGroups    *bool     `json:"balanceSimilarNodeGroups,omitempty"`
+	IgnoreDaemonsetsUtilization *bool     `json:"ignoreDaemonsetsUtilization,omitempty"`
+	LogVerbosity                *int32    `json:"logVerbosity,omitempty"`
+}
+
+// ScaleDown holds durations and a fraction as text, as the API does.
+type ScaleDown struct {
+	Enabled              bool   `json:"enabled"`
+	DelayAfterAdd        string `json:"delayAfterAdd,omitempty"`
+	DelayAfterDelete     string `json:"delayAfterDelete,omitempty"`
+	DelayAfterFailure    string `json:"delayAfterFailure,omitempty"`
+	UnneededTime         string `json:"unneededTime,omitempty"`
+	UtilizationThreshold string `json:"utilizationThreshold,omitempty"`
+}
+
+// MachineAutoscaler gives one MachineSet its bounds.
+type MachineAutoscaler = Object[MachineAutoscalerSpec, struct{}]
+
+// MachineAutoscalerSpec names the set and its bounds.
+type MachineAutoscalerSpec struct {
+	MinReplicas    int32                                     `json:"minReplicas"`
+	MaxReplicas    int32                                     `json:"maxReplicas"`
+	ScaleTargetRef autoscalingv1.CrossVersionObjectReference `json:"scaleTargetRef"`
+}
+
+func init() {
+	register[ClusterAutoscaler](evidence.ClusterAutoscalers)
+	register[MachineAutoscaler](evidence.MachineAutoscalers)
+}

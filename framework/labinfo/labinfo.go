@@ -1,0 +1,65 @@
+// Package labinfo is what a lab publishes about itself on its hub, so that it never passes for a cloud.
+package labinfo
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Key names the ConfigMap. It holds one Info for the hub and one for each guest, under NAMESPACE.NAME.
+var Key = client.ObjectKey{Namespace: "kube-public", Name: "ocp-repro-lab"}
+
+// Hub is the hub's entry.
+const Hub = "hub"
+
+// Info says what is real in one cluster of the lab.
+type Info struct {
+	Components []verdict.Component `json:"components,omitempty"`
+	Assumed    []string            `json:"assumed,omitempty"`
+	// Failures are programs that died or never started. No verdict stands beside one.
+	Failures []string `json:"failures,omitempty"`
+}
+
+// Merge adds what o says. A component of o replaces one of the same name.
+func (i *Info) Merge(o Info) {
+	for _, c := range o.Components {
+		i.Components = append(slices.DeleteFunc(i.Components, func(old verdict.Component) bool { return old.Name == c.Name }), c)
+	}
+	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
+	i.Assumed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Assumed, o.Assumed))))
+	i.Failures = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Failures, o.Failures))))
+}
+
+// IsReal reports whether the component ran as a real build.
+func (i *Info) IsReal(component string) bool {
+	return slices.ContainsFunc(i.Components, func(c verdict.Component) bool { return c.Name == component && c.Source != verdict.StandIn })
+}
+
+// Read returns what holds for the hub and for the guests of one namespace, or nil on a hub that is no lab.
+func Read(ctx context.Context, hub client.Reader, namespace string) (*Info, error) {
+	var published corev1.ConfigMap
+	if err := hub.Get(ctx, Key, &published); client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("asking whether the hub is a lab: %w", err)
+	} else if err != nil {
+		return nil, nil
+	}
+	guests := slices.DeleteFunc(slices.Sorted(maps.Keys(published.Data)), func(key string) bool { return !strings.HasPrefix(key, namespace+".") })
+	info := &Info{}
+	for _, key := range append([]string{Hub}, guests...) {
+		var part Info
+		if err := json.Unmarshal([]byte(published.Data[key]), &part); err != nil {
+			return nil, fmt.Errorf("ConfigMap %s, key %s: %w", Key, key, err)
+		}
+		info.Merge(part)
+	}
+	return info, nil
+}

@@ -1,0 +1,172 @@
+// Package ledger writes down what a run is about to create or change. Only that is ever deleted or restored.
+package ledger
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+)
+
+// FileName is the name of the ledger in a run's folder.
+const FileName = "ledger.json"
+
+// RunLabel carries the run's id on what it created, and PatchAnnotation on what it changed.
+const (
+	RunLabel        = "ocp-repro.io/run"
+	PatchAnnotation = "ocp-repro.io/patched-by"
+)
+
+const schemaVersion = 1
+
+// Action is what the run did.
+type Action string
+
+// The actions.
+const (
+	Create Action = "create"
+	Patch  Action = "patch"
+)
+
+// Ref names an object.
+type Ref struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+func (r Ref) String() string { return r.Kind + " " + path.Join(r.Namespace, r.Name) }
+
+// Guest is a cluster that is reached through the hub.
+type Guest struct {
+	Owner Ref `json:"owner"`
+	// KubeconfigSecret lies in the owner's namespace.
+	KubeconfigSecret string `json:"kubeconfigSecret"`
+	// Disposable marks a cluster that this run made, whose contents go with it.
+	Disposable bool `json:"disposable,omitempty"`
+}
+
+// Entry is one change to undo.
+type Entry struct {
+	ID  int    `json:"id"`
+	Run string `json:"run"`
+	// Scope groups the entries of one bug, release and repeat.
+	Scope string `json:"scope"`
+	// Hub is the API server's URL, so that a sweep aimed at another hub cannot take absence for removal.
+	Hub    string `json:"hub"`
+	Action Action `json:"action"`
+	Guest  Guest  `json:"guest,omitzero"`
+	Object Ref    `json:"object"`
+	// UID and Restore belong to a patch: the object that was changed, and the merge patch that undoes it.
+	UID     types.UID       `json:"uid,omitempty"`
+	Restore json.RawMessage `json:"restore,omitempty"`
+	Done    bool            `json:"done"`
+	// Problem is why the last sweep could not undo the entry.
+	Problem string `json:"problem,omitempty"`
+}
+
+func (e Entry) String() string {
+	text := e.Object.String()
+	if e.Action == Patch {
+		text = "the change to " + text
+	}
+	if e.Guest != (Guest{}) {
+		text += " in the cluster of " + e.Guest.Owner.String()
+	}
+	if e.Problem != "" {
+		text += ": " + e.Problem
+	}
+	return text
+}
+
+type document struct {
+	SchemaVersion int     `json:"schemaVersion"`
+	Entries       []Entry `json:"entries"`
+}
+
+func (d document) check(path string) error {
+	if d.SchemaVersion > schemaVersion {
+		return fmt.Errorf("%s has schemaVersion %d; this release reads %d", path, d.SchemaVersion, schemaVersion)
+	}
+	return nil
+}
+
+// Ledger is one run's part of a ledger.json. An empty Run or Scope selects all.
+type Ledger struct {
+	Dir, Run, Scope string
+}
+
+func (l Ledger) path() string { return filepath.Join(l.Dir, FileName) }
+
+func (l Ledger) selects(e Entry) bool {
+	return !e.Done && (l.Run == "" || e.Run == l.Run) && (l.Scope == "" || e.Scope == l.Scope)
+}
+
+func (l Ledger) update(change func(*document)) error {
+	return jsonfile.Update(l.path(), func(d *document) error {
+		if err := d.check(l.path()); err != nil {
+			return err
+		}
+		d.SchemaVersion, d.Entries = schemaVersion, append([]Entry{}, d.Entries...)
+		change(d)
+		return nil
+	})
+}
+
+// Open makes sure that the ledger exists and can be written.
+func (l Ledger) Open() error { return l.update(func(*document) {}) }
+
+// Add puts an entry on disk. A creation that is already there keeps its place.
+func (l Ledger) Add(e Entry) error {
+	e.Run, e.Scope = l.Run, l.Scope
+	return l.update(func(d *document) {
+		known := slices.ContainsFunc(d.Entries, func(o Entry) bool {
+			return l.selects(o) && e.Action != Patch && o.Action == e.Action && o.Object == e.Object && o.Guest == e.Guest
+		})
+		if !known {
+			e.ID = len(d.Entries) + 1
+			d.Entries = append(d.Entries, e)
+		}
+	})
+}
+
+// Pending returns what is still to undo, oldest first.
+func (l Ledger) Pending() ([]Entry, error) {
+	d, err := jsonfile.Read[document](l.path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err := errors.Join(err, d.check(l.path())); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(d.Entries, func(e Entry) bool { return !l.selects(e) }), nil
+}
+
+// Settle records how undoing an entry went.
+func (l Ledger) Settle(entry Entry, problem error) error {
+	return l.settle(func(e Entry) bool { return e.ID == entry.ID }, problem)
+}
+
+// Forget closes every entry, for a lab that has ended and taken its contents with it.
+func (l Ledger) Forget() error { return l.settle(l.selects, nil) }
+
+func (l Ledger) settle(match func(Entry) bool, problem error) error {
+	return l.update(func(d *document) {
+		for i, e := range d.Entries {
+			if match(e) {
+				if e.Done, e.Problem = problem == nil, ""; problem != nil {
+					e.Problem = problem.Error()
+				}
+				d.Entries[i] = e
+			}
+		}
+	})
+}

@@ -1,0 +1,140 @@
+package spec
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// evidenceTimeout bounds collection after a case, when its own context may have ended.
+const evidenceTimeout = 2 * time.Minute
+
+// run takes one case to its stored result.
+func (s *session) run(ctx context.Context, caseName string) verdict.Result {
+	if s.started.IsZero() {
+		s.started = time.Now()
+	}
+	r := newRun(s, caseName)
+	r.result.StartedAt = time.Now().UTC()
+	ctx = s.paced(ctx)
+	finding := attempt(ctx, func() verdict.Finding {
+		if s.plan.Config.Keep && (s.reproduced || caseName == bug.Workaround) {
+			r.Skip("--keep stops at the symptom")
+		}
+		if s.broken != nil {
+			r.result.Stage = s.broken.Stage
+			return s.broken.Finding
+		}
+		s.reachHub(ctx, r)
+		s.checkNeeds(r)
+		s.build(ctx, r)
+		r.Timeouts, r.Timers, r.result.Stage = s.env.Config.Timeouts, s.env.Config.Timers, verdict.Precondition
+		return s.reproducer.runCase(ctx, caseName, r, s.topology)
+	})
+	r.result.Finding, s.interrupted = finding, ctx.Err() != nil
+	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
+	defer cancel()
+	if finding.Verdict != verdict.Skipped {
+		s.distrust(after, &r.result)
+		if err := s.saveEvidence(after, r); err != nil {
+			s.logf("ERROR: saving the evidence: %v", err)
+		}
+		if !s.built {
+			s.broken = &r.result
+		}
+	}
+	result := s.complete(r.result)
+	s.reproduced = s.reproduced || result.Verdict == verdict.Reproduced
+	if err := s.store(result); err != nil {
+		s.logf("ERROR: saving the result: %v", err)
+	}
+	return result
+}
+
+func (s *session) checkNeeds(r *Run) {
+	if s.lab == nil {
+		return
+	}
+	switch component := s.reproducer.Component; s.reproducer.Case(r.result.Case).Needs {
+	case bug.LiveHub:
+		r.Skip("this case needs a real hub: use --target live")
+	case bug.RealComponent:
+		if !s.lab.IsReal(component) {
+			r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %s=PATH, or a real hub", component, component)
+		}
+	}
+}
+
+// distrust withdraws a verdict that was reached while part of the lab was down.
+func (s *session) distrust(ctx context.Context, result *verdict.Result) {
+	if err := s.readLab(ctx); err != nil && result.Verdict != verdict.Inconclusive {
+		result.Finding = verdict.Unknown("%v", err)
+	} else if s.lab != nil && s.lab.Failures != nil {
+		result.Finding = verdict.Unknown("%s", strings.Join(s.lab.Failures, "\n"))
+	}
+}
+
+func (s *session) saveEvidence(ctx context.Context, r *Run) error {
+	if s.topology == nil {
+		return nil
+	}
+	snapshots := r.kept
+	for _, taken := range s.topology.Evidence(ctx) {
+		if !slices.ContainsFunc(r.kept, func(kept *evidence.Snapshot) bool { return kept.Cluster == taken.Cluster }) {
+			snapshots = append(snapshots, taken)
+		}
+	}
+	r.result.Evidence = filepath.Join("evidence", s.job.Bug, fmt.Sprintf("%s_%d", r.result.Release, s.job.Repeat), r.result.Case)
+	dir := filepath.Join(s.plan.Config.Artifacts, r.result.Evidence)
+	// A folder that is used again may hold another run's objects.
+	errs := []error{os.RemoveAll(dir)}
+	for _, snapshot := range snapshots {
+		errs = append(errs, snapshot.Write(filepath.Join(dir, snapshot.Cluster)))
+	}
+	return errors.Join(errs...)
+}
+
+// complete adds what was real and what was expected.
+func (s *session) complete(result verdict.Result) verdict.Result {
+	result.Seconds = verdict.Seconds(time.Since(result.StartedAt))
+	result.StartedAt = result.StartedAt.Truncate(time.Second)
+	result.HubOperators = s.operators
+	if result.Verdict != verdict.Inconclusive {
+		result.Stage = ""
+	}
+	versions := []release.Version{s.job.Release.Version}
+	if s.topology != nil {
+		if installed := s.topology.Installed(); !installed.Version.IsZero() {
+			result.ResolvedRelease, result.ReleaseImage = installed.Version.String(), installed.Image
+			_, result.PayloadDigest, _ = strings.Cut(installed.Image, "@")
+			// What was asked for speaks only for a cluster that turned out to be that.
+			if !s.job.Release.Version.Covers(installed.Version) {
+				versions = nil
+			}
+			versions = slices.Insert(versions, 0, installed.Version)
+		}
+	}
+	if s.reproducer.ShipsWith == bug.MCE {
+		versions = []release.Version{s.mce}
+	}
+	result.Expectation = s.reproducer.Expectation(result.Case, versions...)
+	result.Outcome = verdict.Mode(s.plan.Config.Expect).Outcome(result.Verdict, result.Expectation)
+	if s.lab != nil {
+		result.Lab, result.Rehearsal = true, !s.lab.IsReal(s.reproducer.Component)
+		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
+		for i := range result.Timings {
+			result.Timings[i].Compressed = true
+		}
+	}
+	return result
+}

@@ -1,0 +1,162 @@
+package spec
+
+import (
+	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// maxRepeat keeps a slip of the finger from queueing days of work.
+const maxRepeat = 1000
+
+// Plan is a checked configuration and the jobs that it asks for.
+type Plan struct {
+	Config config.Config
+	Jobs   []Job
+}
+
+// Job is some cases of one bug, on one cluster.
+type Job struct {
+	Bug     string
+	Cases   []string
+	Release release.Release
+	Repeat  int
+	// Name is the job's namespace on the hub and its scope in the ledger.
+	Name string
+}
+
+// NewPlan checks all input, and neither creates nor contacts anything. Beside the configuration's focus,
+// a spec's name must pass selected, if that is not nil.
+func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
+	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectKnown))
+	cfg.RunID = cmp.Or(cfg.RunID, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
+	if validation.IsValidLabelValue(cfg.RunID) != nil {
+		return Plan{}, fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", cfg.RunID)
+	}
+	if cfg.Repeat > maxRepeat {
+		return Plan{}, fmt.Errorf("repeat: %d is over the limit of %d", cfg.Repeat, maxRepeat)
+	}
+	var err error
+	if cfg.Artifacts, err = filepath.Abs(cmp.Or(cfg.Artifacts, filepath.Join("_artifacts", cfg.RunID))); err != nil {
+		return Plan{}, err
+	}
+	releases, err := Releases(cfg)
+	if err != nil {
+		return Plan{}, err
+	}
+	focus, err := regexp.Compile(cfg.Focus)
+	if err != nil {
+		return Plan{}, fmt.Errorf("focus: %w", err)
+	}
+	plan := Plan{Config: cfg}
+	var names []string
+	for _, reproducer := range All() {
+		var cases []string
+		for _, c := range reproducer.Cases {
+			name := verdict.SpecName(reproducer.Name, c.Name)
+			names = append(names, name)
+			if focus.MatchString(name) && (selected == nil || selected(name)) {
+				cases = append(cases, c.Name)
+			}
+		}
+		if cases != nil {
+			plan.add(reproducer, cases, releases)
+		}
+	}
+	if plan.Jobs == nil {
+		return Plan{}, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+cfg.Focus, " "), strings.Join(names, "\n  "))
+	}
+	return plan, plan.check()
+}
+
+// Releases reads and checks the settings that name versions.
+func Releases(cfg config.Config) (releases []release.Release, err error) {
+	if _, err := release.ParseVersion(cfg.MCE); cfg.MCE != "" && err != nil {
+		return nil, fmt.Errorf("mce: %w", err)
+	}
+	for version := range cfg.ReleaseImages {
+		if _, err := release.ParseVersion(version); err != nil {
+			return nil, fmt.Errorf("releaseImages: %w", err)
+		}
+	}
+	texts := cfg.Release
+	if texts == nil && cfg.ReleaseImage != "" {
+		texts = []string{cfg.ReleaseImage}
+	}
+	for _, text := range texts {
+		r, err := release.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("release: %w", err)
+		}
+		r.Image = cmp.Or(cfg.ReleaseImage, r.Image)
+		if i := slices.IndexFunc(releases, func(o release.Release) bool { return o.Version.String() == r.Version.String() }); i < 0 {
+			releases = append(releases, r)
+		} else if releases[i].Image != r.Image {
+			return nil, fmt.Errorf("release: %s is given with two different images", r.Version)
+		}
+	}
+	if cfg.ReleaseImage != "" && len(releases) > 1 {
+		return nil, errors.New("releaseImage is one payload, but several releases are given")
+	}
+	return releases, nil
+}
+
+func (p *Plan) add(reproducer *Reproducer, cases []string, releases []release.Release) {
+	if releases == nil {
+		releases = []release.Release{{Version: reproducer.Reported}}
+	}
+	for _, r := range releases {
+		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
+			sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, reproducer.Name, r.Version, repeat))
+			p.Jobs = append(p.Jobs, Job{Bug: reproducer.Name, Cases: cases, Release: r, Repeat: repeat, Name: fmt.Sprintf("repro-%x", sum[:4])})
+		}
+	}
+}
+
+func (p Plan) check() error {
+	cfg := p.Config
+	var errs []error
+	if cfg.Target == config.TargetLab && cfg.Keep && len(p.Jobs) > 1 {
+		errs = append(errs, errors.New("keep holds one lab open: choose one bug and one release"))
+	}
+	if cfg.Procs > 1 && cfg.Hive.Reuse+cfg.HyperShift.Reuse != "" {
+		errs = append(errs, errors.New("a reused cluster takes one job at a time: leave procs at 1"))
+	}
+	if cfg.Target == config.TargetLive && !cfg.DryRun {
+		_, err := kube.LoadKubeconfig(cfg.Kubeconfig)
+		errs = append(errs, err)
+	}
+	if cfg.Target == config.TargetLive || cfg.DryRun {
+		for _, job := range slices.CompactFunc(slices.Clone(p.Jobs), func(a, b Job) bool { return a.Bug == b.Bug }) {
+			_, err := Find(job.Bug).NewTopology(p.Env(job))
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Env is what a job's topology is built with, before there is a hub.
+func (p Plan) Env(job Job) *topology.Env {
+	return &topology.Env{Config: p.Config, Name: job.Name, Release: job.Release}
+}
+
+// Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.
+func (p Plan) Ledger(job Job) ledger.Ledger {
+	return ledger.Ledger{Dir: p.Config.Artifacts, Run: p.Config.RunID, Scope: job.Name}
+}

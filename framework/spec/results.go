@@ -1,0 +1,99 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// unfinished is a case's result until it has one of its own, so that no crash can leave it out.
+func (p Plan) unfinished(job Job, caseName string) verdict.Result {
+	record := Find(job.Bug).Record
+	lab := p.Config.Target == config.TargetLab
+	result := verdict.Result{
+		Bug: job.Bug, Case: caseName, Release: job.Release.Version.String(), Repeat: job.Repeat, Target: p.Config.Target,
+		Finding: verdict.Unknown("the run ended before this case did"), Stage: verdict.Queued,
+		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: lab,
+		FaultyComponent: record.Component, JiraComponent: record.JiraComponent, Components: []verdict.Component{},
+		Command: p.command(job, caseName),
+	}
+	if record.ShipsWith == bug.Payload {
+		result.Expectation = record.Expectation(caseName, job.Release.Version)
+	}
+	return result
+}
+
+// command is what a person types to get the same result again.
+func (p Plan) command(job Job, caseName string) string {
+	words := []string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName)), "--release", job.Release.Version.String()}
+	if job.Release.Image != "" {
+		words = append(words, "--release-image", ShellWord(job.Release.Image))
+	}
+	if p.Config.MCE != "" {
+		words = append(words, "--mce", ShellWord(p.Config.MCE))
+	}
+	if p.Config.Target == config.TargetLive {
+		words = append(words, "--target live --config FILE")
+	}
+	return strings.Join(words, " ")
+}
+
+// ShellWord quotes text so that a shell takes it as one word.
+func ShellWord(text string) string {
+	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@=,") == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Update changes the run's stored results.
+func (p Plan) Update(change func(*report.Run)) error {
+	return report.Update(p.Config.Artifacts, p.Config.RunID, change)
+}
+
+// Begin opens the ledger and lists every case as unfinished.
+func (p Plan) Begin() error {
+	err := p.Update(func(run *report.Run) {
+		for _, job := range p.Jobs {
+			for _, name := range job.Cases {
+				if result := p.unfinished(job, name); run.Find(result) == nil {
+					run.Put(result)
+				}
+			}
+		}
+	})
+	if err := cmp.Or(err, p.Ledger(Job{}).Open()); err != nil {
+		return fmt.Errorf("artifacts: %w", err)
+	}
+	return nil
+}
+
+// Finish writes the reports, prints the table of verdicts and returns the exit status.
+func (p Plan) Finish(out io.Writer) int {
+	pending, ledgerErr := p.Ledger(Job{}).Pending()
+	var finished report.Run
+	err := p.Update(func(run *report.Run) {
+		run.LeftBehind = nil
+		for _, entry := range pending {
+			if !p.Config.Keep {
+				run.LeftBehind = append(run.LeftBehind, entry.String())
+			}
+		}
+		finished = *run
+	})
+	fmt.Fprintln(out)
+	finished.Summarize(out)
+	fmt.Fprintln(out, "Results and evidence:", p.Config.Artifacts)
+	if err := errors.Join(ledgerErr, err, finished.Publish(p.Config.Artifacts)); err != nil {
+		fmt.Fprintln(out, "ERROR:", err)
+		return report.ExitInconclusive
+	}
+	return finished.ExitStatus()
+}

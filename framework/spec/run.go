@@ -1,0 +1,74 @@
+package spec
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Run is one case under way. An assertion that fails ends it as inconclusive, at the stage it had reached:
+// only a judge's finding can say reproduced or not-reproduced.
+type Run struct {
+	gomega.Gomega
+	Timeouts config.Timeouts
+	Timers   config.Timers
+
+	session *session
+	result  verdict.Result
+	kept    []*evidence.Snapshot
+}
+
+// ended carries a finding out of a case that cannot go on.
+type ended struct{ verdict.Finding }
+
+func newRun(s *session, caseName string) *Run {
+	return &Run{
+		Gomega:  gomega.NewGomega(func(message string, _ ...int) { panic(ended{verdict.Unknown("%s", message)}) }),
+		session: s, result: s.plan.unfinished(s.job, caseName),
+	}
+}
+
+// Stage says what the case does next.
+func (r *Run) Stage(stage verdict.Stage, format string, args ...any) {
+	r.result.Stage = stage
+	r.session.logf("%s: %s: %s", r.result.Case, stage, fmt.Sprintf(format, args...))
+	r.Must(r.session.store(r.result))
+}
+
+// Must ends the case as inconclusive if err is not nil.
+func (r *Run) Must(err error) {
+	if err != nil {
+		panic(ended{verdict.Unknown("%v", err)})
+	}
+}
+
+// Skip ends the case because a stated prerequisite, such as an opt-in, is missing.
+func (r *Run) Skip(format string, args ...any) {
+	panic(ended{verdict.Finding{Verdict: verdict.Skipped, Reason: fmt.Sprintf(format, args...)}})
+}
+
+// Keep saves the snapshots that were judged, in place of those taken of the same clusters when the case ends.
+func (r *Run) Keep(snapshots ...*evidence.Snapshot) { r.kept = append(r.kept, snapshots...) }
+
+// attempt gives every way out of steps a finding.
+func attempt(ctx context.Context, steps func() verdict.Finding) (finding verdict.Finding) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case ended:
+			finding = cause.Finding
+		default:
+			finding = verdict.Unknown("the spec panicked: %v\n%s", cause, debug.Stack())
+		}
+		if ctx.Err() != nil && finding.Verdict != verdict.Skipped {
+			finding = verdict.Unknown("interrupted or out of time; %s", finding.Reason)
+		}
+	}()
+	return steps()
+}

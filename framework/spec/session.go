@@ -1,0 +1,144 @@
+package spec
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/sweep"
+	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
+type StartLab func(context.Context, config.Config, release.Version) (config.Config, func(), error)
+
+// session is one job's hub and topology, which its cases share.
+type session struct {
+	plan       Plan
+	job        Job
+	reproducer *Reproducer
+	startLab   StartLab
+	progress   io.Writer
+
+	started   time.Time
+	env       *topology.Env
+	stopLab   func()
+	lab       *labinfo.Info // nil on a real hub
+	mce       release.Version
+	operators []verdict.Component
+	topology  topology.Topology
+	built     bool
+	// broken is the result of the case in which setting up failed. Later cases repeat it rather than try again.
+	broken      *verdict.Result
+	reproduced  bool
+	interrupted bool
+	closeOnce   sync.Once
+}
+
+func (s *session) logf(format string, args ...any) {
+	name := s.job.Bug + " " + s.job.Release.Version.String()
+	if s.plan.Config.Repeat > 1 {
+		name += fmt.Sprintf(" #%d", s.job.Repeat)
+	}
+	fmt.Fprintf(s.progress, "[%s %5.1fs] %s\n", name, time.Since(s.started).Seconds(), report.Printable(fmt.Sprintf(format, args...)))
+}
+
+func (s *session) paced(ctx context.Context) context.Context {
+	return wait.WithPace(ctx, wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
+}
+
+func (s *session) store(result verdict.Result) error {
+	return s.plan.Update(func(run *report.Run) { run.Put(result) })
+}
+
+// reachHub starts the lab if that is the target, and learns what kind of hub it has.
+func (s *session) reachHub(ctx context.Context, r *Run) {
+	if s.env != nil {
+		return
+	}
+	env := s.plan.Env(s.job)
+	var err error
+	if env.Config.Target == config.TargetLab {
+		r.Stage(verdict.Preflight, "starting the lab")
+		env.Config, s.stopLab, err = s.startLab(ctx, env.Config, s.job.Release.Version)
+		r.Must(err)
+	}
+	r.Stage(verdict.Preflight, "checking the hub")
+	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.plan.Ledger(s.job))
+	r.Must(err)
+	s.lab, err = labinfo.Read(ctx, env.Hub, env.Name)
+	r.Must(err)
+	s.mce, err = topology.MCEVersion(ctx, env.Hub)
+	r.Must(err)
+	s.env, s.operators = env, topology.HubOperators(ctx, env.Hub, s.mce)
+}
+
+func (s *session) build(ctx context.Context, r *Run) {
+	if s.built {
+		return
+	}
+	planned, err := s.reproducer.NewTopology(s.env)
+	r.Must(err)
+	checklist := &topology.Checklist{Env: s.env}
+	if wanted, err := release.ParseVersion(s.env.Config.MCE); err == nil {
+		checklist.Require(wanted.Covers(s.mce), "MCE %s was asked for, and the hub has %q", wanted, s.mce)
+	}
+	planned.Preflight(ctx, checklist)
+	r.Must(checklist.Err())
+	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
+	s.topology = planned
+	r.Must(planned.Build(ctx))
+	// A case may destroy its cluster, and what the lab says of it goes too.
+	r.Must(s.readLab(ctx))
+	s.built = true
+}
+
+func (s *session) readLab(ctx context.Context) error {
+	if s.lab == nil || s.topology == nil {
+		return nil
+	}
+	info, err := labinfo.Read(ctx, s.env.Hub, cmp.Or(s.topology.Installed().Namespace, s.env.Name))
+	if info != nil {
+		s.lab.Merge(*info)
+	}
+	return err
+}
+
+// close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
+func (s *session) close() {
+	s.closeOnce.Do(func() {
+		if s.env != nil && !s.plan.Config.Keep {
+			s.logf("%s: removing what the run made", verdict.Teardown)
+			if err := sweep.Run(s.paced(context.Background()), s.env.Config, s.plan.Ledger(s.job)); err != nil {
+				s.logf("ERROR: %v", err)
+			}
+			s.logf("%s: ended", verdict.Teardown)
+		}
+		if s.stopLab != nil {
+			s.stopLab()
+		}
+	})
+}
+
+// access says how to reach what --keep left.
+func (s *session) access() string {
+	lines := []string{"Kept as asked. The hub: export KUBECONFIG=" + ShellWord(s.env.Config.Kubeconfig)}
+	for _, guest := range s.topology.Guests() {
+		lines = append(lines, "The "+guest.Name+": "+guest.Access(ShellWord(s.env.Config.Kubeconfig)))
+	}
+	if s.stopLab == nil {
+		lines = append(lines, "To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts))
+	}
+	return strings.Join(lines, "\n")
+}

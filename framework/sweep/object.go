@@ -1,0 +1,96 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// step moves an object that still exists towards being undone. It returns nil when nothing is left to do.
+type step func(context.Context, *kube.Cluster, ledger.Entry, *unstructured.Unstructured) error
+
+func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, next step) error {
+	return wait.For(ctx, goal, s.config.Timeouts.Teardown, func(ctx context.Context) error {
+		cluster := s.hub
+		if entry.Guest != (ledger.Guest{}) {
+			_, err := get(ctx, s.hub, entry.Guest.Owner)
+			if err != nil {
+				return client.IgnoreNotFound(err)
+			}
+			if cluster, err = s.hub.Guest(ctx, "guest", entry.Guest); err != nil {
+				return err
+			}
+		}
+		object, err := get(ctx, cluster, entry.Object)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		return next(ctx, cluster, entry, object)
+	})
+}
+
+func get(ctx context.Context, cluster *kube.Cluster, ref ledger.Ref) (*unstructured.Unstructured, error) {
+	object := &unstructured.Unstructured{}
+	object.SetAPIVersion(ref.APIVersion)
+	object.SetKind(ref.Kind)
+	return object, cluster.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, object)
+}
+
+func remove(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, object *unstructured.Unstructured) error {
+	if object.GetLabels()[ledger.RunLabel] != entry.Run {
+		return nil // the name was taken, so the run's own creation never happened
+	}
+	if object.GetDeletionTimestamp() == nil {
+		err := cluster.Unrecorded.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+		if err == nil {
+			object, err = get(ctx, cluster, entry.Object)
+		}
+		if apierrors.IsNotFound(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("still being deleted%s", holdUp(object))
+}
+
+// holdUp gives the finalizers and the newest condition, which is where controllers say why a deletion waits.
+func holdUp(object *unstructured.Unstructured) (text string) {
+	if finalizers := object.GetFinalizers(); len(finalizers) > 0 {
+		text = ", held by " + strings.Join(finalizers, ", ")
+	}
+	var view struct {
+		Status struct {
+			Conditions []metav1.Condition `json:"conditions"`
+		} `json:"status"`
+	}
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &view) != nil || len(view.Status.Conditions) == 0 {
+		return text
+	}
+	slices.Reverse(view.Status.Conditions)
+	newest := slices.MaxFunc(view.Status.Conditions, func(a, b metav1.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime.Time) })
+	return text + "; " + kube.DescribeCondition(newest.Type, newest.Status, newest.Reason, newest.Message)
+}
+
+func restore(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, object *unstructured.Unstructured) error {
+	if object.GetUID() != entry.UID || object.GetAnnotations()[ledger.PatchAnnotation] != entry.Run {
+		return nil // replaced since, or the patch never landed, or it is restored already
+	}
+	err := cluster.Unrecorded.Patch(ctx, object, client.RawPatch(types.MergePatchType, entry.Restore))
+	if apierrors.IsInvalid(err) {
+		return wait.Stop(err)
+	}
+	return err
+}

@@ -1,0 +1,96 @@
+// Package sweep undoes what a ledger lists.
+package sweep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// Run undoes the pending entries, newest first, and waits for each. It carries on past a failure, except that
+// what was created earlier in the same namespace stays: a cluster that is still going needs its credentials.
+// What remains is in the ledger; the error is only for a ledger or hub that cannot be opened.
+func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
+	entries, err := book.Pending()
+	if err != nil || len(entries) == 0 {
+		return err
+	}
+	hub, err := kube.Connect(cfg.Kubeconfig, book)
+	if err != nil {
+		return err
+	}
+	s := sweeper{hub: hub, config: cfg, stuck: map[place]ledger.Ref{}}
+	// What lies in a disposable guest is settled after that guest's owner.
+	slices.Reverse(entries)
+	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return cmp.Compare(turn(a), turn(b)) })
+	var errs []error
+	for _, entry := range entries {
+		problem := s.undo(ctx, entry)
+		if problem != nil {
+			wait.Logf(ctx, "could not undo %s: %v", entry.Object, problem)
+			s.left = append(s.left, entry.Object)
+			if _, known := s.stuck[placeOf(entry)]; !known && entry.Action != ledger.Patch {
+				s.stuck[placeOf(entry)] = entry.Object
+			}
+		}
+		errs = append(errs, book.Settle(entry, problem))
+	}
+	return errors.Join(errs...)
+}
+
+func turn(e ledger.Entry) int {
+	if e.Guest.Disposable {
+		return 1
+	}
+	return 0
+}
+
+type sweeper struct {
+	hub    *kube.Cluster
+	config config.Config
+	stuck  map[place]ledger.Ref
+	left   []ledger.Ref
+}
+
+// place is a namespace of one cluster.
+type place struct {
+	guest     ledger.Guest
+	namespace string
+}
+
+func placeOf(e ledger.Entry) place {
+	if e.Object.Kind == "Namespace" {
+		return place{e.Guest, e.Object.Name}
+	}
+	return place{e.Guest, e.Object.Namespace}
+}
+
+func (s *sweeper) undo(ctx context.Context, entry ledger.Entry) error {
+	if entry.Hub != s.hub.Config.Host {
+		return fmt.Errorf("it is on the hub %s, not on %s", entry.Hub, s.hub.Config.Host)
+	}
+	if entry.Guest.Disposable {
+		if slices.Contains(s.left, entry.Guest.Owner) {
+			return errors.New("it goes with its cluster")
+		}
+		return nil
+	}
+	at := placeOf(entry)
+	if blocker, stuck := s.stuck[at]; stuck && at.namespace != "" && entry.Action != ledger.Patch {
+		return fmt.Errorf("kept until %s is gone", blocker)
+	}
+	switch entry.Action {
+	case ledger.Create:
+		return s.until(ctx, "the removal of "+entry.Object.String(), entry, remove)
+	case ledger.Patch:
+		return s.until(ctx, "the restoration of "+entry.Object.String(), entry, restore)
+	}
+	return fmt.Errorf("this release cannot undo the action %q", entry.Action)
+}
