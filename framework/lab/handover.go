@@ -1,0 +1,36 @@
+package lab
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+)
+
+// handOver replaces everything in the user's configuration that names a hub, a cluster or a credential.
+func handOver(fleet *guest.Fleet) (config.Config, error) {
+	var errs []error
+	file := func(name, content string) string {
+		path := filepath.Join(fleet.Host.Dir, name)
+		errs = append(errs, os.WriteFile(path, []byte(content), 0o600))
+		return path
+	}
+	cfg := fleet.Config
+	cfg.Hub = config.Hub{
+		Kubeconfig:    file("hub.kubeconfig", string(fleet.Hub.AdminKubeconfig)),
+		PullSecret:    file("pull-secret.json", `{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`),
+		BaseDomain:    "lab.invalid",
+		ReleaseImages: map[string]string{},
+	}
+	for _, s := range facts.Streams {
+		cfg.ReleaseImages[s.Stream.String()] = "lab.invalid/ocp-release:" + s.Stream.String()
+	}
+	cfg.Hive.AWSCredentials = file("aws-credentials", "[default]\naws_access_key_id = lab\naws_secret_access_key = lab\n")
+	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "lab", "tenantId": "lab"}`)
+	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
+	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
+	return cfg, errors.Join(errs...)
+}

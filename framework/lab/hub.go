@@ -1,0 +1,49 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hive"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+)
+
+func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet, error) {
+	board := &component.Board{}
+	hub, err := host.Start(ctx, plane.Options{
+		Name: labinfo.Hub, Stream: facts.Of(req.Release), Failed: board.Entry(labinfo.Hub).Fail,
+		Namespaced:    slices.Concat(hive.Namespaced),
+		ClusterScoped: slices.Concat(hive.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines}),
+	})
+	if err != nil {
+		return nil, err
+	}
+	board.Hub = hub
+	return &guest.Fleet{Config: req.Config, Host: host, Hub: hub, Board: board, Components: &component.Set{}}, nil
+}
+
+// startOperators installs what a hub with MCE has. An operator that the specs reach by other means than the hub adds that to cfg.
+func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) error {
+	hub := fleet.Hub
+	mce, err := release.ParseVersion(cmp.Or(cfg.MCE, hub.Stream.MCE))
+	if err != nil {
+		return err
+	}
+	hive.Run(fleet)
+	engine := &apis.MultiClusterEngine{ObjectMeta: metav1.ObjectMeta{Name: "multiclusterengine"}}
+	return cmp.Or(
+		hub.Apply(ctx, engine, func() { engine.Status.CurrentVersion = mce.String() }),
+		fleet.Board.Entry(labinfo.Hub).Add(ctx, guest.Real(hub)),
+	)
+}

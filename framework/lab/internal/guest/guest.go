@@ -1,0 +1,105 @@
+// Package guest starts the clusters that the hub's operators install: a control plane, its kubelets and OpenShift's basic objects.
+package guest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+const platformNamespace = "openshift-platform"
+
+// Options describe a guest.
+type Options struct {
+	// Plane gives the kinds and namespaces beyond the basic ones.
+	Plane plane.Options
+	// Image is the payload, from which the guest takes its release.
+	Image string
+	// Hosted is set for a cluster whose control plane runs on the hub.
+	Hosted bool
+	// Install starts the guest's own stand-ins.
+	Install func(context.Context, *Guest) error
+}
+
+// Guest is an installed cluster.
+type Guest struct {
+	*plane.Plane
+	Version    release.Version
+	Board      component.Entry
+	Components *component.Set
+	sizing     component.Sizing
+}
+
+// Join registers a worker, sized as this cluster sizes them.
+func (g *Guest) Join(ctx context.Context, node kubelet.Node) (err error) {
+	if node.Reserved, err = g.Components.Reserved(ctx, g.sizing, node.Shape); err != nil {
+		return err
+	}
+	node.Labels = labels.Merge(node.Labels, labels.Set{kubelet.WorkerLabel: ""})
+	return kubelet.Register(ctx, g.Plane, node)
+}
+
+// Real describes a plane's servers for the board.
+func Real(p *plane.Plane) (info labinfo.Info) {
+	info.Components = []verdict.Component{{Name: "kubernetes", Source: p.Binaries.Source, Version: p.Binaries.Version}}
+	if wanted := fmt.Sprintf("1.%d", p.Stream.KubeMinor); !strings.HasPrefix(p.Binaries.Version, wanted+".") {
+		info.Assumed = []string{fmt.Sprintf("Kubernetes %s runs in place of the %s that %s ships", p.Binaries.Version, wanted, p.Stream.Stream)}
+	}
+	return info
+}
+
+func (g *Guest) furnish(ctx context.Context, options Options) error {
+	g.sizing = component.Sizing{Board: g.Board, Hosted: options.Hosted, Table: facts.SizingOff, Assumed: "hosted workers reserve 1 GiB: node sizing is off for them"}
+	if !options.Hosted {
+		g.sizing.Table, g.sizing.Assumed = facts.SizingOf(g.Version)
+	}
+	version := &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: "version"}}
+	err := g.Apply(ctx, version, func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} })
+	if err := cmp.Or(err, g.Board.Add(ctx, Real(g.Plane))); err != nil {
+		return err
+	}
+	kubelet.Run(g.Plane, kubelet.Compressed)
+	if !g.APIOnly {
+		load := g.Stream.WorkerLoad
+		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
+		if err := cmp.Or(g.Create(ctx, platformLoad(g.Stream)), g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}})); err != nil {
+			return err
+		}
+	}
+	return options.Install(ctx, g)
+}
+
+// platformLoad is one DaemonSet that carries the sum of OpenShift's.
+func platformLoad(stream facts.Stream) *appsv1.DaemonSet {
+	app := map[string]string{"app": "platform"}
+	return &appsv1.DaemonSet{
+		ObjectMeta: metav1.ObjectMeta{Namespace: platformNamespace, Name: "platform"},
+		Spec: appsv1.DaemonSetSpec{Selector: &metav1.LabelSelector{MatchLabels: app}, Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: app},
+			Spec: corev1.PodSpec{
+				PriorityClassName: "system-node-critical",
+				NodeSelector:      map[string]string{kubelet.WorkerLabel: ""},
+				Tolerations:       []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
+				Containers:        []corev1.Container{{Name: "platform", Image: "platform", Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(stream.WorkerLoad, 0)}}},
+			},
+		}},
+	}
+}
+
+var basicKinds = []evidence.Kind{evidence.ClusterVersions}

@@ -1,0 +1,127 @@
+// Package hive stands in for Hive: it installs and deprovisions spokes, and turns MachinePools into their MachineSets.
+package hive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/autoscaleroperator"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/machineapi"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+)
+
+// The kinds that Hive adds to a hub.
+var (
+	Namespaced    = []evidence.Kind{evidence.ClusterDeployments, evidence.MachinePools}
+	ClusterScoped = []evidence.Kind{evidence.ClusterImageSets}
+)
+
+type controller struct {
+	fleet *guest.Fleet
+	hub   *plane.Plane
+}
+
+// Run starts Hive on the fleet's hub.
+func Run(fleet *guest.Fleet) {
+	c := controller{fleet, fleet.Hub}
+	c.hub.Control("Hive", c.pass, evidence.ClusterDeployments, evidence.MachinePools)
+}
+
+func (c controller) pass(ctx context.Context) error {
+	var deployments hivev1.ClusterDeploymentList
+	var pools hivev1.MachinePoolList
+	if err := cmp.Or(c.hub.List(ctx, &deployments), c.hub.List(ctx, &pools)); err != nil {
+		return err
+	}
+	// The agent provider makes ClusterDeployments too, which assisted-service handles.
+	own := slices.DeleteFunc(deployments.Items, func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil })
+	return cmp.Or(plane.Each(ctx, own, c.reconcile), plane.Each(ctx, pools.Items, c.reconcilePool))
+}
+
+func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment) error {
+	if cd.DeletionTimestamp != nil {
+		return c.deprovision(ctx, cd)
+	}
+	if cd.Spec.Installed || slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition }) {
+		return nil
+	}
+	if err := c.hub.Hold(ctx, cd, hivev1.FinalizerDeprovision); err != nil {
+		return err
+	}
+	order, err := c.readOrder(ctx, cd)
+	if err != nil {
+		return cmp.Or(c.setCondition(ctx, cd, hivev1.RequirementsMetCondition, corev1.ConditionFalse, "RequirementsNotMet", err.Error()), plane.ErrPending)
+	}
+	spoke, err := c.install(ctx, cd, order)
+	if errors.Is(err, plane.ErrPending) {
+		return cmp.Or(c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionFalse, hivev1.ProvisionedReasonProvisioning, "Cluster provision created"), err)
+	} else if err != nil {
+		return cmp.Or(
+			c.setCondition(ctx, cd, hivev1.ProvisionFailedCondition, corev1.ConditionTrue, "InstallFailed", err.Error()),
+			c.setCondition(ctx, cd, hivev1.ProvisionStoppedCondition, corev1.ConditionTrue, "InstallAttemptsLimitReached", "Install attempts limit reached"))
+	}
+	kubeconfig := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: cd.Namespace, Name: cd.Name + "-admin-kubeconfig", OwnerReferences: plane.OwnedBy(cd)},
+		Data:       map[string][]byte{"kubeconfig": spoke.AdminKubeconfig},
+	}
+	if err := cmp.Or(c.hub.Ensure(ctx, kubeconfig), c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionTrue, hivev1.ProvisionedReasonProvisioned, "Cluster is provisioned")); err != nil {
+		return err
+	}
+	return c.hub.Change(ctx, cd, func() {
+		cd.Spec.Installed = true
+		cd.Spec.ClusterMetadata = &hivev1.ClusterMetadata{ClusterID: string(cd.UID), InfraID: cd.Spec.ClusterName, AdminKubeconfigSecretRef: corev1.LocalObjectReference{Name: kubeconfig.Name}}
+	})
+}
+
+func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, order order) (*guest.Guest, error) {
+	if err := order.validate(cd); err != nil {
+		return nil, err
+	}
+	return c.fleet.Launch(ctx, cd, guest.Options{
+		Image: order.image,
+		Plane: plane.Options{
+			Namespaced:    append(slices.Clone(machineapi.Kinds), evidence.MachineAutoscalers),
+			ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers},
+			Namespaces:    []string{apis.MachineAPINamespace},
+		},
+		Install: func(ctx context.Context, spoke *guest.Guest) error {
+			machineapi.Controller{Cluster: spoke.Plane, Join: spoke.Join, Cloud: &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.Config.Lab.InstanceQuota}}.Run()
+			return cmp.Or(autoscaleroperator.Run(ctx, spoke, order.platform), spoke.Board.Add(ctx, component.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet")))
+		},
+	})
+}
+
+// deprovision needs the cloud's credentials, as the real one does: without them the spoke stays.
+func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeployment) error {
+	if _, err := c.readCredentials(ctx, cd); err != nil && c.fleet.Find(cd) != nil {
+		return cmp.Or(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue, "AuthenticationFailed", err.Error()), plane.ErrPending)
+	}
+	if err := c.fleet.Destroy(ctx, cd); err != nil {
+		return err
+	}
+	return c.hub.Release(ctx, cd, hivev1.FinalizerDeprovision)
+}
+
+func (c controller) setCondition(ctx context.Context, cd *hivev1.ClusterDeployment, kind hivev1.ClusterDeploymentConditionType, status corev1.ConditionStatus, reason, message string) error {
+	if slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool {
+		return c.Type == kind && c.Status == status && c.Message == message
+	}) {
+		return nil
+	}
+	return c.hub.ChangeStatus(ctx, cd, func() {
+		others := slices.DeleteFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == kind })
+		cd.Status.Conditions = append(others, hivev1.ClusterDeploymentCondition{
+			Type: kind, Status: status, Reason: reason, Message: message, LastProbeTime: metav1.Now(), LastTransitionTime: metav1.Now(),
+		})
+	})
+}

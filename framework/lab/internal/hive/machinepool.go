@@ -1,0 +1,121 @@
+package hive
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	machinev1 "github.com/openshift/api/machine/v1beta1"
+	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/machineapi"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+)
+
+const poolFinalizer = "hive.openshift.io/remotemachineset"
+
+func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool) error {
+	var cd hivev1.ClusterDeployment
+	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name}, &cd); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	spoke := c.fleet.Find(&cd)
+	if spoke == nil || !cd.Spec.Installed || cd.DeletionTimestamp != nil {
+		return c.hub.Release(ctx, pool, poolFinalizer)
+	}
+	if pool.DeletionTimestamp != nil {
+		if err := removePool(ctx, spoke, pool); err != nil {
+			return err
+		}
+		return c.hub.Release(ctx, pool, poolFinalizer)
+	}
+	if pool.Name != cd.Name+"-"+pool.Spec.Name { // Hive's webhook refuses this
+		return fmt.Errorf("MachinePool %s must be called %s-%s", pool.Name, cd.Name, pool.Spec.Name)
+	}
+	if err := c.hub.Hold(ctx, pool, poolFinalizer); err != nil {
+		return err
+	}
+	zones := providerSpecs(pool)
+	for i, zone := range zones {
+		share := func(total int32) int32 { return (total + int32(len(zones)-1-i)) / int32(len(zones)) }
+		low := share(int32(ptr.Deref(pool.Spec.Replicas, 0)))
+		high := low
+		if bounds := pool.Spec.Autoscaling; bounds != nil {
+			low, high = share(bounds.MinReplicas), share(bounds.MaxReplicas)
+		}
+		name := fmt.Sprintf("%s-%s-%s", cd.Spec.ClusterMetadata.InfraID, pool.Spec.Name, zone.ZoneName())
+		if err := syncSet(ctx, spoke, pool, name, zone, low, high); err != nil {
+			return err
+		}
+	}
+	if pool.Spec.Autoscaling == nil {
+		return nil
+	}
+	return spoke.Ensure(ctx, &apis.ClusterAutoscaler{
+		ObjectMeta: metav1.ObjectMeta{Name: "default"},
+		Spec:       apis.ClusterAutoscalerSpec{ScaleDown: apis.ScaleDown{Enabled: true}, BalanceSimilarNodeGroups: new(true)},
+	})
+}
+
+func providerSpecs(pool *hivev1.MachinePool) (specs []machineapi.ProviderSpec) {
+	switch p := pool.Spec.Platform; {
+	case p.AWS != nil:
+		for _, zone := range p.AWS.Zones {
+			spec := machineapi.ProviderSpec{InstanceType: p.AWS.InstanceType}
+			spec.Placement.AvailabilityZone = zone
+			specs = append(specs, spec)
+		}
+	case p.Azure != nil:
+		for _, zone := range p.Azure.Zones {
+			specs = append(specs, machineapi.ProviderSpec{VMSize: p.Azure.InstanceType, Zone: zone})
+		}
+	case p.GCP != nil:
+		for _, zone := range p.GCP.Zones {
+			specs = append(specs, machineapi.ProviderSpec{MachineType: p.GCP.InstanceType, Zone: zone})
+		}
+	}
+	return specs
+}
+
+// syncSet only clamps the count into its bounds: moving within them is the autoscaler's job.
+func syncSet(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool, name string, zone machineapi.ProviderSpec, low, high int32) error {
+	raw, err := json.Marshal(zone)
+	if err != nil {
+		return err
+	}
+	meta := metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: name, Labels: map[string]string{apis.MachinePoolLabel: pool.Spec.Name, "hive.openshift.io/managed": "true"}}
+	set := &machinev1.MachineSet{ObjectMeta: *meta.DeepCopy()}
+	err = spoke.Apply(ctx, set, func() {
+		members := map[string]string{"machine.openshift.io/cluster-api-machineset": name, apis.MachinePoolLabel: pool.Spec.Name}
+		set.Spec.Replicas = new(min(max(ptr.Deref(set.Spec.Replicas, low), low), high))
+		set.Spec.Selector.MatchLabels, set.Spec.Template.Labels = members, members
+		set.Spec.Template.Spec.Labels, set.Spec.Template.Spec.Taints = pool.Spec.Labels, pool.Spec.Taints
+		set.Spec.Template.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: raw}
+	})
+	if err != nil || pool.Spec.Autoscaling == nil || high == 0 {
+		return err
+	}
+	bounds := &apis.MachineAutoscaler{ObjectMeta: meta}
+	return spoke.Apply(ctx, bounds, func() {
+		bounds.Spec = apis.MachineAutoscalerSpec{MinReplicas: low, MaxReplicas: high,
+			ScaleTargetRef: autoscalingv1.CrossVersionObjectReference{APIVersion: machinev1.GroupVersion.String(), Kind: "MachineSet", Name: name}}
+	})
+}
+
+func removePool(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool) error {
+	in, members := client.InNamespace(apis.MachineAPINamespace), client.MatchingLabels{apis.MachinePoolLabel: pool.Spec.Name}
+	var machines machinev1.MachineList
+	err := cmp.Or(spoke.DeleteAllOf(ctx, &apis.MachineAutoscaler{}, in, members), spoke.DeleteAllOf(ctx, &machinev1.MachineSet{}, in, members), spoke.List(ctx, &machines, in, members))
+	if err == nil && len(machines.Items) > 0 {
+		return plane.ErrPending
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package plane
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+)
+
+// ErrPending asks for another pass soon: something is under way that no watched object will announce.
+var ErrPending = errors.New("pending")
+
+const (
+	// gather lets a burst of changes share one pass.
+	gather = 25 * time.Millisecond
+	retry  = 150 * time.Millisecond
+)
+
+// Loop is a stand-in's controller. Each pass looks at everything, so it needs no queue of keys.
+type Loop struct {
+	wake chan struct{}
+}
+
+// Control runs pass now, after every change to the kinds, and again soon after any error.
+func (p *Plane) Control(name string, pass func(context.Context) error, kinds ...evidence.Kind) *Loop {
+	loop := &Loop{wake: make(chan struct{}, 1)}
+	loop.Watch(p, kinds...)
+	p.Go(func(ctx context.Context) (failure error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure = fmt.Errorf("the lab's %s panicked: %v\n%s", name, cause, debug.Stack())
+			}
+		}()
+		var logged string
+		for {
+			var again <-chan time.Time
+			if err := pass(ctx); err != nil {
+				again = time.After(retry)
+				if !errors.Is(err, ErrPending) && !apierrors.IsConflict(err) && ctx.Err() == nil && err.Error() != logged {
+					logged = err.Error()
+					p.Logf("%s: %v", name, err)
+				}
+			}
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-again:
+			case <-loop.wake:
+				time.Sleep(gather)
+			}
+			select {
+			case <-loop.wake:
+			default:
+			}
+		}
+	})
+	return loop
+}
+
+// Watch adds kinds, of any plane, whose changes wake the loop.
+func (l *Loop) Watch(p *Plane, kinds ...evidence.Kind) {
+	for _, kind := range kinds {
+		// This fails only on a plane that has stopped.
+		_, _ = p.informers.ForResource(kind.Resource()).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+			AddFunc: func(any) { l.Wake() }, UpdateFunc: func(any, any) { l.Wake() }, DeleteFunc: func(any) { l.Wake() },
+		})
+	}
+	p.informers.Start(p.ctx.Done())
+}
+
+// Wake asks for a pass.
+func (l *Loop) Wake() {
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Each calls reconcile for every item, whatever the others return.
+func Each[T any](ctx context.Context, items []T, reconcile func(context.Context, *T) error) error {
+	var errs []error
+	var pending error
+	for i := range items {
+		// Kept apart, so that one that is pending does not hide another's error from the log.
+		if err := reconcile(ctx, &items[i]); errors.Is(err, ErrPending) {
+			pending = err
+		} else if err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return cmp.Or(errors.Join(errs...), pending)
+}

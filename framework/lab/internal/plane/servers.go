@@ -1,0 +1,130 @@
+package plane
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// adminGroup gets its rights from a binding, as on OpenShift, so they can be taken away.
+const adminGroup = "system:cluster-admins"
+
+const (
+	startTimeout = 2 * time.Minute
+	portAttempts = 3
+)
+
+func (p *Plane) program(name string, args ...string) process.Program {
+	// These servers make much garbage while they start; the limit keeps the longer leash from costing memory.
+	return process.Program{Path: p.Binaries.Path(name), Args: args, Env: []string{"GOGC=200", "GOMEMLIMIT=300MiB"}, Log: filepath.Join(p.Dir, name+".log")}
+}
+
+// startAPIServer tries again if another program takes the port between choosing and binding it.
+func (p *Plane) startAPIServer() (err error) {
+	for range portAttempts {
+		if err = p.tryAPIServer(); err == nil || !strings.Contains(err.Error(), "address already in use") {
+			break
+		}
+	}
+	return err
+}
+
+func (p *Plane) tryAPIServer() error {
+	port, err := freePort()
+	if err != nil {
+		return err
+	}
+	tokens, err := p.writeCredentials(fmt.Sprintf("https://127.0.0.1:%d", port))
+	if err != nil {
+		return err
+	}
+	h, etcd := p.host, p.host.etcdURL()
+	server := p.program(binaries.APIServer,
+		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", port), "--endpoint-reconciler-type=none",
+		"--tls-cert-file="+h.path("tls.crt"), "--tls-private-key-file="+h.path("tls.key"),
+		"--etcd-servers="+etcd.String(), "--etcd-prefix=/"+filepath.Base(p.Dir),
+		"--token-auth-file="+tokens, "--authorization-mode=RBAC", "--anonymous-auth=false",
+		"--service-account-issuer=https://kubernetes.default.svc", "--service-cluster-ip-range=172.30.0.0/16",
+		"--service-account-key-file="+h.path("signing.key"), "--service-account-signing-key-file="+h.path("signing.key"),
+		"--disable-admission-plugins=ServiceAccount", "--enable-priority-and-fairness=false", "--profiling=false")
+	exited, ready := make(chan error, 1), make(chan struct{})
+	p.Go(func(ctx context.Context) error {
+		err := server.Run(ctx)
+		select {
+		case <-ready:
+			return err
+		default:
+			exited <- err
+			return nil
+		}
+	})
+	err = wait.For(p.ctx, "kube-apiserver to be ready", startTimeout, func(ctx context.Context) error {
+		select {
+		case err := <-exited:
+			return wait.Stop(errors.Join(err, ctx.Err()))
+		default:
+		}
+		if err := p.Clientset.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error(); err != nil {
+			return errors.New("not ready")
+		}
+		return nil
+	})
+	if wait.TimedOut(err) {
+		return fmt.Errorf("%w; its log ends:\n%s", err, server.Tail())
+	}
+	close(ready)
+	return err
+}
+
+func freePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+}
+
+func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
+	system, admin := rand.Text(), rand.Text()
+	kubeconfig := func(token string) clientcmdapi.Config {
+		return clientcmdapi.Config{
+			Clusters:       map[string]*clientcmdapi.Cluster{p.Name: {Server: server, CertificateAuthorityData: p.host.certificate}},
+			AuthInfos:      map[string]*clientcmdapi.AuthInfo{"admin": {Token: token}},
+			Contexts:       map[string]*clientcmdapi.Context{"admin": {Cluster: p.Name, AuthInfo: "admin"}},
+			CurrentContext: "admin",
+		}
+	}
+	if p.AdminKubeconfig, err = clientcmd.Write(kubeconfig(admin)); err != nil {
+		return "", err
+	}
+	p.Config = &rest.Config{Host: server, BearerToken: system, QPS: -1, WarningHandler: rest.NoWarnings{}, TLSClientConfig: rest.TLSClientConfig{CAData: p.host.certificate}}
+	if p.Clientset, err = kubernetes.NewForConfig(p.Config); err != nil {
+		return "", err
+	}
+	p.Kubeconfig, tokensFile = filepath.Join(p.Dir, "kubeconfig"), filepath.Join(p.Dir, "tokens.csv")
+	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n", system, admin, adminGroup)
+	return tokensFile, errors.Join(clientcmd.WriteToFile(kubeconfig(system), p.Kubeconfig), os.WriteFile(tokensFile, []byte(tokens), 0o600))
+}
+
+func (p *Plane) startControllers() {
+	// Port 0 turns off their metrics and health endpoints.
+	shared := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
+	p.Go(p.program(binaries.Scheduler, shared...).Run)
+	p.Go(p.program(binaries.ControllerManager, append(shared,
+		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,namespace,nodelifecycle,podgc")...).Run)
+}

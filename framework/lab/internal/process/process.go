@@ -1,0 +1,52 @@
+// Package process runs the lab's programs so that none outlives it.
+package process
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const tailLines = 12
+
+// Program is something to run. It sees only Env, so no credential of the user's reaches it.
+type Program struct {
+	Path      string
+	Args, Env []string
+	// Log is the file that its output is added to.
+	Log string
+}
+
+// Run returns nil once ctx has ended the program. If it exits by itself, the error has the end of its log.
+func (p Program) Run(ctx context.Context) error {
+	log, err := os.OpenFile(p.Log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
+	cmd.Env, cmd.Dir = append([]string{"HOME=" + filepath.Dir(p.Log)}, p.Env...), filepath.Dir(p.Log)
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, dieWithParent()
+	// The kernel ties the death signal to the thread that started the child.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	err = cmd.Run()
+	if ctx.Err() != nil {
+		return nil
+	}
+	if err == nil {
+		err = fmt.Errorf("%s", cmd.ProcessState)
+	}
+	return fmt.Errorf("%s ended (%w); its log ends:\n%s", filepath.Base(p.Path), err, p.Tail())
+}
+
+// Tail returns the end of the log.
+func (p Program) Tail() string {
+	data, _ := os.ReadFile(p.Log)
+	lines := strings.Split(strings.TrimSpace(string(data)), "\n")
+	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
+}

@@ -1,0 +1,68 @@
+// Package lab is a hub on this machine: real Kubernetes servers, and stand-ins for what installs and runs clusters.
+// It lives in a child process, which ends when its parent does.
+package lab
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/reexec"
+)
+
+const role reexec.Role = "repro-lab"
+
+// Roles gives the main function of each role in which the lab starts this program again.
+func Roles() map[reexec.Role]func() error {
+	return map[reexec.Role]func() error{role: serve}
+}
+
+type request struct {
+	Config  config.Config
+	Release release.Version
+}
+
+type reply struct {
+	Config config.Config
+	Error  string
+}
+
+// Start runs a hub of a release's time, or of the newest for the zero version.
+// It returns cfg aimed at that hub, and a function that ends the lab.
+func Start(ctx context.Context, cfg config.Config, hub release.Version) (_ config.Config, stop func(), err error) {
+	if runtime.GOOS != "linux" {
+		return cfg, nil, errors.New("the lab needs Linux; here, use --target live")
+	}
+	cmd, err := role.Command()
+	if err != nil {
+		return cfg, nil, err
+	}
+	cmd.Stderr = os.Stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return cfg, nil, err
+	}
+	lifeline, err := reexec.Start(cmd, request{cfg, hub})
+	if err != nil {
+		return cfg, nil, err
+	}
+	stop = func() {
+		_ = lifeline.Close()
+		_ = cmd.Wait()
+	}
+	defer context.AfterFunc(ctx, func() { _ = lifeline.Close() })()
+	var answer reply
+	if err = json.NewDecoder(stdout).Decode(&answer); answer.Error != "" {
+		err = errors.New(answer.Error)
+	}
+	if err := errors.Join(context.Cause(ctx), err); err != nil {
+		stop()
+		return cfg, nil, fmt.Errorf("starting the lab: %w", err)
+	}
+	return answer.Config, stop, nil
+}

@@ -1,0 +1,75 @@
+package lab
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/internal/reexec"
+)
+
+// serve is the lab's process. It answers its parent once, and runs until the parent's pipe closes.
+func serve() error {
+	req, orphaned, err := reexec.Receive[request]()
+	if err != nil {
+		return err
+	}
+	// A parent that died must not take the lab down before it has removed its folder.
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer cancel()
+	go func() {
+		<-orphaned
+		cancel()
+	}()
+	answer := json.NewEncoder(os.Stdout)
+	if err := run(ctx, req, func(r reply) error { return answer.Encode(r) }); err != nil && ctx.Err() == nil {
+		return answer.Encode(reply{Error: err.Error()})
+	}
+	return nil
+}
+
+func run(ctx context.Context, req request, ready func(reply) error) error {
+	store, err := binaries.NewStore(req.Config.KubeBinaries, os.Stderr)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "repro-lab-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	logFile, err := os.Create(filepath.Join(dir, "lab.log"))
+	if err != nil {
+		return err
+	}
+	defer logFile.Close()
+	host := &plane.Host{Dir: dir, Binaries: store, CRDs: req.Config.CRDs, Log: log.New(logFile, "", log.Ltime|log.Lmicroseconds)}
+	defer host.Close()
+	if err := host.Open(ctx); err != nil {
+		return err
+	}
+	fleet, err := startHub(ctx, host, req)
+	if err != nil {
+		return err
+	}
+	defer fleet.Stop()
+	cfg, err := handOver(fleet)
+	if err != nil {
+		return err
+	}
+	if err := startOperators(ctx, fleet, &cfg); err != nil {
+		return err
+	}
+	if err := ready(reply{Config: cfg}); err != nil {
+		return err
+	}
+	<-ctx.Done()
+	return nil
+}
