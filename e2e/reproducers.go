@@ -1,0 +1,6 @@
+package e2e
+
+// One import registers one bug.
+import (
+	_ "github.com/ocp-repro/ocp-repro/reproducers/autoscaler"
+)

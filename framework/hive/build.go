@@ -1,0 +1,128 @@
+package hive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// Build implements topology.Topology.
+func (s *Spoke) Build(ctx context.Context) error {
+	if !s.reused {
+		if err := s.install(ctx); err != nil {
+			return err
+		}
+	}
+	// Before the pool: Hive would otherwise create a ClusterAutoscaler of its own, which nobody would remove.
+	if err := s.configureAutoscaler(ctx); err != nil {
+		return err
+	}
+	if err := s.env.Hub.Create(ctx, s.Pool); err != nil {
+		return err
+	}
+	return s.Cluster.Create(ctx, s.env.Namespace())
+}
+
+func (s *Spoke) install(ctx context.Context) error {
+	hub := s.env.Hub
+	if err := hub.Create(ctx, s.support...); err != nil {
+		return err
+	}
+	// The pool goes after the spoke: removed first, it would have Hive drain every worker.
+	if err := hub.Intend(s.Pool); err != nil {
+		return err
+	}
+	if err := hub.Create(ctx, s.deployment); err != nil {
+		return err
+	}
+	return wait.For(ctx, "the spoke to install", s.env.Config.Timeouts.Install, func(ctx context.Context) error {
+		if err := hub.Refresh(ctx, s.deployment); apierrors.IsNotFound(err) {
+			return wait.Stop(err)
+		} else if err != nil {
+			return err
+		}
+		if !s.deployment.Spec.Installed || s.deployment.Spec.ClusterMetadata == nil {
+			return installProgress(s.deployment)
+		}
+		return s.connect(ctx)
+	})
+}
+
+// faults are the conditions that explain a stalled install when they are True.
+var faults = []hivev1.ClusterDeploymentConditionType{
+	hivev1.ProvisionStoppedCondition, hivev1.ProvisionFailedCondition, hivev1.AuthenticationFailureClusterDeploymentCondition,
+	hivev1.DNSNotReadyCondition, hivev1.InstallImagesNotResolvedCondition, hivev1.InstallerImageResolutionFailedCondition, hivev1.InstallLaunchErrorCondition,
+}
+
+func installProgress(cd *hivev1.ClusterDeployment) error {
+	var reasons []string
+	var final bool
+	for _, c := range cd.Status.Conditions {
+		fault := c.Status == corev1.ConditionTrue && slices.Contains(faults, c.Type)
+		unmet := c.Status == corev1.ConditionFalse && (c.Type == hivev1.RequirementsMetCondition || c.Type == hivev1.ProvisionedCondition)
+		if fault || unmet {
+			reasons = append(reasons, kube.DescribeCondition(c.Type, c.Status, c.Reason, c.Message))
+		}
+		// Hive retries rejected credentials for ever, and nobody will change the run's own.
+		final = final || fault && (c.Type == hivev1.ProvisionStoppedCondition || c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
+	}
+	if reasons == nil {
+		return errors.New("Hive has reported nothing yet") //nolint:staticcheck // a name
+	}
+	err := errors.New(strings.Join(reasons, "; "))
+	if final {
+		return wait.Stop(err)
+	}
+	return err
+}
+
+func (s *Spoke) connect(ctx context.Context) error {
+	cluster, err := s.env.Hub.Guest(ctx, "spoke", ledger.Guest{
+		Owner: kube.RefTo(s.deployment), KubeconfigSecret: s.deployment.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name, Disposable: !s.reused,
+	})
+	if err != nil {
+		return err
+	}
+	var clusterVersion configv1.ClusterVersion
+	if err := cluster.Get(ctx, client.ObjectKey{Name: "version"}, &clusterVersion); err != nil {
+		return fmt.Errorf("reading the spoke's version: %w", err)
+	}
+	version, err := release.ParseVersion(clusterVersion.Status.Desired.Version)
+	if err != nil {
+		return fmt.Errorf("the spoke's version: %w", err)
+	}
+	s.Cluster, s.installed = cluster, topology.Installed{Namespace: s.deployment.Namespace, Version: version, Image: clusterVersion.Status.Desired.Image}
+	return nil
+}
+
+// configureAutoscaler also clears a threshold that a reused spoke may have raised, which would hide the symptom.
+func (s *Spoke) configureAutoscaler(ctx context.Context) error {
+	want := s.autoscaler().Spec
+	if err := s.Cluster.Create(ctx, s.autoscaler()); !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	return s.PatchAutoscaler(ctx, func(spec *apis.ClusterAutoscalerSpec) {
+		spec.ScaleDown, spec.IgnoreDaemonsetsUtilization = want.ScaleDown, nil
+	})
+}
+
+// PatchAutoscaler changes the spoke's ClusterAutoscaler.
+func (s *Spoke) PatchAutoscaler(ctx context.Context, change func(*apis.ClusterAutoscalerSpec)) error {
+	autoscaler := s.autoscaler()
+	return s.Cluster.Patch(ctx, autoscaler, func() { change(&autoscaler.Spec) })
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/supervisor"
+)
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Run reproducers and compare their verdicts with what is on record",
+		Long: `Run reproducers and compare their verdicts with what is on record.
+
+Every key of the configuration file is also a flag and a REPRO_* variable:
+hive.workerType is --hive-worker-type and REPRO_HIVE_WORKER_TYPE.
+
+Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or something was left behind.`,
+		Example: `  repro run --focus autoscaler --release 4.20.13,4.21.0
+  repro run --focus autoscaler --dry-run
+  repro run --target live --config hub.yaml`,
+		Args: cobra.NoArgs,
+	}
+	flags := bindSettings(cmd, func(s config.Setting) bool { return s.Main })
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		cfg, err := flags.Load()
+		if err != nil {
+			return err
+		}
+		plan, err := spec.NewPlan(cfg, nil)
+		if err != nil {
+			return err
+		}
+		if cfg.DryRun {
+			return plan.DryRun(cmd.OutOrStdout())
+		}
+		if err := plan.Begin(); err != nil {
+			return err
+		}
+		supervisor.Run(cmd.Context(), plan, cmd.ErrOrStderr())
+		return exitWith(plan.Finish(cmd.OutOrStdout()))
+	}
+	return cmd
+}

@@ -1,0 +1,24 @@
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata:
+  name: spoke
+  annotations:
+    # The cost guard: Hive deprovisions the spoke even if nobody else does.
+    hive.openshift.io/delete-after: 8h
+spec:
+  clusterName: spoke
+  baseDomain: example.com
+  installAttemptsLimit: 1
+  platform:
+    azure:
+      region: centralus
+      baseDomainResourceGroupName: dns-zones
+      credentialsSecretRef:
+        name: cloud-credentials
+  pullSecretRef:
+    name: pull-secret
+  provisioning:
+    imageSetRef:
+      name: spoke
+    installConfigSecretRef:
+      name: install-config

@@ -1,0 +1,53 @@
+// Package autoscaler reproduces a Hive pool that never scales back down.
+package autoscaler
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+var _ = spec.Describe(record, hive.New, spec.Cases[*hive.Spoke]{"report": report, "workaround": workaround})
+
+func report(ctx context.Context, r *spec.Run, spoke *hive.Spoke) verdict.Finding {
+	pool := newDriver(spoke, r.Timeouts, r.Timers)
+	surge(ctx, r, pool)
+	return observe(ctx, r, pool)
+}
+
+func workaround(ctx context.Context, r *spec.Run, spoke *hive.Spoke) verdict.Finding {
+	pool := newDriver(spoke, r.Timeouts, r.Timers)
+	stuck, err := pool.idleAtMaximum(ctx)
+	r.Must(err)
+
+	r.Stage(verdict.Trigger, "raising the utilization threshold to 0.6")
+	r.Must(spoke.PatchAutoscaler(ctx, func(s *apis.ClusterAutoscalerSpec) { s.ScaleDown.UtilizationThreshold = "0.6" }))
+	if !stuck {
+		surge(ctx, r, pool)
+	}
+	return observe(ctx, r, pool)
+}
+
+func surge(ctx context.Context, r *spec.Run, pool *driver) {
+	r.Stage(verdict.Precondition, "the pool settles at its minimum")
+	r.Must(pool.awaitSize(ctx, Minimum))
+
+	r.Stage(verdict.Trigger, "a workload drives the pool to its maximum, and goes")
+	r.Must(pool.addWorkload(ctx))
+	r.Must(pool.awaitSize(ctx, Maximum))
+	r.Must(pool.removeWorkload(ctx))
+}
+
+func observe(ctx context.Context, r *spec.Run, pool *driver) verdict.Finding {
+	r.Stage(verdict.Observe, "the pool should return to its minimum")
+	observation, err := pool.watchScaleDown(ctx)
+	r.Must(err)
+	return Judge(observation)
+}
