@@ -9,12 +9,14 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/lab"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
 // Dispatch comes first in main and in TestMain. In a process that was started again in a role, it plays that role and exits.
 func Dispatch() {
+	exitOnBadInput(isolate.Enter())
 	// Waits report what matters of the clients' chatter.
 	klog.SetLogger(logr.Discard())
 	roles := lab.Roles()

@@ -19,13 +19,38 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
-var flags *config.Flags
+// plan has no jobs under a bare go test.
+var plan spec.Plan
 
 // Main is a test binary's TestMain.
 func Main(m interface{ Run() int }) {
 	Dispatch()
-	flags = config.Bind(flag.CommandLine)
+	flags := config.Bind(flag.CommandLine)
+	flag.Parse()
+	var err error
+	switch {
+	case containedRole.Is():
+		plan, err = supervisor.ReceivePlan()
+	case underGinkgo():
+		if plan, err = planFromFlags(flags); err == nil && plan.Config.Isolated() && !plan.Config.DryRun && runsSpecsHere() {
+			status, err := runContained(plan)
+			exitOnBadInput(err)
+			os.Exit(status)
+		}
+	}
+	exitOnBadInput(err)
 	os.Exit(m.Run())
+}
+
+func underGinkgo() (found bool) {
+	flag.Visit(func(f *flag.Flag) { found = found || strings.HasPrefix(f.Name, "ginkgo.") })
+	return found
+}
+
+// runsSpecsHere is false where the supervisor runs them, which contains each job by itself.
+func runsSpecsHere() bool {
+	suiteConfig, _ := ginkgo.GinkgoConfiguration()
+	return plan.Config.Procs == 1 || suiteConfig.ParallelTotal > 1 || suiteConfig.DryRun
 }
 
 // T is the part of testing.T that the suite uses.
@@ -36,14 +61,10 @@ type T interface {
 
 // Run runs the reproducers under the ginkgo command. Under a bare go test it skips, and provisions nothing.
 func Run(t T) {
-	var underGinkgo bool
-	flag.Visit(func(f *flag.Flag) { underGinkgo = underGinkgo || strings.HasPrefix(f.Name, "ginkgo.") })
-	if !underGinkgo {
+	if plan.Jobs == nil {
 		t.Skip("the reproducers build clusters: run them with go tool ginkgo -focus NAME")
 	}
 	suiteConfig, _ := ginkgo.GinkgoConfiguration()
-	plan, err := planFromFlags()
-	exitOnBadInput(err)
 	if plan.Config.DryRun {
 		exitOnBadInput(plan.DryRun(os.Stdout))
 		return
@@ -51,10 +72,10 @@ func Run(t T) {
 	if !suiteConfig.DryRun {
 		exitOnBadInput(plan.Begin())
 	}
-	if plan.Config.Procs > 1 && suiteConfig.ParallelTotal == 1 && !suiteConfig.DryRun {
-		supervisor.Run(context.Background(), plan, os.Stderr)
-	} else {
+	if runsSpecsHere() {
 		spec.Suite{Plan: plan, StartLab: lab.Start, Progress: os.Stderr}.Run(t)
+	} else {
+		supervisor.Run(context.Background(), plan, os.Stderr)
 	}
 	// The first of Ginkgo's processes outlives the others.
 	if !suiteConfig.DryRun && suiteConfig.ParallelProcess == 1 && plan.Finish(os.Stdout) != report.ExitOK {
@@ -69,7 +90,7 @@ func exitOnBadInput(err error) {
 	}
 }
 
-func planFromFlags() (spec.Plan, error) {
+func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	cfg, err := flags.Load()
 	if err != nil {
 		return spec.Plan{}, err
@@ -91,5 +112,5 @@ func planFromFlags() (spec.Plan, error) {
 	if err != nil {
 		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
 	}
-	return spec.NewPlan(cfg, func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) })
+	return Prepare(context.Background(), cfg, func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) }, os.Stderr)
 }

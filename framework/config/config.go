@@ -26,24 +26,28 @@ type Config struct {
 	Timeouts   Timeouts   `key:"timeouts"`
 	Timers     Timers     `key:"timers"`
 	Lab        Lab        `key:"lab"`
+	// Builds is no setting: it is what Component and ReleaseImage came to, once fetched.
+	Builds map[string]Build `key:"-"`
 }
 
 // Run says what to run.
 type Run struct {
-	Focus        string   `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches"`
-	Release      []string `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
-	ReleaseImage string   `key:"releaseImage" arg:"IMAGE" help:"the payload to run on"`
-	MCE          string   `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
-	Target       string   `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
-	Expect       string   `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
-	Artifacts    string   `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
-	RunID        string   `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
-	Repeat       int      `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
-	Procs        int      `key:"procs" default:"1" help:"run N clusters side by side"`
-	Keep         bool     `key:"keep" help:"stop at the symptom and leave the cluster up"`
-	DryRun       bool     `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
-	CRDs         string   `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
-	KubeBinaries string   `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
+	Focus        string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches"`
+	Release      []string          `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
+	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
+	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, in place of the lab's cluster-autoscaler, ingress-operator, agent-provider or machine-config"`
+	NoIsolation  bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
+	MCE          string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
+	Target       string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
+	Expect       string            `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
+	Artifacts    string            `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
+	RunID        string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
+	Repeat       int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
+	Procs        int               `key:"procs" default:"1" help:"run N clusters side by side"`
+	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
+	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
+	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
+	KubeBinaries string            `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
 }
 
 // Hub says how to reach a hub and what every cluster needs. The lab fills it in itself.
@@ -100,5 +104,6 @@ type Timers struct {
 
 // Lab holds the inputs of the local hub.
 type Lab struct {
-	InstanceQuota int `key:"instanceQuota" default:"100" help:"how many Machines the lab's cloud gives one spoke"`
+	InstanceQuota  int           `key:"instanceQuota" default:"100" help:"how many Machines the lab's cloud gives one spoke"`
+	ComponentStart time.Duration `key:"componentStart" default:"45s" help:"how long a real component has to become ready"`
 }

@@ -11,8 +11,9 @@ import (
 
 // Flags collects what the command line says, to be laid over the other sources.
 type Flags struct {
-	file  Flag
-	flags map[string]*Flag
+	file     Flag
+	flags    map[string]*Flag
+	defaults map[string]value
 }
 
 // Flag satisfies both the standard flag package and pflag.
@@ -34,7 +35,7 @@ func (f *Flag) IsBoolFlag() bool { return f.setting.kind == reflect.TypeFor[bool
 
 // Bind adds --config and a flag for each setting.
 func Bind(set *flag.FlagSet) *Flags {
-	f := &Flags{file: Flag{setting: Setting{Arg: "FILE"}}, flags: map[string]*Flag{}}
+	f := &Flags{file: Flag{setting: Setting{Arg: "FILE"}}, flags: map[string]*Flag{}, defaults: map[string]value{}}
 	set.Var(&f.file, "config", "a YAML file of settings")
 	for _, s := range Settings() {
 		f.flags[s.Key] = &Flag{setting: s}
@@ -43,10 +44,15 @@ func Bind(set *flag.FlagSet) *Flags {
 	return f
 }
 
+// SetDefault replaces a setting's default for one command.
+func (f *Flags) SetDefault(key, text string) {
+	f.defaults[key] = value{texts: []string{text}, origin: "the default of " + key}
+}
+
 // Load builds the configuration. A flag wins over a variable, that over the file, and that over the default.
 // The error names every bad value.
 func (f *Flags) Load() (Config, error) {
-	given := map[string]value{}
+	given := maps.Clone(f.defaults)
 	path := os.Getenv("REPRO_CONFIG")
 	if n := len(f.file.texts); n > 0 {
 		path = f.file.texts[n-1]

@@ -33,6 +33,9 @@ func Settings() []Setting { return settingsOf(reflect.TypeFor[Config](), "", nil
 
 func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting) {
 	for field := range section.Fields() {
+		if field.Tag.Get("key") == "-" {
+			continue
+		}
 		key, at := prefix+field.Tag.Get("key"), slices.Concat(index, field.Index)
 		if field.Type.Kind() == reflect.Struct {
 			if !field.Anonymous {
@@ -101,7 +104,11 @@ func (s Setting) assign(c *Config, v value) (err error) {
 	case *[]string:
 		*field = items(v.texts)
 	case *map[string]string:
-		*field, err = pairs(items(v.texts), s.Arg)
+		if s.Arg == componentForm {
+			*field, err = ParseComponents(v.texts, v.dir)
+		} else {
+			*field, err = pairs(items(v.texts), s.Arg)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", v.origin, err)

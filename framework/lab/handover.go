@@ -28,6 +28,9 @@ func handOver(fleet *guest.Fleet) (config.Config, error) {
 	for _, s := range facts.Streams {
 		cfg.ReleaseImages[s.Stream.String()] = "lab.invalid/ocp-release:" + s.Stream.String()
 	}
+	if cfg.ReleaseImage != "" && len(cfg.Release) == 1 {
+		cfg.ReleaseImages[cfg.Release[0]] = cfg.ReleaseImage
+	}
 	cfg.Hive.AWSCredentials = file("aws-credentials", "[default]\naws_access_key_id = lab\naws_secret_access_key = lab\n")
 	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "lab", "tenantId": "lab"}`)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)

@@ -30,7 +30,8 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 		return nil, err
 	}
 	board.Hub = hub
-	return &guest.Fleet{Config: req.Config, Host: host, Hub: hub, Board: board, Components: &component.Set{}}, nil
+	components := &component.Set{Builds: req.Config.Builds, StartTimeout: req.Config.Lab.ComponentStart}
+	return &guest.Fleet{Config: req.Config, Host: host, Hub: hub, Board: board, Components: components}, nil
 }
 
 // startOperators installs what a hub with MCE has. An operator that the specs reach by other means than the hub adds that to cfg.
@@ -45,5 +46,6 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config)
 	return cmp.Or(
 		hub.Apply(ctx, engine, func() { engine.Status.CurrentVersion = mce.String() }),
 		fleet.Board.Entry(labinfo.Hub).Add(ctx, guest.Real(hub)),
+		fleet.Board.Entry(labinfo.Hub).Add(ctx, fleet.Components.Offered()),
 	)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
@@ -33,6 +34,7 @@ type reply struct {
 }
 
 // Start runs a hub of a release's time, or of the newest for the zero version.
+// With real components, a caller that is not contained gets a lab that is, with its ports forwarded.
 // It returns cfg aimed at that hub, and a function that ends the lab.
 func Start(ctx context.Context, cfg config.Config, hub release.Version) (_ config.Config, stop func(), err error) {
 	if runtime.GOOS != "linux" {
@@ -47,13 +49,21 @@ func Start(ctx context.Context, cfg config.Config, hub release.Version) (_ confi
 	if err != nil {
 		return cfg, nil, err
 	}
+	closeBorder := func() {}
+	if cfg.Isolated() && !isolate.Inside() {
+		if closeBorder, err = isolate.Contain(cmd, isolate.Options{Publish: true}); err != nil {
+			return cfg, nil, err
+		}
+	}
 	lifeline, err := reexec.Start(cmd, request{cfg, hub})
 	if err != nil {
+		closeBorder()
 		return cfg, nil, err
 	}
 	stop = func() {
 		_ = lifeline.Close()
 		_ = cmd.Wait()
+		closeBorder()
 	}
 	defer context.AfterFunc(ctx, func() { _ = lifeline.Close() })()
 	var answer reply

@@ -25,6 +25,8 @@ const Hub = "hub"
 type Info struct {
 	Components []verdict.Component `json:"components,omitempty"`
 	Assumed    []string            `json:"assumed,omitempty"`
+	// Offered names the components of which the lab holds a real build, whether or not one has run yet.
+	Offered []string `json:"offered,omitempty"`
 	// Failures are programs that died or never started. No verdict stands beside one.
 	Failures []string `json:"failures,omitempty"`
 }
@@ -36,6 +38,7 @@ func (i *Info) Merge(o Info) {
 	}
 	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
 	i.Assumed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Assumed, o.Assumed))))
+	i.Offered = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Offered, o.Offered))))
 	i.Failures = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Failures, o.Failures))))
 }
 

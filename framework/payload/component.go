@@ -12,18 +12,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
 )
 
 // Build is a real component that is ready to run on this machine.
-type Build struct {
-	Name string `json:"name"`
-	// Path is the program or folder.
-	Path string `json:"path"`
-	// Source is where it came from: a path, or an image pinned by digest.
-	Source string `json:"source"`
-	// Digest covers the content alone, so one build has one digest whatever its source.
-	Digest string `json:"digest"`
-}
+type Build = config.Build
 
 // layout says where a component is shipped.
 type layout struct {

@@ -37,6 +37,8 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		}
 		s.reachHub(ctx, r)
 		s.checkNeeds(r)
+		ctx, cancel := s.whileLabIsWell(ctx)
+		defer cancel()
 		s.build(ctx, r)
 		r.Timeouts, r.Timers, r.result.Stage = s.env.Config.Timeouts, s.env.Config.Timers, verdict.Precondition
 		return s.reproducer.runCase(ctx, caseName, r, s.topology)
@@ -69,7 +71,7 @@ func (s *session) checkNeeds(r *Run) {
 	case bug.LiveHub:
 		r.Skip("this case needs a real hub: use --target live")
 	case bug.RealComponent:
-		if !s.lab.IsReal(component) {
+		if !slices.Contains(s.lab.Offered, component) {
 			r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %s=PATH, or a real hub", component, component)
 		}
 	}
@@ -127,14 +129,29 @@ func (s *session) complete(result verdict.Result) verdict.Result {
 	if s.reproducer.ShipsWith == bug.MCE {
 		versions = []release.Version{s.mce}
 	}
+	if s.unversionedBuild() {
+		versions = nil
+	}
 	result.Expectation = s.reproducer.Expectation(result.Case, versions...)
 	result.Outcome = verdict.Mode(s.plan.Config.Expect).Outcome(result.Verdict, result.Expectation)
 	if s.lab != nil {
-		result.Lab, result.Rehearsal = true, !s.lab.IsReal(s.reproducer.Component)
+		// A run that broke off before its real component started was no rehearsal either.
+		cutShort := result.Verdict == verdict.Inconclusive && slices.Contains(s.lab.Offered, s.reproducer.Component)
+		result.Lab, result.Rehearsal = true, !s.lab.IsReal(s.reproducer.Component) && !cutShort
 		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
 		for i := range result.Timings {
 			result.Timings[i].Compressed = true
 		}
 	}
 	return result
+}
+
+// unversionedBuild reports that the component at fault is a real build whose version nobody gave, so the record cannot speak for it.
+func (s *session) unversionedBuild() bool {
+	cfg := s.plan.Config
+	versioned := cfg.Release != nil || cfg.ReleaseImage != ""
+	if s.reproducer.ShipsWith == bug.MCE {
+		versioned = cfg.MCE != ""
+	}
+	return !versioned && s.lab != nil && slices.Contains(s.lab.Offered, s.reproducer.Component)
 }

@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
@@ -45,44 +46,63 @@ type Job struct {
 // a spec's name must pass selected, if that is not nil.
 func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectKnown))
-	cfg.RunID = cmp.Or(cfg.RunID, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
-	if validation.IsValidLabelValue(cfg.RunID) != nil {
-		return Plan{}, fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", cfg.RunID)
-	}
 	if cfg.Repeat > maxRepeat {
 		return Plan{}, fmt.Errorf("repeat: %d is over the limit of %d", cfg.Repeat, maxRepeat)
 	}
-	var err error
-	if cfg.Artifacts, err = filepath.Abs(cmp.Or(cfg.Artifacts, filepath.Join("_artifacts", cfg.RunID))); err != nil {
+	cfg, err := Identified(cfg)
+	if err != nil {
 		return Plan{}, err
 	}
 	releases, err := Releases(cfg)
 	if err != nil {
 		return Plan{}, err
 	}
-	focus, err := regexp.Compile(cfg.Focus)
+	bugs, err := Focused(cfg.Focus, selected)
 	if err != nil {
-		return Plan{}, fmt.Errorf("focus: %w", err)
+		return Plan{}, err
 	}
 	plan := Plan{Config: cfg}
-	var names []string
-	for _, reproducer := range All() {
-		var cases []string
-		for _, c := range reproducer.Cases {
-			name := verdict.SpecName(reproducer.Name, c.Name)
-			names = append(names, name)
-			if focus.MatchString(name) && (selected == nil || selected(name)) {
-				cases = append(cases, c.Name)
-			}
-		}
-		if cases != nil {
-			plan.add(reproducer, cases, releases)
-		}
-	}
-	if plan.Jobs == nil {
-		return Plan{}, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+cfg.Focus, " "), strings.Join(names, "\n  "))
+	for _, record := range bugs {
+		plan.add(record, releases)
 	}
 	return plan, plan.check()
+}
+
+// Identified gives a run its id and its folder, unless it has them.
+func Identified(cfg config.Config) (_ config.Config, err error) {
+	cfg.RunID = cmp.Or(cfg.RunID, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
+	if validation.IsValidLabelValue(cfg.RunID) != nil {
+		return cfg, fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", cfg.RunID)
+	}
+	cfg.Artifacts, err = filepath.Abs(cmp.Or(cfg.Artifacts, filepath.Join("_artifacts", cfg.RunID)))
+	return cfg, err
+}
+
+// Focused returns the bugs that have a case to run, each with those cases alone.
+func Focused(pattern string, selected func(name string) bool) (bugs []bug.Record, err error) {
+	focus, err := regexp.Compile(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("focus: %w", err)
+	}
+	var names []string
+	for _, reproducer := range All() {
+		record := reproducer.Record
+		record.Cases = nil
+		for _, c := range reproducer.Cases {
+			name := verdict.SpecName(record.Name, c.Name)
+			names = append(names, name)
+			if focus.MatchString(name) && (selected == nil || selected(name)) {
+				record.Cases = append(record.Cases, c)
+			}
+		}
+		if record.Cases != nil {
+			bugs = append(bugs, record)
+		}
+	}
+	if bugs == nil {
+		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+pattern, " "), strings.Join(names, "\n  "))
+	}
+	return bugs, nil
 }
 
 // Releases reads and checks the settings that name versions.
@@ -117,14 +137,18 @@ func Releases(cfg config.Config) (releases []release.Release, err error) {
 	return releases, nil
 }
 
-func (p *Plan) add(reproducer *Reproducer, cases []string, releases []release.Release) {
+func (p *Plan) add(record bug.Record, releases []release.Release) {
+	var cases []string
+	for _, c := range record.Cases {
+		cases = append(cases, c.Name)
+	}
 	if releases == nil {
-		releases = []release.Release{{Version: reproducer.Reported}}
+		releases = []release.Release{{Version: record.Reported}}
 	}
 	for _, r := range releases {
 		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, reproducer.Name, r.Version, repeat))
-			p.Jobs = append(p.Jobs, Job{Bug: reproducer.Name, Cases: cases, Release: r, Repeat: repeat, Name: fmt.Sprintf("repro-%x", sum[:4])})
+			sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, record.Name, r.Version, repeat))
+			p.Jobs = append(p.Jobs, Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Name: fmt.Sprintf("repro-%x", sum[:4])})
 		}
 	}
 }

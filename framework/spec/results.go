@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
@@ -17,10 +19,11 @@ import (
 func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 	record := Find(job.Bug).Record
 	lab := p.Config.Target == config.TargetLab
+	_, isReal := p.Config.Builds[record.Component]
 	result := verdict.Result{
 		Bug: job.Bug, Case: caseName, Release: job.Release.Version.String(), Repeat: job.Repeat, Target: p.Config.Target,
 		Finding: verdict.Unknown("the run ended before this case did"), Stage: verdict.Queued,
-		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: lab,
+		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: lab && !isReal,
 		FaultyComponent: record.Component, JiraComponent: record.JiraComponent, Components: []verdict.Component{},
 		Command: p.command(job, caseName),
 	}
@@ -32,17 +35,34 @@ func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 
 // command is what a person types to get the same result again.
 func (p Plan) command(job Job, caseName string) string {
-	words := []string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName)), "--release", job.Release.Version.String()}
-	if job.Release.Image != "" {
-		words = append(words, "--release-image", ShellWord(job.Release.Image))
+	cfg := p.Config
+	// A version that nobody gave must not come to be claimed for a build.
+	if cfg.Release != nil || len(cfg.Component) == 0 {
+		cfg.Release = []string{job.Release.Version.String()}
 	}
-	if p.Config.MCE != "" {
-		words = append(words, "--mce", ShellWord(p.Config.MCE))
+	if cfg.ReleaseImage == "" && job.Release.Image != "" {
+		cfg.Release = []string{job.Release.Image}
 	}
-	if p.Config.Target == config.TargetLive {
+	return strings.Join(append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}, BuildFlags(cfg)...), " ")
+}
+
+// BuildFlags gives, quoted for a shell, the flags that say what is tested and where.
+func BuildFlags(cfg config.Config) (words []string) {
+	add := func(flag, value string) {
+		if value != "" {
+			words = append(words, flag, ShellWord(value))
+		}
+	}
+	add("--release", strings.Join(cfg.Release, ","))
+	add("--release-image", cfg.ReleaseImage)
+	add("--mce", cfg.MCE)
+	for _, name := range slices.Sorted(maps.Keys(cfg.Component)) {
+		add("--component", name+"="+cfg.Component[name])
+	}
+	if cfg.Target == config.TargetLive {
 		words = append(words, "--target live --config FILE")
 	}
-	return strings.Join(words, " ")
+	return words
 }
 
 // ShellWord quotes text so that a shell takes it as one word.

@@ -4,6 +4,7 @@ package verification
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -54,6 +55,22 @@ func (s Side) Only(bugName, caseName string) Side {
 
 // Verified reports whether the fix is proven.
 func (d Decision) Verified() bool { return len(d.Objections) == 0 }
+
+// Summarize prints the answer and its grounds.
+func (d Decision) Summarize(out io.Writer) {
+	name := verdict.SpecName(d.Record.Name, d.Case)
+	if d.Verified() {
+		fmt.Fprintf(out, "\nverified: %s reproduced in every run before (%d) and in no run after (%d)\n", name, len(d.Before.Results), len(d.After.Results))
+	} else {
+		fmt.Fprintf(out, "\nnot verified: %s\n", name)
+	}
+	for _, objection := range d.Objections {
+		fmt.Fprintln(out, " ", report.Printable(strings.ReplaceAll(objection.Text, "\n", "\n    ")))
+	}
+	if differences := d.Differences(); differences != nil {
+		fmt.Fprintln(out, "  note: the sides also differ in", strings.Join(differences, ", "))
+	}
+}
 
 // ExitStatus ranks a wrong answer above a missing one, as a run does.
 func (d Decision) ExitStatus() int {

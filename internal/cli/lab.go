@@ -16,6 +16,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/builds"
 )
 
 func labCommand() *cobra.Command {
@@ -27,7 +28,7 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := bindSettings(up, func(s config.Setting) bool {
-		return slices.Contains([]string{"release", "mce", "crds", "kubeBinaries"}, s.Key)
+		return slices.Contains([]string{"release", "releaseImage", "component", "noIsolation", "mce", "crds", "kubeBinaries"}, s.Key)
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -43,6 +44,19 @@ func labCommand() *cobra.Command {
 }
 
 func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
+	if _, err := os.Stat(filepath.Dir(configFile)); err != nil {
+		return fmt.Errorf("--write-config: %w", err)
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	bugs, err := spec.Focused("", nil)
+	if err != nil {
+		return err
+	}
+	cfg.Target, cfg.DryRun = config.TargetLab, false
+	if cfg, err = builds.Resolve(ctx, cfg, bugs, cmd.ErrOrStderr()); err != nil {
+		return err
+	}
 	releases, err := spec.Releases(cfg)
 	if err != nil {
 		return err
@@ -54,11 +68,11 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
 	if releases != nil {
 		hubRelease = releases[0].Version
 	}
-	if _, err := os.Stat(filepath.Dir(configFile)); err != nil {
-		return fmt.Errorf("--write-config: %w", err)
+	if cfg.Isolated() {
+		if err := lab.FetchHosted(ctx, cfg, hubRelease, cmd.ErrOrStderr()); err != nil {
+			return exitError{report.ExitInconclusive, err}
+		}
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	cfg, stopLab, err := lab.Start(ctx, cfg, hubRelease)
 	if err != nil {
 		return exitError{report.ExitInconclusive, err}

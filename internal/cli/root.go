@@ -58,6 +58,7 @@ func Root() *cobra.Command {
 	root.AddCommand(
 		listCommand(),
 		runCommand(),
+		verifyCommand(),
 		labCommand(),
 	)
 	return root

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/ocp-repro/ocp-repro/e2e"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
@@ -20,6 +20,7 @@ hive.workerType is --hive-worker-type and REPRO_HIVE_WORKER_TYPE.
 Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or something was left behind.`,
 		Example: `  repro run --focus autoscaler --release 4.20.13,4.21.0
   repro run --focus autoscaler --dry-run
+  repro run --focus router --component ingress-operator=./ingress-operator
   repro run --target live --config hub.yaml`,
 		Args: cobra.NoArgs,
 	}
@@ -29,7 +30,7 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 		if err != nil {
 			return err
 		}
-		plan, err := spec.NewPlan(cfg, nil)
+		plan, err := e2e.Prepare(cmd.Context(), cfg, nil, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}

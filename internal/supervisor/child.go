@@ -15,9 +15,19 @@ func (verdictsAreStored) Fail() {}
 
 // Child is the main function of JobRole.
 func Child(startLab spec.StartLab) error {
-	plan, orphaned, err := reexec.Receive[spec.Plan]()
+	plan, err := ReceivePlan()
 	if err != nil {
 		return err
+	}
+	spec.Suite{Plan: plan, StartLab: startLab, Progress: os.Stderr, Quiet: true}.Run(verdictsAreStored{})
+	return nil
+}
+
+// ReceivePlan reads what the parent asks of this process, and ends the process if the parent dies.
+func ReceivePlan() (spec.Plan, error) {
+	plan, orphaned, err := reexec.Receive[spec.Plan]()
+	if err != nil {
+		return plan, err
 	}
 	go func() {
 		<-orphaned
@@ -25,6 +35,5 @@ func Child(startLab spec.StartLab) error {
 		_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
 		os.Exit(1)
 	}()
-	spec.Suite{Plan: plan, StartLab: startLab, Progress: os.Stderr, Quiet: true}.Run(verdictsAreStored{})
-	return nil
+	return plan, nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
@@ -53,6 +54,13 @@ func runChild(interrupted context.Context, plan spec.Plan, progress io.Writer) e
 		return err
 	}
 	cmd.Stderr = progress
+	if plan.Config.Isolated() {
+		release, err := isolate.Contain(cmd, isolate.Options{Publish: plan.Config.Keep})
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	if _, err := reexec.Start(cmd, plan); err != nil {
 		return err
 	}

@@ -17,6 +17,11 @@ var labPace = []string{
 	"--node-delete-delay-after-taint=0s", "--unremovable-node-recheck-timeout=1s",
 }
 
+// outsideAPod replaces what the autoscaler takes from its pod: the credentials, a port of its own and a lease to wait for.
+func outsideAPod(kubeconfig string) []string {
+	return []string{"--kubeconfig=" + kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false"}
+}
+
 // zoneLabels differ between node groups that are otherwise alike.
 var zoneLabels = map[string][]string{
 	"aws": {"topology.ebs.csi.aws.com/zone", "lifecycle", "k8s.amazonaws.com/eniConfig", "eks.amazonaws.com/nodegroup",

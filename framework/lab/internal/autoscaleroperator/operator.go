@@ -5,8 +5,10 @@ package autoscaleroperator
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -27,6 +29,8 @@ import (
 )
 
 var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"}
+
+const heartbeatLayout = "2006-01-02 15:04:05.999999999 -0700 MST"
 
 type operator struct {
 	spoke    *guest.Guest
@@ -93,7 +97,7 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	}
 	var args []string
 	if ptr.Deref(deployment.Spec.Replicas, 0) > 0 {
-		args = slices.Concat(deployment.Spec.Template.Spec.Containers[0].Args, labPace)
+		args = slices.Concat(deployment.Spec.Template.Spec.Containers[0].Args, labPace, outsideAPod(o.spoke.Kubeconfig))
 	}
 	if slices.Equal(args, o.running) {
 		return nil
@@ -101,11 +105,25 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	o.stop()
 	if o.running = args; args != nil {
 		o.stop = o.spoke.Start(func(ctx context.Context) error {
+			started := time.Now()
 			return o.spoke.Components.Run(ctx, component.Invocation{
 				Name: component.ClusterAutoscaler, Cluster: o.spoke.Plane, Board: o.spoke.Board, Args: args, Env: environment,
 				StandIn: func(ctx context.Context) error { return autoscaler.Run(ctx, o.spoke.Plane, args) },
+				Ready:   func(ctx context.Context) error { return o.scannedSince(ctx, started) },
 			})
 		})
+	}
+	return nil
+}
+
+// scannedSince reads the status that the autoscaler writes after each scan.
+func (o *operator) scannedSince(ctx context.Context, started time.Time) error {
+	var status corev1.ConfigMap
+	if err := o.spoke.Get(ctx, client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName}, &status); err != nil {
+		return err
+	}
+	if updated, _ := time.Parse(heartbeatLayout, status.Annotations[apis.AutoscalerHeartbeat]); !updated.After(started) {
+		return errors.New("it has not written its status")
 	}
 	return nil
 }

@@ -3,9 +3,10 @@ package component
 
 import (
 	"context"
+	"sync"
+	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -28,33 +29,50 @@ type Invocation struct {
 	Args, Env []string
 	// StandIn plays the component until its context ends.
 	StandIn func(context.Context) error
+
+	// Prepare, if set, adds what only the real program needs of its cluster.
+	Prepare func(context.Context) error
+	// Ready says what the real program has yet to do to show that it works.
+	Ready func(context.Context) error
+	// FixedPorts marks a program with a port that no flag moves.
+	FixedPorts bool
 }
 
 // Set decides what plays each component.
-type Set struct{}
+type Set struct {
+	Builds map[string]config.Build
+	// StartTimeout is how long a real program has to become ready.
+	StartTimeout time.Duration
+
+	mu           sync.Mutex
+	reservations map[worker]reservation
+}
 
 // Run plays a component until ctx ends.
 func (s *Set) Run(ctx context.Context, call Invocation) error {
-	if err := call.Board.Add(ctx, StandIns(call.Name)); err != nil {
+	build, isReal := s.Builds[call.Name]
+	if !isReal {
+		if err := call.Board.Add(ctx, StandIns(call.Name)); err != nil {
+			return err
+		}
+		return call.StandIn(ctx)
+	}
+	if err := call.Board.Add(ctx, realInfo(build)); err != nil {
 		return err
 	}
-	return call.StandIn(ctx)
+	return s.runProgram(ctx, build, call)
 }
 
-// Sizing is how one cluster's nodes are sized, with the stand-in's input.
-type Sizing struct {
-	Board Entry
-	// Hosted is set for a cluster whose control plane runs elsewhere.
-	Hosted  bool
-	Table   facts.Sizing
-	Assumed string
+// Offered says which components will be real in a cluster that runs them.
+func (s *Set) Offered() (info labinfo.Info) {
+	for name := range s.Builds {
+		info.Offered = append(info.Offered, name)
+	}
+	return info
 }
 
-// Reserved returns what the system keeps of a node.
-func (s *Set) Reserved(ctx context.Context, sizing Sizing, shape facts.Shape) (kube.Resources, error) {
-	info := StandIns(MachineConfig)
-	info.Assumed = []string{sizing.Assumed}
-	return sizing.Table.Reserved(shape), sizing.Board.Add(ctx, info)
+func realInfo(build config.Build) labinfo.Info {
+	return labinfo.Info{Components: []verdict.Component{{Name: build.Name, Source: build.Source, Digest: build.Digest}}}
 }
 
 // StandIns says that the lab plays the named parts itself.

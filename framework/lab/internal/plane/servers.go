@@ -19,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
 // adminGroup gets its rights from a binding, as on OpenShift, so they can be taken away.
@@ -45,7 +46,7 @@ func (p *Plane) startAPIServer() (err error) {
 }
 
 func (p *Plane) tryAPIServer() error {
-	port, err := freePort()
+	port, err := FreePort()
 	if err != nil {
 		return err
 	}
@@ -91,7 +92,11 @@ func (p *Plane) tryAPIServer() error {
 	return err
 }
 
-func freePort() (int, error) {
+// FreePort returns a loopback port for a server that users reach. Where a contained lab is meant to be explored, the host forwards it.
+func FreePort() (int, error) {
+	if port, err := isolate.PublishedPort(); port != 0 || err != nil {
+		return port, err
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return 0, err

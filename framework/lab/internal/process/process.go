@@ -2,19 +2,20 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"syscall"
 )
-
-const tailLines = 12
 
 // Program is something to run. It sees only Env, so no credential of the user's reaches it.
 type Program struct {
+	// Name is what messages call it, if not its file name.
+	Name      string
 	Path      string
 	Args, Env []string
 	// Log is the file that its output is added to.
@@ -34,19 +35,16 @@ func (p Program) Run(ctx context.Context) error {
 	// The kernel ties the death signal to the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	err = cmd.Run()
+	if err = cmd.Run(); cmd.Process != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // what it started, if it was a wrapper script
+	}
 	if ctx.Err() != nil {
 		return nil
 	}
 	if err == nil {
 		err = fmt.Errorf("%s", cmd.ProcessState)
 	}
-	return fmt.Errorf("%s ended (%w); its log ends:\n%s", filepath.Base(p.Path), err, p.Tail())
+	return fmt.Errorf("%s ended (%w); its log ends:\n%s", p.name(), err, p.Tail())
 }
 
-// Tail returns the end of the log.
-func (p Program) Tail() string {
-	data, _ := os.ReadFile(p.Log)
-	lines := strings.Split(strings.TrimSpace(string(data)), "\n")
-	return strings.Join(lines[max(len(lines)-tailLines, 0):], "\n")
-}
+func (p Program) name() string { return cmp.Or(p.Name, filepath.Base(p.Path)) }

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"os"
+	"strings"
+)
+
+// Build is a real component that is ready to run on this machine.
+type Build struct {
+	Name string
+	// Path is the program or folder.
+	Path string
+	// Source is where it came from: a path, or an image pinned by digest.
+	Source string
+	// Digest covers the content alone, so one build has one digest whatever its source.
+	Digest string
+}
+
+// Isolated reports whether the lab must run in a namespace of its own.
+func (c Config) Isolated() bool { return len(c.Builds) > 0 && !c.NoIsolation }
+
+const componentForm = "NAME=PATH"
+
+// ParseComponents reads lists of NAME=PATH and NAME=IMAGE. A relative path starts from dir.
+func ParseComponents(texts []string, dir string) (map[string]string, error) {
+	var list []string
+	for _, text := range texts {
+		for i, piece := range strings.Split(strings.TrimRight(text, ", "), ",") {
+			if name, _, named := strings.Cut(piece, "="); i > 0 && (!named || strings.Contains(name, "/")) {
+				list[len(list)-1] += "," + piece // the comma was part of a path
+			} else {
+				list = append(list, piece)
+			}
+		}
+	}
+	components, err := pairs(list, componentForm)
+	for name, location := range components {
+		path, err := ResolvePath(location, dir)
+		if err != nil {
+			return nil, err
+		}
+		// An image has a colon before its tag or in its digest.
+		if _, err := os.Stat(path); err == nil || !strings.Contains(location, ":") {
+			components[name] = path
+		}
+	}
+	return components, err
+}

@@ -1,0 +1,33 @@
+package spec
+
+import (
+	"context"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+)
+
+const labWatchInterval = 500 * time.Millisecond
+
+// whileLabIsWell returns a context that ends once part of the lab has failed. No verdict
+// can follow that, so a case need not wait out its time-outs.
+func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if s.lab == nil {
+		return ctx, cancel
+	}
+	go func() {
+		defer cancel()
+		for {
+			if info, _ := labinfo.Read(ctx, s.env.Hub, s.env.Name); info != nil && info.Failures != nil {
+				return
+			}
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(labWatchInterval):
+			}
+		}
+	}()
+	return ctx, cancel
+}
