@@ -31,6 +31,7 @@ var (
 	ClusterVersions    = NewKind("config.openshift.io", "v1", "ClusterVersion", "clusterversions")
 	ClusterOperators   = NewKind("config.openshift.io", "v1", "ClusterOperator", "clusteroperators")
 	Infrastructures    = NewKind("config.openshift.io", "v1", "Infrastructure", "infrastructures")
+	Networks           = NewKind("config.openshift.io", "v1", "Network", "networks")
 	IngressControllers = NewKind("operator.openshift.io", "v1", "IngressController", "ingresscontrollers")
 
 	Machines           = NewKind("machine.openshift.io", "v1beta1", "Machine", "machines")

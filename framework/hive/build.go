@@ -3,20 +3,16 @@ package hive
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
-	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
@@ -98,16 +94,10 @@ func (s *Spoke) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var clusterVersion configv1.ClusterVersion
-	if err := cluster.Get(ctx, client.ObjectKey{Name: "version"}, &clusterVersion); err != nil {
-		return fmt.Errorf("reading the spoke's version: %w", err)
+	if s.installed, err = topology.ReadInstalled(ctx, cluster, s.deployment.Namespace); err == nil {
+		s.Cluster = cluster
 	}
-	version, err := release.ParseVersion(clusterVersion.Status.Desired.Version)
-	if err != nil {
-		return fmt.Errorf("the spoke's version: %w", err)
-	}
-	s.Cluster, s.installed = cluster, topology.Installed{Namespace: s.deployment.Namespace, Version: version, Image: clusterVersion.Status.Desired.Image}
-	return nil
+	return err
 }
 
 // configureAutoscaler also clears a threshold that a reused spoke may have raised, which would hide the symptom.

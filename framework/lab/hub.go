@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -14,6 +15,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hive"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubevirt"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/release"
@@ -23,8 +26,8 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 	board := &component.Board{}
 	hub, err := host.Start(ctx, plane.Options{
 		Name: labinfo.Hub, Stream: facts.Of(req.Release), Failed: board.Entry(labinfo.Hub).Fail,
-		Namespaced:    slices.Concat(hive.Namespaced),
-		ClusterScoped: slices.Concat(hive.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines}),
+		Namespaced:    slices.Concat(hive.Namespaced, hypershift.Kinds, kubevirt.Namespaced),
+		ClusterScoped: slices.Concat(hive.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines, evidence.Networks}),
 	})
 	if err != nil {
 		return nil, err
@@ -42,8 +45,13 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config)
 		return err
 	}
 	hive.Run(fleet)
+	platforms := hypershift.Platforms{}
+	if platforms[hyperv1.KubevirtPlatform], err = kubevirt.Install(ctx, fleet); err != nil {
+		return err
+	}
 	engine := &apis.MultiClusterEngine{ObjectMeta: metav1.ObjectMeta{Name: "multiclusterengine"}}
 	return cmp.Or(
+		hypershift.Run(ctx, fleet, facts.Hosted(mce), platforms),
 		hub.Apply(ctx, engine, func() { engine.Status.CurrentVersion = mce.String() }),
 		fleet.Board.Entry(labinfo.Hub).Add(ctx, guest.Real(hub)),
 		fleet.Board.Entry(labinfo.Hub).Add(ctx, fleet.Components.Offered()),

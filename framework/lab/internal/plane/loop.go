@@ -26,51 +26,66 @@ const (
 // Loop is a stand-in's controller. Each pass looks at everything, so it needs no queue of keys.
 type Loop struct {
 	wake chan struct{}
+	// ended is done once the loop has stopped.
+	ended context.Context
 }
 
-// Control runs pass now, after every change to the kinds, and again soon after any error.
+// Control runs pass now, after every change to the kinds, and again soon after any error, until the plane stops.
 func (p *Plane) Control(name string, pass func(context.Context) error, kinds ...evidence.Kind) *Loop {
-	loop := &Loop{wake: make(chan struct{}, 1)}
+	loop := &Loop{wake: make(chan struct{}, 1), ended: p.ctx}
 	loop.Watch(p, kinds...)
-	p.Go(func(ctx context.Context) (failure error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				failure = fmt.Errorf("the lab's %s panicked: %v\n%s", name, cause, debug.Stack())
-			}
-		}()
-		var logged string
-		for {
-			var again <-chan time.Time
-			if err := pass(ctx); err != nil {
-				again = time.After(retry)
-				if !errors.Is(err, ErrPending) && !apierrors.IsConflict(err) && ctx.Err() == nil && err.Error() != logged {
-					logged = err.Error()
-					p.Logf("%s: %v", name, err)
-				}
-			}
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-again:
-			case <-loop.wake:
-				time.Sleep(gather)
-			}
-			select {
-			case <-loop.wake:
-			default:
+	p.Go(func(ctx context.Context) error { return loop.run(ctx, p, name, pass) })
+	return loop
+}
+
+// Serve is Control for a stand-in that runs as a component does: it returns when ctx ends.
+func (p *Plane) Serve(ctx context.Context, name string, pass func(context.Context) error, kinds ...evidence.Kind) error {
+	loop := &Loop{wake: make(chan struct{}, 1), ended: ctx}
+	loop.Watch(p, kinds...)
+	return loop.run(ctx, p, name, pass)
+}
+
+func (l *Loop) run(ctx context.Context, p *Plane, name string, pass func(context.Context) error) (failure error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure = fmt.Errorf("the lab's %s panicked: %v\n%s", name, cause, debug.Stack())
+		}
+	}()
+	var logged string
+	for {
+		var again <-chan time.Time
+		if err := pass(ctx); err != nil {
+			again = time.After(retry)
+			if !errors.Is(err, ErrPending) && !apierrors.IsConflict(err) && ctx.Err() == nil && err.Error() != logged {
+				logged = err.Error()
+				p.Logf("%s: %v", name, err)
 			}
 		}
-	})
-	return loop
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-again:
+		case <-l.wake:
+			time.Sleep(gather)
+		}
+		select {
+		case <-l.wake:
+		default:
+		}
+	}
 }
 
 // Watch adds kinds, of any plane, whose changes wake the loop.
 func (l *Loop) Watch(p *Plane, kinds ...evidence.Kind) {
 	for _, kind := range kinds {
-		// This fails only on a plane that has stopped.
-		_, _ = p.informers.ForResource(kind.Resource()).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+		informer := p.informers.ForResource(kind.Resource()).Informer()
+		handler, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 			AddFunc: func(any) { l.Wake() }, UpdateFunc: func(any, any) { l.Wake() }, DeleteFunc: func(any) { l.Wake() },
 		})
+		if err != nil {
+			return // the plane has stopped
+		}
+		context.AfterFunc(l.ended, func() { _ = informer.RemoveEventHandler(handler) })
 	}
 	p.informers.Start(p.ctx.Done())
 }

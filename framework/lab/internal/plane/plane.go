@@ -51,6 +51,7 @@ type Plane struct {
 	ctx       context.Context
 	cancel    context.CancelFunc
 	running   sync.WaitGroup
+	metadata  metadata.Interface
 	informers metadatainformer.SharedInformerFactory
 }
 
@@ -79,7 +80,8 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
 		return nil, err
 	}
-	p.informers = metadatainformer.NewSharedInformerFactory(metadata.NewForConfigOrDie(p.Config), 0)
+	p.metadata = metadata.NewForConfigOrDie(p.Config)
+	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
 	// After the CRDs: the garbage collector looks for new kinds only twice a minute.
 	if !options.APIOnly {
 		p.startControllers()

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -131,5 +132,6 @@ func (p *Plane) startControllers() {
 	shared := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
 	p.Go(p.program(binaries.Scheduler, shared...).Run)
 	p.Go(p.program(binaries.ControllerManager, append(shared,
-		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,namespace,nodelifecycle,podgc")...).Run)
+		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...).Run)
+	p.Control("namespace controller", p.emptyNamespaces, evidence.Namespaces)
 }

@@ -1,0 +1,78 @@
+// Package acceptance_test runs the program as its users do. The test binary plays the program.
+package acceptance_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/ocp-repro/ocp-repro/e2e"
+	"github.com/ocp-repro/ocp-repro/internal/cli"
+)
+
+// shared is a folder that outlives single tests. It holds the link by which the test binary is called repro.
+var shared string
+
+// atExit ends what several tests share.
+var atExit []func()
+
+func TestMain(m *testing.M) {
+	e2e.Dispatch()
+	if filepath.Base(os.Args[0]) == "repro" {
+		cli.Main()
+	}
+	if err := prepare(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(shared)
+	m.Run()
+	for _, end := range atExit {
+		end()
+	}
+}
+
+func prepare() error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if shared, err = os.MkdirTemp("", "repro-acceptance-"); err != nil {
+		return err
+	}
+	if err := os.Setenv("AWS_EC2_METADATA_DISABLED", "true"); err != nil {
+		return err
+	}
+	return os.Symlink(self, program())
+}
+
+// program is the path of repro.
+func program() string { return filepath.Join(shared, "repro") }
+
+// needsLab keeps a bare go test from provisioning anything.
+func needsLab(t testing.TB) {
+	t.Helper()
+	if os.Getenv("REPRO_TEST_LAB") == "" {
+		t.Skip("starts a lab: run make test, or set REPRO_TEST_LAB=1")
+	}
+}
+
+// needsFull guards the matrices that are too long for every change.
+func needsFull(t testing.TB) {
+	t.Helper()
+	needsLab(t)
+	if os.Getenv("REPRO_TEST_FULL") == "" {
+		t.Skip("a long matrix: run make test-full")
+	}
+}
+
+// contractData returns a path under the folder of upstream's CRDs and recordings.
+func contractData(t testing.TB, path ...string) string {
+	t.Helper()
+	root := os.Getenv("REPRO_CONTRACT_DATA")
+	if root == "" {
+		t.Skip("needs upstream's data: set REPRO_CONTRACT_DATA")
+	}
+	return filepath.Join(append([]string{root}, path...)...)
+}

@@ -1,0 +1,105 @@
+// Package capi stands in for core Cluster API: a NodePool keeps its count of Machines, and each Machine follows
+// its provider's object to a Node.
+package capi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+)
+
+const machineFinalizer = "machine.cluster.x-k8s.io"
+
+// userData is an Ignition file that points a worker at its control plane.
+const userData = `{"ignition": {"version": "3.2.0", "config": {"merge": [{"source": "https://ignition.lab.invalid/ignition",
+"httpHeaders": [{"name": "Authorization", "value": "Bearer lab"}]}]}}}`
+
+// Pool is one NodePool during one pass.
+type Pool struct {
+	Cluster *hypershift.Cluster
+	*hyperv1.NodePool
+	// Kind is that of the provider's machines, and New makes one.
+	Kind evidence.Kind
+	New  func(metav1.ObjectMeta) client.Object
+}
+
+// Reconcile does a Platform's ReconcilePool.
+func (p Pool) Reconcile(ctx context.Context) error {
+	c := p.Cluster
+	if c.Guest == nil {
+		return nil
+	}
+	var all apis.List[apis.CAPIMachine]
+	var nodes corev1.NodeList
+	if err := cmp.Or(c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())), c.Guest.List(ctx, &nodes)); err != nil {
+		return err
+	}
+	machines := slices.DeleteFunc(all.Items, func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() })
+	machinesErr := plane.Each(ctx, machines, func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) })
+	live := slices.DeleteFunc(slices.Clone(machines), func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil })
+	if err := cmp.Or(p.scale(ctx, live), p.report(ctx, live), machinesErr); err != nil || p.DeletionTimestamp == nil || len(machines) == 0 {
+		return err
+	}
+	return plane.ErrPending
+}
+
+func (p Pool) key() string { return p.Namespace + "/" + p.Name }
+
+func (p Pool) wanted() int {
+	if p.DeletionTimestamp != nil {
+		return 0
+	}
+	return int(ptr.Deref(p.Spec.Replicas, 0))
+}
+
+func (p Pool) scale(ctx context.Context, live []apis.CAPIMachine) error {
+	c := p.Cluster
+	for range p.wanted() - len(live) {
+		machine := &apis.CAPIMachine{ObjectMeta: c.Meta(p.Name + "-" + rand.String(5))}
+		machine.Labels, machine.Annotations = map[string]string{apis.ClusterNameLabel: c.Name}, map[string]string{apis.NodePoolAnnotation: p.key()}
+		machine.Finalizers = []string{machineFinalizer}
+		machine.Spec.ClusterName, machine.Spec.Bootstrap.DataSecretName = c.Name, "user-data-"+p.Name
+		machine.Spec.InfrastructureRef = corev1.ObjectReference{APIVersion: p.Kind.GroupVersion().String(), Kind: p.Kind.Kind, Namespace: machine.Namespace, Name: machine.Name}
+		secret := &corev1.Secret{ObjectMeta: c.Meta(machine.Spec.Bootstrap.DataSecretName), StringData: map[string]string{"value": userData}}
+		if err := c.Hub.Ensure(ctx, secret, machine); err != nil {
+			return err
+		}
+	}
+	// Machines without a Node go first.
+	slices.SortStableFunc(live, func(a, b apis.CAPIMachine) int { return strings.Compare(nodeName(a), nodeName(b)) })
+	return plane.Each(ctx, live[:max(len(live)-p.wanted(), 0)], func(ctx context.Context, m *apis.CAPIMachine) error { return c.Hub.Remove(ctx, m) })
+}
+
+func nodeName(m apis.CAPIMachine) string {
+	return ptr.Deref(m.Status.NodeRef, corev1.ObjectReference{}).Name
+}
+
+func (p Pool) report(ctx context.Context, live []apis.CAPIMachine) error {
+	ready := len(slices.DeleteFunc(slices.Clone(live), func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(nodeHealthy) }))
+	condition := hyperv1.NodePoolCondition{Type: hyperv1.NodePoolReadyConditionType, Status: corev1.ConditionTrue, Reason: hyperv1.AsExpectedReason, ObservedGeneration: p.Generation}
+	if ready < p.wanted() {
+		condition.Status, condition.Reason = corev1.ConditionFalse, "WaitingForAvailableMachines"
+		condition.Message = fmt.Sprintf("Minimum availability requires %d replicas, current %d available", p.wanted(), ready)
+	}
+	return p.Cluster.Hub.ChangeStatus(ctx, p.NodePool, func() {
+		condition.LastTransitionTime = metav1.Now()
+		if old := p.Status.Conditions; len(old) > 0 && old[0].Status == condition.Status {
+			condition.LastTransitionTime = old[0].LastTransitionTime
+		}
+		p.Status.Replicas, p.Status.Version, p.Status.Conditions = int32(ready), p.Cluster.Guest.Version.String(), []hyperv1.NodePoolCondition{condition}
+	})
+}

@@ -1,0 +1,47 @@
+// Package ingress runs a guest's ingress operator. Its stand-in follows the operator's placement rules,
+// beside the same evictor that the operator runs.
+package ingress
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+)
+
+const routerImage = "lab.invalid/haproxy-router"
+
+// Plane is what the operator needs a guest to serve.
+func Plane() plane.Options {
+	return plane.Options{
+		Namespaced: []evidence.Kind{evidence.IngressControllers}, ClusterScoped: []evidence.Kind{evidence.Infrastructures},
+		Namespaces: []string{apis.IngressOperatorNamespace, apis.IngressNamespace},
+	}
+}
+
+// Start runs the operator until the guest stops. The domain is that of the cluster's routes.
+func Start(_ context.Context, g *guest.Guest, _ string) error {
+	g.Go(func(ctx context.Context) error {
+		return g.Components.Run(ctx, component.Invocation{
+			Name: component.IngressOperator, Cluster: g.Plane, Board: g.Board,
+			Args: []string{"start", "--namespace=" + apis.IngressOperatorNamespace, "--image=" + routerImage, "--release-version=" + g.Version.String(),
+				"--metrics-listen-addr=127.0.0.1:0", "--shutdown-file="},
+			StandIn: func(ctx context.Context) error { return standIn(ctx, g.Plane) },
+		})
+	})
+	return nil
+}
+
+func standIn(ctx context.Context, cluster *plane.Plane) error {
+	parts, ctx := errgroup.WithContext(ctx)
+	parts.Go(func() error { return evict(ctx, cluster) })
+	parts.Go(func() error {
+		return cluster.Serve(ctx, "ingress operator", routers{cluster}.pass, evidence.IngressControllers, evidence.Infrastructures)
+	})
+	return parts.Wait()
+}
