@@ -19,6 +19,9 @@ func (k Kind) Resource() schema.GroupVersionResource { return k.GroupVersion().W
 
 func (k Kind) String() string { return k.Resource().GroupResource().String() }
 
+// TimersFile marks a folder as the evidence of a run, and holds the timers that its judge went by.
+const TimersFile = "run-timers.json"
+
 // The kinds that judges read. Secrets are left out on purpose.
 var (
 	Nodes       = NewKind("", "v1", "Node", "nodes")
@@ -27,6 +30,8 @@ var (
 	Namespaces  = NewKind("", "v1", "Namespace", "namespaces")
 	Services    = NewKind("", "v1", "Service", "services")
 	Deployments = NewKind("apps", "v1", "Deployment", "deployments")
+	// APIServices name every API group that a cluster has. A must-gather lists them all.
+	APIServices = NewKind("apiregistration.k8s.io", "v1", "APIService", "apiservices")
 
 	ClusterVersions    = NewKind("config.openshift.io", "v1", "ClusterVersion", "clusterversions")
 	ClusterOperators   = NewKind("config.openshift.io", "v1", "ClusterOperator", "clusteroperators")

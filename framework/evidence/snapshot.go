@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
 // ErrNotCollected is the cause when nobody asked for a kind.
@@ -26,8 +28,21 @@ type Snapshot struct {
 
 type collected struct {
 	kind    Kind
-	objects map[string]*unstructured.Unstructured // by namespace and name
+	objects map[string]stored // by namespace and name
 	err     error
+}
+
+// stored has one of its two fields. JSON takes a tenth of the memory, which counts for a whole cluster's pods.
+type stored struct {
+	object *unstructured.Unstructured
+	json   []byte
+}
+
+func decode[T any](s stored, into *T) error {
+	if s.object == nil {
+		return json.Unmarshal(s.json, into)
+	}
+	return runtime.DefaultUnstructuredConverter.FromUnstructured(s.object.Object, into)
 }
 
 // NewSnapshot returns a snapshot with nothing collected.
@@ -37,7 +52,7 @@ func NewSnapshot(cluster string, now time.Time) *Snapshot {
 
 func (s *Snapshot) entry(kind Kind) *collected {
 	if s.kinds[kind.GroupKind()] == nil {
-		s.kinds[kind.GroupKind()] = &collected{kind: kind, objects: map[string]*unstructured.Unstructured{}}
+		s.kinds[kind.GroupKind()] = &collected{kind: kind, objects: map[string]stored{}}
 	}
 	return s.kinds[kind.GroupKind()]
 }
@@ -47,8 +62,13 @@ func (s *Snapshot) Add(kind Kind, objects ...*unstructured.Unstructured) {
 	entry := s.entry(kind)
 	for _, object := range objects {
 		object.SetGroupVersionKind(kind.GroupKind().WithVersion(versionOf(object, kind)))
-		entry.objects[object.GetNamespace()+"/"+object.GetName()] = object
+		entry.objects[object.GetNamespace()+"/"+object.GetName()] = stored{object: object}
 	}
+}
+
+// AddJSON is Add for one object, as a valid JSON document.
+func (s *Snapshot) AddJSON(kind Kind, namespace, name string, document []byte) {
+	s.entry(kind).objects[namespace+"/"+name] = stored{json: document}
 }
 
 func versionOf(object *unstructured.Unstructured, kind Kind) string {
@@ -79,7 +99,12 @@ func (s *Snapshot) sorted() []*collected {
 func (c *collected) sorted() []*unstructured.Unstructured {
 	var objects []*unstructured.Unstructured
 	for _, key := range slices.Sorted(maps.Keys(c.objects)) {
-		objects = append(objects, c.objects[key])
+		object := c.objects[key].object
+		if object == nil {
+			object = &unstructured.Unstructured{}
+			utilruntime.Must(decode(c.objects[key], &object.Object))
+		}
+		objects = append(objects, object)
 	}
 	return objects
 }
@@ -103,9 +128,9 @@ func List[T any](s *Snapshot, kind Kind) ([]T, error) {
 		return nil, &MissingError{kind, entry.err}
 	}
 	list := make([]T, len(entry.objects))
-	for i, object := range entry.sorted() {
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &list[i]); err != nil {
-			return nil, &MissingError{kind, fmt.Errorf("%s: %w", object.GetName(), err)}
+	for i, key := range slices.Sorted(maps.Keys(entry.objects)) {
+		if err := decode(entry.objects[key], &list[i]); err != nil {
+			return nil, &MissingError{kind, fmt.Errorf("%s: %w", strings.TrimPrefix(key, "/"), err)}
 		}
 	}
 	return list, nil

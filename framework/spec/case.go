@@ -2,6 +2,7 @@ package spec
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -100,8 +101,10 @@ func (s *session) saveEvidence(ctx context.Context, r *Run) error {
 	dir := filepath.Join(s.plan.Config.Artifacts, r.result.Evidence)
 	// A folder that is used again may hold another run's objects.
 	errs := []error{os.RemoveAll(dir)}
+	timers, err := json.Marshal(s.env.Config.Timers)
 	for _, snapshot := range snapshots {
-		errs = append(errs, snapshot.Write(filepath.Join(dir, snapshot.Cluster)))
+		root := filepath.Join(dir, snapshot.Cluster)
+		errs = append(errs, err, snapshot.Write(root), os.WriteFile(filepath.Join(root, evidence.TimersFile), timers, 0o644))
 	}
 	return errors.Join(errs...)
 }

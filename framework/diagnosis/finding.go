@@ -1,0 +1,87 @@
+package diagnosis
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Status is the answer for one subject.
+type Status string
+
+// The statuses, from the most to the least urgent.
+const (
+	Present Status = "present"
+	// AtRisk is configured for the bug, with no symptom yet.
+	AtRisk  Status = "at-risk"
+	Unknown Status = "unknown"
+	Absent  Status = "absent"
+)
+
+var urgency = []Status{Present, AtRisk, Unknown, Absent}
+
+// Finding is what the evidence says of one bug in one place. Run fills in Bug and Cluster.
+type Finding struct {
+	Bug     string `json:"bug"`
+	Status  Status `json:"status"`
+	Cluster string `json:"cluster"`
+	// Subject is the pool or hosted cluster, where a cluster can have several.
+	Subject string `json:"subject,omitempty"`
+	Reason  string `json:"reason"`
+	// Objects are the ones that show it, a line each.
+	Objects []string        `json:"objects,omitempty"`
+	Tables  []verdict.Table `json:"tables,omitempty"`
+	// Remedy defaults to the record's workaround.
+	Remedy string `json:"remedy,omitempty"`
+	// Collect has the commands that get what is missing.
+	Collect []string `json:"collect,omitempty"`
+	// NotCovered marks an unknown whose evidence was never about this bug, as a guest's is not about its hub.
+	NotCovered bool `json:"notCovered,omitempty"`
+}
+
+// Found makes a finding.
+func Found(status Status, format string, args ...any) Finding {
+	return Finding{Status: status, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Lacking is the finding of a judge that could not read what it needs.
+func Lacking(err error) Finding {
+	f := Found(Unknown, "The evidence lacks %s.", strings.ReplaceAll(err.Error(), "\n", "; "))
+	f.Collect = CommandsFor(err)
+	return f
+}
+
+// LackingSubjects is Lacking for the kind that says whether there is anything to judge at all.
+// The commands get the other kinds as well, so that one more collection is enough.
+func LackingSubjects(err error, others ...evidence.Kind) Finding {
+	f := Lacking(err)
+	f.NotCovered = errors.Is(err, evidence.ErrNotCollected)
+	for _, kind := range slices.Concat(others, []evidence.Kind{evidence.APIServices}) {
+		if !slices.Contains(f.Collect, Command(kind)) {
+			f.Collect = append(f.Collect, Command(kind))
+		}
+	}
+	return f
+}
+
+// Command collects a kind. The file's name says what an empty list is a list of.
+func Command(kind evidence.Kind) string {
+	return fmt.Sprintf("oc get %s -A -o yaml > %[1]s.yaml", kind)
+}
+
+// CommandsFor collects every kind that err names as missing.
+func CommandsFor(err error) (commands []string) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, one := range joined.Unwrap() {
+			commands = append(commands, CommandsFor(one)...)
+		}
+	} else if missing, ok := errors.AsType[*evidence.MissingError](err); ok {
+		commands = []string{Command(missing.Kind)}
+	}
+	slices.Sort(commands)
+	return slices.Compact(commands)
+}

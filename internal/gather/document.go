@@ -1,0 +1,126 @@
+package gather
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// wholeLimit bounds a YAML document that is parsed in one piece, which takes some forty times its size in memory.
+const wholeLimit = 16 << 20
+
+// document is an object or a list, with just enough of it decoded to sort it.
+type document struct {
+	metav1.TypeMeta
+	Metadata struct {
+		Name, Namespace, UID, ResourceVersion, CreationTimestamp, Continue string
+		OwnerReferences                                                    []struct{ UID string }
+	}
+	Items        []json.RawMessage
+	Reservations json.RawMessage
+
+	json  []byte
+	items []document
+}
+
+// decode reads any number of YAML and JSON documents.
+func decode(text []byte) (documents []document, err error) {
+	for start, part := range yamlDocuments(text) {
+		var found []document
+		if first := bytes.TrimSpace(part); bytes.HasPrefix(first, []byte("{")) || bytes.HasPrefix(first, []byte("[")) {
+			found, err = decodeJSON(part)
+		} else {
+			found, err = decodeYAML(part)
+		}
+		if err != nil && start > 0 {
+			return nil, fmt.Errorf("in the document that starts on line %d: %w", 1+bytes.Count(text[:start], []byte("\n")), err)
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, found...)
+	}
+	return documents, nil
+}
+
+func decodeJSON(text []byte) (documents []document, err error) {
+	for values := json.NewDecoder(bytes.NewReader(text)); ; {
+		var value json.RawMessage
+		if err := values.Decode(&value); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if errors.Is(err, io.ErrUnexpectedEOF) {
+			return nil, errCutShort
+		} else if err != nil {
+			return nil, err
+		}
+		var compact bytes.Buffer
+		if err := json.Compact(&compact, value); err != nil {
+			return nil, err
+		}
+		d, err := newDocument(bytes.Clone(compact.Bytes()))
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, d)
+	}
+}
+
+// decodeYAML takes what oc prints in small pieces. Anything else, damage included, is for the library to judge as a whole.
+func decodeYAML(text []byte) ([]document, error) {
+	d, err := decodeInPieces(text)
+	if err != nil && len(text) <= wholeLimit {
+		d, err = fromYAML(text)
+	}
+	return []document{d}, err
+}
+
+func decodeInPieces(text []byte) (document, error) {
+	rest, items := splitItems(text)
+	d, err := fromYAML(trim(rest, 0))
+	for i := 0; i < len(items) && err == nil; i++ {
+		var item document
+		item, err = fromYAML(trim(items[i], len("- ")))
+		d.items = append(d.items, item)
+	}
+	return d, err
+}
+
+func fromYAML(text []byte) (document, error) {
+	if len(text) > wholeLimit {
+		return document{}, fmt.Errorf("YAML of over %d MiB must be a list as oc prints it; save it with -o json", wholeLimit>>20)
+	}
+	data, err := yaml.YAMLToJSONStrict(text)
+	if err != nil {
+		return document{}, errors.New(strings.Join(strings.Fields(err.Error()), " "))
+	}
+	return newDocument(data)
+}
+
+func newDocument(data []byte) (document, error) {
+	// jq .items prints a list without its wrapping.
+	if data[0] == '[' {
+		data = fmt.Appendf(nil, `{"apiVersion":"v1","kind":"List","items":%s}`, data)
+	}
+	d, err := header(data)
+	for i := 0; i < len(d.Items) && err == nil; i++ {
+		var item document
+		item, err = header(d.Items[i])
+		d.items = append(d.items, item)
+	}
+	d.Items = nil
+	return d, err
+}
+
+func header(data []byte) (document, error) {
+	d := document{json: data}
+	if data[0] != '{' {
+		return d, nil
+	}
+	err := json.Unmarshal(data, &d)
+	return d, err
+}

@@ -1,0 +1,101 @@
+package gather
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+)
+
+const (
+	requestTimeout = time.Minute
+	pageSize       = 500
+)
+
+// Live is a cluster that is read as the judges ask, with GET requests only.
+type Live struct {
+	host    string
+	started time.Time
+	client  dynamic.Interface
+	// versions has what each API group is served as.
+	versions map[string][]string
+}
+
+// Dial fails if the cluster cannot be reached or does not know the user.
+func Dial(config *rest.Config) (*Live, error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.Burst, config.Timeout, config.WarningHandler = 50, 100, requestTimeout, rest.NoWarnings{}
+	l := &Live{host: config.Host, started: time.Now().UTC().Truncate(time.Second), versions: map[string][]string{}}
+	discoverer, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	discoverer.UseLegacyDiscovery = true
+	groups, err := discoverer.ServerGroups()
+	if apierrors.IsForbidden(err) {
+		groups = &metav1.APIGroupList{}
+	} else if err != nil {
+		return nil, fmt.Errorf("reaching %s: %w", config.Host, err)
+	}
+	for _, group := range groups.Groups {
+		for _, version := range group.Versions {
+			l.versions[group.Name] = append(l.versions[group.Name], version.Version)
+		}
+	}
+	l.client, err = dynamic.NewForConfig(config)
+	return l, err
+}
+
+// Origin names the server.
+func (l *Live) Origin() diagnosis.Origin {
+	return diagnosis.Origin{Name: l.host, At: l.started, Sources: []string{l.host}}
+}
+
+// Whole implements diagnosis.Cluster.
+func (l *Live) Whole(evidence.Kind) bool { return true }
+
+// Collect implements diagnosis.Cluster.
+func (l *Live) Collect(ctx context.Context, queries ...evidence.Query) *evidence.Snapshot {
+	snapshot := evidence.NewSnapshot(l.host, time.Now())
+	for _, q := range queries {
+		snapshot.Add(q.Kind)
+		served := l.versions[q.Kind.Group]
+		if served != nil && !slices.Contains(served, q.Kind.Version) {
+			q.Kind.Version = served[0]
+		}
+		// A cluster that does not have a kind's API has no objects of that kind.
+		if err := l.list(ctx, q, snapshot); err != nil && !apierrors.IsNotFound(err) {
+			snapshot.Fail(q.Kind, err)
+		}
+	}
+	return snapshot
+}
+
+func (l *Live) list(ctx context.Context, q evidence.Query, into *evidence.Snapshot) error {
+	for options := (metav1.ListOptions{Limit: pageSize}); ; {
+		page, err := l.client.Resource(q.Kind.Resource()).Namespace(q.Namespace).List(ctx, options)
+		if err != nil {
+			return err
+		}
+		for _, item := range page.Items {
+			item.SetManagedFields(nil)
+			data, err := item.MarshalJSON()
+			if err != nil {
+				return err
+			}
+			into.AddJSON(q.Kind, item.GetNamespace(), item.GetName(), data)
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
+		}
+	}
+}
