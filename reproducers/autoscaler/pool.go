@@ -18,7 +18,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
-const defaultThreshold = 0.5
+const (
+	defaultThreshold = 0.5
+	// The machine-config daemon writes this annotation on the node that it runs on.
+	machineConfigState     = "machineconfiguration.openshift.io/state"
+	machineConfigNamespace = "openshift-machine-config-operator"
+)
 
 // Pool is some autoscaled MachineSets, as the autoscaler sees them.
 type Pool struct {
@@ -51,6 +56,11 @@ type Node struct {
 	Resource    string
 	// Idle is the utilization with only the pods that every node runs.
 	Idle float64
+	// Workloads are the requests of the pods that would have to move, and Free is the room left for others'.
+	Workloads []kube.Resources
+	Free      kube.Resources
+	// DaemonsSeen is false when the snapshot plainly lacks some of the node's DaemonSet pods.
+	DaemonsSeen bool
 }
 
 // ReadPool returns every autoscaled MachineSet of a snapshot.
@@ -100,17 +110,24 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 
 // measure follows the autoscaler: requests over allocatable. Ignored DaemonSets come off both sides.
 func measure(nodes []corev1.Node, pods []corev1.Pod, ignoreDaemonSets bool) map[string]Node {
-	type load struct{ all, fixed, ignored kube.Resources }
+	type load struct {
+		all, fixed, ignored kube.Resources
+		workloads           []kube.Resources
+		daemonNamespaces    []string
+	}
 	loads := map[string]load{}
 	for _, pod := range pods {
 		l, requests := loads[pod.Spec.NodeName], kube.Requests(pod)
+		if kube.IsDaemon(pod) {
+			l.daemonNamespaces = append(l.daemonNamespaces, pod.Namespace)
+		}
 		switch {
 		case kube.IsDaemon(pod) && ignoreDaemonSets:
 			l.ignored = l.ignored.Plus(requests)
 		case kube.IsDaemon(pod) || kube.IsStatic(pod):
 			l.all, l.fixed = l.all.Plus(requests), l.fixed.Plus(requests)
 		default:
-			l.all = l.all.Plus(requests)
+			l.all, l.workloads = l.all.Plus(requests), append(l.workloads, requests)
 		}
 		loads[pod.Spec.NodeName] = l
 	}
@@ -124,7 +141,9 @@ func measure(nodes []corev1.Node, pods []corev1.Pod, ignoreDaemonSets bool) map[
 			n.Utilization, n.Resource = cpu, "CPU"
 		}
 		cpu, memory = l.fixed.Share(room)
-		n.Idle = max(cpu, memory)
+		n.Idle, n.Workloads, n.Free = max(cpu, memory), l.workloads, room.Minus(l.all)
+		_, configured := node.Annotations[machineConfigState]
+		n.DaemonsSeen = l.daemonNamespaces != nil && (!configured || slices.Contains(l.daemonNamespaces, machineConfigNamespace))
 		byName[node.Name] = n
 	}
 	return byName
