@@ -60,7 +60,12 @@ func Root() *cobra.Command {
 		runCommand(),
 		verifyCommand(),
 		labCommand(),
+		diagnoseCommand(),
+		newCommand(),
+		versionCommand(),
+		referenceCommand(),
 	)
+	addCompletions(root)
 	return root
 }
 
