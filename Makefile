@@ -4,7 +4,13 @@ export AWS_EC2_METADATA_DISABLED = true
 PARALLEL ?= 3
 GO_TEST = REPRO_TEST_LAB=1 go test -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
 
-.PHONY: repro build test test-full bench lint
+# What make dist builds, and what it calls it.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+DIST_GO ?= CGO_ENABLED=0 go build -trimpath
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+DIST ?= dist
+
+.PHONY: repro build test test-full bench lint generate dist
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -30,3 +36,19 @@ bench:
 lint:
 	go vet ./...
 	golangci-lint run
+
+## generate: rewrite the files that are made from the code
+generate: build
+	bin/repro reference > docs/reference.md
+
+## dist: build an archive for each of PLATFORMS, and their checksums
+dist:
+	mkdir -p "$(DIST)" && rm -rf "$(DIST)"/repro_*
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; stage="$(DIST)/repro_$(VERSION)_$${os}_$$arch"; \
+		GOOS=$$os GOARCH=$$arch $(DIST_GO) -ldflags "-s -w -X $$(go list -m)/internal/cli.version=$(VERSION)" -o "$$stage/repro" ./cmd/repro; \
+		cp LICENSE "$$stage"; \
+		COPYFILE_DISABLE=1 tar -C "$$stage" -czf "$$stage.tar.gz" repro LICENSE; \
+		rm -r "$$stage"; \
+	done
+	cd "$(DIST)" && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) repro_*.tar.gz > SHA256SUMS
