@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -78,6 +79,32 @@ func ParseInstances(saved []byte) ([]Instance, error) {
 		return nil, errors.New("not the output of aws ec2 describe-instances: it has no Reservations")
 	}
 	return instancesOf(output.Reservations), nil
+}
+
+// FormatInstances gives what ParseInstances reads.
+func FormatInstances(instances []Instance) ([]byte, error) {
+	type (
+		state  struct{ Name string }
+		reason struct{ Code, Message string }
+		tag    struct{ Key, Value string }
+		saved  struct {
+			InstanceID  string `json:"InstanceId"`
+			LaunchTime  time.Time
+			State       state
+			StateReason reason `json:",omitzero"`
+			Tags        []tag
+		}
+		reservation struct{ Instances []saved }
+	)
+	output := struct{ Reservations []reservation }{[]reservation{}}
+	for _, i := range instances {
+		one := saved{InstanceID: i.ID, LaunchTime: i.Launched, State: state{i.State}, StateReason: reason{i.ReasonCode, i.ReasonMessage}}
+		for _, key := range slices.Sorted(maps.Keys(i.Tags)) {
+			one.Tags = append(one.Tags, tag{key, i.Tags[key]})
+		}
+		output.Reservations = append(output.Reservations, reservation{[]saved{one}})
+	}
+	return json.MarshalIndent(output, "", "  ")
 }
 
 func (c *Client) describeInstances(ctx context.Context, ids []string, filters []types.Filter) ([]Instance, error) {

@@ -42,6 +42,17 @@ func (c *Client) Inventory(ctx context.Context, cluster Cluster) Inventory {
 	return s.found
 }
 
+// VPCTags returns the tags of each VPC that belongs to a cluster.
+func (c *Client) VPCTags(ctx context.Context, infraID string) (tags []map[string]string, err error) {
+	items, err := c.describeEC2(ctx, VPC, nil, ownedBy(infraID))
+	for _, item := range items {
+		if item.tags[OwnerTag(infraID)] == Owned {
+			tags = append(tags, item.tags)
+		}
+	}
+	return tags, err
+}
+
 func (s *search) note(kind Kind, err error) {
 	if err != nil && !slices.ContainsFunc(s.found.Gaps, func(g Gap) bool { return g.Kind == kind }) {
 		s.found.Gaps = append(s.found.Gaps, Gap{kind, Cause(err)})

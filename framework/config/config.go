@@ -23,6 +23,7 @@ type Config struct {
 	Hive       Hive       `key:"hive"`
 	HyperShift HyperShift `key:"hypershift"`
 	Agent      Agent      `key:"agent"`
+	AWS        AWS        `key:"aws"`
 	Timeouts   Timeouts   `key:"timeouts"`
 	Timers     Timers     `key:"timers"`
 	Lab        Lab        `key:"lab"`
@@ -99,6 +100,7 @@ type Timers struct {
 	Autoscaler   time.Duration `key:"autoscaler" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
 	PoolStuck    time.Duration `key:"poolStuck" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`
 	RoutersQuiet time.Duration `key:"routersQuiet" default:"5m" lab:"4s" help:"ready routers that nothing evicts for this long are stable"`
+	NodeStartup  time.Duration `key:"nodeStartup" default:"8m" lab:"3s" help:"auto-repair replaces a worker that has no Node after this long"`
 	AgentsIdle   time.Duration `key:"agentsIdle" default:"10m" lab:"3s" help:"a short pool whose hosts do not change for this long stays short"`
 }
 

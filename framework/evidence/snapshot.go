@@ -23,7 +23,9 @@ type Snapshot struct {
 	// Cluster is a short name, such as hub or spoke.
 	Cluster string
 	Now     time.Time
-	kinds   map[schema.GroupKind]*collected
+	// Files, by name, are saved beside the objects.
+	Files map[string][]byte
+	kinds map[schema.GroupKind]*collected
 }
 
 type collected struct {

@@ -20,6 +20,9 @@ func (s *Snapshot) Write(dir string) error {
 	if err := s.Err(); err != nil {
 		errs = append(errs, writeFile(filepath.Join(dir, "not-collected.txt"), []byte(err.Error()+"\n")))
 	}
+	for name, data := range s.Files {
+		errs = append(errs, writeFile(filepath.Join(dir, name), data))
+	}
 	for _, entry := range s.sorted() {
 		if entry.err != nil || entry.kind.Kind == "Secret" {
 			continue

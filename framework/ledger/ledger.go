@@ -33,6 +33,8 @@ type Action string
 const (
 	Create Action = "create"
 	Patch  Action = "patch"
+	// AWSCluster is a HostedCluster, with all that the hypershift CLI makes for it in AWS.
+	AWSCluster Action = "aws-cluster"
 )
 
 // Ref names an object.
@@ -54,6 +56,15 @@ type Guest struct {
 	Disposable bool `json:"disposable,omitempty"`
 }
 
+// Infrastructure finds a cluster in AWS, even if its HostedCluster was never made.
+type Infrastructure struct {
+	InfraID    string `json:"infraID"`
+	Region     string `json:"region"`
+	BaseDomain string `json:"baseDomain"`
+	// Recorded is the inventory from before teardown. Some of it cannot be found again afterwards.
+	Recorded json.RawMessage `json:"recorded,omitempty"`
+}
+
 // Entry is one change to undo.
 type Entry struct {
 	ID  int    `json:"id"`
@@ -68,6 +79,7 @@ type Entry struct {
 	// UID and Restore belong to a patch: the object that was changed, and the merge patch that undoes it.
 	UID     types.UID       `json:"uid,omitempty"`
 	Restore json.RawMessage `json:"restore,omitempty"`
+	AWS     Infrastructure  `json:"aws,omitzero"`
 	Done    bool            `json:"done"`
 	// Problem is why the last sweep could not undo the entry.
 	Problem string `json:"problem,omitempty"`
@@ -77,6 +89,9 @@ func (e Entry) String() string {
 	text := e.Object.String()
 	if e.Action == Patch {
 		text = "the change to " + text
+	}
+	if e.Action == AWSCluster {
+		text += " with the AWS infrastructure " + e.AWS.InfraID
 	}
 	if e.Guest != (Guest{}) {
 		text += " in the cluster of " + e.Guest.Owner.String()
@@ -148,6 +163,15 @@ func (l Ledger) Pending() ([]Entry, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(d.Entries, func(e Entry) bool { return !l.selects(e) }), nil
+}
+
+// Amend saves what has been learnt of an entry's infrastructure.
+func (l Ledger) Amend(entry Entry) error {
+	return l.update(func(d *document) {
+		if i := slices.IndexFunc(d.Entries, func(e Entry) bool { return e.ID == entry.ID }); i >= 0 {
+			d.Entries[i].AWS = entry.AWS
+		}
+	})
 }
 
 // Settle records how undoing an entry went.

@@ -39,6 +39,11 @@ func (r *Run) Stage(stage verdict.Stage, format string, args ...any) {
 	r.result.Stage = stage
 	r.session.logf("%s: %s: %s", r.result.Case, stage, fmt.Sprintf(format, args...))
 	r.Must(r.session.store(r.result))
+	if stage == verdict.Teardown { // What the lab says of a cluster goes with it.
+		ctx, cancel := context.WithTimeout(context.Background(), evidenceTimeout)
+		defer cancel()
+		r.Must(r.session.readLab(ctx))
+	}
 }
 
 // Must ends the case as inconclusive if err is not nil.

@@ -53,7 +53,11 @@ func remove(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, obje
 		return nil // the name was taken, so the run's own creation never happened
 	}
 	if object.GetDeletionTimestamp() == nil {
-		err := cluster.Unrecorded.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+		propagation := metav1.DeletePropagationBackground
+		if entry.Object.Kind == "MachineSet" { // It has no finalizer that would wait for its instances.
+			propagation = metav1.DeletePropagationForeground
+		}
+		err := cluster.Unrecorded.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(propagation))
 		if err == nil {
 			object, err = get(ctx, cluster, entry.Object)
 		}

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscluster"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -26,7 +29,7 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 	if err != nil {
 		return err
 	}
-	s := sweeper{hub: hub, config: cfg, stuck: map[place]ledger.Ref{}}
+	s := sweeper{hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
 	// What lies in a disposable guest is settled after that guest's owner.
 	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return cmp.Compare(turn(a), turn(b)) })
@@ -57,6 +60,8 @@ type sweeper struct {
 	config config.Config
 	stuck  map[place]ledger.Ref
 	left   []ledger.Ref
+	// undestroyed holds the AWS clusters that are still on the hub, by scope.
+	undestroyed map[string]ledger.Ref
 }
 
 // place is a namespace of one cluster.
@@ -86,7 +91,16 @@ func (s *sweeper) undo(ctx context.Context, entry ledger.Entry) error {
 	if blocker, stuck := s.stuck[at]; stuck && at.namespace != "" && entry.Action != ledger.Patch {
 		return fmt.Errorf("kept until %s is gone", blocker)
 	}
+	if cluster, held := s.undestroyed[entry.Scope]; held && entry.Object.Kind == "MachineSet" {
+		return fmt.Errorf("kept until %s is gone, whose control plane runs on it", cluster)
+	}
 	switch entry.Action {
+	case ledger.AWSCluster:
+		err := awscluster.Undo(ctx, s.config, s.hub, entry)
+		if _, there := get(ctx, s.hub, entry.Object); err != nil && !apierrors.IsNotFound(there) {
+			s.undestroyed[entry.Scope] = entry.Object
+		}
+		return err
 	case ledger.Create:
 		return s.until(ctx, "the removal of "+entry.Object.String(), entry, remove)
 	case ledger.Patch:
