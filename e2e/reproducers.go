@@ -3,4 +3,5 @@ package e2e
 // One import registers one bug.
 import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/autoscaler"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/router"
 )

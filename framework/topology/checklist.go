@@ -69,12 +69,17 @@ func (c *Checklist) Exists(ctx context.Context, object client.Object, purpose st
 	return c.Succeeds("reading "+kube.RefTo(object).String(), err)
 }
 
+// Serves requires the hub to have a kind, which the product brings.
+func (c *Checklist) Serves(product string, kind evidence.Kind) bool {
+	_, err := c.Env.Hub.Unrecorded.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+	return c.Require(!meta.IsNoMatchError(err), "the hub does not serve %s: install %s", kind, product) && c.Succeeds("looking for "+kind.String(), err)
+}
+
 // Manages requires the hub to serve the kinds, and to let this user make them and, above all, remove them.
 func (c *Checklist) Manages(ctx context.Context, product string, kinds ...evidence.Kind) {
 	hub := c.Env.Hub.Unrecorded
 	for _, kind := range kinds {
-		_, err := hub.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
-		if !c.Require(!meta.IsNoMatchError(err), "the hub does not serve %s: install %s", kind, product) || !c.Succeeds("looking for "+kind.String(), err) {
+		if !c.Serves(product, kind) {
 			continue
 		}
 		var denied []string

@@ -37,7 +37,13 @@ func Install(ctx context.Context, fleet *guest.Fleet) (hypershift.Platform, erro
 	router := defaultIngress()
 	router.Spec.RouteAdmission = &operatorv1.RouteAdmissionPolicy{WildcardPolicy: operatorv1.WildcardPolicyAllowed}
 	storage := &storagev1.StorageClass{Provisioner: "lab.invalid", ObjectMeta: metav1.ObjectMeta{Name: "lab", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}}}
-	return platform{}, fleet.Hub.Ensure(ctx, network, storage, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}}, router)
+	balancer := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: router.Namespace, Name: "router"},
+		Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 443}}}}
+	return platform{}, cmp.Or(
+		fleet.Hub.Ensure(ctx, network, storage, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}}, router),
+		fleet.Hub.Apply(ctx, balancer, func() {
+			balancer.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: "apps.lab.invalid"}}
+		}))
 }
 
 func defaultIngress() *operatorv1.IngressController {
