@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/agent"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 )
@@ -35,5 +36,7 @@ func handOver(fleet *guest.Fleet) (config.Config, error) {
 	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "lab", "tenantId": "lab"}`)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
 	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
+	cfg.Agent = config.Agent{Inventory: file("inventory.yaml", agent.Inventory(4)), WipeHosts: true, HubAddress: "hub.lab.invalid"}
+	cfg.Procs = 1 // a lab of its own is all that a job sees
 	return cfg, errors.Join(errs...)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/agent"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
@@ -26,8 +27,8 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 	board := &component.Board{}
 	hub, err := host.Start(ctx, plane.Options{
 		Name: labinfo.Hub, Stream: facts.Of(req.Release), Failed: board.Entry(labinfo.Hub).Fail,
-		Namespaced:    slices.Concat(hive.Namespaced, hypershift.Kinds, kubevirt.Namespaced),
-		ClusterScoped: slices.Concat(hive.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines, evidence.Networks}),
+		Namespaced:    slices.Concat(hive.Namespaced, hypershift.Kinds, kubevirt.Namespaced, agent.Namespaced),
+		ClusterScoped: slices.Concat(hive.ClusterScoped, agent.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines, evidence.Networks}),
 	})
 	if err != nil {
 		return nil, err
@@ -47,6 +48,9 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config)
 	hive.Run(fleet)
 	platforms := hypershift.Platforms{}
 	if platforms[hyperv1.KubevirtPlatform], err = kubevirt.Install(ctx, fleet); err != nil {
+		return err
+	}
+	if platforms[hyperv1.AgentPlatform], err = agent.Install(ctx, fleet); err != nil {
 		return err
 	}
 	engine := &apis.MultiClusterEngine{ObjectMeta: metav1.ObjectMeta{Name: "multiclusterengine"}}

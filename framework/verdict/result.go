@@ -74,7 +74,7 @@ func (r Result) Word() string {
 func (r Result) RehearsalNote() string {
 	const live = "--target live --config FILE"
 	switch {
-	case !r.Rehearsal:
+	case !r.Rehearsal || r.Verdict == Skipped:
 		return ""
 	case r.FaultyComponent == "":
 		return "This is a rehearsal against stand-ins: it proves the spec and says nothing about a build. " +
