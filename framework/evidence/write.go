@@ -8,17 +8,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // TimestampLayout is how a must-gather's timestamp file gives the time of collection.
 const TimestampLayout = "2006-01-02 15:04:05.999999999 -0700 MST"
 
-// Write saves the snapshot under dir in must-gather layout. A kind that failed is named in
+// Write saves the snapshot under dir in must-gather layout, without Secrets or credentials. A kind that failed is named in
 // not-collected.txt and gets no file, so that nobody reads it as empty.
 func (s *Snapshot) Write(dir string) error {
 	errs := []error{writeFile(filepath.Join(dir, "timestamp"), []byte(s.Now.UTC().Format(TimestampLayout)+"\n"))}
 	if err := s.Err(); err != nil {
-		errs = append(errs, writeFile(filepath.Join(dir, "not-collected.txt"), []byte(err.Error()+"\n")))
+		errs = append(errs, writeFile(filepath.Join(dir, "not-collected.txt"), []byte(redact.Text(err.Error())+"\n")))
 	}
 	for name, data := range s.Files {
 		errs = append(errs, writeFile(filepath.Join(dir, name), data))
@@ -47,6 +49,9 @@ func writeList(dir, namespace string, kind Kind, objects []*unstructured.Unstruc
 	for _, object := range objects {
 		object = object.DeepCopy()
 		object.SetManagedFields(nil)
+		// A second copy of the object, as text, in which a variable's name no longer gives its value away.
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
+		redact.Fields(object.Object)
 		list.Items = append(list.Items, *object)
 	}
 	data, err := yaml.Marshal(list)

@@ -1,0 +1,67 @@
+package redact
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+func TestTextMasksCredentialsAndNothingElse(t *testing.T) {
+	for text, want := range map[string]string{
+		"dial https://admin:p@ss@proxy.example:3128/x failed":         "dial https://REDACTED@proxy.example:3128/x failed",
+		"https://images.example/1?api_key=abc.def&arch=x86_64":        "https://images.example/1?api_key=REDACTED&arch=x86_64",
+		"https://s3.example/o?X-Amz-Signature=ab12&v=1":               "https://s3.example/o?X-Amz-Signature=REDACTED&v=1",
+		"https://i.example/bytoken/eyJhbGciOiJI.eyJzdWIi.c2ln/a.iso":  "https://i.example/bytoken/REDACTED/a.iso",
+		"Authorization: Bearer abcdefgh12345":                         "Authorization: Bearer REDACTED",
+		`{"auths":{"r.example":{"auth":"dTpw","email":"a"}}}`:         `{"auths":{"r.example":{"auth":"REDACTED","email":"a"}}}`,
+		`"{\"clientSecret\":\"abc\"}"`:                                `"{\"clientSecret\":\"REDACTED\"}"`,
+		"aws_secret_access_key = a/b+c\r\nregion = us-east-1":         "aws_secret_access_key = REDACTED\r\nregion = us-east-1",
+		"login --password hunter --user me":                           "login --password REDACTED --user me",
+		`login with password: "two words" now`:                        `login with password: "REDACTED" now`,
+		"user:\r\n  token: abc\r\n":                                   "user:\r\n  token: REDACTED\r\n",
+		"denied for AKIAABCDEFGHIJKLMNOP today":                       "denied for REDACTED today",
+		"-----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut short":            "-----BEGIN RSA PRIVATE KEY-----REDACTED",
+		"ExpiredToken: The security token included is expired":        "",
+		"ValidToken=False (Expired)":                                  "",
+		"pullSecret: /etc/pull-secret is not JSON":                    "",
+		"--token-file=/var/run/token --pull-secret=/etc/pull":         "",
+		"docker://quay.example/ocp/release@sha256:0123 is not signed": "",
+	} {
+		if want == "" {
+			want = text
+		}
+		if got := Text(text); got != want || Text(got) != got {
+			t.Errorf("%q\n got %q\nwant %q", text, got, want)
+		}
+	}
+}
+
+func TestLearnedValuesAreMaskedBareAndInBase64(t *testing.T) {
+	const password = "learned-from-a-pull-secret"
+	if Text(password) != password {
+		t.Fatal("masked before it was learned")
+	}
+	Learn(".dockerconfigjson", []byte(`{"auths": {"r": {"auth": "`+base64.StdEncoding.EncodeToString([]byte("me:"+password))+`"}}}`))
+	if got := Text("refused " + password + "."); got != "refused REDACTED." {
+		t.Error(got)
+	}
+	for _, prefix := range []string{"", "a", "ab"} {
+		if got := Text(base64.StdEncoding.EncodeToString([]byte(prefix + password + "!"))); !strings.Contains(got, Mask) || len(got) > len(Mask)+10 {
+			t.Errorf("after %q: %s", prefix, got)
+		}
+	}
+	Learn("password", []byte("admin"))
+	if got := Text("cluster-admin"); got != "cluster-admin" {
+		t.Errorf("a short password blanked a word: %s", got)
+	}
+}
+
+func TestFieldsFollowNames(t *testing.T) {
+	const pod = `{"annotations":{"x.io/token":"@"},"args":["--password","@","--name","n"],"automountServiceAccountToken":true,` +
+		`"env":[{"name":"APP_SECRET","value":"@"},{"name":"ZONE","value":"a"}],"secretName":"pull-secret"}`
+	masked, err := Struct(json.RawMessage(strings.ReplaceAll(pod, "@", "hidden")))
+	if want := strings.ReplaceAll(pod, "@", Mask); err != nil || string(masked) != want {
+		t.Errorf("%v\n got %s\nwant %s", err, masked, want)
+	}
+}
