@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -75,7 +76,9 @@ func Run(t T) {
 	if runsSpecsHere() {
 		spec.Suite{Plan: plan, StartLab: lab.Start, Progress: os.Stderr}.Run(t)
 	} else {
-		supervisor.Run(context.Background(), plan, os.Stderr)
+		ctx, stop := supervisor.Interruptible(context.Background())
+		defer stop()
+		supervisor.Run(ctx, plan, os.Stderr)
 	}
 	// The first of Ginkgo's processes outlives the others.
 	if !suiteConfig.DryRun && suiteConfig.ParallelProcess == 1 && plan.Finish(os.Stdout) != report.ExitOK {
@@ -100,6 +103,9 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 		return spec.Plan{}, fmt.Errorf("choose cases with -focus and -skip, and releases with -- --release")
 	}
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectFixed))
+	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
+		return spec.Plan{}, errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
+	}
 	if suiteConfig.ParallelTotal > 1 {
 		// Each of Ginkgo's processes must arrive at the same id.
 		cfg.RunID = cmp.Or(cfg.RunID, fmt.Sprintf("ginkgo-%d-%d", suiteConfig.RandomSeed, os.Getppid()))

@@ -43,8 +43,10 @@ type Run struct {
 	Expect       string            `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
 	Artifacts    string            `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
 	RunID        string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
+	JobURL       string            `key:"jobURL" arg:"URL" help:"the CI job that results link to (default: the Prow job, in one)"`
 	Repeat       int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
 	Procs        int               `key:"procs" default:"1" help:"run N clusters side by side"`
+	MaxClusters  int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
 	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
 	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
@@ -94,6 +96,7 @@ type Timeouts struct {
 	Rollout  time.Duration `key:"rollout" default:"15m" lab:"60s" help:"for pods to start or go"`
 	Teardown time.Duration `key:"teardown" default:"45m" lab:"90s" help:"for everything that a bug's cases made to be removed"`
 	Case     time.Duration `key:"case" default:"3h" lab:"10m" help:"for one case, the install included"`
+	Run      time.Duration `key:"run" help:"for the whole run, which then cleans up as if interrupted (default: no limit)"`
 }
 
 // Timers say how long a state must last before it counts.

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"os"
 	"reflect"
+
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // Flags collects what the command line says, to be laid over the other sources.
@@ -49,11 +51,11 @@ func (f *Flags) SetDefault(key, text string) {
 	f.defaults[key] = value{texts: []string{text}, origin: "the default of " + key}
 }
 
-// Load builds the configuration. A flag wins over a variable, that over the file, and that over the default.
+// Load builds the configuration. A flag wins over a variable, that over the file, that over a CI step, and that over the default.
 // The error names every bad value.
 func (f *Flags) Load() (Config, error) {
 	given := maps.Clone(f.defaults)
-	path := os.Getenv("REPRO_CONFIG")
+	path := cmp.Or(os.Getenv("REPRO_CONFIG"), stepFile("SHARED_DIR", "repro.yaml"))
 	if n := len(f.file.texts); n > 0 {
 		path = f.file.texts[n-1]
 	}
@@ -72,7 +74,25 @@ func (f *Flags) Load() (Config, error) {
 			given[s.Key] = value{texts: texts, origin: "--" + s.Flag}
 		}
 	}
+	addStepSettings(given)
 	return build(given)
+}
+
+// LoadLive is Load for a command that works only on a live hub, and so needs its time-outs.
+func (f *Flags) LoadLive() (Config, error) {
+	f.flags["target"].texts = []string{TargetLive}
+	return f.Load()
+}
+
+// LearnCredentials reads every file that is configured, so that the credentials in them are masked from now on.
+func (c Config) LearnCredentials() {
+	var paths []string
+	for _, s := range Settings() {
+		if s.Arg == "FILE" {
+			paths = append(paths, s.field(&c).String())
+		}
+	}
+	redact.LearnFiles(paths...)
 }
 
 // Defaults returns the configuration of a target when nothing else is said.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/sethvargo/go-retry"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 const writeTimeout = time.Minute
@@ -46,6 +48,11 @@ func (c *Cluster) Create(ctx context.Context, objects ...client.Object) error {
 	for _, object := range objects {
 		if err := c.Intend(object); err != nil {
 			return err
+		}
+		if secret, ok := object.(*corev1.Secret); ok {
+			for key, content := range secret.Data {
+				redact.Learn(key, content)
+			}
 		}
 		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{ledger.RunLabel: c.ledger.Run}))
 		if err := write(ctx, func(ctx context.Context) error { return c.Unrecorded.Create(ctx, object) }); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // Cluster is a hub or a guest.
@@ -59,7 +60,9 @@ func Connect(kubeconfig string, book ledger.Ledger) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Cluster{Name: "hub", ledger: book, hubURL: config.Host}).dial(config)
+	hub := &Cluster{Name: "hub", ledger: book, hubURL: redact.Text(config.Host)}
+	hub.ledger.Mirror = hub.mirror
+	return hub.dial(config)
 }
 
 // Guest reaches a cluster through its admin kubeconfig on the hub.
@@ -68,6 +71,7 @@ func (c *Cluster) Guest(ctx context.Context, name string, guest ledger.Guest) (*
 	if err := c.Get(ctx, client.ObjectKey{Namespace: guest.Owner.Namespace, Name: guest.KubeconfigSecret}, &secret); err != nil {
 		return nil, fmt.Errorf("reading the kubeconfig of %s: %w", guest.Owner, err)
 	}
+	redact.Learn("", secret.Data["kubeconfig"])
 	raw, err := clientcmd.Load(secret.Data["kubeconfig"])
 	if err != nil {
 		return nil, fmt.Errorf("the kubeconfig of %s does not parse", guest.Owner)

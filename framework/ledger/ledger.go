@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // FileName is the name of the ledger in a run's folder.
@@ -117,6 +118,8 @@ func (d document) check(path string) error {
 // Ledger is one run's part of a ledger.json. An empty Run or Scope selects all.
 type Ledger struct {
 	Dir, Run, Scope string
+	// Mirror, if set, is given each entry once it is on disk.
+	Mirror func(Entry) error
 }
 
 func (l Ledger) path() string { return filepath.Join(l.Dir, FileName) }
@@ -142,7 +145,11 @@ func (l Ledger) Open() error { return l.update(func(*document) {}) }
 // Add puts an entry on disk. A creation that is already there keeps its place.
 func (l Ledger) Add(e Entry) error {
 	e.Run, e.Scope = l.Run, l.Scope
-	return l.update(func(d *document) {
+	if text := string(e.Restore); redact.Text(text) != text {
+		return fmt.Errorf("undoing the change to %s would take a credential, and the ledger is published", e.Object)
+	}
+	e.ID = 0
+	err := l.update(func(d *document) {
 		known := slices.ContainsFunc(d.Entries, func(o Entry) bool {
 			return l.selects(o) && e.Action != Patch && o.Action == e.Action && o.Object == e.Object && o.Guest == e.Guest
 		})
@@ -151,6 +158,10 @@ func (l Ledger) Add(e Entry) error {
 			d.Entries = append(d.Entries, e)
 		}
 	})
+	if err != nil || e.ID == 0 {
+		return err
+	}
+	return l.mirror(e)
 }
 
 // Pending returns what is still to undo, oldest first.
@@ -167,16 +178,20 @@ func (l Ledger) Pending() ([]Entry, error) {
 
 // Amend saves what has been learnt of an entry's infrastructure.
 func (l Ledger) Amend(entry Entry) error {
-	return l.update(func(d *document) {
-		if i := slices.IndexFunc(d.Entries, func(e Entry) bool { return e.ID == entry.ID }); i >= 0 {
+	err := l.update(func(d *document) {
+		if i := slices.IndexFunc(d.Entries, entry.is); i >= 0 {
 			d.Entries[i].AWS = entry.AWS
 		}
 	})
+	if err != nil {
+		return err
+	}
+	return l.mirror(entry)
 }
 
 // Settle records how undoing an entry went.
 func (l Ledger) Settle(entry Entry, problem error) error {
-	return l.settle(func(e Entry) bool { return e.ID == entry.ID }, problem)
+	return l.settle(entry.is, problem)
 }
 
 // Forget closes every entry, for a lab that has ended and taken its contents with it.
@@ -187,7 +202,7 @@ func (l Ledger) settle(match func(Entry) bool, problem error) error {
 		for i, e := range d.Entries {
 			if match(e) {
 				if e.Done, e.Problem = problem == nil, ""; problem != nil {
-					e.Problem = problem.Error()
+					e.Problem = redact.Text(problem.Error())
 				}
 				d.Entries[i] = e
 			}

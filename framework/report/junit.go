@@ -1,8 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"encoding/xml"
-	"os"
+	"fmt"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -14,6 +15,12 @@ const JUnitFile = "junit_repro.xml"
 // SuiteName is fixed, because Sippy filters on it.
 const SuiteName = "ocp-repro"
 
+// The two cases that speak of the whole run.
+const (
+	conclusiveCase = "the run reaches a verdict for every case"
+	cleanCase      = "the run leaves nothing behind"
+)
+
 type junitSuite struct {
 	XMLName  xml.Name    `xml:"testsuite"`
 	Name     string      `xml:"name,attr"`
@@ -24,6 +31,7 @@ type junitSuite struct {
 	Cases    []junitCase `xml:"testcase"`
 }
 
+// junitCase never uses <error>, which OpenShift's tools do not count as a failure.
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
@@ -39,27 +47,61 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-func (run Run) writeJUnit(path string) error {
+func (run Run) junit() ([]byte, error) {
 	suite := junitSuite{Name: SuiteName}
+	var unanswered []string
 	for _, r := range run.Results {
-		c := junitCase{Name: r.Name(), Class: r.Release, Seconds: r.Seconds, Output: Describe(r)}
-		if r.Verdict == verdict.Skipped {
-			c.Skipped = &junitMessage{Message: r.Reason}
-		} else if r.Outcome.Fails() {
-			c.Failure = &junitMessage{Type: string(r.Outcome), Message: outcomeText(r) + ": " + r.Word(), Text: c.Output}
+		suite.add(caseOf(r))
+		if r.Outcome == verdict.Infrastructure {
+			unanswered = append(unanswered, Headline(r))
 		}
-		suite.add(c)
 	}
-	cleanup := junitCase{Name: "the run leaves nothing behind", Class: SuiteName}
-	if len(run.LeftBehind) > 0 {
-		cleanup.Failure = &junitMessage{Type: "left-behind", Message: "LEFT BEHIND", Text: strings.Join(run.LeftBehind, "\n")}
+	if run.AllSkipped() {
+		unanswered = append(unanswered, allSkipped)
 	}
-	suite.add(cleanup)
+	suite.add(runCase(conclusiveCase, string(verdict.Infrastructure), unanswered))
+	suite.add(runCase(cleanCase, "left-behind", run.leaks()))
 	data, err := xml.MarshalIndent(suite, "", "  ")
-	if err != nil {
-		return err
+	return []byte(xml.Header + string(data) + "\n"), err
+}
+
+// caseOf keeps the release in the class: Sippy knows a test by its name alone, and Spyglass
+// would call a pass and a failure in one class a flake.
+func caseOf(r verdict.Result) junitCase {
+	c := junitCase{Name: r.Name(), Class: r.Release, Seconds: r.Seconds, Output: Describe(r) + "  again:    " + r.Command + "\n"}
+	if r.JiraComponent != "" {
+		c.Name = fmt.Sprintf("[Jira:%q] %s", r.JiraComponent, c.Name)
 	}
-	return os.WriteFile(path, []byte(xml.Header+string(data)+"\n"), 0o644)
+	if r.Verdict == verdict.Skipped {
+		c.Skipped = &junitMessage{Message: r.Reason}
+	} else if r.Outcome.Fails() {
+		c.Failure = &junitMessage{Type: string(r.Outcome), Message: shout(string(r.Outcome)) + ": " + news(r), Text: c.Output}
+	}
+	return c
+}
+
+func runCase(name, kind string, problems []string) junitCase {
+	c := junitCase{Name: name, Class: SuiteName}
+	if problems != nil {
+		c.Failure = &junitMessage{Type: kind, Message: shout(kind) + ": " + problems[0], Text: strings.Join(problems, "\n")}
+	}
+	return c
+}
+
+// news says in one line why a result turns a run red.
+func news(r verdict.Result) (line string) {
+	switch firstLine, _, _ := strings.Cut(r.Reason, "\n"); r.Outcome {
+	case verdict.Infrastructure:
+		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, firstLine)
+	case verdict.ApparentlyFixed:
+		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
+	default:
+		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(), cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, firstLine))
+	}
+	if r.Rehearsal {
+		line += " (rehearsal)"
+	}
+	return line
 }
 
 func (s *junitSuite) add(c junitCase) {

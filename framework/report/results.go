@@ -3,9 +3,11 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
@@ -28,7 +30,10 @@ const (
 type Run struct {
 	SchemaVersion int              `json:"schemaVersion"`
 	RunID         string           `json:"runID"`
+	StartedAt     time.Time        `json:"startedAt,omitzero"`
 	Results       []verdict.Result `json:"results"`
+	// Unswept is set until the run, or a cleanup after it, has gone through the ledger.
+	Unswept bool `json:"unswept,omitempty"`
 	// LeftBehind names what the run made or changed and could not remove or restore.
 	LeftBehind []string `json:"leftBehind,omitempty"`
 }
@@ -38,6 +43,8 @@ func Read(path string) (Run, error) {
 	run, err := jsonfile.Read[Run](path)
 	if err == nil && run.SchemaVersion != schemaVersion {
 		err = fmt.Errorf("%s has schemaVersion %d; this release reads %d", path, run.SchemaVersion, schemaVersion)
+	} else if err == nil && len(run.Results) == 0 {
+		err = fmt.Errorf("%s has no results", path)
 	}
 	return run, err
 }
@@ -46,7 +53,7 @@ func Read(path string) (Run, error) {
 func Update(dir, runID string, change func(*Run)) error {
 	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {
 		if run.RunID != runID {
-			*run = Run{SchemaVersion: schemaVersion, RunID: runID}
+			*run = Run{SchemaVersion: schemaVersion, RunID: runID, StartedAt: time.Now().UTC().Truncate(time.Millisecond), Unswept: true}
 		}
 		change(run)
 		return nil
@@ -96,5 +103,32 @@ func (run Run) ExitStatus() int {
 	)
 }
 
-// Publish writes the reports that derive from the results.
-func (run Run) Publish(dir string) error { return run.writeJUnit(filepath.Join(dir, JUnitFile)) }
+// leaks says what is, or may be, still on the hub.
+func (run Run) leaks() []string {
+	if run.Unswept {
+		return []string{"the run has not cleaned up; if it has ended, use: repro cleanup --config FILE --run-id " + run.RunID}
+	}
+	return run.LeftBehind
+}
+
+// Publish writes the reports that derive from the stored results. A run does so as it goes, so that even SIGKILL leaves them.
+func Publish(dir string) error {
+	// Under the results' lock, so that no process replaces newer reports with older.
+	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {
+		junit, junitErr := run.junit()
+		page, pageErr := History{*run}.Page()
+		return errors.Join(junitErr, pageErr, jsonfile.Replace(filepath.Join(dir, JUnitFile), junit), jsonfile.Replace(filepath.Join(dir, PageFile), page))
+	})
+}
+
+// Finish records what the run has left behind, and publishes it.
+func Finish(dir, runID string, leftBehind []string) (finished Run, err error) {
+	err = Update(dir, runID, func(run *Run) {
+		run.Unswept, run.LeftBehind = false, nil
+		for _, left := range leftBehind {
+			run.LeftBehind = append(run.LeftBehind, Printable(left))
+		}
+		finished = *run
+	})
+	return finished, cmp.Or(err, Publish(dir))
+}

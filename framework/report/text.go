@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // Headline gives a result in one line.
@@ -52,14 +53,14 @@ func Describe(r verdict.Result) string {
 	return Printable(text.String())
 }
 
-// Printable keeps a cluster's text from steering the terminal.
+// Printable masks credentials, and keeps a cluster's text from steering the terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return ' '
 		}
 		return r
-	}, text)
+	}, redact.Text(text))
 }
 
 func outcomeText(r verdict.Result) string {
@@ -71,8 +72,12 @@ func outcomeText(r verdict.Result) string {
 	case r.Outcome == verdict.NotRun:
 		return "-"
 	}
-	return strings.ToUpper(strings.ReplaceAll(string(r.Outcome), "-", " "))
+	return shout(string(r.Outcome))
 }
+
+func shout(word string) string { return strings.ToUpper(strings.ReplaceAll(word, "-", " ")) }
+
+const allSkipped = "every case was skipped, so the run showed nothing"
 
 // Summarize prints the table of verdicts that ends a run.
 func (run Run) Summarize(out io.Writer) {
@@ -86,7 +91,7 @@ func (run Run) Summarize(out io.Writer) {
 	}
 	writeTable(out, "", rows)
 	if run.AllSkipped() {
-		fmt.Fprintln(out, "ERROR: every case was skipped, so the run showed nothing")
+		fmt.Fprintln(out, "ERROR:", allSkipped)
 	}
 	for _, left := range run.LeftBehind {
 		fmt.Fprintln(out, "ERROR: left behind:", Printable(left))

@@ -71,8 +71,8 @@ func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
 // Identified gives a run its id and its folder, unless it has them.
 func Identified(cfg config.Config) (_ config.Config, err error) {
 	cfg.RunID = cmp.Or(cfg.RunID, time.Now().UTC().Format("20060102-150405-")+strings.ToLower(rand.Text()[:4]))
-	if validation.IsValidLabelValue(cfg.RunID) != nil {
-		return cfg, fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", cfg.RunID)
+	if err := CheckRunID(cfg.RunID); err != nil {
+		return cfg, err
 	}
 	cfg.Artifacts, err = filepath.Abs(cmp.Or(cfg.Artifacts, filepath.Join("_artifacts", cfg.RunID)))
 	return cfg, err
@@ -103,6 +103,14 @@ func Focused(pattern string, selected func(name string) bool) (bugs []bug.Record
 		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+pattern, " "), strings.Join(names, "\n  "))
 	}
 	return bugs, nil
+}
+
+// CheckRunID refuses an id that cannot be a label's value.
+func CheckRunID(id string) error {
+	if validation.IsValidLabelValue(id) != nil {
+		return fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", id)
+	}
+	return nil
 }
 
 // Releases reads and checks the settings that name versions.
@@ -164,7 +172,7 @@ func (p Plan) check() error {
 	}
 	if cfg.Target == config.TargetLive && !cfg.DryRun {
 		_, err := kube.LoadKubeconfig(cfg.Kubeconfig)
-		errs = append(errs, err)
+		errs = append(errs, err, p.checkRoom())
 	}
 	if cfg.Target == config.TargetLive || cfg.DryRun {
 		for _, job := range slices.CompactFunc(slices.Clone(p.Jobs), func(a, b Job) bool { return a.Bug == b.Bug }) {

@@ -25,7 +25,7 @@ func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 		Finding: verdict.Unknown("the run ended before this case did"), Stage: verdict.Queued,
 		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: lab && !isReal,
 		FaultyComponent: record.Component, JiraComponent: record.JiraComponent, Components: []verdict.Component{},
-		Command: p.command(job, caseName),
+		Title: record.Title, Command: p.command(job, caseName), JobURL: report.Printable(p.Config.JobURL),
 	}
 	if record.ShipsWith == bug.Payload {
 		result.Expectation = record.Expectation(caseName, job.Release.Version)
@@ -80,7 +80,9 @@ func (p Plan) Update(change func(*report.Run)) error {
 
 // Begin opens the ledger and lists every case as unfinished.
 func (p Plan) Begin() error {
+	p.Config.LearnCredentials()
 	err := p.Update(func(run *report.Run) {
+		run.Unswept = true
 		for _, job := range p.Jobs {
 			for _, name := range job.Cases {
 				if result := p.unfinished(job, name); run.Find(result) == nil {
@@ -89,7 +91,7 @@ func (p Plan) Begin() error {
 			}
 		}
 	})
-	if err := cmp.Or(err, p.Ledger(Job{}).Open()); err != nil {
+	if err := cmp.Or(err, p.Ledger(Job{}).Open(), report.Publish(p.Config.Artifacts)); err != nil {
 		return fmt.Errorf("artifacts: %w", err)
 	}
 	return nil
@@ -98,20 +100,23 @@ func (p Plan) Begin() error {
 // Finish writes the reports, prints the table of verdicts and returns the exit status.
 func (p Plan) Finish(out io.Writer) int {
 	pending, ledgerErr := p.Ledger(Job{}).Pending()
-	var finished report.Run
-	err := p.Update(func(run *report.Run) {
-		run.LeftBehind = nil
-		for _, entry := range pending {
-			if !p.Config.Keep {
-				run.LeftBehind = append(run.LeftBehind, entry.String())
-			}
+	var left []string
+	for _, entry := range pending {
+		if !p.Config.Keep {
+			left = append(left, entry.String())
 		}
-		finished = *run
-	})
+	}
+	if ledgerErr != nil {
+		left = append(left, "whatever the ledger listed, which cannot be read")
+	}
+	finished, err := report.Finish(p.Config.Artifacts, p.Config.RunID, left)
 	fmt.Fprintln(out)
 	finished.Summarize(out)
+	if left != nil && p.Config.Target == config.TargetLive {
+		fmt.Fprintln(out, "To try again: repro cleanup --config FILE --run-id", p.Config.RunID)
+	}
 	fmt.Fprintln(out, "Results and evidence:", p.Config.Artifacts)
-	if err := errors.Join(ledgerErr, err, finished.Publish(p.Config.Artifacts)); err != nil {
+	if err := errors.Join(ledgerErr, err); err != nil {
 		fmt.Fprintln(out, "ERROR:", err)
 		return report.ExitInconclusive
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
@@ -59,6 +60,10 @@ func (s *session) paced(ctx context.Context) context.Context {
 }
 
 func (s *session) store(result verdict.Result) error {
+	result, err := redact.Struct(result)
+	if err != nil {
+		return err
+	}
 	return s.plan.Update(func(run *report.Run) { run.Put(result) })
 }
 
@@ -74,6 +79,7 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 		env.Config, s.stopLab, err = s.startLab(ctx, env.Config, s.job.Release.Version)
 		r.Must(err)
 	}
+	env.Config.LearnCredentials()
 	r.Stage(verdict.Preflight, "checking the hub")
 	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.plan.Ledger(s.job))
 	r.Must(err)
@@ -97,6 +103,9 @@ func (s *session) build(ctx context.Context, r *Run) {
 	planned.Preflight(ctx, checklist)
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
+	if s.plan.Config.Target == config.TargetLive {
+		r.Must(s.env.Hub.OpenMirror(ctx))
+	}
 	s.topology = planned
 	r.Must(planned.Build(ctx))
 	// A case may destroy its cluster, and what the lab says of it goes too.

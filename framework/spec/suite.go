@@ -47,6 +47,9 @@ func (s Suite) Run(t ginkgo.GinkgoTestingT) {
 	if suiteConfig.Timeout <= time.Hour { // Ginkgo's default, less the time that compiling took
 		suiteConfig.Timeout = s.Plan.Timeout()
 	}
+	if limit := s.Plan.Config.Timeouts.Run; limit > 0 && !s.Quiet { // A supervisor keeps the time for its children.
+		suiteConfig.Timeout = limit
+	}
 	ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
 
 	// An interrupt can make Ginkgo skip AfterAll.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,7 +23,9 @@ import (
 type step func(context.Context, *kube.Cluster, ledger.Entry, *unstructured.Unstructured) error
 
 func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, next step) error {
-	return wait.For(ctx, goal, s.config.Timeouts.Teardown, func(ctx context.Context) error {
+	// The time is for the whole sweep, but an entry that comes after it has run out still gets a try.
+	total := s.config.Timeouts.Teardown
+	return wait.For(ctx, goal, max(total-time.Since(s.began).Truncate(time.Second), total/10), func(ctx context.Context) error {
 		cluster := s.hub
 		if entry.Guest != (ledger.Guest{}) {
 			_, err := get(ctx, s.hub, entry.Guest.Owner)

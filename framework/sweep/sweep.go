@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -29,7 +30,7 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 	if err != nil {
 		return err
 	}
-	s := sweeper{hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
+	s := sweeper{began: time.Now(), hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
 	// What lies in a disposable guest is settled after that guest's owner.
 	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return cmp.Compare(turn(a), turn(b)) })
@@ -38,8 +39,8 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 		problem := s.undo(ctx, entry)
 		if problem != nil {
 			wait.Logf(ctx, "could not undo %s: %v", entry.Object, problem)
-			s.left = append(s.left, entry.Object)
-			if _, known := s.stuck[placeOf(entry)]; !known && entry.Action != ledger.Patch {
+			s.left = append(s.left, entry)
+			if _, known := s.stuck[placeOf(entry)]; !known && entry.Action != ledger.Patch && !entry.IsMirror() {
 				s.stuck[placeOf(entry)] = entry.Object
 			}
 		}
@@ -49,17 +50,21 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 }
 
 func turn(e ledger.Entry) int {
-	if e.Guest.Disposable {
+	switch {
+	case e.IsMirror():
+		return 2
+	case e.Guest.Disposable:
 		return 1
 	}
 	return 0
 }
 
 type sweeper struct {
+	began  time.Time
 	hub    *kube.Cluster
 	config config.Config
 	stuck  map[place]ledger.Ref
-	left   []ledger.Ref
+	left   []ledger.Entry
 	// undestroyed holds the AWS clusters that are still on the hub, by scope.
 	undestroyed map[string]ledger.Ref
 }
@@ -78,11 +83,14 @@ func placeOf(e ledger.Entry) place {
 }
 
 func (s *sweeper) undo(ctx context.Context, entry ledger.Entry) error {
-	if entry.Hub != s.hub.Config.Host {
-		return fmt.Errorf("it is on the hub %s, not on %s", entry.Hub, s.hub.Config.Host)
+	if entry.Hub != s.hub.Address() {
+		return fmt.Errorf("it is on the hub %s, not on %s", entry.Hub, s.hub.Address())
+	}
+	if entry.IsMirror() && slices.ContainsFunc(s.left, func(e ledger.Entry) bool { return e.Scope == entry.Scope }) {
+		return errors.New("it lists the rest for the next cleanup")
 	}
 	if entry.Guest.Disposable {
-		if slices.Contains(s.left, entry.Guest.Owner) {
+		if slices.ContainsFunc(s.left, func(e ledger.Entry) bool { return e.Object == entry.Guest.Owner }) {
 			return errors.New("it goes with its cluster")
 		}
 		return nil

@@ -9,6 +9,8 @@ const StandIn = "stand-in"
 type Result struct {
 	Bug  string `json:"bug"`
 	Case string `json:"case"`
+	// Title is the bug's.
+	Title string `json:"title,omitempty"`
 	// Release is the version that was asked for; ResolvedRelease is the one that the cluster reported.
 	Release         string `json:"release"`
 	ResolvedRelease string `json:"resolvedRelease,omitempty"`

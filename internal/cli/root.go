@@ -59,6 +59,8 @@ func Root() *cobra.Command {
 		listCommand(),
 		runCommand(),
 		verifyCommand(),
+		reportCommand(),
+		cleanupCommand(),
 		labCommand(),
 		diagnoseCommand(),
 		newCommand(),

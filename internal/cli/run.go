@@ -37,10 +37,12 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 		if cfg.DryRun {
 			return plan.DryRun(cmd.OutOrStdout())
 		}
+		ctx, stop := supervisor.Interruptible(cmd.Context())
+		defer stop()
 		if err := plan.Begin(); err != nil {
 			return err
 		}
-		supervisor.Run(cmd.Context(), plan, cmd.ErrOrStderr())
+		supervisor.Run(ctx, plan, cmd.ErrOrStderr())
 		return exitWith(plan.Finish(cmd.OutOrStdout()))
 	}
 	return cmd

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verification"
+	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
 // verifyRuns is how often each build runs unless --repeat says otherwise. In the lab, that many run at once.
@@ -66,7 +65,7 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 		if err != nil {
 			return err
 		}
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := supervisor.Interruptible(cmd.Context())
 		defer stop()
 		return v.verify(ctx, strings.Join(*before, ","), strings.Join(*after, ","), cmd.OutOrStdout(), cmd.ErrOrStderr())
 	}

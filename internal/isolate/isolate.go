@@ -121,7 +121,6 @@ func enter() error {
 var harmless = []string{
 	"PATH", "HOME", "PWD", "TMPDIR", "XDG_CACHE_HOME", "TZ", "LANG", "TERM", "NO_COLOR",
 	"GOMAXPROCS", "GOGC", "GOTRACEBACK", "GOCOVERDIR",
-	"ARTIFACT_DIR", "JOB_NAME", "BUILD_ID", "PROW_JOB_ID",
 }
 
 func withoutCredentials(environment []string) []string {

@@ -48,10 +48,11 @@ func Update[T any](path string, change func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	return replace(path, append(data, '\n'))
+	return Replace(path, append(data, '\n'))
 }
 
-func replace(path string, data []byte) error {
+// Replace writes a file so that a reader, or a crash, finds the old content or the new.
+func Replace(path string, data []byte) error {
 	next, err := os.Create(path + ".next")
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ func ReceivePlan() (spec.Plan, error) {
 	if err != nil {
 		return plan, err
 	}
+	outliveReader()
 	go func() {
 		<-orphaned
 		// The whole group: this process leads it, and it holds any CLI that a spec is running.

@@ -3,16 +3,17 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
+	"sync"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -23,29 +24,59 @@ import (
 // JobRole is the name under which a child runs.
 const JobRole reexec.Role = "repro-job"
 
-// Run runs the jobs, some at a time. However many signals come, each running child gets one, and no new child starts.
+// Run runs the jobs, some at a time. When ctx ends or the run's time is up, each running child gets one signal,
+// and no new child starts. The caller holds off signals with Interruptible until it has written the reports.
 func Run(ctx context.Context, plan spec.Plan, progress io.Writer) {
-	interrupted, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	defer context.AfterFunc(interrupted, func() { fmt.Fprintln(progress, "Interrupted: collecting evidence and cleaning up.") })()
-	var children errgroup.Group
-	children.SetLimit(plan.Config.Procs)
+	if limit := plan.Config.Timeouts.Run; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
+		defer cancel()
+	}
+	defer context.AfterFunc(ctx, func() {
+		fmt.Fprintf(progress, "Interrupted (%v): collecting evidence and cleaning up.\n", context.Cause(ctx))
+	})()
+	if plan.Config.Target == config.TargetLive {
+		fmt.Fprintf(progress, "If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n", plan.Config.RunID)
+	}
+	space := newRoom(plan.Config.Procs, plan.Config.MaxClusters)
+	var children sync.WaitGroup
 	for _, job := range plan.Jobs {
-		children.Go(func() error {
-			if interrupted.Err() != nil {
-				return nil
+		needs := plan.Needs(job)
+		if !space.enter(needs) {
+			complain(progress, job, plan.Abandon(job, "what earlier jobs could not remove still holds the hosts, or counts against maxClusters"))
+			continue
+		}
+		children.Go(func() {
+			complain(progress, job, runJob(ctx, plan, job, progress))
+			if left, err := plan.Ledger(job).Pending(); err != nil || len(left) > 0 {
+				needs = spec.Needs{}
 			}
-			childErr := runChild(interrupted, spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}}, progress)
-			if childErr != nil {
-				fmt.Fprintf(progress, "ERROR: the process for %s on %s: %v\n", job.Bug, job.Release.Version, childErr)
-			}
-			if err := sweepAfter(context.WithoutCancel(ctx), plan, job, childErr != nil, progress); err != nil {
-				fmt.Fprintf(progress, "ERROR: cleaning up after %s on %s: %v\n", job.Bug, job.Release.Version, err)
-			}
-			return nil
+			space.leave(needs)
 		})
 	}
-	_ = children.Wait()
+	children.Wait()
+}
+
+func complain(progress io.Writer, job spec.Job, err error) {
+	if err != nil {
+		fmt.Fprintf(progress, "ERROR: %s on %s: %s\n", job.Bug, job.Release.Version, report.Printable(err.Error()))
+	}
+}
+
+func runJob(ctx context.Context, plan spec.Plan, job spec.Job, progress io.Writer) error {
+	if ctx.Err() != nil {
+		return plan.Abandon(job, context.Cause(ctx).Error())
+	}
+	var errs []error
+	childErr := runChild(ctx, spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}}, progress)
+	if childErr != nil {
+		childErr = fmt.Errorf("its process: %w", childErr)
+	}
+	if cause := cmp.Or(context.Cause(ctx), childErr); cause != nil {
+		errs = append(errs, childErr, plan.Abandon(job, cause.Error()))
+	}
+	errs = append(errs, report.Publish(plan.Config.Artifacts), sweepAfter(context.WithoutCancel(ctx), plan, job, childErr != nil, progress))
+	return errors.Join(errs...)
 }
 
 func runChild(interrupted context.Context, plan spec.Plan, progress io.Writer) error {
@@ -81,6 +112,10 @@ func sweepAfter(ctx context.Context, plan spec.Plan, job spec.Job, died bool, pr
 	case lab || plan.Config.Keep:
 		return nil
 	}
-	pace := wait.Pace{Interval: plan.Config.Timeouts.Poll, Log: func(line string) { fmt.Fprintln(progress, "[cleanup]", line) }}
-	return sweep.Run(wait.WithPace(ctx, pace), plan.Config, plan.Ledger(job))
+	return sweep.Run(CleanupPace(ctx, plan.Config, progress), plan.Config, plan.Ledger(job))
+}
+
+// CleanupPace makes a sweep's waits speak on progress.
+func CleanupPace(ctx context.Context, cfg config.Config, progress io.Writer) context.Context {
+	return wait.WithPace(ctx, wait.Pace{Interval: cfg.Timeouts.Poll, Log: func(line string) { fmt.Fprintln(progress, "[cleanup]", report.Printable(line)) }})
 }

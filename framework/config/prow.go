@@ -1,0 +1,64 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+)
+
+// stepFiles are the files that OpenShift CI gives a step, by the setting that each one is.
+var stepFiles = []struct{ key, variable, name string }{
+	{"kubeconfig", "SHARED_DIR", "kubeconfig"},
+	{"agent.inventory", "SHARED_DIR", "repro-inventory.yaml"},
+	{"pullSecret", "CLUSTER_PROFILE_DIR", "pull-secret"},
+	{"sshPublicKey", "CLUSTER_PROFILE_DIR", "ssh-publickey"},
+	{"hive.awsCredentials", "CLUSTER_PROFILE_DIR", ".awscred"},
+	{"hive.azureCredentials", "CLUSTER_PROFILE_DIR", "osServicePrincipal.json"},
+	{"hive.gcpCredentials", "CLUSTER_PROFILE_DIR", "gce.json"},
+}
+
+const spyglass = "https://prow.ci.openshift.org/view/gs/test-platform-results"
+
+var bareStream = regexp.MustCompile(`^v?\d+\.\d+$`)
+
+// stepFile is the path of a file in one of a step's folders, or empty if there is none.
+func stepFile(variable, name string) string {
+	path := filepath.Join(os.Getenv(variable), name)
+	if _, err := os.Stat(path); os.Getenv(variable) == "" || err != nil {
+		return ""
+	}
+	return path
+}
+
+// addStepSettings fills what nobody has set from the environment of an OpenShift CI step. It never chooses the target.
+func addStepSettings(given map[string]value) {
+	add := func(key, origin, text string) {
+		if _, set := given[key]; !set && text != "" {
+			given[key] = value{texts: []string{text}, origin: origin}
+		}
+	}
+	for _, file := range stepFiles {
+		add(file.key, file.variable, stepFile(file.variable, file.name))
+	}
+	add("artifacts", "ARTIFACT_DIR", os.Getenv("ARTIFACT_DIR"))
+	// The job's payload stands for its stream, and for nothing more exact that was asked for.
+	if asked := items(given["release"].texts); asked == nil || len(asked) == 1 && bareStream.MatchString(asked[0]) {
+		add("releaseImage", "RELEASE_IMAGE_LATEST", os.Getenv("RELEASE_IMAGE_LATEST"))
+	}
+	if id := os.Getenv("PROW_JOB_ID"); id != "" {
+		add("runID", "PROW_JOB_ID", "prow-"+id)
+		add("jobURL", "JOB_NAME", jobURL())
+	}
+}
+
+func jobURL() string {
+	job, build := os.Getenv("JOB_NAME"), os.Getenv("BUILD_ID")
+	switch pull := os.Getenv("PULL_NUMBER"); {
+	case job == "" || build == "":
+		return ""
+	case pull != "":
+		return fmt.Sprintf("%s/pr-logs/pull/%s_%s/%s/%s/%s", spyglass, os.Getenv("REPO_OWNER"), os.Getenv("REPO_NAME"), pull, job, build)
+	}
+	return fmt.Sprintf("%s/logs/%s/%s", spyglass, job, build)
+}

@@ -1,0 +1,69 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// Needs is what a job takes of a live hub while it runs. A job with a lab of its own takes nothing.
+type Needs struct {
+	Clusters int
+	// Hosts is the inventory of bare-metal hosts, which serves one job at a time.
+	Hosts bool
+}
+
+// Needs counts what the job's topology would make.
+func (p Plan) Needs(job Job) (needs Needs) {
+	if p.Config.Target != config.TargetLive {
+		return Needs{}
+	}
+	if planned, err := Find(job.Bug).NewTopology(p.Env(job)); err == nil {
+		for _, object := range planned.Plan().Hub {
+			switch kube.RefTo(object).Kind {
+			case evidence.HostedClusters.Kind, evidence.ClusterDeployments.Kind:
+				needs.Clusters++
+			case "BareMetalHost":
+				needs.Hosts = true
+			}
+		}
+	}
+	// A cluster that is reused, or that a CLI makes, is not among the objects.
+	needs.Clusters = max(needs.Clusters, 1)
+	return needs
+}
+
+// checkRoom refuses a plan that cannot keep to maxClusters.
+func (p Plan) checkRoom() error {
+	total, of := 0, map[string]int{}
+	var errs []error
+	for _, job := range p.Jobs {
+		if _, counted := of[job.Bug]; !counted {
+			if of[job.Bug] = p.Needs(job).Clusters; of[job.Bug] > p.Config.MaxClusters {
+				errs = append(errs, fmt.Errorf("maxClusters: %s needs %d clusters at once, and the limit is %d", job.Bug, of[job.Bug], p.Config.MaxClusters))
+			}
+		}
+		total += of[job.Bug]
+	}
+	if p.Config.Keep && total > p.Config.MaxClusters {
+		errs = append(errs, fmt.Errorf("maxClusters: keep would leave %d clusters, and the limit is %d", total, p.Config.MaxClusters))
+	}
+	return errors.Join(errs...)
+}
+
+// Abandon says why the cases of a job that have no result of their own will get none.
+func (p Plan) Abandon(job Job, cause string) error {
+	return p.Update(func(run *report.Run) {
+		for _, name := range job.Cases {
+			unfinished := p.unfinished(job, name)
+			if stored := run.Find(unfinished); stored != nil && stored.Verdict == verdict.Inconclusive && stored.Reason == unfinished.Reason {
+				stored.Reason += ": " + report.Printable(cause)
+			}
+		}
+	})
+}
