@@ -14,6 +14,7 @@ var stepFiles = []struct{ key, variable, name string }{
 	{"pullSecret", "CLUSTER_PROFILE_DIR", "pull-secret"},
 	{"sshPublicKey", "CLUSTER_PROFILE_DIR", "ssh-publickey"},
 	{"hive.awsCredentials", "CLUSTER_PROFILE_DIR", ".awscred"},
+	{"aws.credentials", "CLUSTER_PROFILE_DIR", ".awscred"},
 	{"hive.azureCredentials", "CLUSTER_PROFILE_DIR", "osServicePrincipal.json"},
 	{"hive.gcpCredentials", "CLUSTER_PROFILE_DIR", "gce.json"},
 }

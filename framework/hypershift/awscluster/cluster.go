@@ -122,7 +122,7 @@ func (c *Cluster) create(ctx context.Context) error {
 	hub := c.Env.Hub
 	// A create that fails early leaves no object that names the infrastructure.
 	if err := hub.Ledger().Add(ledger.Entry{
-		Hub: hub.Config.Host, Action: ledger.AWSCluster, Object: kube.RefTo(c.HostedCluster()),
+		Hub: hub.Address(), Action: ledger.AWSCluster, Object: kube.RefTo(c.HostedCluster()),
 		AWS: ledger.Infrastructure{InfraID: c.order.InfraID, Region: c.order.Region, BaseDomain: c.order.BaseDomain},
 	}); err != nil {
 		return fmt.Errorf("writing the ledger: %w", err)
