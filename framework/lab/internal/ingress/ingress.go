@@ -25,9 +25,9 @@ func Plane() plane.Options {
 }
 
 // Start runs the operator until the guest stops. The domain is that of the cluster's routes.
-func Start(_ context.Context, g *guest.Guest, _ string) error {
+func Start(_ context.Context, g *guest.Guest, domain string) error {
 	g.Go(func(ctx context.Context) error {
-		return g.Components.Run(ctx, component.Invocation{
+		return runWithGates(ctx, g, domain, component.Invocation{
 			Name: component.IngressOperator, Cluster: g.Plane, Board: g.Board,
 			Args: []string{"start", "--namespace=" + apis.IngressOperatorNamespace, "--image=" + routerImage, "--release-version=" + g.Version.String(),
 				"--metrics-listen-addr=127.0.0.1:0", "--shutdown-file="},

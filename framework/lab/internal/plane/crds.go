@@ -18,6 +18,7 @@ import (
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/release"
@@ -27,7 +28,8 @@ import (
 
 type crd = apiextensionsv1.CustomResourceDefinition
 
-func (p *Plane) installCRDs(ctx context.Context) error {
+// AddKinds returns once the API server serves the custom kinds.
+func (p *Plane) AddKinds(ctx context.Context, namespaced, clusterScoped []evidence.Kind) error {
 	loaded, err := ReadCRDs(p.host.CRDs, p.Stream.Stream)
 	if err != nil {
 		return err
@@ -36,13 +38,13 @@ func (p *Plane) installCRDs(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	definitions, kinds := api.CustomResourceDefinitions(), slices.Concat(p.Namespaced, p.ClusterScoped)
+	definitions, kinds := api.CustomResourceDefinitions(), slices.Concat(namespaced, clusterScoped)
 	for _, kind := range kinds {
 		definition := loaded[kind.String()]
 		if definition == nil {
-			definition = schemaless(kind, slices.Contains(p.Namespaced, kind))
+			definition = schemaless(kind, slices.Contains(namespaced, kind))
 		}
-		if _, err := definitions.Create(ctx, definition, metav1.CreateOptions{}); err != nil {
+		if _, err := definitions.Create(ctx, definition, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
 			return fmt.Errorf("creating the CRD %s: %w", kind, err)
 		}
 	}

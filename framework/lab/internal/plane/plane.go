@@ -74,7 +74,7 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	if err := p.startAPIServer(); err != nil {
 		return nil, err
 	}
-	if err := p.installCRDs(p.ctx); err != nil {
+	if err := p.AddKinds(p.ctx, options.Namespaced, options.ClusterScoped); err != nil {
 		return nil, err
 	}
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
