@@ -10,7 +10,7 @@ DIST_GO ?= CGO_ENABLED=0 go build -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST ?= dist
 
-.PHONY: repro build test test-full bench lint generate dist
+.PHONY: repro build test test-full test-real bench lint generate dist
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -27,6 +27,11 @@ test:
 ## test-full: the same, with every release and every way to abort
 test-full:
 	REPRO_TEST_FULL=1 $(GO_TEST) -timeout 3h ./...
+
+## test-real: run upstream's own builds, from the folder BUILDS (see docs/real-components.md)
+test-real:
+	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make test-real BUILDS=DIR" >&2; exit 2; }
+	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -run TestRealBuilds -timeout 40m $(TESTFLAGS) ./acceptance
 
 ## bench: measure each bug's time and peak memory in the lab
 bench:

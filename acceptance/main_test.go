@@ -19,6 +19,7 @@ var atExit []func()
 
 func TestMain(m *testing.M) {
 	e2e.Dispatch()
+	playOperator()
 	if filepath.Base(os.Args[0]) == "repro" {
 		cli.Main()
 	}

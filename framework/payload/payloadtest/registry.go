@@ -39,11 +39,20 @@ type Registry struct {
 
 // NewRegistry starts a registry and hides the user's own pull secrets from the test.
 func NewRegistry(t testing.TB) *Registry {
-	t.Setenv("DOCKER_CONFIG", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	for _, variable := range []string{"REGISTRY_AUTH_FILE", "CLUSTER_PROFILE_DIR", "XDG_RUNTIME_DIR"} {
-		t.Setenv(variable, "")
+	for _, variable := range NoPullSecrets(t) {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
 	}
+	return Serve(t)
+}
+
+// NoPullSecrets is the environment that hides the user's own.
+func NoPullSecrets(t testing.TB) []string {
+	return []string{"DOCKER_CONFIG=" + t.TempDir(), "XDG_CONFIG_HOME=" + t.TempDir(), "REGISTRY_AUTH_FILE=", "CLUSTER_PROFILE_DIR=", "XDG_RUNTIME_DIR="}
+}
+
+// Serve starts a registry and leaves the environment alone, as a parallel test must.
+func Serve(t testing.TB) *Registry {
 	r := &Registry{t: t}
 	images := registry.New(registry.Logger(log.New(io.Discard, "", 0)))
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
