@@ -6,16 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 // Read decodes the file at path.
 func Read[T any](path string) (T, error) {
 	var doc T
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return doc, err
+	}
+	defer file.Close()
+	// Results come back from bug trackers and editors, some of which add a byte-order mark.
+	data, err := io.ReadAll(textfile.Decode(file))
 	if err != nil {
 		return doc, err
 	}
