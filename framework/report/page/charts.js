@@ -17,7 +17,7 @@ function ruler(scale) {
 
 // Names that a cluster generates differ only at the end, so the words that all lanes begin with are left out.
 function shortener(names) {
-  const shared = (names[0] || "").split("-").slice(0, -3);
+  const shared = names.some(name => name.includes(" ")) ? [] : (names[0] || "").split("-").slice(0, -3);
   while (shared.length && !names.every(name => name.startsWith(shared.join("-") + "-"))) shared.pop();
   return name => set(el("div.lane", shared.length ? "…" + name.slice(shared.join("-").length + 1) : name), {title: name});
 }
@@ -75,8 +75,13 @@ function timeChart(title, spans) {
   const shades = steps ? [] : [...new Set(spans.filter(span => !span.symptom && !isMoment(span)).map(span => span.label))];
   const most = steps && Math.max(1, ...spans.map(span => +span.label));
   const draw = own => steps ? stepLane(own, scale, most) : gates ? gateLane(own[0], scale) : stateLane(own, scale, shades);
+  if (steps) lanes.sort(([a], [b]) => a.localeCompare(b));
+  // Lanes named "node / pod" are gathered under their node.
+  const groups = groupBy(lanes, ([lane]) => lane.includes(" / ") && !gates ? lane.split(" / ")[0] : "");
+  const rows = groups.map(([group, members]) => [group && [el("b.lane.group", group), el("div")],
+    members.map(([lane, own]) => [name(group ? lane.slice(group.length + 3) : lane), draw(own)])]);
   return el("figure", el("figcaption", title),
-    el(gates ? "div.chart.labelled" : "div.chart", lanes.map(([lane, own]) => [name(lane), draw(own)]), ruler(scale)),
+    el(gates ? "div.chart.labelled" : "div.chart", rows, ruler(scale)),
     !gates && legend(spans, shades));
 }
 
