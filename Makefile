@@ -45,6 +45,7 @@ lint:
 ## generate: rewrite the files that are made from the code
 generate: build
 	bin/repro reference > docs/reference.md
+	go run ./ci/generate
 
 ## dist: build an archive for each of PLATFORMS, and their checksums
 dist:

@@ -67,8 +67,10 @@ func (f *Flags) Load() (Config, error) {
 		maps.Copy(given, inFile)
 	}
 	for _, s := range Settings() {
-		if text := os.Getenv(s.Variable); text != "" {
-			given[s.Key] = value{texts: []string{text}, origin: s.Variable}
+		for _, variable := range []string{s.Variable, OverridePrefix + s.Variable} {
+			if text := os.Getenv(variable); text != "" {
+				given[s.Key] = value{texts: []string{text}, origin: variable}
+			}
 		}
 		if texts := f.flags[s.Key].texts; texts != nil {
 			given[s.Key] = value{texts: texts, origin: "--" + s.Flag}

@@ -7,10 +7,12 @@ import (
 	"regexp"
 )
 
+// OverridePrefix marks the only variables that Gangway can set for one run of a job. They win over the job's own.
+const OverridePrefix = "MULTISTAGE_PARAM_OVERRIDE_"
+
 // stepFiles are the files that OpenShift CI gives a step, by the setting that each one is.
 var stepFiles = []struct{ key, variable, name string }{
 	{"kubeconfig", "SHARED_DIR", "kubeconfig"},
-	{"agent.inventory", "SHARED_DIR", "repro-inventory.yaml"},
 	{"pullSecret", "CLUSTER_PROFILE_DIR", "pull-secret"},
 	{"sshPublicKey", "CLUSTER_PROFILE_DIR", "ssh-publickey"},
 	{"hive.awsCredentials", "CLUSTER_PROFILE_DIR", ".awscred"},
@@ -43,6 +45,9 @@ func addStepSettings(given map[string]value) {
 		add(file.key, file.variable, stepFile(file.variable, file.name))
 	}
 	add("artifacts", "ARTIFACT_DIR", os.Getenv("ARTIFACT_DIR"))
+	if os.Getenv("CLUSTER_TYPE") == "aws" { // The lease is for the region that the hub is in.
+		add("aws.region", "LEASED_RESOURCE", os.Getenv("LEASED_RESOURCE"))
+	}
 	// The job's payload stands for its stream, and for nothing more exact that was asked for.
 	if asked := items(given["release"].texts); asked == nil || len(asked) == 1 && bareStream.MatchString(asked[0]) {
 		add("releaseImage", "RELEASE_IMAGE_LATEST", os.Getenv("RELEASE_IMAGE_LATEST"))

@@ -1,0 +1,33 @@
+workflow:
+  as: ocp-repro-agent
+  documentation: Installs a dev-scripts cluster with MCE, assisted-service and four
+    spare virtual hosts, and runs agent-shared-namespace on it.
+  steps:
+    allow_best_effort_post_steps: true
+    env:
+      CLUSTERTYPE: host_384gb_el9
+      DEVSCRIPTS_CONFIG: |
+        IP_STACK=v4
+        NETWORK_TYPE=OVNKubernetes
+        NUM_EXTRA_WORKERS=4
+        NUM_WORKERS=3
+        MASTER_MEMORY=32768
+        WORKER_MEMORY=32768
+        WORKER_VCPU=16
+        VM_EXTRADISKS=true
+        VM_EXTRADISKS_LIST=vda
+        VM_EXTRADISKS_SIZE=500G
+      LVM_OPERATOR_SUB_SOURCE: lvm-catalogsource
+      REPRO_FOCUS: ^(agent-shared-namespace)\s
+      REPRO_TIMEOUTS_RUN: 5h45m0s
+    post:
+    - ref: ocp-repro-cleanup
+    - chain: baremetalds-ofcir-post
+    pre:
+    - chain: baremetalds-ofcir-pre
+    - chain: hypershift-mce-agent-lvm
+    - ref: hypershift-mce-install
+    - ref: hypershift-mce-agent-create-agentserviceconfig
+    - ref: ocp-repro-hosts
+    test:
+    - ref: ocp-repro-run

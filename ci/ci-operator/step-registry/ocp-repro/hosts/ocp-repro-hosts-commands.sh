@@ -1,0 +1,24 @@
+#!/bin/bash
+set -euo pipefail
+
+# Gives IP and SSHOPTS, which reach the machine that dev-scripts runs on.
+# shellcheck source=/dev/null
+source "${SHARED_DIR}/packet-conf.sh"
+remote() { ssh "${SSHOPTS[@]}" "root@${IP}" -- "$1"; }
+
+remote "jq -f /dev/stdin '${EXTRA_BAREMETALHOSTS_FILE}'" >"${SHARED_DIR}/repro-inventory.json" <<'EOF'
+{hosts: map({name, mac: .ports[0].address, bmc: (.driver_info | {address, username, password, insecure: true})})}
+EOF
+
+# The hosted API servers are node ports of the hub, so every name in the domain can lead to one of its workers.
+domain=ocp-repro.test
+address="$(remote "oc get nodes -l node-role.kubernetes.io/worker -o jsonpath='{.items[0].status.addresses[?(@.type==\"InternalIP\")].address}'")"
+remote "echo 'address=/${domain}/${address}' >/etc/NetworkManager/dnsmasq.d/ocp-repro.conf && systemctl reload NetworkManager"
+
+cat >"${SHARED_DIR}/repro.yaml" <<EOF
+baseDomain: ${domain}
+agent:
+  inventory: repro-inventory.json
+  hubAddress: "${address}"
+  wipeHosts: true
+EOF

@@ -1,0 +1,5 @@
+#!/bin/bash
+set -euo pipefail
+
+# exec, because bash would keep Prow's signals to itself.
+exec repro run --target lab

@@ -1,0 +1,57 @@
+ref:
+  as: ocp-repro-lab
+  commands: ocp-repro-lab-commands.sh
+  credentials:
+  - mount_path: /etc/ci-pull-credentials
+    name: ci-pull-credentials
+    namespace: test-credentials
+  dependencies:
+  - env: RELEASE_IMAGE_LATEST
+    name: release:latest
+  documentation: Runs every reproducer in the lab, with the payload's own components.
+    It needs no cloud.
+  env:
+  - default: ""
+    documentation: 'versions or pull specs to run on (default: the one each bug was
+      reported against)'
+    name: REPRO_RELEASE
+  - default: ""
+    documentation: a real build, or its image, in place of the lab's cluster-autoscaler,
+      ingress-operator, agent-provider or machine-config
+    name: REPRO_COMPONENT
+  - default: ""
+    documentation: 'run real components without a network namespace: they then open
+      ports on all interfaces and may dial out'
+    name: REPRO_NO_ISOLATION
+  - default: "2"
+    documentation: run N clusters side by side
+    name: REPRO_PROCS
+  - default: /etc/ci-pull-credentials/.dockerconfigjson
+    documentation: the pull secret for new clusters
+    name: REPRO_PULL_SECRET
+  - default: 1h18m0s
+    documentation: 'for the whole run, which then cleans up as if interrupted (default:
+      no limit)'
+    name: REPRO_TIMEOUTS_RUN
+  - default: ""
+    documentation: 'for a run on demand: run the cases whose name, ''BUG CASE'', matches'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_FOCUS
+  - default: ""
+    documentation: 'for a run on demand: fail only on news, or while the bug is there
+      (default: known; fixed under ginkgo)'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_EXPECT
+  - default: ""
+    documentation: 'for a run on demand: run everything N times, each on a new cluster'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_REPEAT
+  - default: ""
+    documentation: 'for a run on demand: a real build, or its image, in place of the
+      lab''s cluster-autoscaler, ingress-operator, agent-provider or machine-config'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_COMPONENT
+  from: ocp-repro
+  grace_period: 12m0s
+  nested_podman: true
+  resources:
+    requests:
+      cpu: "4"
+      memory: 6Gi
+  timeout: 2h0m0s

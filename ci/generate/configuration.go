@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+)
+
+// configuration is the part of ci-operator's configuration that these jobs use.
+type configuration struct {
+	BaseImages map[string]imageTag `json:"base_images"`
+	BuildRoot  struct {
+		Tag imageTag `json:"image_stream_tag"`
+	} `json:"build_root"`
+	Images struct {
+		Items []imageBuildStep `json:"items"`
+	} `json:"images"`
+	Releases struct {
+		Latest struct {
+			Candidate candidate `json:"candidate"`
+		} `json:"latest"`
+	} `json:"releases"`
+	Resources map[string]resources `json:"resources"`
+	Tests     []test               `json:"tests"`
+	Metadata  metadata             `json:"zz_generated_metadata"`
+}
+
+type imageTag struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Tag       string `json:"tag"`
+}
+
+type imageBuildStep struct {
+	Dockerfile string                `json:"dockerfile_path"`
+	Inputs     map[string]imageInput `json:"inputs"`
+	To         string                `json:"to"`
+}
+
+// imageInput puts one of the job's images in the place of a FROM line.
+type imageInput struct {
+	As []string `json:"as"`
+}
+
+type candidate struct {
+	Product string `json:"product"`
+	Stream  string `json:"stream"`
+	Version string `json:"version"`
+}
+
+type test struct {
+	As           string   `json:"as"`
+	Capabilities []string `json:"capabilities,omitempty"`
+	Cron         string   `json:"cron,omitempty"`
+	Interval     string   `json:"minimum_interval,omitempty"`
+	Steps        steps    `json:"steps"`
+	Timeout      string   `json:"timeout"`
+}
+
+type metadata struct {
+	Org     string `json:"org"`
+	Repo    string `json:"repo"`
+	Branch  string `json:"branch"`
+	Variant string `json:"variant"`
+}
+
+func (m metadata) path() string {
+	return fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__%[4]s.yaml", m.Org, m.Repo, m.Branch, m.Variant)
+}
+
+func (in inputs) configuration(stream release.Stream) (c configuration) {
+	c.Metadata = metadata{in.Org, in.Repo, in.Branch, "periodics-" + stream.String()}
+	c.BuildRoot.Tag, c.BaseImages = in.BuildRoot, map[string]imageTag{}
+	for name, image := range in.BaseImages {
+		image.Name = strings.ReplaceAll(image.Name, "STREAM", stream.String())
+		c.BaseImages[name] = image
+	}
+	c.Images.Items = []imageBuildStep{{Dockerfile: "ci/Dockerfile", To: project, Inputs: map[string]imageInput{
+		"root":                {[]string{"docker.io/library/golang:1.26"}},
+		"hypershift-operator": {[]string{"quay.io/hypershift/hypershift-operator:latest"}},
+	}}}
+	// Only a candidate gives the job the label by which Sippy knows its release.
+	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
+	c.Resources = map[string]resources{"*": requests("100m", "200Mi"), project: requests("2", "4Gi")}
+	c.Tests = []test{{
+		As: "lab", Cron: "@daily", Capabilities: []string{"nested-podman"}, Timeout: budgetFor(config.TargetLab, in.bugs).job.String(),
+		Steps: steps{Test: []stepName{{Ref: labStep}}, Env: map[string]string{"REPRO_RELEASE": stream.String()}},
+	}}
+	for _, topology := range in.topologies() {
+		hub, env := in.Hubs[topology], map[string]string{"REPRO_RELEASE": stream.String()}
+		if slices.Contains(hub.Pre, stepName{Ref: "hypershift-mce-install"}) {
+			env["MCE_VERSION"] = in.MCE[stream.String()]
+		}
+		c.Tests = append(c.Tests, test{
+			As: hub.Job, Interval: hub.Interval, Timeout: in.liveBudget().job.String(),
+			Steps: steps{Profile: hub.Profile, Workflow: workflowName(topology), Env: env},
+		})
+	}
+	return c
+}
