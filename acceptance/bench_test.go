@@ -1,0 +1,60 @@
+package acceptance_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+)
+
+// BenchmarkLab runs every case of each bug, from the start of the lab to its end.
+func BenchmarkLab(b *testing.B) {
+	needsLab(b)
+	for _, reproducer := range spec.All() {
+		b.Run(reproducer.Name, func(b *testing.B) {
+			var peak int
+			var cpu time.Duration
+			for b.Loop() {
+				run := start(b, "run", "--focus", reproducer.Name)
+				for running := true; running; {
+					select {
+					case <-run.ended:
+						running = false
+					case <-time.After(500 * time.Millisecond):
+						peak = max(peak, treeKiB(strconv.Itoa(run.cmd.Process.Pid)))
+					}
+				}
+				state := run.exits(b, 0).cmd.ProcessState
+				cpu += state.UserTime() + state.SystemTime()
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+			b.ReportMetric(float64(peak)/1024, "peak-MiB")
+		})
+	}
+}
+
+var proportionalSize = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)
+
+// treeKiB is the memory of a process and all below it, with shared pages counted once. One that ends meanwhile counts for nothing.
+func treeKiB(pid string) (total int) {
+	rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%s/smaps_rollup", pid))
+	if match := proportionalSize.FindSubmatch(rollup); match != nil {
+		total, _ = strconv.Atoi(string(match[1]))
+	}
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%s/task/*/children", pid))
+	for _, thread := range threads {
+		children, _ := os.ReadFile(thread)
+		for child := range strings.FieldsSeq(string(children)) {
+			total += treeKiB(child)
+		}
+	}
+	return total
+}

@@ -1,0 +1,70 @@
+package acceptance_test
+
+import (
+	"fmt"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/kubevirt"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+func TestRouterBugReproduces(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	results := rehearsal(t, "router-eviction").exits(t, 0).verdicts(t, verdict.Reproduced, verdict.NotReproduced)
+	g.Expect(results[0].Actual).To(MatchRegexp(`^[3-9] routers evicted in a row from `))
+	g.Expect(results[0].Timings).To(HaveLen(2))
+	g.Expect(results[0].Timings).To(HaveEach(HaveField("Compressed", true)))
+	g.Expect(results[1].Reason).To(HavePrefix("The routers spread"))
+}
+
+func reuseFlag(c *kubevirt.Cluster) string {
+	return "--hypershift-reuse=" + c.Hosted.Namespace + "/" + c.Hosted.Name
+}
+
+func TestRoutersSpreadWhenHighlyAvailableFromTheStart(t *testing.T) {
+	t.Parallel()
+	h := sharedLab(t)
+	cluster := standing(t, h, "4.20.10", kubevirt.New, func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable })
+	h.run(t, "--focus", routerReport, reuseFlag(cluster)).exits(t, 1, "The routers spread").verdicts(t, verdict.NotReproduced)
+}
+
+func TestRouterOnAReusedCluster(t *testing.T) {
+	t.Parallel()
+	h := sharedLab(t)
+	cluster := standing(t, h, "4.20.10", kubevirt.New, func(*kubevirt.Cluster) {})
+	var nodes corev1.NodeList
+	must(t, cluster.Guest.List(t.Context(), &nodes))
+
+	t.Run("every patch is restored", func(t *testing.T) {
+		g := NewWithT(t)
+		run := h.run(t, "--focus", "router", reuseFlag(cluster)).exits(t, 0)
+		run.verdicts(t, verdict.Reproduced, verdict.NotReproduced)
+		controller := &operatorv1.IngressController{ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress}}
+		must(t, cluster.Guest.Refresh(t.Context(), controller))
+		must(t, h.Refresh(t.Context(), cluster.Hosted))
+		g.Expect(controller.Spec.Replicas).To(HaveValue(BeEquivalentTo(1)))
+		g.Expect(cluster.Hosted.Spec.InfrastructureAvailabilityPolicy).To(Equal(hyperv1.SingleReplica))
+		g.Expect(len(controller.Annotations) + len(cluster.Hosted.Annotations)).To(BeZero())
+		holdsNothingOf(t, cluster.Guest, run.namespace(t))
+	})
+	t.Run("nodes in different zones", func(t *testing.T) {
+		for i := range nodes.Items {
+			node := &nodes.Items[i]
+			must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) }))
+		}
+		h.run(t, "--focus", routerReport, reuseFlag(cluster)).exits(t, 1, "The routers spread").verdicts(t, verdict.NotReproduced)
+	})
+	t.Run("one usable node", func(t *testing.T) {
+		node := &nodes.Items[0]
+		must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Spec.Unschedulable = true }))
+		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "5s").inconclusive(t, verdict.Precondition, "1 of 2 nodes are Ready and schedulable")
+	})
+}

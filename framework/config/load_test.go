@@ -1,0 +1,67 @@
+package config_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+)
+
+func load(t *testing.T, file string, args ...string) (config.Config, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "repro.yaml")
+	set := flag.NewFlagSet("", flag.ContinueOnError)
+	flags := config.Bind(set)
+	NewWithT(t).Expect(os.WriteFile(path, []byte(file), 0o600)).To(Succeed())
+	NewWithT(t).Expect(set.Parse(append(args, "--config", path))).To(Succeed())
+	return flags.Load()
+}
+
+func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
+	t.Setenv("REPRO_HIVE_REGION", "from-variable")
+	t.Setenv("REPRO_HIVE_WORKER_TYPE", "from-variable")
+	cfg, err := load(t, "focus: from-file\nhive: {region: from-file, workerType: from-file}", "--hive-worker-type", "from-flag")
+	NewWithT(t).Expect([]string{cfg.Focus, cfg.Hive.Region, cfg.Hive.WorkerType}, err).To(Equal([]string{"from-file", "from-variable", "from-flag"}))
+}
+
+func TestOnlyTheLabGetsShortTimeouts(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(load(t, "")).To(And(HaveField("Target", "lab"), HaveField("Timeouts.Install", 3*time.Minute)))
+	g.Expect(load(t, "target: LIVE")).To(HaveField("Timeouts.Install", 90*time.Minute))
+}
+
+func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
+	const clean = "release: [4.20, 4.21.0]\nkeep: yes\nreleaseImages:\n  4.20: mirror.example/release:a\ntimers:\n  poolStuck: 20m\n"
+	g := NewWithT(t)
+	want, err := load(t, clean)
+	g.Expect(want.Release, err).To(Equal([]string{"4.20", "4.21.0"}))
+	g.Expect(want.ReleaseImages).To(HaveKey("4.20"))
+	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
+	for _, saved := range []string{crlf, "\ufeff" + clean, utf16, "---\n" + strings.Replace(clean, "timers:", "---\ntimers:", 1) + "---\n"} {
+		g.Expect(load(t, saved)).To(Equal(want), "%q", saved)
+	}
+}
+
+func TestEveryMistakeIsNamedWithItsLine(t *testing.T) {
+	for file, cause := range map[string]string{
+		"\nworker_type: x":          `:2: unknown key "worker_type"; did you mean "hive.workerType"?`,
+		"focus: a\nfocus: b":        ":2: focus is given twice",
+		"repeat: 0":                 `:1: repeat: "0" is not a whole number`,
+		"timeouts: {install: 90}":   `"90" is not a duration`,
+		"hive: {platform: vsphere}": "is not one of aws, azure, gcp",
+		"pullSecret: absent.json":   "absent.json does not exist",
+		"- focus":                   "key: value",
+		strings.Repeat("#", 2<<20):  "limit of 1 MiB",
+	} {
+		_, err := load(t, file)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)))
+	}
+}
