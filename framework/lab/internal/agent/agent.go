@@ -4,6 +4,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,6 +78,13 @@ func runProvider(ctx context.Context, g *guest.Guest, provider agentprovider.Pro
 	err := g.Components.Run(ctx, component.Invocation{
 		Name: component.AgentProvider, Cluster: provider.Hub, Board: g.Board, StandIn: provider.Run,
 		Args: []string{"--namespace", provider.Cluster.Namespace, "--agent-namespace", provider.AgentNamespace, "--metrics-bind-address=0", "--health-probe-bind-address=0"},
+		Ready: func(ctx context.Context) error {
+			var infra apis.AgentCluster
+			if err := provider.Hub.Get(ctx, client.ObjectKey{Namespace: provider.Cluster.Namespace, Name: provider.Cluster.Name}, &infra); err != nil || infra.Status.Ready {
+				return err
+			}
+			return errors.New("it has not accepted its AgentCluster")
+		},
 	})
 	if err == nil || ctx.Err() != nil {
 		return nil
