@@ -174,3 +174,23 @@ func TestRealComponentsAreRefusedWhereNamespacesAreForbidden(t *testing.T) {
 	run.cmd.Path, run.cmd.Args = exec.Command(forbid[0]).Path, append(forbid, run.cmd.Args...)
 	run.start(t).exits(t, report.ExitUsage, "which this machine does not allow", "--no-isolation")
 }
+
+func TestARunEndsWhenItsLabDies(t *testing.T) {
+	needsFull(t)
+	t.Parallel()
+	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
+	run := command(t.TempDir(), "run", "--focus", routerReport, "--component", "ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"))
+	run.cmd.Env = append(run.cmd.Env, "TMPDIR="+run.cmd.Dir)
+	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
+	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
+	NewWithT(t).Expect(run.output()).NotTo(Or(ContainSubstring("left behind"), ContainSubstring("timed out")))
+}
+
+func TestAnAgentProviderThatExitsGivesNoVerdict(t *testing.T) {
+	needsFull(t)
+	t.Parallel()
+	run := repro(t, "run", "--focus", "agent-shared-namespace machine-deleted", "--component", "agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"))
+	r := run.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
+	NewWithT(t).Expect(r.Reason).To(MatchRegexp(`(?s)the real agent-provider ended.*--namespace repro-\S+ --agent-namespace repro-`))
+	NewWithT(t).Expect(run.output()).NotTo(ContainSubstring("left behind"))
+}

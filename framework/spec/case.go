@@ -80,7 +80,9 @@ func (s *session) checkNeeds(r *Run) {
 
 // distrust withdraws a verdict that was reached while part of the lab was down.
 func (s *session) distrust(ctx context.Context, result *verdict.Result) {
-	if err := s.readLab(ctx); err != nil && result.Verdict != verdict.Inconclusive {
+	if err := s.readLab(ctx); s.labDied(err) {
+		s.labGone, result.Finding = true, verdict.Unknown("the lab's hub has died: %v", err)
+	} else if err != nil && result.Verdict != verdict.Inconclusive {
 		result.Finding = verdict.Unknown("%v", err)
 	} else if s.lab != nil && s.lab.Failures != nil {
 		result.Finding = verdict.Unknown("%s", strings.Join(s.lab.Failures, "\n"))

@@ -2,6 +2,8 @@ package spec
 
 import (
 	"context"
+	"errors"
+	"syscall"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
@@ -19,7 +21,7 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 	go func() {
 		defer cancel()
 		for {
-			if info, _ := labinfo.Read(ctx, s.env.Hub, s.env.Name); info != nil && info.Failures != nil {
+			if info, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || info != nil && info.Failures != nil {
 				return
 			}
 			select {
@@ -30,4 +32,9 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 		}
 	}()
 	return ctx, cancel
+}
+
+// labDied reports that err shows the run's own lab to be gone. Nothing starts its hub again.
+func (s *session) labDied(err error) bool {
+	return s.stopLab != nil && errors.Is(err, syscall.ECONNREFUSED)
 }

@@ -44,6 +44,7 @@ type session struct {
 	broken      *verdict.Result
 	reproduced  bool
 	interrupted bool
+	labGone     bool
 	closeOnce   sync.Once
 }
 
@@ -127,7 +128,12 @@ func (s *session) readLab(ctx context.Context) error {
 // close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
 func (s *session) close() {
 	s.closeOnce.Do(func() {
-		if s.env != nil && !s.plan.Config.Keep {
+		if s.labGone {
+			// All that the run made was in the lab.
+			if err := s.plan.Ledger(s.job).Forget(); err != nil {
+				s.logf("ERROR: %v", err)
+			}
+		} else if s.env != nil && !s.plan.Config.Keep {
 			s.logf("%s: removing what the run made", verdict.Teardown)
 			if err := sweep.Run(s.paced(context.Background()), s.env.Config, s.plan.Ledger(s.job)); err != nil {
 				s.logf("ERROR: %v", err)
