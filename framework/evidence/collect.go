@@ -30,7 +30,9 @@ const pageSize = 500
 func Collect(ctx context.Context, cluster string, client dynamic.Interface, queries ...Query) *Snapshot {
 	s := NewSnapshot(cluster, time.Now())
 	for _, q := range queries {
-		s.Add(q.Kind)
+		if entry := s.entry(q.Kind); q.Namespace != "" {
+			entry.asked = append(entry.asked, q.Namespace)
+		}
 		for options := (metav1.ListOptions{LabelSelector: q.Labels, Limit: pageSize}); ; {
 			page, err := client.Resource(q.Kind.Resource()).Namespace(q.Namespace).List(ctx, options)
 			if err != nil {

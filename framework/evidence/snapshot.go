@@ -32,6 +32,8 @@ type collected struct {
 	kind    Kind
 	objects map[string]stored // by namespace and name
 	err     error
+	// asked has the namespaces that were listed, so that an empty one does not pass for an empty cluster.
+	asked []string
 }
 
 // stored has one of its two fields. JSON takes a tenth of the memory, which counts for a whole cluster's pods.

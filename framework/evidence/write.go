@@ -30,7 +30,10 @@ func (s *Snapshot) Write(dir string) error {
 			continue
 		}
 		byNamespace := map[string][]*unstructured.Unstructured{}
-		if len(entry.objects) == 0 {
+		for _, namespace := range entry.asked {
+			byNamespace[namespace] = nil
+		}
+		if len(entry.objects)+len(entry.asked) == 0 {
 			byNamespace[""] = nil
 		}
 		for _, object := range entry.sorted() {
