@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/bug"
@@ -18,6 +19,8 @@ type Cluster interface {
 	Collect(context.Context, ...evidence.Query) *evidence.Snapshot
 	// Whole reports whether a kind is known in all namespaces. A must-gather has only the platform's.
 	Whole(evidence.Kind) bool
+	// Dated reports whether the time of collection is known, and not only a time that it came after.
+	Dated() bool
 }
 
 // Evidence is one cluster at one time.
@@ -67,32 +70,67 @@ func Run(ctx context.Context, diagnosers []*Diagnoser, clusters []Evidence) []Fi
 	var all []Finding
 	for _, d := range diagnosers {
 		var findings []Finding
-		covering, uncovered := map[string]bool{}, map[string]int{}
 		for _, cluster := range clusters {
-			for _, f := range d.diagnose(ctx, cluster) {
+			for _, f := range d.findings(ctx, cluster) {
 				f.Bug, f.Cluster = d.Name, cluster.Name
 				if f.Status == Present || f.Status == AtRisk {
 					f.Remedy = cmp.Or(f.Remedy, d.Workaround)
 				}
-				if findings = append(findings, f); !f.NotCovered {
-					covering[f.Cluster] = true
-				} else if f.Subject != "" {
-					uncovered[f.Cluster]++
-				}
+				findings = append(findings, f)
 			}
 		}
-		// A hub and its guests each lack what the others have, which is no news when all were given.
-		all = append(all, slices.DeleteFunc(findings, func(f Finding) bool {
-			others := len(covering)
-			if covering[f.Cluster] {
-				others--
-			}
-			return f.NotCovered && others >= max(uncovered[f.Cluster], 1)
-		})...)
+		all = append(all, withoutNoise(findings)...)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int {
 		return cmp.Or(slices.Index(urgency, a.Status)-slices.Index(urgency, b.Status),
 			cmp.Compare(a.Bug, b.Bug), cmp.Compare(a.Cluster, b.Cluster), cmp.Compare(a.Subject, b.Subject))
 	})
 	return all
+}
+
+// withoutNoise takes one bug's findings. A hub and its guests each lack what the others have, which is no news when all were given.
+func withoutNoise(findings []Finding) (kept []Finding) {
+	covering, unseenGuests := map[string]bool{}, map[string]int{}
+	for _, f := range findings {
+		if !f.NotCovered {
+			covering[f.Cluster] = true
+		} else if f.Subject != "" {
+			unseenGuests[f.Cluster]++
+		}
+	}
+	said := len(covering)+len(unseenGuests) > 0
+	for _, f := range findings {
+		others := len(covering)
+		if covering[f.Cluster] {
+			others--
+		}
+		if !f.NotCovered || f.Subject != "" && others < unseenGuests[f.Cluster] || f.Subject == "" && !said {
+			kept, said = append(kept, f), true
+		}
+	}
+	return kept
+}
+
+// findings withdraws an absent that holds only if undated evidence was collected right after its last change.
+func (d *Diagnoser) findings(ctx context.Context, e Evidence) []Finding {
+	findings := d.diagnose(ctx, e)
+	if e.Dated() {
+		return findings
+	}
+	e.Cluster = anHourLater{e.Cluster}
+	for _, later := range d.diagnose(ctx, e) {
+		if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Subject == later.Subject }); i >= 0 && findings[i].Status == Absent && later.Status != Absent {
+			findings[i] = Found(Unknown, "It depends on how long this state has lasted, and the evidence does not say when it was collected. The Nodes' heartbeats would.")
+			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{Command(evidence.Nodes)}
+		}
+	}
+	return findings
+}
+
+type anHourLater struct{ Cluster }
+
+func (c anHourLater) Collect(ctx context.Context, queries ...evidence.Query) *evidence.Snapshot {
+	snapshot := c.Cluster.Collect(ctx, queries...)
+	snapshot.Now = snapshot.Now.Add(time.Hour)
+	return snapshot
 }

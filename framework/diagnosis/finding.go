@@ -56,15 +56,16 @@ func Lacking(err error) Finding {
 }
 
 // LackingSubjects is Lacking for the kind that says whether there is anything to judge at all.
-// The commands get the other kinds as well, so that one more collection is enough.
-func LackingSubjects(err error, others ...evidence.Kind) Finding {
+// Its command gets all the kinds that the judge reads, so that one more collection is enough.
+func LackingSubjects(err error, kinds ...evidence.Kind) Finding {
 	f := Lacking(err)
 	f.NotCovered = errors.Is(err, evidence.ErrNotCollected)
-	for _, kind := range slices.Concat(others, []evidence.Kind{evidence.APIServices}) {
-		if !slices.Contains(f.Collect, Command(kind)) {
-			f.Collect = append(f.Collect, Command(kind))
-		}
+	var names []string
+	// The APIServices show when a cluster cannot have a kind at all.
+	for _, kind := range slices.Concat(kinds, []evidence.Kind{evidence.APIServices}) {
+		names = append(names, kind.String())
 	}
+	f.Collect = []string{fmt.Sprintf("for kind in %s; do oc get $kind -A -o yaml > $kind.yaml; done", strings.Join(names, " "))}
 	return f
 }
 
@@ -75,13 +76,22 @@ func Command(kind evidence.Kind) string {
 
 // CommandsFor collects every kind that err names as missing.
 func CommandsFor(err error) (commands []string) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, one := range joined.Unwrap() {
-			commands = append(commands, CommandsFor(one)...)
-		}
-	} else if missing, ok := errors.AsType[*evidence.MissingError](err); ok {
-		commands = []string{Command(missing.Kind)}
+	for _, missing := range Missing(err) {
+		commands = append(commands, Command(missing.Kind))
 	}
 	slices.Sort(commands)
 	return slices.Compact(commands)
+}
+
+// Missing takes apart the joined errors of several lists.
+func Missing(err error) (all []*evidence.MissingError) {
+	var joined interface{ Unwrap() []error }
+	if errors.As(err, &joined) {
+		for _, one := range joined.Unwrap() {
+			all = append(all, Missing(one)...)
+		}
+	} else if missing, ok := errors.AsType[*evidence.MissingError](err); ok {
+		all = append(all, missing)
+	}
+	return all
 }

@@ -130,7 +130,7 @@ func focusedDiagnosers(focus string) ([]*diagnosis.Diagnoser, error) {
 }
 
 func askEC2(ctx context.Context, cfg config.Config, region string, infraIDs, ids []string) ([]aws.Instance, error) {
-	client, err := aws.New(ctx, aws.Options{Region: region})
+	client, err := aws.New(ctx, aws.Options{Region: region, Endpoint: cfg.AWS.Endpoint, CredentialsFile: cfg.AWS.Credentials, Poll: cfg.Timeouts.Poll})
 	if err != nil {
 		return nil, err
 	}

@@ -78,8 +78,20 @@ func splitItems(text []byte) (rest []byte, items [][]byte) {
 	return rest, items
 }
 
-// trim returns an object without its bulk, and with the first margin columns of its first line blanked.
-func trim(text []byte, margin int) []byte {
+// outdent makes a list's item the same text as the object's own file has. It works in place.
+func outdent(item []byte) []byte {
+	text := item[:0]
+	for line := range bytes.Lines(item[len("- "):]) {
+		if len(text) > 0 {
+			line = bytes.TrimPrefix(line, []byte("  "))
+		}
+		text = append(text, line...)
+	}
+	return text
+}
+
+// trim returns a copy of an object without its bulk.
+func trim(text []byte) []byte {
 	type level struct {
 		column int
 		drop   fields
@@ -120,6 +132,5 @@ func trim(text []byte, margin int) []byte {
 		}
 		kept = append(kept, line...)
 	}
-	copy(kept, "  "[:margin])
 	return kept
 }

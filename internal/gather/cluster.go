@@ -39,11 +39,14 @@ func newCluster(sources []*source) *Cluster {
 		maps.Copy(c.listed, s.listed)
 		maps.Copy(c.damaged, s.damaged)
 		c.note(s.notes)
+		c.dated = c.dated || s.dated
 		c.paths = append(c.paths, shown(s.path))
 	}
 	slices.Sort(c.paths)
 	maps.DeleteFunc(c.damaged, func(id identity, _ error) bool { return c.objects[id] != nil || c.lists(id.scope) })
 	c.groups = c.apiGroups()
+	// Asking for a kind that the cluster does not have leaves an empty file.
+	maps.DeleteFunc(c.damaged, func(id identity, _ error) bool { return c.lacksAPI(id.kind) })
 	return c
 }
 
@@ -81,6 +84,9 @@ func (c *Cluster) Timers(otherwise config.Timers) config.Timers { return *cmp.Or
 
 // Whole implements diagnosis.Cluster.
 func (c *Cluster) Whole(kind evidence.Kind) bool { return c.listed[scope{kind: kind.GroupKind()}] }
+
+// Dated implements diagnosis.Cluster.
+func (c *Cluster) Dated() bool { return c.dated }
 
 // Collect implements diagnosis.Cluster.
 func (c *Cluster) Collect(_ context.Context, queries ...evidence.Query) *evidence.Snapshot {

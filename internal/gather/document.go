@@ -2,11 +2,14 @@ package gather
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
@@ -29,14 +32,17 @@ type document struct {
 	items []document
 }
 
+// decoder parses each piece once. A must-gather has every pod twice, and a dump has a copy of itself.
+type decoder struct{ parsed sync.Map }
+
 // decode reads any number of YAML and JSON documents.
-func decode(text []byte) (documents []document, err error) {
+func (c *decoder) decode(text []byte) (documents []document, err error) {
 	for start, part := range yamlDocuments(text) {
 		var found []document
 		if first := bytes.TrimSpace(part); bytes.HasPrefix(first, []byte("{")) || bytes.HasPrefix(first, []byte("[")) {
 			found, err = decodeJSON(part)
 		} else {
-			found, err = decodeYAML(part)
+			found, err = c.decodeYAML(part)
 		}
 		if err != nil && start > 0 {
 			return nil, fmt.Errorf("in the document that starts on line %d: %w", 1+bytes.Count(text[:start], []byte("\n")), err)
@@ -71,21 +77,34 @@ func decodeJSON(text []byte) (documents []document, err error) {
 }
 
 // decodeYAML takes what oc prints in small pieces. Anything else, damage included, is for the library to judge as a whole.
-func decodeYAML(text []byte) ([]document, error) {
-	d, err := decodeInPieces(text)
+func (c *decoder) decodeYAML(text []byte) ([]document, error) {
+	d, err := c.decodeInPieces(text)
 	if err != nil && len(text) <= wholeLimit {
 		d, err = fromYAML(text)
 	}
 	return []document{d}, err
 }
 
-func decodeInPieces(text []byte) (document, error) {
+func (c *decoder) decodeInPieces(text []byte) (document, error) {
 	rest, items := splitItems(text)
-	d, err := fromYAML(trim(rest, 0))
+	d, err := c.piece(trim(rest))
 	for i := 0; i < len(items) && err == nil; i++ {
 		var item document
-		item, err = fromYAML(trim(items[i], len("- ")))
+		item, err = c.piece(outdent(trim(items[i])))
 		d.items = append(d.items, item)
+	}
+	return d, err
+}
+
+func (c *decoder) piece(text []byte) (document, error) {
+	key := sha256.Sum256(text)
+	if d, seen := c.parsed.Load(key); seen {
+		return d.(document), nil
+	}
+	d, err := fromYAML(text)
+	if err == nil {
+		d.items = slices.Clip(d.items)
+		c.parsed.Store(key, d)
 	}
 	return d, err
 }

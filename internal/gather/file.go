@@ -45,11 +45,11 @@ type file struct {
 	problem error
 }
 
-func (f *file) read(c catalog, data []byte) {
+func (f *file) read(c catalog, decoder *decoder, data []byte) {
 	text := bytes.NewBuffer(make([]byte, 0, len(data)+bytes.MinRead))
 	_, err := io.Copy(text, textfile.Decode(bytes.NewReader(data)))
 	if err == nil {
-		err = f.parse(c, text.Bytes())
+		err = f.parse(c, decoder, text.Bytes())
 	}
 	// Folders hold all sorts of YAML and JSON. It is worth a word only if it was meant as evidence.
 	if err != nil && (!errors.Is(err, errNotObjects) || f.named || f.place.kinds != nil) {
@@ -57,7 +57,7 @@ func (f *file) read(c catalog, data []byte) {
 	}
 }
 
-func (f *file) parse(c catalog, text []byte) error {
+func (f *file) parse(c catalog, decoder *decoder, text []byte) error {
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		return errEmpty
@@ -66,7 +66,7 @@ func (f *file) parse(c catalog, text []byte) error {
 	case !bytes.Contains(text, []byte("apiVersion")) && !bytes.Contains(text, []byte("Reservations")):
 		return errNotObjects
 	}
-	documents, err := decode(text)
+	documents, err := decoder.decode(text)
 	if err != nil {
 		return err
 	}

@@ -108,7 +108,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		documents, _ := decode(text)
+		documents, _ := new(decoder).decode(text)
 		for _, d := range documents {
 			for _, one := range append(d.items, d) {
 				if !json.Valid(one.json) {
@@ -159,7 +159,7 @@ func TestPiecesEqualTheWholeWithoutItsBulk(t *testing.T) {
 		text := must(yaml.Marshal(map[string]any{"apiVersion": "v1", "kind": "List", "items": rapid.SliceOfN(items, 1, 3).Example(seed)}))
 		var whole struct{ Items []any }
 		must(0, yaml.Unmarshal(text, &whole))
-		pieces, err := decodeInPieces(text)
+		pieces, err := new(decoder).decodeInPieces(text)
 		if err != nil || len(pieces.items) != len(whole.Items) {
 			t.Fatalf("got %d items and %v from\n%s", len(pieces.items), err, text)
 		}

@@ -53,6 +53,7 @@ type Result struct {
 type reader struct {
 	Request
 	catalog catalog
+	decoder decoder
 	parse   chan func()
 	files   []*file
 	// What counts against the limits so far.

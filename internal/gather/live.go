@@ -63,6 +63,9 @@ func (l *Live) Origin() diagnosis.Origin {
 // Whole implements diagnosis.Cluster.
 func (l *Live) Whole(evidence.Kind) bool { return true }
 
+// Dated implements diagnosis.Cluster.
+func (l *Live) Dated() bool { return true }
+
 // Collect implements diagnosis.Cluster.
 func (l *Live) Collect(ctx context.Context, queries ...evidence.Query) *evidence.Snapshot {
 	snapshot := evidence.NewSnapshot(l.host, time.Now())

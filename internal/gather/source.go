@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
@@ -16,6 +15,8 @@ type source struct {
 	path    string
 	laidOut bool
 	notes
+	// dated is set by a timestamp file, or by Nodes, which report every five minutes.
+	dated   bool
 	objects map[identity]*object
 	listed  map[scope]bool
 	// damaged has no name for a list.
@@ -58,8 +59,8 @@ func sourcesOf(files []*file) []*source {
 	}
 	sources := slices.SortedFunc(maps.Values(byPath), func(a, b *source) int { return strings.Compare(a.path, b.path) })
 	for _, s := range sources {
-		if s.taken.IsZero() {
-			s.taken = s.lastActivity()
+		if s.dated = !s.taken.IsZero(); !s.dated {
+			s.guessTime()
 		}
 	}
 	return sources
@@ -91,14 +92,14 @@ func (s *source) note(n notes) {
 	}
 }
 
-// lastActivity stands in for a timestamp file. It errs early, which makes things look young and so never stuck.
-func (s *source) lastActivity() (last time.Time) {
+// guessTime stands in for a timestamp file. It errs early, which makes things look young and so never stuck.
+func (s *source) guessTime() {
 	for _, o := range s.objects {
-		if at := o.latest(); at.After(last) {
-			last = at
+		if at := o.latest(); at.After(s.taken) {
+			s.taken = at
 		}
+		s.dated = s.dated || o.is(evidence.Nodes)
 	}
-	return last
 }
 
 // isMustGather tells a whole collection from an inspection of a few objects.

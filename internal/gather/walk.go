@@ -101,6 +101,7 @@ func (r *reader) visit(e entry) error {
 
 func (r *reader) newFile(e entry) *file {
 	f := &file{path: e.path, named: e.named, place: r.catalog.locate(uncompressedName(e.path))}
+	f.place.laidOut = f.place.laidOut && f.place.kinds != nil
 	r.files = append(r.files, f)
 	return f
 }
@@ -135,7 +136,7 @@ func (r *reader) load(e entry, content io.Reader) error {
 	}
 	f := r.newFile(e)
 	if max(e.size, int64(data.Len())) <= r.Limits.File {
-		r.parse <- func() { f.read(r.catalog, data.Bytes()) }
+		r.parse <- func() { f.read(r.catalog, &r.decoder, data.Bytes()) }
 		return nil
 	}
 	f.fail(r.catalog, nil, overLimit("one file", r.Limits.File))

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -27,7 +26,7 @@ func (h *hub) lostNodes(after time.Time) (lost []string) {
 	deleted, planned := map[string]bool{}, map[string]bool{}
 	for _, event := range h.events(metav1.NamespaceDefault).items {
 		if node := event.InvolvedObject.Name; event.InvolvedObject.Kind == "Node" {
-			seen := lastSeen(event)
+			seen := kube.LastSeen(event)
 			deleted[node] = deleted[node] || event.Reason == deletingNode && (seen.IsZero() || !seen.Before(after))
 			planned[node] = planned[node] || slices.Contains(plannedRemoval, event.Reason)
 		}
@@ -39,14 +38,6 @@ func (h *hub) lostNodes(after time.Time) (lost []string) {
 	}
 	slices.Sort(lost)
 	return lost
-}
-
-func lastSeen(event corev1.Event) time.Time {
-	times := []time.Time{event.CreationTimestamp.Time, event.LastTimestamp.Time, event.EventTime.Time}
-	if event.Series != nil {
-		times = append(times, event.Series.LastObservedTime.Time)
-	}
-	return slices.MaxFunc(times, time.Time.Compare)
 }
 
 // nodesFailing notes every sign that the management cluster has been losing nodes since about a time.

@@ -1,0 +1,160 @@
+package router
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+)
+
+const (
+	// recent is many cycles of the loop, even once the recorder throttles its events to one in five minutes.
+	recent = time.Hour
+	// combined starts the one event that a recorder keeps updating after ten different messages. In a long loop, the others expire.
+	combined = "(combined from similar events)"
+)
+
+var (
+	evicting   = regexp.MustCompile(`evicting pod/([a-z0-9][-.a-z0-9]*)`)
+	guestKinds = []evidence.Kind{evidence.Pods, evidence.Deployments, evidence.Events, evidence.Nodes, evidence.Infrastructures}
+)
+
+var _ = diagnosis.Register(record, slices.Concat(guestKinds, []evidence.Kind{evidence.HostedClusters}), diagnose)
+
+func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
+	own := diagnoseRouters(e.Collect(ctx, slices.Concat(evidence.In(apis.IngressNamespace, evidence.Pods, evidence.Deployments),
+		evidence.In(apis.IngressOperatorNamespace, evidence.Events), evidence.In("", evidence.Nodes, evidence.Infrastructures))...))
+	findings := []diagnosis.Finding{own}
+	// A hub's own routers must not pass for those of its guests.
+	clusters, _ := evidence.List[hyperv1.HostedCluster](e.Collect(ctx, evidence.In("", evidence.HostedClusters)...), evidence.HostedClusters)
+	for _, c := range clusters {
+		if c.Spec.InfrastructureAvailabilityPolicy != hyperv1.HighlyAvailable {
+			f := diagnosis.Found(diagnosis.Unknown, "Its infrastructure is SingleReplica, and only the guest shows how many routers it has.")
+			f.Subject, f.NotCovered = "HostedCluster "+c.Namespace+"/"+c.Name, true
+			f.Collect = []string{fmt.Sprintf("hypershift dump cluster --namespace %s --name %s --dump-guest-cluster --artifact-dir dump", spec.ShellWord(c.Namespace), spec.ShellWord(c.Name))}
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
+	pods, err := evidence.List[corev1.Pod](s, evidence.Pods)
+	if err != nil {
+		return diagnosis.LackingSubjects(err, guestKinds...)
+	}
+	routers := slices.DeleteFunc(pods, func(p corev1.Pod) bool {
+		return !isRouter(p) || p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
+	})
+	staying := slices.DeleteFunc(slices.Clone(routers), func(p corev1.Pod) bool { return p.DeletionTimestamp != nil })
+	wanted, template := wantedRouters(s, staying)
+	if wanted == 0 {
+		return diagnosis.Found(diagnosis.Absent, "The cluster runs no default router.")
+	}
+	if wanted == 1 {
+		return diagnosis.Found(diagnosis.Absent, "The default IngressController has one router, and the evictor needs two.")
+	}
+	// A victim on its way out still shows where the survivor's twin was put.
+	sharing := slices.ContainsFunc(staying, func(a corev1.Pod) bool {
+		return slices.ContainsFunc(routers, func(b corev1.Pod) bool { return together(a, b) })
+	})
+	events, eventsErr := evidence.List[corev1.Event](s, evidence.Events)
+	victims, many := recentVictims(events, staying, s.Now)
+	var f diagnosis.Finding
+	switch apart := keptApart(s, template, wanted); {
+	case sharing && (many || len(victims) >= loopVictims):
+		f = diagnosis.Found(diagnosis.Present, "Events of the last hour name %d evicted routers that are gone, and routers still share a node.", len(victims))
+		if many {
+			f.Reason += " One event stands for ten or more evictions."
+		}
+	case sharing && eventsErr != nil && !errors.Is(eventsErr, evidence.ErrNotCollected):
+		f = diagnosis.Lacking(eventsErr)
+	case sharing:
+		f = diagnosis.Found(diagnosis.AtRisk, "Routers share a node, so the ingress operator will evict one. Recent events name %d victims that are gone, and a loop takes %d.", len(victims), loopVictims)
+		if f.Collect = diagnosis.CommandsFor(eventsErr); eventsErr != nil {
+			f.Reason = "Routers share a node, so the ingress operator will evict one. Its events, which would show a loop, were not collected."
+		}
+	case apart != "":
+		return diagnosis.Found(diagnosis.Absent, "No two of the %d routers share a node, and %s.", wanted, apart)
+	default:
+		f = diagnosis.Found(diagnosis.AtRisk, "No two of the %d routers share a node now, but they are placed as for SingleReplica infrastructure, with nothing to keep them apart.", wanted)
+	}
+	for _, pod := range routers {
+		f.Objects = append(f.Objects, fmt.Sprintf("Pod %s on %s", pod.Name, nodesOf([]corev1.Pod{pod})[0]))
+	}
+	for _, name := range victims {
+		f.Objects = append(f.Objects, "Event MalscheduledPod: evicting "+name)
+	}
+	return f
+}
+
+// wantedRouters asks the Deployment, and without it goes by the pods.
+func wantedRouters(s *evidence.Snapshot, staying []corev1.Pod) (int, corev1.PodSpec) {
+	deployments, _ := evidence.List[appsv1.Deployment](s, evidence.Deployments)
+	if i := slices.IndexFunc(deployments, func(d appsv1.Deployment) bool { return d.Name == deploymentKey.Name }); i >= 0 {
+		return int(ptr.Deref(deployments[i].Spec.Replicas, 1)), deployments[i].Spec.Template.Spec
+	}
+	if len(staying) == 0 {
+		return 0, corev1.PodSpec{}
+	}
+	return len(staying), slices.MaxFunc(staying, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Spec
+}
+
+// recentVictims counts pods, not events: one eviction is often reported twice, and a reported one may have been refused.
+func recentVictims(events []corev1.Event, staying []corev1.Pod, now time.Time) (names []string, many bool) {
+	victims := map[string]bool{}
+	for _, event := range events {
+		match := evicting.FindStringSubmatch(event.Message)
+		if event.Reason != "MalscheduledPod" || match == nil || now.Sub(kube.LastSeen(event)) > recent ||
+			slices.ContainsFunc(staying, func(p corev1.Pod) bool { return p.Name == match[1] }) {
+			continue
+		}
+		victims[match[1]], many = true, many || strings.HasPrefix(event.Message, combined)
+	}
+	return slices.Sorted(maps.Keys(victims)), many
+}
+
+// keptApart says what does, or is empty.
+func keptApart(s *evidence.Snapshot, router corev1.PodSpec, wanted int) string {
+	infrastructures, _ := evidence.List[configv1.Infrastructure](s, evidence.Infrastructures)
+	switch affinity := ptr.Deref(router.Affinity, corev1.Affinity{}); {
+	case affinity.PodAntiAffinity != nil && len(affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0:
+		return "anti-affinity keeps them apart"
+	case router.HostNetwork:
+		return "their ports on the host keep them apart"
+	case len(infrastructures) > 0 && infrastructures[0].Status.InfrastructureTopology == configv1.HighlyAvailableTopologyMode:
+		return "the infrastructure is HighlyAvailable"
+	case len(router.TopologySpreadConstraints) > 0 && zonesFor(s, router) >= wanted:
+		return "each has a zone to itself"
+	}
+	return ""
+}
+
+func zonesFor(s *evidence.Snapshot, router corev1.PodSpec) int {
+	nodes, _ := evidence.List[corev1.Node](s, evidence.Nodes)
+	zones := map[string]bool{}
+	for _, node := range nodes {
+		selected := kube.NodeUsable(node) && labels.SelectorFromValidatedSet(router.NodeSelector).Matches(labels.Set(node.Labels))
+		if zone := node.Labels[corev1.LabelTopologyZone]; selected && zone != "" {
+			zones[zone] = true
+		}
+	}
+	return len(zones)
+}

@@ -1,0 +1,80 @@
+package workerloop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+
+	"github.com/ocp-repro/ocp-repro/framework/aws"
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+)
+
+var _ = diagnosis.Register(record, Kinds, diagnose)
+
+func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
+	clusters, err := evidence.List[hyperv1.HostedCluster](e.Collect(ctx, evidence.In("", evidence.HostedClusters)...), evidence.HostedClusters)
+	if err != nil {
+		return []diagnosis.Finding{diagnosis.LackingSubjects(err, Kinds...)}
+	}
+	if len(clusters) == 0 {
+		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "The cluster hosts no clusters.")}
+	}
+	seen := Evidence{Hub: e.Collect(ctx, evidence.In("", Kinds...)...)}
+	seen.Instances, seen.InstancesErr = instancesIn(ctx, e, seen.Hub, clusters)
+	for _, d := range Triage(seen) {
+		findings = append(findings, d.finding(seen))
+	}
+	return findings
+}
+
+func instancesIn(ctx context.Context, e diagnosis.Evidence, hub *evidence.Snapshot, clusters []hyperv1.HostedCluster) (all []aws.Instance, err error) {
+	var regions []string
+	for _, c := range clusters {
+		if platform := c.Spec.Platform.AWS; platform != nil {
+			regions = appendNew(regions, platform.Region)
+		}
+	}
+	for _, own := range list[configv1.Infrastructure](hub, evidence.Infrastructures).items {
+		if platform := own.Status.PlatformStatus; platform != nil && platform.AWS != nil {
+			regions = appendNew(regions, platform.AWS.Region)
+		}
+	}
+	if regions == nil {
+		return nil, nil
+	}
+	infraIDs, ids := InstancesOfInterest(hub)
+	for _, region := range regions {
+		found, failure := e.Instances(ctx, region, infraIDs, ids)
+		all, err = append(all, found...), errors.Join(err, failure)
+	}
+	return all, err
+}
+
+func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
+	f := diagnosis.Finding{Subject: "HostedCluster " + d.Namespace + "/" + d.Name}
+	switch {
+	case d.Row == Benign:
+		f.Status, f.Reason = diagnosis.Absent, "No worker or control plane is stuck: "+strings.Join(d.Evidence, "; ")+"."
+		return f
+	// The report's own symptom counts even while its cause is unknown.
+	case d.Row != Unknown || slices.ContainsFunc(d.Symptoms, func(s string) bool { return strings.Contains(s, nodeProvisioning) }):
+		f.Status, f.Reason = diagnosis.Present, "Workers cannot join. Where the fault is: "+d.Where+"."
+	default:
+		f.Status, f.Reason = diagnosis.Unknown, "The evidence lacks "+cmp.Or(strings.Join(d.Lacked, "; "), "what would tell the causes apart")+"."
+	}
+	f.Objects, f.Tables, f.Remedy = d.Symptoms, d.Tables(), d.Remedy
+	if d.Lacked != nil || f.Status == diagnosis.Unknown {
+		f.Collect = append(diagnosis.CommandsFor(seen.Hub.Err()), "oc adm inspect ns/default ns/openshift-machine-api ns/"+spec.ShellWord(d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-")))
+		if len(seen.Instances) == 0 {
+			f.Collect = append(f.Collect, "aws ec2 describe-instances --output json > instances.json")
+		}
+	}
+	return f
+}
