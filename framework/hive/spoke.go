@@ -156,3 +156,6 @@ func (s *Spoke) Evidence(ctx context.Context) []*evidence.Snapshot {
 	}
 	return all
 }
+
+// Hub is the cluster that holds the ClusterDeployment and the pool.
+func (s *Spoke) Hub() *kube.Cluster { return s.env.Hub }

@@ -40,6 +40,7 @@ Run it anywhere in a checkout of this project. The new case is inconclusive unti
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), `Wrote %[1]s and registered it in %[2]s.
 Fill in bug.yaml, spec.go and judge.go, as docs/add-a-bug.md shows. Then, from the checkout's top folder:
+  make generate
   go test ./%[1]s
   go run ./cmd/repro run --focus %[3]s
 `, folder, scaffold.Registry, bug.Name)

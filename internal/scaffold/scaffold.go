@@ -33,11 +33,13 @@ const (
 var templates embed.FS
 
 // topology is how a spec names one, and how it reaches the cluster to look at.
-type topology struct{ Import, New, Type, Variable, Cluster string }
+type topology struct{ Import, New, Type, Variable, Cluster, FirstStep string }
 
 var topologies = map[string]topology{
-	"hive":     {"framework/hive", "hive.New", "*hive.Spoke", "spoke", "spoke.Cluster"},
-	"kubevirt": {"framework/hypershift/kubevirt", "kubevirt.New", "*kubevirt.Cluster", "cluster", "cluster.Guest"},
+	"hive":           {"framework/hive", "hive.New", "*hive.Spoke", "spoke", "spoke.Cluster", ""},
+	"kubevirt":       {"framework/hypershift/kubevirt", "kubevirt.New", "*kubevirt.Cluster", "cluster", "cluster.Guest", ""},
+	"agent":          {"framework/hypershift/agent", "agent.New", "*agent.Site", "site", "site.Own.Guest", ""},
+	"hypershift-aws": {"framework/hypershift/awscluster", "awscluster.New", "*awscluster.Cluster", "cluster", "cluster.Env.Hub", "cluster.Create(ctx, nil)"},
 }
 
 // reserved are folders and packages that mean something else to the go command.
