@@ -10,7 +10,7 @@ DIST_GO ?= CGO_ENABLED=0 go build -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST ?= dist
 
-.PHONY: repro build test test-full test-real bench lint generate dist
+.PHONY: repro build test test-full test-real bench lint generate dist bench-diagnose fuzz
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -36,6 +36,15 @@ test-real:
 ## bench: measure each bug's time and peak memory in the lab
 bench:
 	$(GO_TEST) -run '^$$' -bench Lab -benchtime 1x -timeout 40m ./acceptance
+
+## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB
+bench-diagnose:
+	go test -vet=off -run '^$$' -bench Diagnose -benchtime 1x ./acceptance
+
+## fuzz: fuzz the readers of repro diagnose
+FUZZTIME ?= 1m
+fuzz:
+	for target in FuzzRead FuzzDecode; do go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/gather || exit; done
 
 ## lint: run go vet and golangci-lint, which must be installed
 lint:
