@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
@@ -32,16 +35,37 @@ func Learn(name string, content []byte) {
 		known.add(string(content))
 	}
 	replaceShapes(string(content), func(credential string) string {
-		known.add(credential)
-		// A pull secret holds USER:PASSWORD in base64, a kubeconfig a whole key, and a URL USER:PASSWORD.
-		if decoded, err := base64.StdEncoding.DecodeString(credential); err == nil && utf8.Valid(decoded) {
-			credential = string(decoded)
-			known.add(credential)
-		}
-		_, password, _ := strings.Cut(credential, ":")
-		known.add(password)
+		learnValue(credential)
 		return Mask
 	})
+	for documents := yaml.NewDecoder(bytes.NewReader(content)); ; {
+		var document yaml.Node
+		if documents.Decode(&document) != nil {
+			return
+		}
+		learnFields(&document)
+	}
+}
+
+// learnFields gets a value as the program that reads the file will, however it is quoted or laid out.
+func learnFields(node *yaml.Node) {
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && holdsSecret(node.Content[i-1].Value) {
+			learnValue(cmp.Or(child.Alias, child).Value)
+		}
+		learnFields(child)
+	}
+}
+
+// learnValue looks inside too: a pull secret holds USER:PASSWORD in base64, a kubeconfig a whole key, and a URL USER:PASSWORD.
+func learnValue(credential string) {
+	known.add(credential)
+	if decoded, err := base64.StdEncoding.DecodeString(credential); err == nil && utf8.Valid(decoded) {
+		credential = string(decoded)
+		known.add(credential)
+	}
+	_, password, _ := strings.Cut(credential, ":")
+	known.add(password)
 }
 
 // LearnFiles learns from the files that can be read, and from the environment.

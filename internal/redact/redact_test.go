@@ -51,6 +51,10 @@ func TestLearnedValuesAreMaskedBareAndInBase64(t *testing.T) {
 			t.Errorf("after %q: %s", prefix, got)
 		}
 	}
+	Learn("", []byte("---\n- {bmc: {password: in-flow-style}}\n---\npassword: 'it''s quoted' # note\n"))
+	if got := Text("in-flow-style, it's quoted"); got != "REDACTED, REDACTED" {
+		t.Error(got)
+	}
 	Learn("password", []byte("admin"))
 	if got := Text("cluster-admin"); got != "cluster-admin" {
 		t.Errorf("a short password blanked a word: %s", got)
