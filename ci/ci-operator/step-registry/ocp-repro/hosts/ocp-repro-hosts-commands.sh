@@ -6,9 +6,8 @@ set -euo pipefail
 source "${SHARED_DIR}/packet-conf.sh"
 remote() { ssh "${SSHOPTS[@]}" "root@${IP}" -- "$1"; }
 
-remote "jq -f /dev/stdin '${EXTRA_BAREMETALHOSTS_FILE}'" >"${SHARED_DIR}/repro-inventory.json" <<'EOF'
-{hosts: map({name, mac: .ports[0].address, bmc: (.driver_info | {address, username, password, insecure: true})})}
-EOF
+inventory='{hosts: map({name, mac: .ports[0].address, bmc: (.driver_info | {address, username, password, insecure: true})})}'
+remote "jq '${inventory}' '${EXTRA_BAREMETALHOSTS_FILE}'" >"${SHARED_DIR}/repro-inventory.json"
 
 # The hosted API servers are node ports of the hub, so every name in the domain can lead to one of its workers.
 domain=ocp-repro.test
