@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,7 +33,7 @@ func (w *world) serve(t *testing.T, forbidden ...evidence.Kind) (kubeconfig stri
 		})
 		switch reply.Header().Set("Content-Type", "application/json"); {
 		case r.URL.Path == "/apis" || r.URL.Path == "/api":
-			fmt.Fprint(reply, "{}")
+			fmt.Fprint(reply, `{"versions": ["v1"]}`)
 		case i < 0:
 			http.NotFound(reply, r)
 		case slices.Contains(forbidden, w.kinds[i]):
@@ -74,11 +76,32 @@ func TestDiagnoseALiveCluster(t *testing.T) {
 	}))
 	defer stranger.Close()
 	repro(t, "diagnose", "--kubeconfig", kubeconfigFor(t, stranger.URL)).exits(t, report.ExitInconclusive, "credentials")
+	website := httptest.NewServer(http.NotFoundHandler())
+	defer website.Close()
+	repro(t, "diagnose", "--kubeconfig", kubeconfigFor(t, website.URL)).exits(t, report.ExitInconclusive, website.URL)
+}
+
+func TestDiagnoseAsksAWSOnlyWhenTold(t *testing.T) {
+	var asked atomic.Int32
+	ec2 := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, r *http.Request) {
+		if asked.Add(1); r.FormValue("Action") != "DescribeInstances" || !strings.Contains(r.Header.Get("Authorization"), "/us-east-1/") {
+			t.Errorf("diagnose asked for %v", r.Form)
+		}
+		fmt.Fprint(reply, `<DescribeInstancesResponse><reservationSet><item><instancesSet><item><instanceId>i-c-hosted</instanceId>
+			<instanceState><name>terminated</name></instanceState><stateReason><code>Client.InternalError</code></stateReason>
+			</item></instancesSet></item></reservationSet></DescribeInstancesResponse>`)
+	}))
+	defer ec2.Close()
+	dump := newWorld("c").hosted(hostedShape{joining: time.Hour}).mustGather(t, t.TempDir())
+	if diagnose(t, dump, "--aws-endpoint", ec2.URL).says(t, workerLoopBug, "Data plane: join", present); asked.Load() > 0 {
+		t.Error("AWS was asked unbidden")
+	}
+	diagnose(t, dump, "--aws-endpoint", ec2.URL, "--ask-aws").says(t, workerLoopBug, "KMS key of its EBS volume", present)
 }
 
 func TestDiagnoseTheLabsHub(t *testing.T) {
 	t.Parallel()
-	d := diagnose(t, "--config", sharedLab(t).configFile, "--focus", "autoscaler|router", "--ask-aws")
+	d := diagnose(t, "--config", sharedLab(t).configFile, "--focus", "autoscaler|router")
 	d.says(t, autoscalerBug, "No MachineSet is autoscaled", absent).says(t, routerBug, "", absent)
 }
 

@@ -109,21 +109,21 @@ func (p Pool) diagnose(now time.Time) diagnosis.Finding {
 		}
 	}
 	const hold = "DaemonSets alone hold %d of its nodes at or over the threshold of %.4g%%"
-	size := fmt.Sprintf("It has %s, and its minimum is %s. ", p.Shape(Workers), p.Shape(Minimum))
 	var f diagnosis.Finding
 	switch {
 	case stuck != nil:
-		f = diagnosis.Found(diagnosis.Present, size+"Scale-down is on, but "+hold+", in MachineSets that are above their minimum and have gained no node for over %s.", len(stuck), 100*p.Threshold, patience)
+		f = diagnosis.Found(diagnosis.Present, "Scale-down is on, but "+hold+", in MachineSets that are above their minimum and have gained no node for over %s.", len(stuck), 100*p.Threshold, patience)
 		f.Objects, f.Remedy = stuck, p.remedy()
 	case held != nil:
-		f = diagnosis.Found(diagnosis.AtRisk, size+hold+", so the autoscaler could never remove them. That shows no symptom yet, because %s.", len(held), 100*p.Threshold, excuse)
+		f = diagnosis.Found(diagnosis.AtRisk, hold+", so the autoscaler could never remove them. That shows no symptom yet, because %s.", len(held), 100*p.Threshold, excuse)
 		f.Objects, f.Remedy = held, p.remedy()
 	case unseen != nil:
-		f = diagnosis.Found(diagnosis.Unknown, size+"The evidence does not show what DaemonSets take of each node.")
+		f = diagnosis.Found(diagnosis.Unknown, "The evidence does not show what DaemonSets take of each node.")
 		f.Objects, f.Collect = unseen, []string{diagnosis.Command(evidence.Machines), diagnosis.Command(evidence.Nodes), diagnosis.Command(evidence.Pods)}
 	default:
-		f = diagnosis.Found(diagnosis.Absent, size+"DaemonSets alone hold no node that could be removed at or over the threshold of %.4g%%.", 100*p.Threshold)
+		f = diagnosis.Found(diagnosis.Absent, "DaemonSets alone hold no node that could be removed at or over the threshold of %.4g%%.", 100*p.Threshold)
 	}
+	f.Reason = fmt.Sprintf("It has %s, and its minimum is %s. %s", p.Shape(Workers), p.Shape(Minimum), f.Reason)
 	return f
 }
 
