@@ -4,5 +4,7 @@ package e2e
 import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/agents"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/autoscaler"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/awslifecycle"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/router"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/workerloop"
 )

@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/agent"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/awsplatform"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
@@ -27,8 +28,8 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 	board := &component.Board{}
 	hub, err := host.Start(ctx, plane.Options{
 		Name: labinfo.Hub, Stream: facts.Of(req.Release), Failed: board.Entry(labinfo.Hub).Fail,
-		Namespaced:    slices.Concat(hive.Namespaced, hypershift.Kinds, kubevirt.Namespaced, agent.Namespaced),
-		ClusterScoped: slices.Concat(hive.ClusterScoped, agent.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines, evidence.Networks}),
+		Namespaced:    slices.Concat(hive.Namespaced, hypershift.Kinds, kubevirt.Namespaced, agent.Namespaced, awsplatform.Namespaced),
+		ClusterScoped: slices.Concat(hive.ClusterScoped, agent.ClusterScoped, awsplatform.ClusterScoped, []evidence.Kind{apis.MultiClusterEngines, evidence.Networks}),
 	})
 	if err != nil {
 		return nil, err
@@ -51,6 +52,9 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config)
 		return err
 	}
 	if platforms[hyperv1.AgentPlatform], err = agent.Install(ctx, fleet); err != nil {
+		return err
+	}
+	if platforms[hyperv1.AWSPlatform], err = awsplatform.Install(ctx, fleet, cfg); err != nil {
 		return err
 	}
 	engine := &apis.MultiClusterEngine{ObjectMeta: metav1.ObjectMeta{Name: "multiclusterengine"}}

@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershiftcli"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
@@ -20,7 +21,7 @@ const role reexec.Role = "repro-lab"
 
 // Roles gives the main function of each role in which the lab starts this program again.
 func Roles() map[reexec.Role]func() error {
-	return map[reexec.Role]func() error{role: serve}
+	return map[reexec.Role]func() error{role: serve, hypershiftcli.Role: hypershiftcli.Main}
 }
 
 type request struct {

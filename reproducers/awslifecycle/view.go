@@ -1,6 +1,7 @@
 package awslifecycle
 
 import (
+	"cmp"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -20,7 +21,7 @@ type object[Details any] struct {
 	} `json:"spec"`
 	Status struct {
 		Conditions []metav1.Condition `json:"conditions"`
-		Details    Details            `json:",inline"`
+		Details    Details            `json:"-"`
 	} `json:"status"`
 }
 
@@ -63,7 +64,17 @@ type objects[Details any] struct {
 // list reads one kind. The snapshot holds one cluster's objects only.
 func list[Details any](snapshot *evidence.Snapshot, kind evidence.Kind) objects[Details] {
 	items, err := evidence.List[object[Details]](snapshot, kind)
-	return objects[Details]{kind, items, err}
+	// A type parameter cannot be embedded, so the rest of the status is read on its own.
+	details, detailsErr := evidence.List[struct {
+		Status Details `json:"status"`
+	}](snapshot, kind)
+	if err := cmp.Or(err, detailsErr); err != nil {
+		return objects[Details]{kind: kind, err: err}
+	}
+	for i := range items {
+		items[i].Status.Details = details[i].Status
+	}
+	return objects[Details]{kind: kind, items: items}
 }
 
 // each is passed when every object is. It never passes on an empty list.

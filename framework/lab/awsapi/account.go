@@ -56,6 +56,7 @@ type Account struct {
 	faults    Faults
 	requests  int
 	serial    int
+	onEnd     func()
 }
 
 // New returns an empty account.
@@ -63,6 +64,13 @@ func New(behaviour Behaviour) *Account { return &Account{behaviour: behaviour} }
 
 // Region returns the account's one region.
 func (a *Account) Region() string { return a.behaviour.Region }
+
+// OnInstanceEnd sets a function to call whenever an instance starts to shut down. It must not use the account.
+func (a *Account) OnInstanceEnd(notify func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.onEnd = notify
+}
 
 // Create adds a resource, and those that AWS makes with it.
 func (a *Account) Create(r Resource) (Resource, error) {
@@ -85,11 +93,11 @@ func (a *Account) Delete(kind aws.Kind, id string) error {
 	return nil
 }
 
-// Get returns a resource and its state, without lag. The state is empty if the resource does not exist.
+// Get returns a resource and its state, with the endpoint's lag. The state is empty if the resource does not exist.
 func (a *Account) Get(kind aws.Kind, id string) (Resource, string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	now := time.Now()
+	now := time.Now().Add(-a.behaviour.Lag)
 	for _, r := range slices.Backward(a.resources) {
 		if r.Kind == kind && r.ID == id && r.listed(now) {
 			return *r, a.state(r, now)
@@ -122,6 +130,9 @@ func (a *Account) create(r Resource) (*Resource, error) {
 	if r.ID = cmp.Or(r.ID, a.newID(r)); a.find(r.Kind, r.ID, r.created) != nil {
 		return nil, &apiError{"EntityAlreadyExists", fmt.Sprintf("%s %s already exists", r.Kind, r.ID)}
 	}
+	if matches(a.faults.Refuse, &r) {
+		return nil, &apiError{"AccessDenied", fmt.Sprintf("You are not authorized to create the %s %s", r.Kind, r.ID)}
+	}
 	if quota := a.faults.NATGatewayQuota; r.Kind == aws.NATGateway && quota != nil && a.count(aws.NATGateway) >= *quota {
 		return nil, &apiError{"NatGatewayLimitExceeded", fmt.Sprintf("Performing this operation would exceed the limit of %d NAT gateways", *quota)}
 	}
@@ -150,7 +161,7 @@ func (a *Account) delete(r *Resource) error {
 			return &apiError{"DependencyViolation", fmt.Sprintf("The %s '%s' has dependencies and cannot be deleted.", r.Kind, r.ID)}
 		}
 	}
-	if !a.faults.keeps(r) {
+	if !matches(a.faults.Keep, r) {
 		a.end(r, "Client.UserInitiatedShutdown")
 	}
 	return nil
@@ -163,10 +174,12 @@ func (a *Account) end(r *Resource, reason string) {
 		r.gone = r.gone.Add(a.behaviour.Transition)
 	}
 	if r.Kind == aws.EC2Instance {
-		r.Reason = reason
+		if r.Reason = reason; a.onEnd != nil {
+			a.onEnd()
+		}
 	}
 	for _, part := range a.resources {
-		if part.PartOf == r.ID && part.deleting.IsZero() && !a.faults.keeps(part) {
+		if part.PartOf == r.ID && part.deleting.IsZero() && !matches(a.faults.Keep, part) {
 			part.deleting, part.gone = r.gone, r.gone
 		}
 	}

@@ -22,6 +22,10 @@ const (
 type Faults struct {
 	// Keep selects resources whose deletion is accepted and then never happens.
 	Keep []Selector `json:"keep,omitempty"`
+	// Refuse selects resources whose creation is denied.
+	Refuse []Selector `json:"refuse,omitempty"`
+	// Isolate selects instances that run and fetch their configuration, and never reach their API server.
+	Isolate []Selector `json:"isolate,omitempty"`
 	// Deny lists the actions that fail for lack of permission.
 	Deny []string `json:"deny,omitempty"`
 	// ExpiredCredentials fails every request.
@@ -40,8 +44,15 @@ type Selector struct {
 	Contains string   `json:"contains,omitempty"`
 }
 
-func (f Faults) keeps(r *Resource) bool {
-	return slices.ContainsFunc(f.Keep, func(s Selector) bool {
+// Isolated reports whether an instance is cut off from its API server.
+func (a *Account) Isolated(instance Resource) bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return matches(a.faults.Isolate, &instance)
+}
+
+func matches(selectors []Selector, r *Resource) bool {
+	return slices.ContainsFunc(selectors, func(s Selector) bool {
 		return s.Kind == r.Kind && strings.Contains(r.ID+" "+r.Name+" "+r.Tags["Name"], s.Contains)
 	})
 }

@@ -20,7 +20,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 
-const nodeHealthy = "NodeHealthy"
+// A Machine's conditions. Ready is about its infrastructure, and ignores the Node.
+const (
+	Ready       = "Ready"
+	NodeHealthy = "NodeHealthy"
+)
 
 func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, nodes []corev1.Node) error {
 	hub := p.Cluster.Hub
@@ -36,7 +40,10 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	}
 	i := slices.IndexFunc(nodes, func(n corev1.Node) bool { return n.Spec.ProviderID == machine.Spec.ProviderID })
 	if i < 0 {
-		return hub.ChangeStatus(ctx, machine, func() { machine.Status.Conditions.Set(nodeHealthy, false, "NodeProvisioning", "") })
+		return hub.ChangeStatus(ctx, machine, func() {
+			machine.Status.Conditions.Set(Ready, true, "", "")
+			machine.Status.Conditions.Set(NodeHealthy, false, "NodeProvisioning", "")
+		})
 	}
 	// HyperShift copies a pool's labels only to a Node that a Machine has found.
 	node := &nodes[i]
@@ -45,7 +52,8 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	})
 	return cmp.Or(err, hub.ChangeStatus(ctx, machine, func() {
 		machine.Status.Phase, machine.Status.NodeRef = "Running", &corev1.ObjectReference{Kind: "Node", Name: node.Name}
-		machine.Status.Conditions.Set(nodeHealthy, kube.NodeReady(*node), "", "")
+		machine.Status.Conditions.Set(Ready, true, "", "")
+		machine.Status.Conditions.Set(NodeHealthy, kube.NodeReady(*node), "", "")
 	}))
 }
 

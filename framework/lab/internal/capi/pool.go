@@ -35,6 +35,8 @@ type Pool struct {
 	// Kind is that of the provider's machines, and New makes one.
 	Kind evidence.Kind
 	New  func(metav1.ObjectMeta) client.Object
+	// Summarize, if set, adds the conditions that a platform derives from the pool's Machines.
+	Summarize func(live []apis.CAPIMachine)
 }
 
 // Reconcile does a Platform's ReconcilePool.
@@ -89,17 +91,34 @@ func nodeName(m apis.CAPIMachine) string {
 }
 
 func (p Pool) report(ctx context.Context, live []apis.CAPIMachine) error {
-	ready := len(slices.DeleteFunc(slices.Clone(live), func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(nodeHealthy) }))
-	condition := hyperv1.NodePoolCondition{Type: hyperv1.NodePoolReadyConditionType, Status: corev1.ConditionTrue, Reason: hyperv1.AsExpectedReason, ObservedGeneration: p.Generation}
-	if ready < p.wanted() {
-		condition.Status, condition.Reason = corev1.ConditionFalse, "WaitingForAvailableMachines"
-		condition.Message = fmt.Sprintf("Minimum availability requires %d replicas, current %d available", p.wanted(), ready)
-	}
+	ready := len(slices.DeleteFunc(slices.Clone(live), func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(NodeHealthy) }))
 	return p.Cluster.Hub.ChangeStatus(ctx, p.NodePool, func() {
-		condition.LastTransitionTime = metav1.Now()
-		if old := p.Status.Conditions; len(old) > 0 && old[0].Status == condition.Status {
-			condition.LastTransitionTime = old[0].LastTransitionTime
+		if p.Summarize != nil {
+			p.Summarize(live)
 		}
-		p.Status.Replicas, p.Status.Version, p.Status.Conditions = int32(ready), p.Cluster.Guest.Version.String(), []hyperv1.NodePoolCondition{condition}
+		if ready < p.wanted() {
+			SetCondition(p.NodePool, hyperv1.NodePoolReadyConditionType, false, "WaitingForAvailableMachines",
+				fmt.Sprintf("Minimum availability requires %d replicas, current %d available", p.wanted(), ready))
+		} else {
+			SetCondition(p.NodePool, hyperv1.NodePoolReadyConditionType, true, hyperv1.AsExpectedReason, "")
+		}
+		p.Status.Replicas, p.Status.Version = int32(ready), p.Cluster.Guest.Version.String()
 	})
+}
+
+// SetCondition adds or changes one of a pool's. Its time moves only when its status does.
+func SetCondition(pool *hyperv1.NodePool, conditionType string, holds bool, reason, message string) {
+	next := hyperv1.NodePoolCondition{Type: conditionType, Status: corev1.ConditionFalse, Reason: reason, Message: message, ObservedGeneration: pool.Generation, LastTransitionTime: metav1.Now()}
+	if holds {
+		next.Status = corev1.ConditionTrue
+	}
+	i := slices.IndexFunc(pool.Status.Conditions, func(c hyperv1.NodePoolCondition) bool { return c.Type == conditionType })
+	if i < 0 {
+		pool.Status.Conditions = append(pool.Status.Conditions, next)
+		return
+	}
+	if old := pool.Status.Conditions[i]; old.Status == next.Status {
+		next.LastTransitionTime = old.LastTransitionTime
+	}
+	pool.Status.Conditions[i] = next
 }

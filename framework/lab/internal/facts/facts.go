@@ -55,6 +55,12 @@ func Hosted(mce release.Version) (streams []release.Stream) {
 	return streams
 }
 
+// HasComponents reports whether a control plane describes itself in ControlPlaneComponents.
+// HyperShift's 4.18 and 4.19 branches keep those behind a feature gate.
+func (s Stream) HasComponents() bool {
+	return s.Stream.Compare(release.Stream{Major: 4, Minor: 20}) >= 0
+}
+
 // Sizing is the GiB of memory reserved for the system on nodes of 8, 16 and 32 GiB.
 type Sizing [3]int64
 

@@ -35,22 +35,18 @@ const retryInterval = 100 * time.Millisecond
 // infraLabel is on every object that create applies.
 const infraLabel = "hypershift.openshift.io/auto-created-for-infra"
 
-// Main runs the CLI and returns its exit status.
-func Main(arguments []string) int {
+// Main runs the CLI.
+func Main() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	root := &cobra.Command{Use: "hypershift", SilenceUsage: true}
+	root := &cobra.Command{Use: "hypershift", SilenceUsage: true, SilenceErrors: true}
 	for verb, command := range map[string]*cobra.Command{"create": createCommand(), "destroy": destroyCommand()} {
 		parent, cluster := &cobra.Command{Use: verb}, &cobra.Command{Use: "cluster"}
 		cluster.AddCommand(command)
 		parent.AddCommand(cluster)
 		root.AddCommand(parent)
 	}
-	root.SetArgs(arguments)
-	if root.ExecuteContext(ctx) != nil {
-		return 1
-	}
-	return 0
+	return root.ExecuteContext(ctx)
 }
 
 // target is the cluster that a command is about, and the way to it.

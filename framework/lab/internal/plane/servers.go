@@ -132,6 +132,6 @@ func (p *Plane) startControllers() {
 	shared := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
 	p.Go(p.program(binaries.Scheduler, shared...).Run)
 	p.Go(p.program(binaries.ControllerManager, append(shared,
-		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...).Run)
+		"--node-monitor-period=1s", "--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...).Run)
 	p.Control("namespace controller", p.emptyNamespaces, evidence.Namespaces)
 }

@@ -1,0 +1,117 @@
+package awsplatform
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"github.com/openshift/library-go/pkg/config/clusteroperator/v1helpers"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/aws"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+var guestOptions = guest.Options{
+	Plane: plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
+	Install: func(ctx context.Context, g *guest.Guest) error {
+		info := component.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
+		info.Components = append(info.Components, verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"})
+		return g.Board.Add(ctx, info)
+	},
+}
+
+// operator is one of the guest's. It converges once it has the workers and the AWS resources that it needs.
+type operator struct {
+	name         string
+	needsWorkers bool
+	provision    func(controlPlane) error
+}
+
+var operators = []operator{
+	{name: "kube-apiserver"}, {name: "openshift-apiserver"}, {name: "dns", needsWorkers: true}, {name: "network", needsWorkers: true},
+	{"ingress", true, controlPlane.publishRouter}, {"image-registry", true, controlPlane.storeImages}, {name: "monitoring", needsWorkers: true},
+}
+
+func (c controlPlane) routerName() string { return c.Spec.InfraID + "-router" }
+func (c controlPlane) registryName() string {
+	return aws.RegistryBucketPrefix(c.Spec.InfraID) + c.Region()
+}
+
+func (c controlPlane) publishRouter() error {
+	_, balancerErr := c.ensure(c.Spec.InfraID, c.routerName(), awsapi.Resource{Kind: aws.ClassicLoadBalancer, ID: c.routerName(), VPC: c.vpc()})
+	_, recordErr := c.ensure(c.Spec.InfraID, c.routerName(), awsapi.Resource{Kind: aws.DNSRecord, ID: aws.IngressRecordName(c.Name, c.Spec.DNS.BaseDomain), PartOf: c.Spec.DNS.PublicZoneID})
+	return errors.Join(balancerErr, recordErr)
+}
+
+func (c controlPlane) storeImages() error {
+	_, err := c.ensure(c.Spec.InfraID, c.registryName(), awsapi.Resource{Kind: aws.Bucket, ID: c.registryName()})
+	return err
+}
+
+// runOperators plays the cluster-version-operator and the operators that it installs, until the version is complete.
+func (c controlPlane) runOperators(ctx context.Context) error {
+	if c.Guest == nil || !c.running(apiServer, versionOperator) || c.Status.Version.History[0].State == configv1.CompletedUpdate {
+		return nil
+	}
+	var list configv1.ClusterOperatorList
+	version := &configv1.ClusterVersion{}
+	if err := cmp.Or(c.Guest.List(ctx, &list), c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version)); err != nil {
+		return err
+	}
+	hasWorkers := len(c.Pools) > 0 && !slices.ContainsFunc(c.Pools, func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) })
+	var degraded error
+	for _, o := range operators {
+		status := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: o.name}}
+		if i := slices.IndexFunc(list.Items, func(co configv1.ClusterOperator) bool { return co.Name == o.name }); i >= 0 {
+			status = &list.Items[i]
+		} else if err := c.Guest.Create(ctx, status); err != nil {
+			return err
+		}
+		started := hasWorkers || !o.needsWorkers
+		var failure error
+		if started && o.provision != nil {
+			failure = o.provision(c)
+		}
+		degraded = cmp.Or(degraded, failure)
+		if err := c.Guest.ChangeStatus(ctx, status, func() { setProgress(&status.Status.Conditions, configv1.OperatorDegraded, started, failure) }); err != nil {
+			return err
+		}
+	}
+	update := c.Status.Version.History[0]
+	if hasWorkers && degraded == nil {
+		update.State, update.CompletionTime = configv1.CompletedUpdate, new(metav1.Now())
+	}
+	if err := c.Guest.ChangeStatus(ctx, version, func() {
+		setProgress(&version.Status.Conditions, "Failing", hasWorkers, degraded)
+		version.Status.History = []configv1.UpdateHistory{update}
+	}); err != nil {
+		return err
+	}
+	return cmp.Or(c.Hub.ChangeStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
+}
+
+func setProgress(conditions *[]configv1.ClusterOperatorStatusCondition, failing configv1.ClusterStatusConditionType, started bool, failure error) {
+	set := func(kind configv1.ClusterStatusConditionType, holds bool) {
+		next := configv1.ClusterOperatorStatusCondition{Type: kind, Status: configv1.ConditionFalse, Message: errorText(failure)}
+		if holds {
+			next.Status = configv1.ConditionTrue
+		}
+		v1helpers.SetStatusCondition(conditions, next, clock.RealClock{})
+	}
+	done := started && failure == nil
+	set(configv1.OperatorAvailable, done)
+	set(configv1.OperatorProgressing, !done)
+	set(failing, failure != nil)
+}
