@@ -49,6 +49,7 @@ func ginkgo(t *testing.T, dir string, args ...string) *process {
 func TestGinkgoIsRedWhileTheBugIsThere(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
+	ginkgo(t, "../e2e", "-focus", "nothing").exits(t, 1, "matches no case")
 	ginkgo(t, "..", "-focus", autoscalerReport).
 		exits(t, 1, "expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory", "This is a rehearsal", "FAIL!")
 }
