@@ -3,10 +3,13 @@ package aws
 import (
 	"context"
 	"fmt"
+	"path"
 	"time"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
@@ -60,6 +63,20 @@ func (c *Client) CheckSameAccount(ctx context.Context, roleARN string) error {
 	}
 	if text(caller.Account) != role.AccountID {
 		return fmt.Errorf("the AWS credentials are of another account than role %s, so they could not see what it leaks", role.Resource)
+	}
+	return nil
+}
+
+// CheckCanDestroy fails unless the role can be assumed, and may list a role's policies. The role that the 4.20 to 4.22
+// CLIs make for themselves lacks one of those two permissions, and their destroy then retries for ever.
+func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
+	assumed, name := c.WithCredentials(stscreds.NewAssumeRoleProvider(c.STS, roleARN)), path.Base(roleARN)
+	_, err := assumed.IAM.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &name})
+	if err == nil {
+		_, err = assumed.IAM.ListAttachedRolePolicies(ctx, &iam.ListAttachedRolePoliciesInput{RoleName: &name})
+	}
+	if err != nil {
+		return fmt.Errorf("role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, which destroy needs: %s", name, Cause(err))
 	}
 	return nil
 }

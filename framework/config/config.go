@@ -84,7 +84,7 @@ type HyperShift struct {
 // Agent describes the hosts of agent clusters.
 type Agent struct {
 	Inventory  string `key:"inventory" arg:"FILE" help:"the hosts to install agent clusters on"`
-	HubAddress string `key:"hubAddress" arg:"HOST" help:"an address at which those hosts reach the hub's node ports"`
+	HubAddress string `key:"hubAddress" arg:"IP" help:"an IP address at which those hosts reach the hub's node ports"`
 	WipeHosts  bool   `key:"wipeHosts" help:"consent to erase the disks of every host in the inventory"`
 }
 

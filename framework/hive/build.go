@@ -24,12 +24,14 @@ func (s *Spoke) Build(ctx context.Context) error {
 			return err
 		}
 	}
-	// Before the pool: Hive would otherwise create a ClusterAutoscaler of its own, which nobody would remove.
+	// Before a reused spoke's pool: Hive would otherwise create a ClusterAutoscaler of its own, which nobody would remove.
 	if err := s.configureAutoscaler(ctx); err != nil {
 		return err
 	}
-	if err := s.env.Hub.Create(ctx, s.Pool); err != nil {
-		return err
+	if s.reused {
+		if err := s.env.Hub.Create(ctx, s.Pool); err != nil {
+			return err
+		}
 	}
 	return s.Cluster.Create(ctx, s.env.Namespace())
 }
@@ -39,11 +41,9 @@ func (s *Spoke) install(ctx context.Context) error {
 	if err := hub.Create(ctx, s.support...); err != nil {
 		return err
 	}
-	// The pool goes after the spoke: removed first, it would have Hive drain every worker.
-	if err := hub.Intend(s.Pool); err != nil {
-		return err
-	}
-	if err := hub.Create(ctx, s.deployment); err != nil {
+	// Hive gives the installer's workers only to a pool that exists when the install starts.
+	// This order also removes the pool last: removed first, it would have Hive drain every worker.
+	if err := hub.Create(ctx, s.Pool, s.deployment); err != nil {
 		return err
 	}
 	return wait.For(ctx, "the spoke to install", s.env.Config.Timeouts.Install, func(ctx context.Context) error {

@@ -36,7 +36,7 @@ func handOver(fleet *guest.Fleet) (config.Config, error) {
 	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "lab", "tenantId": "lab"}`)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
 	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
-	cfg.Agent = config.Agent{Inventory: file("inventory.yaml", agent.Inventory(4)), WipeHosts: true, HubAddress: "hub.lab.invalid"}
+	cfg.Agent = config.Agent{Inventory: file("inventory.yaml", agent.Inventory(4)), WipeHosts: true, HubAddress: "192.0.2.1"}
 	cfg.Procs = 1 // a lab of its own is all that a job sees
 	return cfg, errors.Join(errs...)
 }

@@ -35,7 +35,7 @@ func Judge(l Lifecycle) verdict.Finding {
 	teardownFaults, teardownDoubts := l.judgeTeardown()
 	// API timestamps are whole seconds.
 	tolerance := max(l.Poll, time.Second)
-	faults := slices.Concat(startupFaults, teardownFaults, l.Startup.Gates.outOfOrder(startupOrder, tolerance),
+	faults := slices.Concat(startupFaults, teardownFaults, l.Startup.Gates.outOfOrder(startupOrder(l.Startup.Stream), tolerance),
 		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance), l.overLimits())
 	doubts := slices.Concat(startupDoubts, teardownDoubts)
 

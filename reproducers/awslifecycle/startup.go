@@ -28,11 +28,16 @@ const (
 	startupComplete       = "startup-complete"
 )
 
-// startupOrder holds chains in which each gate comes no later than the next. Gates of different chains have no order.
-var startupOrder = [][]string{
-	{controlPlaneCreated, etcdAvailable, apiServerAvailable, controlPlaneAvailable},
-	{payloadGenerated, firstMachine, ignitionReached, nodesHealthy, nodePoolReady},
-	{apiServerAvailable, nodesHealthy, versionCompleted},
+// startupOrder gives chains in which each gate comes no later than the next. Gates of different chains have no order.
+func startupOrder(stream release.Stream) [][]string {
+	workers := [][]string{{payloadGenerated, firstMachine, ignitionReached, nodesHealthy, nodePoolReady}}
+	// Machines wait for the identity check, not for the payload. Only from 4.21 does that check take the longer.
+	if stream.Compare(release.Stream{Major: 4, Minor: 21}) < 0 {
+		workers = [][]string{workers[0][1:], {payloadGenerated, ignitionReached}}
+	}
+	return append(workers,
+		[]string{controlPlaneCreated, etcdAvailable, apiServerAvailable, controlPlaneAvailable},
+		[]string{apiServerAvailable, nodesHealthy, versionCompleted})
 }
 
 // Startup is the evidence of a cluster's start-up, gathered one collection cycle at a time.

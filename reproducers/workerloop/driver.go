@@ -43,7 +43,7 @@ func newDriver(env *topology.Env) (*driver, error) {
 func (d *driver) Plan() topology.Plan {
 	plan := d.Cluster.Plan()
 	plan.Notes = append(plan.Notes,
-		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+"=memory=10Ti, and removes that",
+		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+"=memory=10Ti, and changes that to "+usualRequest,
 		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with one worker and auto-repair")
 	return plan
 }
@@ -57,15 +57,12 @@ func (d *driver) givenHealthy(ctx context.Context, r *spec.Run) {
 	r.Must(d.await(ctx, r.Timeouts.Install, healthSigns...))
 }
 
-func (d *driver) annotate(ctx context.Context, key, value string) error {
-	hosted := d.HostedCluster()
-	return d.Env.Hub.Patch(ctx, hosted, func() { metav1.SetMetaDataAnnotation(&hosted.ObjectMeta, key, value) })
-}
-
-func (d *driver) annotationRemover(key string) func(context.Context) error {
+// annotator also lifts faults, because removing an annotation does not: a control plane keeps the requests that it has,
+// and a 4.18 operator leaves its copy on the HostedControlPlane.
+func (d *driver) annotator(key, value string) func(context.Context) error {
 	return func(ctx context.Context) error {
 		hosted := d.HostedCluster()
-		return d.Env.Hub.Patch(ctx, hosted, func() { delete(hosted.Annotations, key) })
+		return d.Env.Hub.Patch(ctx, hosted, func() { metav1.SetMetaDataAnnotation(&hosted.ObjectMeta, key, value) })
 	}
 }
 

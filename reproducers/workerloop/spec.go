@@ -21,15 +21,16 @@ const (
 	// debugDeployments scales the components that it names to zero.
 	debugDeployments = "hypershift.openshift.io/debug-deployments"
 	apiServerRequest = hyperv1.ResourceRequestOverrideAnnotationPrefix + "/kube-apiserver.kube-apiserver"
+	usualRequest     = "memory=2Gi"
 )
 
 func report(ctx context.Context, r *spec.Run, d *driver) verdict.Finding {
 	d.givenHealthy(ctx, r)
 
 	r.Stage(verdict.Trigger, "switching off the machine-approver, and adding a pool with auto-repair")
-	lift := d.annotationRemover(debugDeployments)
+	lift := d.annotator(debugDeployments, "")
 	defer d.tidy(ctx, lift)
-	r.Must(d.annotate(ctx, debugDeployments, machineApprover))
+	r.Must(d.annotator(debugDeployments, machineApprover)(ctx))
 	r.Must(d.await(ctx, r.Timeouts.Rollout, approverOff))
 	r.Must(d.addPool(ctx))
 
@@ -39,7 +40,7 @@ func report(ctx context.Context, r *spec.Run, d *driver) verdict.Finding {
 func apiServerPending(ctx context.Context, r *spec.Run, d *driver) verdict.Finding {
 	r.Stage(verdict.Trigger, "creating a cluster whose API server asks for 10Ti of memory")
 	r.Must(d.Create(ctx, map[string]string{apiServerRequest: "memory=10Ti"}))
-	lift := d.annotationRemover(apiServerRequest)
+	lift := d.annotator(apiServerRequest, usualRequest)
 	defer d.tidy(ctx, lift)
 	r.Must(d.await(ctx, r.Timeouts.Install, apiServerUnschedulable))
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -33,6 +34,10 @@ type Site struct {
 
 // New reads the inventory and prepares the objects, without touching a hub.
 func New(env *topology.Env) (*Site, error) {
+	if address := env.Config.Agent.HubAddress; address != "" && net.ParseIP(address) == nil {
+		// Given a name, assisted-service installs no host until each cluster's api, api-int and *.apps resolve.
+		return nil, fmt.Errorf("agent.hubAddress: %q is not an IP address", address)
+	}
 	s := &Site{Env: env, Own: cluster(env, "a"), Other: cluster(env, "b")}
 	var inventoryErr, supportErr error
 	s.Hosts, inventoryErr = readInventory(env.Config)

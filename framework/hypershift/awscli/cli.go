@@ -58,7 +58,7 @@ func (c CLI) Destroy(ctx context.Context, cluster Identity) error {
 type FailedError struct {
 	Verb string
 	Err  error
-	// Output is the CLI's last lines, without credentials.
+	// Output is the CLI's last lines and its last refusal, without credentials.
 	Output []string
 }
 
@@ -117,21 +117,29 @@ func (c CLI) environment() []string {
 		environment = slices.DeleteFunc(environment, func(variable string) bool { return strings.HasPrefix(variable, "AWS_") })
 		environment = append(environment, "AWS_ENDPOINT_URL="+endpoint, "AWS_EC2_METADATA_DISABLED=true")
 	}
-	return environment
+	// From 4.22 the CLI assumes its role before it applies --region.
+	return append(environment, "AWS_REGION="+c.AWS.Options().Region)
 }
 
 // relay logs the CLI's output without the session's keys, and returns the end of it.
 func relay(ctx context.Context, output io.Reader, keys aws.SessionCredentials) []string {
 	const hidden = "REDACTED"
 	redact := strings.NewReplacer(keys.SessionToken, hidden, keys.SecretAccessKey, hidden, keys.AccessKeyID, hidden)
-	var last []string
+	var last, refused []string
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, longestLine)
 	for lines.Scan() {
 		line := redact.Replace(lines.Text())
 		wait.Logf(ctx, "hypershift: %s", line)
 		last = append(last[max(0, len(last)-keptLines+1):], line)
+		if refusal.MatchString(line) {
+			refused = []string{line}
+		}
 	}
 	_, _ = io.Copy(io.Discard, output) // After a line too long to scan, the CLI must still be able to write.
-	return last
+	// Destroy names its cause only while it retries, and ends with the time-out.
+	if slices.ContainsFunc(last, refusal.MatchString) {
+		return last
+	}
+	return append(refused, last...)
 }

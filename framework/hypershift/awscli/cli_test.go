@@ -53,14 +53,20 @@ func TestDestroyIsAlwaysBounded(t *testing.T) {
 func TestNoCredentialOutlivesTheRunOrReachesALog(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "the-users-own")
-	ctx, cli, log := scripted(t, `echo "$session"; echo "$KUBECONFIG $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`)
+	ctx, cli, log := scripted(t, `echo "$session"; echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`)
 	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
 	g.Expect(ok).To(BeTrue())
 	g.Expect(failed.Refused()).To(BeTrue())
 	g.Expect(failed.Error()).To(ContainSubstring(`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`))
 	g.Expect(*log).NotTo(ContainElement(ContainSubstring(awsapi.SessionSecretPrefix)))
 	g.Expect((*log)[0]).NotTo(BeAnExistingFile())
-	g.Expect((*log)[1]).To(Equal("/hub "))
+	g.Expect((*log)[1]).To(Equal("/hub us-east-1 "))
+}
+
+func TestARefusalIsKeptThoughTheRunEndsInATimeOut(t *testing.T) {
+	ctx, cli, _ := scripted(t, `echo "will retry: AccessDenied"; for i in 1 2 3; do echo "context deadline exceeded"; done; exit 1`)
+	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
+	NewWithT(t).Expect(ok && failed.Refused()).To(BeTrue())
 }
 
 func TestAnInterruptedRunHasEndedWhenItReturns(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
@@ -30,6 +31,7 @@ func (c *Cluster) Preflight(ctx context.Context, list *topology.Checklist) {
 	_, err := exec.LookPath(cfg.AWS.CLI)
 	list.Succeeds("the hypershift CLI, named by aws.cli", err)
 	list.Exists(ctx, oidcStorage(), "the HyperShift operator writes it when it is installed with an OIDC bucket")
+	list.Exists(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}}, "the CLI puts etcd's volume in it")
 	if hub := hubInfrastructure(); list.Exists(ctx, hub, "it names the hub's own AWS resources") {
 		platform := hub.Status.PlatformStatus
 		list.Require(platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
@@ -52,6 +54,7 @@ func (c *Cluster) preflightAccount(ctx context.Context, list *topology.Checklist
 	if c.AWS = c.cli.AWS; !list.Succeeds("AWS", c.AWS.CheckSameAccount(ctx, c.cli.RoleARN)) || c.order.BaseDomain == "" {
 		return
 	}
+	list.Succeeds("AWS", c.AWS.CheckCanDestroy(ctx, c.cli.RoleARN))
 	if zones, err := c.AWS.PublicZones(ctx, c.order.BaseDomain); list.Succeeds("listing Route 53's zones", err) {
 		list.Require(len(zones) > 0, "Route 53 has no public zone for the base domain %s", c.order.BaseDomain)
 	}

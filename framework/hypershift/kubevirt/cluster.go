@@ -26,7 +26,8 @@ type Cluster struct {
 
 // New prepares the objects, without touching a hub.
 func New(env *topology.Env) (c *Cluster, err error) {
-	c = &Cluster{Cluster: hypershift.Load(env, "kubevirt", env.Name)}
+	// MCE takes over the namespace that has a hosted cluster's name, so that must not be the run's.
+	c = &Cluster{Cluster: hypershift.Load(env, "kubevirt", env.Name+"-kv")}
 	if env.Config.HyperShift.Reuse == "" {
 		c.support, err = hypershift.Support(env)
 		return c, err

@@ -31,6 +31,8 @@ var iamActions = map[string]handler{
 		members := each(all, func(r *Resource) element { return group("member", field("Arn", r.ID)) })
 		return []element{group("OpenIDConnectProviderList", members...)}, err
 	},
+	"ListRolePolicies":            noPolicies,
+	"ListAttachedRolePolicies":    noPolicies,
 	"GetRole":                     existsBy(aws.Role, "RoleName"),
 	"GetInstanceProfile":          existsBy(aws.InstanceProfile, "InstanceProfileName"),
 	"GetOpenIDConnectProvider":    existsBy(aws.OIDCProvider, "OpenIDConnectProviderArn"),
@@ -44,6 +46,8 @@ var stsActions = map[string]handler{
 	"GetSessionToken":   newSession,
 	"AssumeRole":        newSession,
 }
+
+func noPolicies(call) ([]element, error) { return nil, nil }
 
 func existsBy(kind aws.Kind, idParameter string) handler {
 	return func(c call) ([]element, error) {

@@ -5,6 +5,8 @@ metadata:
   annotations:
     # The cost guard: Hive deprovisions the spoke even if nobody else does.
     hive.openshift.io/delete-after: 8h
+    # A hub with delete protection would otherwise refuse every deletion, the cost guard's too.
+    hive.openshift.io/protected-delete: "false"
 spec:
   clusterName: spoke
   baseDomain: example.com

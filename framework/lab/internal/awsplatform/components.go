@@ -3,6 +3,7 @@ package awsplatform
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -103,7 +104,9 @@ func (c controlPlane) shape(deployment *appsv1.Deployment) {
 		deployment.Spec.Replicas = new(int32(0))
 	}
 	pod.NodeSelector, pod.Tolerations = c.Spec.NodeSelector, c.Spec.Tolerations
+	// As upstream does, it keeps the requests that a container has, and lays the overrides on top.
 	requests := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("100Mi")}
+	maps.Copy(requests, pod.Containers[0].Resources.Requests)
 	for override := range strings.SplitSeq(c.Annotations[hyperv1.ResourceRequestOverrideAnnotationPrefix+"/"+name+"."+name], ",") {
 		what, amount, _ := strings.Cut(override, "=")
 		if quantity, err := resource.ParseQuantity(amount); err == nil {

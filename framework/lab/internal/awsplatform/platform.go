@@ -15,6 +15,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -54,7 +55,7 @@ func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hyper
 	// The only node that can be lost here is the lab's own.
 	cfg.AWS.CLI, cfg.AWS.Endpoint, cfg.AWS.RoleARN, cfg.AWS.Credentials, cfg.AWS.LoseManagementNode = cli, endpoint, awsapi.RoleARN("lab-cli"), "", true
 	return platform{cloud}, cmp.Or(zoneErr, bucketErr, serveErr, selfErr, os.Symlink(self, cli), installManagement(ctx, fleet.Hub, cloud),
-		fleet.Hub.Ensure(ctx, &corev1.ConfigMap{
+		fleet.Hub.Ensure(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid"}, &corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespacePublic, Name: "oidc-storage-provider-s3-config"},
 			Data:       map[string]string{"name": oidcBucket, "region": cloud.Region()},
 		}))

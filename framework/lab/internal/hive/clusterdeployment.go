@@ -6,10 +6,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
@@ -26,14 +29,18 @@ var (
 	ClusterScoped = []evidence.Kind{evidence.ClusterImageSets}
 )
 
+const protectedDelete = "hive.openshift.io/protected-delete"
+
 type controller struct {
 	fleet *guest.Fleet
 	hub   *plane.Plane
+	// unadopted has the UIDs of the spokes whose first workers belong to no pool.
+	unadopted *sync.Map
 }
 
 // Run starts Hive on the fleet's hub.
 func Run(fleet *guest.Fleet) {
-	c := controller{fleet, fleet.Hub}
+	c := controller{fleet, fleet.Hub, &sync.Map{}}
 	c.hub.Control("Hive", c.pass, evidence.ClusterDeployments, evidence.MachinePools)
 }
 
@@ -78,6 +85,10 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 		return err
 	}
 	return c.hub.Change(ctx, cd, func() {
+		// The lab's hub has delete protection on.
+		if _, decided := cd.Annotations[protectedDelete]; !decided {
+			metav1.SetMetaDataAnnotation(&cd.ObjectMeta, protectedDelete, "true")
+		}
 		cd.Spec.Installed = true
 		cd.Spec.ClusterMetadata = &hivev1.ClusterMetadata{ClusterID: string(cd.UID), InfraID: cd.Spec.ClusterName, AdminKubeconfigSecretRef: corev1.LocalObjectReference{Name: kubeconfig.Name}}
 	})
@@ -86,6 +97,10 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, order order) (*guest.Guest, error) {
 	if err := order.validate(cd); err != nil {
 		return nil, err
+	}
+	// The installer makes the MachineSets of a pool called worker. Hive labels them as that pool's only if it exists by now.
+	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: cd.Namespace, Name: cd.Name + "-" + installersPool}, &hivev1.MachinePool{}); apierrors.IsNotFound(err) {
+		c.unadopted.Store(cd.UID, true)
 	}
 	return c.fleet.Launch(ctx, cd, guest.Options{
 		Image: order.image,
@@ -103,6 +118,9 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 
 // deprovision needs the cloud's credentials, as the real one does: without them the spoke stays.
 func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeployment) error {
+	if cd.Annotations[protectedDelete] == "true" {
+		return nil
+	}
 	if _, err := c.readCredentials(ctx, cd); err != nil && c.fleet.Find(cd) != nil {
 		return cmp.Or(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue, "AuthenticationFailed", err.Error()), plane.ErrPending)
 	}

@@ -20,7 +20,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 
-const poolFinalizer = "hive.openshift.io/remotemachineset"
+const (
+	poolFinalizer  = "hive.openshift.io/remotemachineset"
+	installersPool = "worker"
+)
 
 func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool) error {
 	var cd hivev1.ClusterDeployment
@@ -39,6 +42,9 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 	}
 	if pool.Name != cd.Name+"-"+pool.Spec.Name { // Hive's webhook refuses this
 		return fmt.Errorf("MachinePool %s must be called %s-%s", pool.Name, cd.Name, pool.Spec.Name)
+	}
+	if _, taken := c.unadopted.Load(cd.UID); taken && pool.Spec.Name == installersPool {
+		return fmt.Errorf("the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's", pool.Name)
 	}
 	if err := c.hub.Hold(ctx, pool, poolFinalizer); err != nil {
 		return err
