@@ -4,45 +4,45 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	awssdk "github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go"
 )
 
-// notFound holds the one error that proves a resource of each kind absent. Any other error proves nothing.
-var notFound = map[Kind]string{
-	VPC:                 "InvalidVpcID.NotFound",
-	Subnet:              "InvalidSubnetID.NotFound",
-	InternetGateway:     "InvalidInternetGatewayID.NotFound",
-	NATGateway:          "NatGatewayNotFound",
-	ElasticIP:           "InvalidAllocationID.NotFound",
-	RouteTable:          "InvalidRouteTableID.NotFound",
-	DHCPOptions:         "InvalidDhcpOptionID.NotFound",
-	VPCEndpoint:         "InvalidVpcEndpointId.NotFound",
-	SecurityGroup:       "InvalidGroup.NotFound",
-	EC2Instance:         "InvalidInstanceID.NotFound",
-	Volume:              "InvalidVolume.NotFound",
-	NetworkInterface:    "InvalidNetworkInterfaceID.NotFound",
-	ClassicLoadBalancer: "LoadBalancerNotFound",
-	LoadBalancer:        "LoadBalancerNotFound",
-	TargetGroup:         "TargetGroupNotFound",
-	HostedZone:          "NoSuchHostedZone",
-	DNSRecord:           "NoSuchHostedZone",
-	Role:                "NoSuchEntity",
-	InstanceProfile:     "NoSuchEntity",
-	OIDCProvider:        "NoSuchEntity",
-	OIDCDocument:        "NoSuchBucket",
-	Bucket:              "NoSuchBucket",
+// notFound holds the errors that prove a resource of each kind absent; EC2 spells some in two ways. Any other error proves nothing.
+var notFound = map[Kind][]string{
+	VPC:                 {"InvalidVpcID.NotFound"},
+	Subnet:              {"InvalidSubnetID.NotFound"},
+	InternetGateway:     {"InvalidInternetGatewayID.NotFound"},
+	NATGateway:          {"NatGatewayNotFound", "InvalidNatGatewayID.NotFound"},
+	ElasticIP:           {"InvalidAllocationID.NotFound"},
+	RouteTable:          {"InvalidRouteTableID.NotFound"},
+	DHCPOptions:         {"InvalidDhcpOptionID.NotFound", "InvalidDhcpOptionsID.NotFound"},
+	VPCEndpoint:         {"InvalidVpcEndpointId.NotFound"},
+	SecurityGroup:       {"InvalidGroup.NotFound"},
+	EC2Instance:         {"InvalidInstanceID.NotFound"},
+	Volume:              {"InvalidVolume.NotFound"},
+	NetworkInterface:    {"InvalidNetworkInterfaceID.NotFound"},
+	ClassicLoadBalancer: {"LoadBalancerNotFound"},
+	LoadBalancer:        {"LoadBalancerNotFound"},
+	TargetGroup:         {"TargetGroupNotFound"},
+	HostedZone:          {"NoSuchHostedZone"},
+	DNSRecord:           {"NoSuchHostedZone"},
+	Role:                {"NoSuchEntity"},
+	InstanceProfile:     {"NoSuchEntity"},
+	OIDCProvider:        {"NoSuchEntity"},
+	OIDCDocument:        {"NoSuchBucket"},
+	Bucket:              {"NoSuchBucket"},
 }
 
 // NotFoundCode returns the error code with which AWS says that a resource of this kind does not exist.
-func NotFoundCode(kind Kind) string { return notFound[kind] }
+func NotFoundCode(kind Kind) string { return notFound[kind][0] }
 
 // IsNotFound reports whether err says that a resource of this kind does not exist.
 func IsNotFound(kind Kind, err error) bool {
-	code := ErrorCode(err)
-	return code != "" && strings.EqualFold(code, notFound[kind])
+	return slices.ContainsFunc(notFound[kind], func(code string) bool { return strings.EqualFold(code, ErrorCode(err)) })
 }
 
 // ErrorCode returns AWS's code for an error, or "" if AWS did not answer.
