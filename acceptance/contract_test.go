@@ -52,6 +52,7 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 		live("autoscaler on "+platform, both, "--focus", "autoscaler", "--hive-platform", platform)
 	}
 	live("agents", []verdict.Verdict{verdict.Reproduced, verdict.Skipped, verdict.NotReproduced}, "--focus", "agent")
+	live("aws", []verdict.Verdict{verdict.NotReproduced}, "--focus", lifecycleBug)
 	NewWithT(t).Expect(contents(t.Context(), h.Cluster)).To(ConsistOf(before))
 	for _, job := range jobs {
 		holdsNothingOf(t, h.Cluster, job)

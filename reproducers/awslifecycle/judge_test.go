@@ -136,7 +136,7 @@ func TestWaitsAreExplainedWhenSeen(t *testing.T) {
 	g := NewWithT(t)
 	explained := func(identityMessage string) string {
 		h := healthy()
-		h.operators["monitoring"] = 1000
+		h.operators["monitoring"], h.up["guest-version-completed"], h.up[versionCompleted] = 1000, 1010, 1020
 		h.tamperUp = func(now int, hub, guest *scene) {
 			if now < h.up[identityValid] {
 				hub.objects["HostedControlPlane/c"].condition("ValidAWSIdentityProvider", "Unknown", 0, identityMessage)

@@ -75,7 +75,7 @@ func (c controlPlane) begin(ctx context.Context, wanted configv1.Release) error 
 	if err := c.Hub.Ensure(ctx, infra, capiCluster); err != nil {
 		return err
 	}
-	return c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
+	return c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() {
 		c.mirror(condition(hyperv1.ValidOIDCConfiguration, true, "", ""),
 			condition(hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for hosted control plane to be healthy"))
 		c.Status.Version = &hyperv1.ClusterVersionStatus{Desired: wanted, History: []configv1.UpdateHistory{

@@ -99,7 +99,7 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return cmp.Or(c.Hub.ChangeStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
+	return cmp.Or(c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
 }
 
 func setProgress(conditions *[]configv1.ClusterOperatorStatusCondition, failing configv1.ClusterStatusConditionType, started bool, failure error) {

@@ -104,7 +104,7 @@ func (c *Cluster) MarkAvailable(ctx context.Context) error {
 			update.State = configv1.CompletedUpdate
 		}
 	}
-	return c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
+	return c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() {
 		if c.Status.Version == nil || c.Status.Version.History[0].State != configv1.CompletedUpdate {
 			c.Status.Version = &hyperv1.ClusterVersionStatus{Desired: configv1.Release{Version: update.Version, Image: update.Image}, History: []configv1.UpdateHistory{update}}
 		}

@@ -47,6 +47,12 @@ func (p *Plane) ChangeStatus(ctx context.Context, object client.Object, change f
 	return save(object, change, func(patch client.Patch) error { return p.Status().Patch(ctx, object, patch) })
 }
 
+// ReplaceStatus is ChangeStatus for a status with required fields that are null, which a patch would drop.
+// The object's type must have all of its fields.
+func (p *Plane) ReplaceStatus(ctx context.Context, object client.Object, change func()) error {
+	return save(object, change, func(client.Patch) error { return p.Status().Update(ctx, object) })
+}
+
 func save(object client.Object, change func(), send func(client.Patch) error) error {
 	before := object.DeepCopyObject().(client.Object)
 	if change(); equality.Semantic.DeepEqual(before, object) {
