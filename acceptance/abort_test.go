@@ -36,7 +36,7 @@ var abortSample = []string{
 func TestAnAbortedRunLeavesNothing(t *testing.T) {
 	t.Parallel()
 	lab := sharedLab(t)
-	bystander := lab.run(t, "--focus", "aws-lifecycle", "--keep").exits(t, report.ExitOK)
+	bystander := lab.keepAWSCluster(t)
 	other := bystander.namespace(t)
 	intact := lab.holdings(t, other)
 	t.Cleanup(func() {

@@ -35,6 +35,12 @@ func TestTheGuardsHoldOnEveryRelease(t *testing.T) {
 	NewWithT(t).Expect(run.results(t)).To(And(HaveLen(24), HaveEach(HaveField("Verdict", verdict.NotReproduced))))
 }
 
+// keepAWSCluster returns a run that left its cluster up. Half a life cycle gives no verdict.
+func (h *hub) keepAWSCluster(t *testing.T) *process {
+	t.Helper()
+	return h.run(t, "--focus", lifecycleBug, "--keep").exits(t, report.ExitInconclusive, "--keep stops before teardown")
+}
+
 // misbehave replaces the faults of the hub's AWS account.
 func (h *hub) misbehave(t *testing.T, faults awsapi.Faults) {
 	t.Helper()
@@ -45,7 +51,7 @@ func (h *hub) misbehave(t *testing.T, faults awsapi.Faults) {
 func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 	t.Parallel()
 	lab := labUp(t, "--release", "5.0.0-rc.7")
-	bystander := lab.run(t, "--focus", lifecycleBug, "--keep").exits(t, report.ExitOK).namespace(t)
+	bystander := lab.keepAWSCluster(t).namespace(t)
 	intact := lab.inAWS(t, bystander)
 	NewWithT(t).Expect(intact).NotTo(BeEmpty())
 	with := func(name string, faults awsapi.Faults, args []string, check func(*testing.T, *process)) {

@@ -52,7 +52,7 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 		live("autoscaler on "+platform, both, "--focus", "autoscaler", "--hive-platform", platform)
 	}
 	live("agents", []verdict.Verdict{verdict.Reproduced, verdict.Skipped, verdict.NotReproduced}, "--focus", "agent")
-	live("aws", []verdict.Verdict{verdict.NotReproduced}, "--focus", lifecycleBug)
+	live("aws", []verdict.Verdict{verdict.NotReproduced}, "--focus", lifecycleBug, "--release", "4.22")
 	NewWithT(t).Expect(contents(t.Context(), h.Cluster)).To(ConsistOf(before))
 	for _, job := range jobs {
 		holdsNothingOf(t, h.Cluster, job)
