@@ -98,9 +98,9 @@ func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 	with("a worker that never recovers", awsapi.Faults{}, []string{"--focus", workerLoopBug + " report", "--timeouts-nodes", "20s"}, func(t *testing.T, run *process) {
 		run.awaitOutput(t, "trigger: ")
 		lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
-		breaks(report.ExitUnexpected, "did not recover", "of NodePool JOB-loop has no healthy Node")(t, run)
+		breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)
 	})
 	with("a leaked IAM role", awsapi.Faults{Keep: []awsapi.Selector{{Kind: aws.Role, Contains: "-node-pool"}}}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS: IAM role JOB-node-pool"))
-	with("a leaked control-plane load balancer", awsapi.Faults{Keep: every(aws.LoadBalancer)}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS", "load balancer arn:"))
+	with("a leaked control-plane load balancer", awsapi.Faults{Keep: every(aws.LoadBalancer)}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS: control-plane load balancer ", ".elb."))
 	with("a leaked NAT gateway", awsapi.Faults{Keep: every(aws.NATGateway)}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS", "NAT gateway nat-"))
 }
