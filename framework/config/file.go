@@ -36,7 +36,7 @@ func readFile(path string) (map[string]value, error) {
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			return r.values, errors.Join(r.errs...)
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", path, textfile.ExplainYAML(text, err))
 		}
 		r.section("", document.Content[0])
 	}

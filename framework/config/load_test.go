@@ -58,6 +58,9 @@ func TestEveryMistakeIsNamedWithItsLine(t *testing.T) {
 		"timeouts: {install: 90}":   `"90" is not a duration`,
 		"hive: {platform: vsphere}": "is not one of aws, azure, gcp",
 		"pullSecret: absent.json":   "absent.json does not exist",
+		"hive:\n\tregion: x":        "line 2 is indented with a tab",
+		"focus:\u00a0a\nkeep: yes":  "line 1 has a non-breaking space",
+		"```yaml\nfocus: a\n```":    "line 1 is a Markdown fence",
 		"- focus":                   "key: value",
 		strings.Repeat("#", 2<<20):  "limit of 1 MiB",
 	} {

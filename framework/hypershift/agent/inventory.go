@@ -12,6 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 // Workers is the size of every pool, and the number of hosts.
@@ -55,7 +57,7 @@ func ParseInventory(text []byte) (hosts []Host, err error) {
 		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, err
+			return nil, textfile.ExplainYAML(text, err)
 		}
 		hosts = append(hosts, document.Hosts...)
 	}
@@ -93,7 +95,7 @@ func (h *Host) tidy() (problems []string) {
 		*field = strings.TrimSpace(*field)
 	}
 	h.Name = strings.ToLower(h.Name)
-	require(validation.IsDNS1123Subdomain(h.Name) == nil && len(h.Name) <= validation.LabelValueMaxLength, "name must be a host name of at most 63 characters")
+	require(validation.IsDNS1123Subdomain(h.Name) == nil && len(h.Name) <= validation.LabelValueMaxLength, "name must be a host name: at most 63 ASCII letters, digits, dashes and dots")
 	mac, err := net.ParseMAC(h.MAC)
 	require(err == nil && len(mac) == 6, fmt.Sprintf("mac %q is not six pairs of hex digits with colons or dashes", h.MAC))
 	if err == nil {

@@ -54,6 +54,7 @@ func TestEachMistakeInAnInventoryIsNamed(t *testing.T) {
 		"a URL without credentials": {"//192.0.2.11", "//admin:example@192.0.2.11"},
 		"with its prefix length":    {"192.0.2.20/24", "192.0.2.20"},
 		"field dsik not found":      {"disk:", "dsik:"},
+		"indented with a tab":       {"    disk:", "\tdisk:"},
 		"lists 5 hosts":             {"hosts:\n", "hosts:\n  - name: extra\n"},
 	} {
 		NewWithT(t).Expect(read(t, strings.Replace(example(t), edit[0], edit[1], 1))).Error().To(MatchError(ContainSubstring(cause)))
