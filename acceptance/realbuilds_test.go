@@ -66,7 +66,9 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 	} {
 		t.Run(pair.bug, func(t *testing.T) {
 			args := []string{"verify", pair.bug, "--before", upstream(t, pair.component, pair.before), "--after", upstream(t, pair.component, pair.after)}
+			began := time.Now()
 			verification := repro(t, append(args, pair.also...)...).exits(t, report.ExitOK, "\nverified: ")
+			t.Logf("verified in %s", time.Since(began).Round(time.Second))
 			nothingElseVerifies(t, pair.bug, verification)
 		})
 	}
