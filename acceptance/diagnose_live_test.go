@@ -125,6 +125,8 @@ func TestDiagnoseTheLabsEvidence(t *testing.T) {
 					// The most urgent finding comes first. The agents' empty lists of pods must not clear the hub's routers.
 					if d := diagnose(t, dir); d.statuses(bug)[0] != want || slices.Contains(d.statuses(routerBug), absent) && bug == agentBug || d.PassedOver != nil {
 						t.Errorf("want %s from %s:\n%s%v", want, dir, d.Text(), d.PassedOver)
+					} else if slices.ContainsFunc(d.Findings, func(f diagnosis.Finding) bool { return f.Bug == bug && f.NotCovered }) {
+						t.Errorf("the hub in %s does not know its own guest:\n%s", dir, d.Text())
 					}
 				}
 			}

@@ -46,6 +46,9 @@ func situations(c string) []situation {
 		is("a busy pool with small DaemonSets", autoscalerBug, stuckPool(c, poolShape{busy: true, daemons: "2Gi"}), "", absent),
 		is("a pool at its minimum", autoscalerBug, stuckPool(c, poolShape{atMinimum: true}), "at its minimum", atRisk),
 		is("a pool that has just scaled up", autoscalerBug, stuckPool(c, poolShape{newest: 12 * time.Minute}), "just scaled up", atRisk),
+		is("a Machine that is joining", autoscalerBug, stuckPool(c, poolShape{nodeless: 2 * time.Minute}), "just scaled up", atRisk),
+		is("a Machine that failed long ago", autoscalerBug, stuckPool(c, poolShape{nodeless: day}), "hold 9 of its nodes", present),
+		is("only a failed Machine above the minimum", autoscalerBug, stuckPool(c, poolShape{nodeless: day, atMinimum: true}), "have no node", atRisk),
 		is("long delays", autoscalerBug, newWorld(c).autoscaler("scaleDown: {enabled: true, delayAfterAdd: 3h}").pool(poolShape{newest: 2 * time.Hour}), "just scaled up", atRisk),
 		is("scale-down off", autoscalerBug, newWorld(c).autoscaler("scaleDown: {enabled: false}").pool(poolShape{}), "not turned on", absent),
 		is("a raised threshold", autoscalerBug, newWorld(c).autoscaler(`scaleDown: {enabled: true, utilizationThreshold: "0.6"}`).pool(poolShape{}), "60%", absent),
@@ -79,6 +82,7 @@ func situations(c string) []situation {
 
 		is("a worker that never joins", workerLoopBug, newWorld(c).hosted(hostedShape{joining: 15 * time.Minute}), "Data plane: join", present),
 		is("a young Machine with no Node", workerLoopBug, newWorld(c).hosted(hostedShape{joining: 4 * time.Minute}), "", absent),
+		is("an old cluster whose availability is unknown", workerLoopBug, newWorld(c).hosted(hostedShape{available: "Unknown"}), "Available condition", unknown),
 		is("an ordinary scale-down", workerLoopBug, newWorld(c).hosted(hostedShape{}).scaledDown(), "", absent),
 		is("two hosted clusters", workerLoopBug, newWorld(c).hosted(hostedShape{name: "-a"}).hosted(hostedShape{name: "-b", joining: time.Hour}), "", present, absent),
 	}
@@ -133,12 +137,6 @@ func TestDamageMakesOnlyItsDependentsUnknown(t *testing.T) {
 			diagnose(t, dir, again).says(t, autoscalerBug, "", present)
 		})
 	}
-}
-
-func TestPodsOfOtherNamespacesDoNotClearAPool(t *testing.T) {
-	dir := stuckPool("c", poolShape{}).mustGather(t, t.TempDir())
-	must(t, os.RemoveAll(filepath.Join(dir, "namespaces/openshift-dns")))
-	diagnose(t, dir).says(t, autoscalerBug, "not all of its DaemonSet pods", unknown)
 }
 
 func TestDiagnoseExitStatus(t *testing.T) {

@@ -32,6 +32,8 @@ type poolShape struct {
 	newest time.Duration
 	// daemons is what they ask of a node's 6 GiB.
 	daemons string
+	// nodeless is the age of a further Machine in each zone that has no node.
+	nodeless time.Duration
 }
 
 func (w *world) autoscaler(spec string) *world {
@@ -44,8 +46,11 @@ func (w *world) pool(p poolShape) *world {
 	minimum := map[bool]int{true: 3, false: 2}[p.atMinimum]
 	for zone := range cmp.Or(p.zones, 3) {
 		set := fmt.Sprintf("%s-%s-%d", w.name, p.name, zone)
-		w.add(evidence.MachineSets, apis.MachineAPINamespace+"/"+set, day, `metadata: {labels: {%s: %q}, annotations: {%s: "%d", %s: "5"}}, spec: {replicas: 3}`,
-			apis.MachinePoolLabel, p.name, apis.MinSizeAnnotation, minimum, apis.MaxSizeAnnotation)
+		w.add(evidence.MachineSets, apis.MachineAPINamespace+"/"+set, day, `metadata: {labels: {%s: %q}, annotations: {%s: "%d", %s: "5"}}, spec: {replicas: %d}`,
+			apis.MachinePoolLabel, p.name, apis.MinSizeAnnotation, minimum, apis.MaxSizeAnnotation, map[bool]int{true: 4, false: 3}[p.nodeless > 0])
+		if p.nodeless > 0 {
+			w.add(evidence.Machines, apis.MachineAPINamespace+"/"+set+"-nodeless", p.nodeless, "metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}", set)
+		}
 		for i, age := range []time.Duration{day, day, cmp.Or(p.newest, day)} {
 			node := fmt.Sprintf("%s-%d", set, i)
 			w.node(node, age, "")
@@ -81,7 +86,7 @@ func (w *world) ingress(s ingressShape) *world {
 	if s.victims == nil {
 		s.victims = []string{"x", "y", "z"}
 	}
-	w.add(evidence.Infrastructures, "cluster", day, "status: {controlPlaneTopology: External, infrastructureTopology: %s}", cmp.Or(s.topology, "SingleReplica"))
+	w.add(evidence.Infrastructures, "cluster", day, "status: {infrastructureName: %s, controlPlaneTopology: External, infrastructureTopology: %s}", w.name, cmp.Or(s.topology, "SingleReplica"))
 	for i := range 2 {
 		w.node(fmt.Sprint(w.name, "-vm-", i), day, map[bool]string{true: fmt.Sprint("topology.kubernetes.io/zone: zone-", i)}[s.zoned])
 	}
@@ -105,6 +110,8 @@ type hostedShape struct {
 	name string
 	// joining is the age of a Machine that has no Node.
 	joining time.Duration
+	// available is that condition's status, and infrastructure the availability policy.
+	available, infrastructure, platform string
 }
 
 func (w *world) hosted(s hostedShape) *world {
@@ -116,8 +123,8 @@ func (w *world) hosted(s hostedShape) *world {
 	if s.joining > 0 {
 		health = condition("NodeHealthy", false, "NodeProvisioning")
 	}
-	w.add(evidence.HostedClusters, "clusters/"+name, day, "spec: {infraID: %s, infrastructureAvailabilityPolicy: HighlyAvailable, platform: {type: AWS, aws: {region: us-east-1}}}, status: {conditions: [%s, %s]}",
-		name, condition("Available", true, "AsExpected"), condition("KubeAPIServerAvailable", true, "AsExpected"))
+	w.add(evidence.HostedClusters, "clusters/"+name, day, "spec: {infraID: %s, infrastructureAvailabilityPolicy: %s, platform: {%s}}, status: {conditions: [{type: Available, status: %q}, %s]}",
+		name, cmp.Or(s.infrastructure, "HighlyAvailable"), cmp.Or(s.platform, "type: AWS, aws: {region: us-east-1}"), cmp.Or(s.available, "True"), condition("KubeAPIServerAvailable", true, "AsExpected"))
 	w.add(evidence.NodePools, "clusters/"+name, day, "spec: {clusterName: %s, replicas: 1, platform: {type: AWS}}, status: {conditions: [%s]}", name, condition("ReachedIgnitionEndpoint", true, "AsExpected"))
 	w.add(evidence.CAPIMachines, "clusters-"+name+"/"+name+"-0", cmp.Or(s.joining, day),
 		"metadata: {annotations: {hypershift.openshift.io/nodePool: clusters/%s}}, spec: {providerID: 'aws:///us-east-1a/i-%[1]s'}, status: {conditions: [%s]}", name, health)

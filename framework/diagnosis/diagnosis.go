@@ -90,21 +90,16 @@ func Run(ctx context.Context, diagnosers []*Diagnoser, clusters []Evidence) []Fi
 
 // withoutNoise takes one bug's findings. A hub and its guests each lack what the others have, which is no news when all were given.
 func withoutNoise(findings []Finding) (kept []Finding) {
-	covering, unseenGuests := map[string]bool{}, map[string]int{}
+	covered := map[string]bool{}
 	for _, f := range findings {
-		if !f.NotCovered {
-			covering[f.Cluster] = true
-		} else if f.Subject != "" {
-			unseenGuests[f.Cluster]++
+		for _, alias := range f.Aliases {
+			covered[alias] = covered[alias] || alias != "" && !f.NotCovered
 		}
 	}
-	said := len(covering)+len(unseenGuests) > 0
+	said := slices.ContainsFunc(findings, func(f Finding) bool { return !f.NotCovered || f.Subject != "" })
 	for _, f := range findings {
-		others := len(covering)
-		if covering[f.Cluster] {
-			others--
-		}
-		if !f.NotCovered || f.Subject != "" && others < unseenGuests[f.Cluster] || f.Subject == "" && !said {
+		given := slices.ContainsFunc(f.Aliases, func(alias string) bool { return covered[alias] })
+		if !f.NotCovered || f.Subject != "" && !given || f.Subject == "" && !said {
 			kept, said = append(kept, f), true
 		}
 	}

@@ -41,6 +41,8 @@ type Finding struct {
 	Collect []string `json:"collect,omitempty"`
 	// NotCovered marks an unknown whose evidence was never about this bug, as a guest's is not about its hub.
 	NotCovered bool `json:"notCovered,omitempty"`
+	// Aliases are names of the cluster that the finding is about. They tell Run that a hub's guest was given too.
+	Aliases []string `json:"-"`
 }
 
 // Found makes a finding.

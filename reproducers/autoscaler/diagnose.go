@@ -29,14 +29,19 @@ var poolKinds = []evidence.Kind{evidence.MachineSets, evidence.Machines, evidenc
 var _ = diagnosis.Register(record, slices.Concat(poolKinds, []evidence.Kind{evidence.MachinePools}), diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
-	return append(diagnosePools(ctx, e), spokePools(ctx, e)...)
-}
-
-func diagnosePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
 	sets, err := evidence.List[machinev1.MachineSet](e.Collect(ctx, evidence.In("", evidence.MachineSets)...), evidence.MachineSets)
 	if err != nil {
-		return []diagnosis.Finding{diagnosis.LackingSubjects(err, poolKinds...)}
+		return append(spokePools(ctx, e), diagnosis.LackingSubjects(err, poolKinds...))
 	}
+	findings := diagnosePools(ctx, e, sets)
+	// A hub knows its spoke by the names of the MachineSets there.
+	for _, set := range sets {
+		findings[0].Aliases = append(findings[0].Aliases, set.Name)
+	}
+	return append(findings, spokePools(ctx, e)...)
+}
+
+func diagnosePools(ctx context.Context, e diagnosis.Evidence, sets []machinev1.MachineSet) (findings []diagnosis.Finding) {
 	if !slices.ContainsFunc(sets, func(set machinev1.MachineSet) bool { return set.Annotations[apis.MaxSizeAnnotation] != "" }) {
 		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "No MachineSet is autoscaled.")}
 	}
@@ -76,6 +81,9 @@ func spokePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis
 			f := diagnosis.Found(diagnosis.Unknown, "The pool autoscales, and only its spoke shows whether it scales down.")
 			f.Subject, f.NotCovered = "MachinePool "+pool.Namespace+"/"+pool.Name, true
 			f.Collect = []string{"repro diagnose --kubeconfig SPOKE-KUBECONFIG"}
+			for _, set := range pool.Status.MachineSets {
+				f.Aliases = append(f.Aliases, set.Name)
+			}
 			findings = append(findings, f)
 		}
 	}
@@ -144,10 +152,12 @@ func (p Pool) excuse(set Set, n Node, now time.Time, patience time.Duration) str
 	switch {
 	case set.Replicas <= set.Min:
 		return "it is at its minimum"
-	case !(Pool{Sets: []Set{set}}).Settled():
+	case set.Machines != set.Replicas || set.Leaving:
 		return "nodes are joining or leaving"
-	case slices.ContainsFunc(set.Nodes, func(n Node) bool { return now.Sub(n.Created) < patience }):
+	case now.Sub(set.Grown) < patience || slices.ContainsFunc(set.Nodes, func(n Node) bool { return now.Sub(n.Created) < patience }):
 		return "it has just scaled up"
+	case len(set.Nodes) <= set.Min:
+		return "its Machines above the minimum have no node"
 	case !p.hasRoomFor(n):
 		return "its workloads need the nodes"
 	}
@@ -156,7 +166,7 @@ func (p Pool) excuse(set Set, n Node, now time.Time, patience time.Duration) str
 
 // hasRoomFor reports whether a node's workloads would fit on the pool's other nodes.
 func (p Pool) hasRoomFor(leaving Node) bool {
-	others := slices.DeleteFunc(p.Nodes(), func(n Node) bool { return n.Name == leaving.Name })
+	others := slices.DeleteFunc(p.Nodes(), func(n Node) bool { return n.Name == leaving.Name || !n.Ready })
 	// Sorted by size, the answer does not depend on names.
 	larger := func(a, b kube.Resources) int {
 		return cmp.Or(cmp.Compare(b.Memory, a.Memory), cmp.Compare(b.MilliCPU, a.MilliCPU))

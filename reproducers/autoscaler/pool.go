@@ -18,12 +18,13 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
-const (
-	defaultThreshold = 0.5
-	// The machine-config daemon writes this annotation on the node that it runs on.
-	machineConfigState     = "machineconfiguration.openshift.io/state"
-	machineConfigNamespace = "openshift-machine-config-operator"
-)
+const defaultThreshold = 0.5
+
+// daemonsBy has the namespaces whose DaemonSets run on any node with an annotation.
+var daemonsBy = map[string][]string{
+	"machineconfiguration.openshift.io/state": {"openshift-machine-config-operator", "openshift-dns", "openshift-monitoring"},
+	"k8s.ovn.org/node-subnets":                {"openshift-ovn-kubernetes"},
+}
 
 // Pool is some autoscaled MachineSets, as the autoscaler sees them.
 type Pool struct {
@@ -43,6 +44,9 @@ type Set struct {
 	Nodes              []Node
 	// Failure is the error of a Machine that the cloud refused.
 	Failure string
+	// Grown is when its newest Machine was made, and Leaving reports one that is being deleted.
+	Grown   time.Time
+	Leaving bool
 }
 
 // Node is a worker and how full the autoscaler takes it to be.
@@ -98,6 +102,9 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 				continue
 			}
 			set.Machines++
+			if set.Leaving = set.Leaving || machine.DeletionTimestamp != nil; machine.CreationTimestamp.After(set.Grown) {
+				set.Grown = machine.CreationTimestamp.Time
+			}
 			set.Failure = cmp.Or(set.Failure, ptr.Deref(machine.Status.ErrorMessage, ""))
 			if ref := machine.Status.NodeRef; ref != nil && byName[ref.Name].Name != "" {
 				set.Nodes = append(set.Nodes, byName[ref.Name])
@@ -142,8 +149,12 @@ func measure(nodes []corev1.Node, pods []corev1.Pod, ignoreDaemonSets bool) map[
 		}
 		cpu, memory = l.fixed.Share(room)
 		n.Idle, n.Workloads, n.Free = max(cpu, memory), l.workloads, room.Minus(l.all)
-		_, configured := node.Annotations[machineConfigState]
-		n.DaemonsSeen = l.daemonNamespaces != nil && (!configured || slices.Contains(l.daemonNamespaces, machineConfigNamespace))
+		n.DaemonsSeen = l.daemonNamespaces != nil
+		for annotation := range node.Annotations {
+			for _, namespace := range daemonsBy[annotation] {
+				n.DaemonsSeen = n.DaemonsSeen && slices.Contains(l.daemonNamespaces, namespace)
+			}
+		}
 		byName[node.Name] = n
 	}
 	return byName

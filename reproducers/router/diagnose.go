@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,8 +40,15 @@ var (
 var _ = diagnosis.Register(record, slices.Concat(guestKinds, []evidence.Kind{evidence.HostedClusters}), diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
-	own := diagnoseRouters(e.Collect(ctx, slices.Concat(evidence.In(apis.IngressNamespace, evidence.Pods, evidence.Deployments),
-		evidence.In(apis.IngressOperatorNamespace, evidence.Events), evidence.In("", evidence.Nodes, evidence.Infrastructures))...))
+	snapshot := e.Collect(ctx, slices.Concat(evidence.In(apis.IngressNamespace, evidence.Pods, evidence.Deployments),
+		evidence.In(apis.IngressOperatorNamespace, evidence.Events), evidence.In("", evidence.Nodes, evidence.Infrastructures))...)
+	own := diagnoseRouters(snapshot)
+	// A guest is known by its infra ID, or by its folder in a dump.
+	own.Aliases = []string{path.Base(e.Name)}
+	infrastructures, _ := evidence.List[configv1.Infrastructure](snapshot, evidence.Infrastructures)
+	for _, infrastructure := range infrastructures {
+		own.Aliases = append(own.Aliases, infrastructure.Status.InfrastructureName)
+	}
 	findings := []diagnosis.Finding{own}
 	// A hub's own routers must not pass for those of its guests.
 	clusters, _ := evidence.List[hyperv1.HostedCluster](e.Collect(ctx, evidence.In("", evidence.HostedClusters)...), evidence.HostedClusters)
@@ -48,6 +56,7 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 		if c.Spec.InfrastructureAvailabilityPolicy != hyperv1.HighlyAvailable {
 			f := diagnosis.Found(diagnosis.Unknown, "Its infrastructure is SingleReplica, and only the guest shows how many routers it has.")
 			f.Subject, f.NotCovered = "HostedCluster "+c.Namespace+"/"+c.Name, true
+			f.Aliases = []string{c.Spec.InfraID, "hostedcluster-" + c.Name}
 			f.Collect = []string{fmt.Sprintf("hypershift dump cluster --namespace %s --name %s --dump-guest-cluster --artifact-dir dump", spec.ShellWord(c.Namespace), spec.ShellWord(c.Name))}
 			findings = append(findings, f)
 		}
@@ -64,19 +73,25 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 		return !isRouter(p) || p.Status.Phase == corev1.PodFailed || p.Status.Phase == corev1.PodSucceeded
 	})
 	staying := slices.DeleteFunc(slices.Clone(routers), func(p corev1.Pod) bool { return p.DeletionTimestamp != nil })
-	wanted, template := wantedRouters(s, staying)
-	if wanted == 0 {
+	events, eventsErr := evidence.List[corev1.Event](s, evidence.Events)
+	victims, many := recentVictims(events, staying, s.Now)
+	wanted, template, certain := wantedRouters(s, staying)
+	switch {
+	case !certain && (wanted == 0 || wanted == 1 && len(victims) > 0), wanted > 1 && len(routers) == 0:
+		f := diagnosis.Found(diagnosis.Unknown, "The evidence lacks the default router's pods or its Deployment.")
+		f.Collect = []string{diagnosis.Command(evidence.Deployments), diagnosis.Command(evidence.Pods)}
+		// Pods of other namespaces were collected for some other question.
+		f.NotCovered = wanted == 0 && len(victims) == 0
+		return f
+	case wanted == 0:
 		return diagnosis.Found(diagnosis.Absent, "The cluster runs no default router.")
-	}
-	if wanted == 1 {
+	case wanted == 1:
 		return diagnosis.Found(diagnosis.Absent, "The default IngressController has one router, and the evictor needs two.")
 	}
 	// A victim on its way out still shows where the survivor's twin was put.
 	sharing := slices.ContainsFunc(staying, func(a corev1.Pod) bool {
 		return slices.ContainsFunc(routers, func(b corev1.Pod) bool { return together(a, b) })
 	})
-	events, eventsErr := evidence.List[corev1.Event](s, evidence.Events)
-	victims, many := recentVictims(events, staying, s.Now)
 	var f diagnosis.Finding
 	switch apart := keptApart(s, template, wanted); {
 	case sharing && (many || len(victims) >= loopVictims):
@@ -105,16 +120,16 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 	return f
 }
 
-// wantedRouters asks the Deployment, and without it goes by the pods.
-func wantedRouters(s *evidence.Snapshot, staying []corev1.Pod) (int, corev1.PodSpec) {
-	deployments, _ := evidence.List[appsv1.Deployment](s, evidence.Deployments)
+// wantedRouters asks the Deployment. Without it, it goes by the pods, which is not certain.
+func wantedRouters(s *evidence.Snapshot, staying []corev1.Pod) (count int, template corev1.PodSpec, certain bool) {
+	deployments, err := evidence.List[appsv1.Deployment](s, evidence.Deployments)
 	if i := slices.IndexFunc(deployments, func(d appsv1.Deployment) bool { return d.Name == deploymentKey.Name }); i >= 0 {
-		return int(ptr.Deref(deployments[i].Spec.Replicas, 1)), deployments[i].Spec.Template.Spec
+		return int(ptr.Deref(deployments[i].Spec.Replicas, 1)), deployments[i].Spec.Template.Spec, true
 	}
 	if len(staying) == 0 {
-		return 0, corev1.PodSpec{}
+		return 0, corev1.PodSpec{}, err == nil
 	}
-	return len(staying), slices.MaxFunc(staying, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Spec
+	return len(staying), slices.MaxFunc(staying, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Spec, false
 }
 
 // recentVictims counts pods, not events: one eviction is often reported twice, and a reported one may have been refused.

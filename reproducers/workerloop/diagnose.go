@@ -72,7 +72,7 @@ func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
 	f.Objects, f.Tables, f.Remedy = d.Symptoms, d.Tables(), d.Remedy
 	if d.Lacked != nil || f.Status == diagnosis.Unknown {
 		f.Collect = append(diagnosis.CommandsFor(seen.Hub.Err()), "oc adm inspect ns/default ns/openshift-machine-api ns/"+spec.ShellWord(d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-")))
-		if len(seen.Instances) == 0 {
+		if slices.ContainsFunc(d.Lacked, func(s string) bool { return strings.HasPrefix(s, stateReason) }) {
 			f.Collect = append(f.Collect, "aws ec2 describe-instances --output json > instances.json")
 		}
 	}

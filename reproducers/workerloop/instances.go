@@ -7,8 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 )
+
+const stateReason = "EC2's StateReason for the instances"
 
 // reasons explains EC2's StateReason codes. launch marks those that nothing in a cluster can cause.
 var reasons = map[string]struct {
@@ -62,10 +66,12 @@ func (c cluster) explainLoops(d *Diagnosis) []string {
 		return loops
 	case d.Row == Benign:
 		return []string{"They do not."}
+	case cmp.Or(c.Spec.Platform.Type, hyperv1.AWSPlatform) != hyperv1.AWSPlatform:
+		return []string{fmt.Sprintf("Unknown: the workers run on %s, and the triage reads only EC2's reasons.", c.Spec.Platform.Type)}
 	case h.InstancesErr != nil:
-		d.lacks("EC2's StateReason for the instances: %v", h.InstancesErr)
+		d.lacks("%s: %v", stateReason, h.InstancesErr)
 	case len(h.Instances) == 0:
-		d.lacks("EC2's StateReason for the instances: save the output of aws ec2 describe-instances within an hour of their end")
+		d.lacks("%s: save the output of aws ec2 describe-instances within an hour of their end", stateReason)
 	default:
 		return []string{"EC2 lists no instance of this cluster that ended; it keeps those for about an hour."}
 	}

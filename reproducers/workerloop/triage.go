@@ -74,9 +74,9 @@ func (c cluster) triage() Diagnosis {
 	case down:
 		d.Symptoms = append(d.Symptoms, outage.symptom)
 		d.Row = c.triageOutage(&d, outage)
-	case available.Type == "" && c.hub.outlasts(c.CreationTimestamp):
+	case available.Status != metav1.ConditionTrue && (c.completedOnce() || c.hub.outlasts(c.CreationTimestamp)):
 		d.Row = Unknown
-		if d.lacks("the HostedCluster's Available condition"); c.hub.operatorDown(&d) {
+		if d.lacks("the HostedCluster's Available condition, as True or False"); c.hub.operatorDown(&d) {
 			d.Row = MCNotNodes
 		}
 	case available.Status != metav1.ConditionTrue:

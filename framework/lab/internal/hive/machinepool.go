@@ -50,6 +50,7 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		return err
 	}
 	zones := providerSpecs(pool)
+	var sets []hivev1.MachineSetStatus
 	for i, zone := range zones {
 		share := func(total int32) int32 { return (total + int32(len(zones)-1-i)) / int32(len(zones)) }
 		low := share(int32(ptr.Deref(pool.Spec.Replicas, 0)))
@@ -61,9 +62,10 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		if err := syncSet(ctx, spoke, pool, name, zone, low, high); err != nil {
 			return err
 		}
+		sets = append(sets, hivev1.MachineSetStatus{Name: name, MinReplicas: low, MaxReplicas: high})
 	}
-	if pool.Spec.Autoscaling == nil {
-		return nil
+	if err := c.hub.ChangeStatus(ctx, pool, func() { pool.Status.MachineSets = sets }); err != nil || pool.Spec.Autoscaling == nil {
+		return err
 	}
 	return spoke.Ensure(ctx, &apis.ClusterAutoscaler{
 		ObjectMeta: metav1.ObjectMeta{Name: "default"},

@@ -103,13 +103,16 @@ func (o *operator) reconcile(ctx context.Context, c *Cluster, platform Platform)
 	if err := o.hub.Hold(ctx, c.HostedCluster, Finalizer); err != nil {
 		return err
 	}
+	if err := o.hub.Change(ctx, c.HostedCluster, func() { c.Spec.InfraID = cmp.Or(c.Spec.InfraID, c.Name) }); err != nil {
+		return err
+	}
 	if c.Guest == nil {
 		if err := o.validate(ctx, c); err != nil {
 			return err
 		}
 		controlPlane := c.ControlPlane()
 		controlPlane.Spec = hyperv1.HostedControlPlaneSpec{
-			ReleaseImage: c.Spec.Release.Image, InfraID: cmp.Or(c.Spec.InfraID, c.Name), Platform: c.Spec.Platform, DNS: c.Spec.DNS, PullSecret: c.Spec.PullSecret,
+			ReleaseImage: c.Spec.Release.Image, InfraID: c.Spec.InfraID, Platform: c.Spec.Platform, DNS: c.Spec.DNS, PullSecret: c.Spec.PullSecret,
 			Services: c.Spec.Services, Etcd: c.Spec.Etcd, Networking: c.Spec.Networking, IssuerURL: c.Spec.IssuerURL,
 		}
 		if err := o.hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}}, controlPlane); err != nil {
