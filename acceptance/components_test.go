@@ -52,7 +52,7 @@ func operatorPayload(registry *payloadtest.Registry, version string, layer ...pa
 }
 
 func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
-	needsLab(t)
+	needsNamespaces(t)
 	t.Parallel()
 	g, registry, operator := NewWithT(t), payloadtest.Serve(t), newSmallOperator(t)
 	image := operatorPayload(registry, "4.20.77", payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script})
@@ -76,6 +76,7 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 }
 
 func TestAComponentThatFailsGivesNoVerdict(t *testing.T) {
+	needsNamespaces(t)
 	t.Parallel()
 	script := executable(t, `#!/bin/sh
 case "$*" in
@@ -109,6 +110,7 @@ func TestNoIsolationLetsAComponentReachTheHost(t *testing.T) {
 }
 
 func TestAKeptLabAnswersOutsideItsNamespace(t *testing.T) {
+	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
 	run := start(t, "run", "--focus", routerReport, "--keep", "--component", "ingress-operator="+executable(t, newSmallOperator(t).script))
@@ -119,6 +121,7 @@ func TestAKeptLabAnswersOutsideItsNamespace(t *testing.T) {
 }
 
 func TestGinkgoContainsRealComponentsToo(t *testing.T) {
+	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
 	for _, procs := range []string{"-procs=1", "-procs=2"} {
@@ -176,6 +179,7 @@ func TestRealComponentsAreRefusedWhereNamespacesAreForbidden(t *testing.T) {
 }
 
 func TestARunEndsWhenItsLabDies(t *testing.T) {
+	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
 	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
@@ -187,6 +191,7 @@ func TestARunEndsWhenItsLabDies(t *testing.T) {
 }
 
 func TestAnAgentProviderThatExitsGivesNoVerdict(t *testing.T) {
+	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
 	run := repro(t, "run", "--focus", "agent-shared-namespace machine-deleted", "--component", "agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"))

@@ -2,6 +2,7 @@
 package acceptance_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/e2e"
 	"github.com/ocp-repro/ocp-repro/internal/cli"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
 // shared is a folder that outlives single tests. It holds the link by which the test binary is called repro.
@@ -65,6 +67,15 @@ func needsFull(t testing.TB) {
 	needsLab(t)
 	if os.Getenv("REPRO_TEST_FULL") == "" {
 		t.Skip("a long matrix: run make test-full")
+	}
+}
+
+// needsNamespaces guards the tests that run a real component.
+func needsNamespaces(t testing.TB) {
+	t.Helper()
+	needsLab(t)
+	if err := isolate.Check(t.Context()); errors.Is(err, isolate.ErrForbidden) {
+		t.Skip(err)
 	}
 }
 

@@ -51,6 +51,7 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 }
 
 func TestTheLabStepRunsThePayloadsComponents(t *testing.T) {
+	needsNamespaces(t)
 	t.Parallel()
 	sharedLab(t) // It has fetched the newest Kubernetes servers.
 	g, registry, job := NewWithT(t), payloadtest.Serve(t), newProwJob(t, "4.22", "lab")

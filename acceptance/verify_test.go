@@ -36,7 +36,7 @@ func sizingFolder(t *testing.T, memory string) string {
 }
 
 func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
-	needsLab(t)
+	needsNamespaces(t)
 	t.Parallel()
 	var layer payloadtest.Layer
 	for name, content := range sizingTemplates("2200Mi") {
@@ -59,6 +59,7 @@ func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
 }
 
 func TestASizingScriptThatFailsGivesNoVerdict(t *testing.T) {
+	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
 	run := repro(t, "run", "--focus", "autoscaler-scale-down report", "--component", "machine-config="+sizingFolder(t, "plenty"))
