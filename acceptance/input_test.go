@@ -59,3 +59,11 @@ func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
 	t.Parallel()
 	ginkgo(t, "../e2e", "-focus", "autoscaler", "--", "--release", "4.20.13").exits(t, 0, "This is a rehearsal", "2 Passed")
 }
+
+func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
+	needsFull(t)
+	t.Parallel()
+	for focus, actual := range map[string]string{"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4"} {
+		ginkgo(t, "../e2e", "-focus", focus).exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
+	}
+}
