@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
@@ -45,6 +46,27 @@ func (h *hub) keepAWSCluster(t *testing.T) *process {
 func (h *hub) misbehave(t *testing.T, faults awsapi.Faults) {
 	t.Helper()
 	must(t, awsapi.Remote(h.settings.AWS.Endpoint).SetFaults(context.Background(), faults))
+}
+
+// deleteNamedBalancers deletes the load balancers, and then the target groups, that a message names.
+func (h *hub) deleteNamedBalancers(t *testing.T, message string) {
+	t.Helper()
+	client, err := aws.New(t.Context(), aws.Options{Region: h.settings.AWS.Region, Endpoint: h.settings.AWS.Endpoint})
+	must(t, err)
+	resources, err := awsapi.Remote(h.settings.AWS.Endpoint).Resources(t.Context())
+	must(t, err)
+	for _, kind := range []aws.Kind{aws.LoadBalancer, aws.TargetGroup} {
+		for _, r := range resources {
+			switch {
+			case r.Kind != kind || !strings.Contains(message, r.Name):
+			case kind == aws.LoadBalancer:
+				_, err = client.ELBv2.DeleteLoadBalancer(t.Context(), &elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &r.ID})
+			default:
+				_, err = client.ELBv2.DeleteTargetGroup(t.Context(), &elbv2.DeleteTargetGroupInput{TargetGroupArn: &r.ID})
+			}
+			must(t, err)
+		}
+	}
 }
 
 // The faults are the whole account's, so these runs have a hub of their own and take turns.
@@ -101,6 +123,12 @@ func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 		breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)
 	})
 	with("a leaked IAM role", awsapi.Faults{Keep: []awsapi.Selector{{Kind: aws.Role, Contains: "-node-pool"}}}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS: IAM role JOB-node-pool"))
-	with("a leaked control-plane load balancer", awsapi.Faults{Keep: every(aws.LoadBalancer)}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS: control-plane load balancer ", ".elb."))
+	with("a leaked control-plane load balancer", awsapi.Faults{Keep: every(aws.LoadBalancer)}, lifecycle(), func(t *testing.T, run *process) {
+		const left = "left in AWS: control-plane load balancer "
+		breaks(report.ExitInconclusive, left, ".elb.")(t, run)
+		// Destroy never touches the hub's VPC, so cleanup can only name what a person must delete.
+		lab.misbehave(t, awsapi.Faults{})
+		lab.deleteNamedBalancers(t, lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitInconclusive, left).output())
+	})
 	with("a leaked NAT gateway", awsapi.Faults{Keep: every(aws.NATGateway)}, lifecycle(), breaks(report.ExitInconclusive, "left in AWS", "NAT gateway nat-"))
 }
