@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 func TestBadInputExitsTwoAndCreatesNothing(t *testing.T) {
@@ -58,6 +60,14 @@ func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	ginkgo(t, "../e2e", "-focus", "autoscaler", "--", "--release", "4.20.13").exits(t, 0, "This is a rehearsal", "2 Passed")
+}
+
+func TestGinkgosProcessesReportAsOne(t *testing.T) {
+	needsFull(t)
+	t.Parallel()
+	ginkgo(t, "../e2e", "-procs=3", "-focus", autoscalerReport, "--", "--keep").exits(t, 1, "--keep needs one process")
+	ginkgo(t, "../e2e", "-procs=3", "-focus", autoscalerReport, "--", "--release", "4.20.13,4.20.14,4.20.15").
+		exits(t, 0, "3 Passed").verdicts(t, verdict.NotReproduced, verdict.NotReproduced, verdict.NotReproduced)
 }
 
 func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {

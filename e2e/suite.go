@@ -106,6 +106,9 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
 		return spec.Plan{}, errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
 	}
+	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
+		return spec.Plan{}, errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
+	}
 	if suiteConfig.ParallelTotal > 1 {
 		// Each of Ginkgo's processes must arrive at the same id.
 		cfg.RunID = cmp.Or(cfg.RunID, fmt.Sprintf("ginkgo-%d-%d", suiteConfig.RandomSeed, os.Getppid()))

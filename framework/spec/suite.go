@@ -41,6 +41,10 @@ func (s Suite) Run(t ginkgo.GinkgoTestingT) {
 		})
 	}
 	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
+	if suiteConfig.ParallelTotal > 1 {
+		// With this node the first process, which writes the reports, waits for the others to exit.
+		ginkgo.SynchronizedAfterSuite(func() {}, func() {})
+	}
 	// The plan has applied the focus, and a retry would erase a reproduction.
 	suiteConfig.FocusStrings, suiteConfig.SkipStrings, suiteConfig.FlakeAttempts = nil, nil, 0
 	suiteConfig.GracePeriod = evidenceTimeout + time.Minute
