@@ -17,7 +17,7 @@ func TestBadInputExitsTwoAndCreatesNothing(t *testing.T) {
 		`"four" is not a version`:             {"--release", "four"},
 		"4.12 is not supported":               {"--release", "4.12"},
 		"matches no case":                     {"--focus", "nonesuch"},
-		`:2: unknown key "hive.platfrom"`:     {"--config", writeFile(t, "repro.yaml", "hive:\n  platfrom: aws\n")},
+		`:2: unknown key "hive.platfrm"`:      {"--config", writeFile(t, "repro.yaml", "hive:\n  platfrm: aws\n")},
 		"absent.yaml: no such file":           {"--config", "absent.yaml"},
 		"absent.json does not exist":          {"--pull-secret", "absent.json"},
 		"unknown flag: --relaese":             {"--relaese", "4.21"},
