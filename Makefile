@@ -46,8 +46,9 @@ FUZZTIME ?= 1m
 fuzz:
 	for target in FuzzRead FuzzDecode; do go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./internal/gather || exit; done
 
-## lint: run go vet and golangci-lint, which must be installed
+## lint: check that go.mod is tidy, and run go vet and golangci-lint, which must be installed
 lint:
+	go mod tidy -diff
 	go vet ./...
 	golangci-lint run
 
