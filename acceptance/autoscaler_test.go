@@ -56,7 +56,7 @@ func TestFailedInstallIsInconclusive(t *testing.T) {
 func TestPoolThatNeverReachesItsMaximumIsInconclusive(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
-	repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", "20s").
+	repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", nodesOrGiveUp).
 		inconclusive(t, verdict.Trigger, "the quota of 11 instances is used up")
 }
 
@@ -73,7 +73,7 @@ func spokeOf(t *testing.T, h *hub, run *process, text string) *kube.Cluster {
 func TestStoppedAutoscalerIsInconclusive(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "10s", "--timeouts-nodes", "20s")
+	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "10s", "--timeouts-nodes", nodesOrGiveUp)
 	autoscaler := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"}}
 	must(t, spokeOf(t, h, run, "observe:").Unrecorded.Patch(t.Context(), autoscaler, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":0}}`))))
 	run.inconclusive(t, verdict.Observe, "the autoscaler is not running")

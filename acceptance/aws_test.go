@@ -116,8 +116,8 @@ func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 		lab.misbehave(t, awsapi.Faults{ExpiredCredentials: true})
 		NewWithT(t).Expect(run.exits(t, report.ExitInconclusive, "left behind").verdicts(t, verdict.Inconclusive)[0].Reason).To(ContainSubstring("Expired"))
 	})
-	with("an operator that never converges", awsapi.Faults{Refuse: every(aws.Bucket)}, lifecycle("--timeouts-install", "25s"), breaks(report.ExitUnexpected, "image-registry"))
-	with("a worker that never recovers", awsapi.Faults{}, []string{"--focus", workerLoopBug + " report", "--timeouts-nodes", "20s"}, func(t *testing.T, run *process) {
+	with("an operator that never converges", awsapi.Faults{Refuse: every(aws.Bucket)}, lifecycle("--timeouts-install", installOrGiveUp), breaks(report.ExitUnexpected, "image-registry"))
+	with("a worker that never recovers", awsapi.Faults{}, []string{"--focus", workerLoopBug + " report", "--timeouts-nodes", nodesOrGiveUp}, func(t *testing.T, run *process) {
 		run.awaitOutput(t, "trigger: ")
 		lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
 		breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)

@@ -21,6 +21,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
+// Time-outs that a test lets run out. All that is healthy must finish first, on a machine that other labs keep busy.
+const (
+	installOrGiveUp = "75s"
+	nodesOrGiveUp   = "40s"
+)
+
 // hub is a running repro lab up. Write to it through Unrecorded.
 type hub struct {
 	*kube.Cluster
