@@ -31,7 +31,7 @@ test-full:
 ## test-real: run upstream's own builds, from the folder BUILDS (see docs/real-components.md)
 test-real:
 	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make test-real BUILDS=DIR" >&2; exit 2; }
-	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -run TestRealBuilds -timeout 40m $(TESTFLAGS) ./acceptance
+	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -parallel $(PARALLEL) -run TestRealBuilds -timeout 90m $(TESTFLAGS) ./acceptance
 
 ## bench: measure each bug's time and peak memory in the lab
 bench:

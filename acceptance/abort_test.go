@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,15 +22,27 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-var aborts = map[string][]syscall.Signal{
-	"SIGINT":         {syscall.SIGINT},
-	"SIGINT+SIGTERM": {syscall.SIGINT, syscall.SIGTERM},
-	"SIGKILL":        {syscall.SIGKILL},
+// abort is a way to end a run early.
+type abort struct {
+	signals []syscall.Signal
+	// hangUp closes the output first, and signals the whole process group, as a dropped terminal does.
+	hangUp bool
+	ginkgo bool
+}
+
+var aborts = map[string]abort{
+	"SIGINT":                {signals: []syscall.Signal{syscall.SIGINT}},
+	"SIGINT+SIGTERM":        {signals: []syscall.Signal{syscall.SIGINT, syscall.SIGTERM}},
+	"SIGKILL":               {signals: []syscall.Signal{syscall.SIGKILL}},
+	"SIGHUP":                {signals: []syscall.Signal{syscall.SIGHUP}, hangUp: true},
+	"ginkgo/SIGHUP":         {signals: []syscall.Signal{syscall.SIGHUP}, hangUp: true, ginkgo: true},
+	"ginkgo/SIGINT+SIGTERM": {signals: []syscall.Signal{syscall.SIGINT, syscall.SIGTERM}, ginkgo: true},
 }
 
 // abortSample has each bug, stage and signal at least once.
 var abortSample = []string{
-	"autoscaler-scale-down/provision/SIGINT", "router-eviction/teardown/SIGINT+SIGTERM", "agent-shared-namespace/trigger/SIGINT+SIGTERM",
+	"autoscaler-scale-down/provision/SIGINT", "router-eviction/teardown/SIGINT+SIGTERM",
+	"agent-shared-namespace/trigger/ginkgo/SIGINT+SIGTERM", "autoscaler-scale-down/trigger/ginkgo/SIGHUP",
 	"aws-lifecycle/provision/SIGKILL", "worker-loop/trigger/SIGKILL",
 }
 
@@ -57,7 +70,7 @@ func TestAnAbortedRunLeavesNothing(t *testing.T) {
 					if abort == "SIGKILL" {
 						cleanUpKilled(t, lab, run, (i+j)%2 == 1)
 					} else {
-						checkInterrupted(t, run, stage)
+						checkInterrupted(t, run, stage, aborts[abort])
 					}
 					g := NewWithT(t)
 					g.Expect(lab.holdings(t, run.namespace(t))).To(BeEmpty(), run.output())
@@ -69,8 +82,22 @@ func TestAnAbortedRunLeavesNothing(t *testing.T) {
 }
 
 // abortRun returns a run that was signalled at a stage, once all its processes have gone.
-func abortRun(t *testing.T, lab *hub, bug string, stage verdict.Stage, signals []syscall.Signal) *process {
-	run := traceable(t, "run", "--config", lab.configFile, "--focus", bug+" report", "--agent-inventory", ownHosts(t, "password")).start(t)
+func abortRun(t *testing.T, lab *hub, bug string, stage verdict.Stage, how abort) *process {
+	settings := []string{"--config", lab.configFile, "--agent-inventory", ownHosts(t, "hunter2"), "--expect", "known"}
+	run := traceable(t, append([]string{"run", "--focus", bug + " report"}, settings...)...)
+	if how.ginkgo {
+		run.underGinkgo(t, append([]string{"-focus", bug + " report", "--"}, settings...)...)
+	}
+	terminal, output, err := os.Pipe()
+	must(t, err)
+	run.cmd.Stdout, run.cmd.Stderr, run.cmd.SysProcAttr = output, output, &syscall.SysProcAttr{Setpgid: true}
+	run.start(t)
+	must(t, output.Close())
+	read := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(run.stdout, terminal)
+		close(read)
+	}()
 	job := run.namespace(t)
 	promptly := wait.WithPace(t.Context(), wait.Pace{Interval: 10 * time.Millisecond})
 	must(t, wait.For(promptly, "the stage "+string(stage), patience, func(ctx context.Context) error {
@@ -97,27 +124,38 @@ func abortRun(t *testing.T, lab *hub, bug string, stage verdict.Stage, signals [
 		return nil
 	}))
 	NewWithT(t).Expect(run.survivors()).NotTo(BeEmpty())
-	for _, signal := range signals {
-		must(t, run.cmd.Process.Signal(signal))
+	target := run.cmd.Process.Pid
+	if how.hangUp {
+		must(t, terminal.Close())
+	}
+	if how.hangUp || how.ginkgo {
+		target = -target
+	}
+	for _, signal := range how.signals {
+		must(t, syscall.Kill(target, signal))
 	}
 	run.awaitEndOfAll(t)
+	<-read
 	return run
 }
 
-func checkInterrupted(t *testing.T, run *process, stage verdict.Stage) {
+func checkInterrupted(t *testing.T, run *process, stage verdict.Stage, how abort) {
 	g, stored := NewWithT(t), run.stored(t)
 	r := stored.Results[0]
-	g.Expect(run.output()).To(ContainSubstring("Interrupted"))
+	if !how.hangUp {
+		g.Expect(run.output()).To(ContainSubstring("Interrupted"))
+	}
 	g.Expect(stored.Unswept).To(BeFalse())
 	g.Expect(stored.LeftBehind).To(BeEmpty(), run.output())
 	g.Expect(filepath.Join(run.artifacts, r.Evidence, "hub", "timestamp")).To(BeARegularFile())
 	// A case that had its verdict before the teardown keeps it.
 	if stage != verdict.Teardown || r.Verdict == verdict.Inconclusive {
-		run.inconclusive(t, r.Stage, "interrupted")
+		g.Expect(r).To(And(HaveField("Verdict", verdict.Inconclusive), HaveField("Reason", ContainSubstring("interrupted"))))
 		g.Expect(run.published(t, report.JUnitFile)).To(ContainSubstring("INFRASTRUCTURE: inconclusive at stage " + string(r.Stage)))
 		g.Expect(run.published(t, report.PageFile)).To(ContainSubstring("interrupted"))
-	} else {
-		run.exits(t, report.ExitOK)
+	}
+	if !how.ginkgo { // Its command has an exit status of its own.
+		run.exits(t, stored.ExitStatus())
 	}
 	g.Expect(run.published(t, report.JUnitFile)).NotTo(ContainSubstring("LEFT BEHIND"))
 }
@@ -126,6 +164,7 @@ func cleanUpKilled(t *testing.T, lab *hub, run *process, ledgerIsLost bool) {
 	g := NewWithT(t)
 	g.Expect(lab.holdings(t, run.namespace(t))).NotTo(BeEmpty())
 	g.Expect(run.published(t, report.JUnitFile)).To(ContainSubstring("LEFT BEHIND"))
+	g.Expect(filepath.Glob(filepath.Join(run.cmd.Dir, "*sts*"))).To(BeEmpty())
 	args := []string{"--artifacts", run.artifacts}
 	if ledgerIsLost {
 		args = []string{"--run-id", run.stored(t).RunID}

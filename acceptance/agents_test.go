@@ -42,7 +42,7 @@ var racks atomic.Int32
 func rackOf(domain string) string {
 	rack, text := racks.Add(1), "hosts:\n"
 	for i := range agent.Workers {
-		text += fmt.Sprintf("  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', username: u, password: p}}\n", i, rack, i, domain)
+		text += fmt.Sprintf("  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', username: u, password: hunter2}}\n", i, rack, i, domain)
 	}
 	return text
 }
@@ -66,7 +66,7 @@ func TestASelectorOnOnePoolAloneDoesNotHelp(t *testing.T) {
 	t.Parallel()
 	run := command(t.TempDir(), "run", "--target", "live", "--config", sharedLab(t).configFile, "--focus", "one-selector", inventoryFlag(t, rackOf("lab.invalid")))
 	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
-	run.start(t).exits(t, 0, "2 of 4 workers").verdicts(t, verdict.Reproduced)
+	run.start(t).exits(t, 1, "2 of 4 workers", "does not list this build as affected").verdicts(t, verdict.Reproduced)
 }
 
 func TestHostsThatNeverBootAreInconclusive(t *testing.T) {

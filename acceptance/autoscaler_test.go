@@ -27,7 +27,7 @@ func TestAutoscalerBugReproducesOnTheReportedRelease(t *testing.T) {
 	g := NewWithT(t)
 	r := rehearsal(t, "autoscaler-scale-down").exits(t, 0).verdicts(t, verdict.Reproduced, verdict.NotReproduced)[0]
 	g.Expect([]string{r.Release, r.Expected, r.Actual}).To(Equal([]string{"4.21.0", "10 workers [4 3 3]", "12 workers [4 4 4]"}))
-	g.Expect(r.Reason).To(ContainSubstring("threshold of 50%:\n52.8% of memory"))
+	g.Expect(r.Reason).To(ContainSubstring("threshold of 50%:\n52.8% of memory on 8 nodes, such as "))
 	g.Expect(r.Rehearsal && r.Lab).To(BeTrue())
 	g.Expect(r.Components).To(ContainElement(verdict.Component{Name: "machine-config", Source: verdict.StandIn}))
 }
@@ -43,6 +43,12 @@ func TestAutoscalerAcrossReleases(t *testing.T) {
 	t.Parallel()
 	repro(t, "run", "--focus", autoscalerReport, "--release", "4.20.13,4.21.0,4.22.0-0.nightly-2026-01-31-082403,4.22").
 		exits(t, 0).verdicts(t, verdict.NotReproduced, verdict.Reproduced, verdict.Reproduced, verdict.NotReproduced)
+}
+
+func TestTheLabDoesNotGuessAFix(t *testing.T) {
+	t.Parallel()
+	r := sharedLab(t).run(t, "--focus", autoscalerReport, "--release", "4.21.9").exits(t, 3).verdicts(t, verdict.Inconclusive)[0]
+	NewWithT(t).Expect(r.Reason).To(ContainSubstring("the lab does not know how 4.21.9 sizes its nodes"))
 }
 
 func TestFailedInstallIsInconclusive(t *testing.T) {

@@ -38,7 +38,9 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	must(t, ours.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tidy-space"}}, held))
 	g.Expect(ours.OpenMirror(ctx)).To(MatchError(ContainSubstring("repro cleanup --run-id ours")))
 
+	must(t, ours.MarkEnded(ctx, "ours"))
 	before := lab.holdings(t, "tidy-")
+	lab.cleanUp(t, "--run-id", "oops").exits(t, report.ExitUsage, "has no record of run oops", "ours, ")
 	for _, source := range [][]string{{"--run-id", "ours"}, {"--artifacts", ours.Ledger().Dir}} {
 		lab.cleanUp(t, append(source, "--dry-run")...).exits(t, report.ExitOK, "would undo: Namespace tidy-space", "would undo: the change to ConfigMap default/tidy-patched")
 	}
@@ -57,6 +59,19 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 
 	must(t, lab.Unrecorded.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "unlisted", Labels: map[string]string{ledger.RunLabel: "ours"}}}))
 	lab.cleanUp(t, "--run-id", "ours").exits(t, report.ExitInconclusive, "left behind: Namespace unlisted: it has the run's label")
+}
+
+func TestCleanupLeavesARunThatIsGoingAlone(t *testing.T) {
+	t.Parallel()
+	lab := sharedLab(t)
+	run := lab.run(t, endless...)
+	run.awaitOutput(t, "precondition: ")
+	lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitUsage, "is still going")
+	lab.cleanUp(t, "--run-id", run.stored(t).RunID).exits(t, report.ExitUsage, "is still going")
+	lab.run(t, "--artifacts", run.artifacts, "--focus", routerReport).exits(t, report.ExitUsage, "is still going")
+	NewWithT(t).Expect(lab.holdings(t, run.namespace(t))).To(ContainElement(HavePrefix("ClusterDeployment ")))
+	run.stop()
+	lab.cleanUp(t, "--run-id", run.stored(t).RunID).exits(t, report.ExitOK, "Nothing of the run remains")
 }
 
 func dropFinalizers(t *testing.T, lab *hub, object client.Object) {

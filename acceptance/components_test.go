@@ -62,6 +62,8 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 	// The stand-in has the bug, so only the payload's program can give this verdict.
 	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Rehearsal).To(BeFalse())
+	g.Expect(run.output()).To(MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
+	g.Expect(run.published(t, filepath.Join(r.Evidence, "observation.json"))).To(ContainSubstring("router-default-"))
 	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{"4.20.77", "4.20.77", image}))
 	g.Expect(image).To(HaveSuffix("@" + r.PayloadDigest))
 	g.Expect(r.Command).To(ContainSubstring("--release-image " + image))
@@ -80,7 +82,7 @@ func TestAComponentThatFailsGivesNoVerdict(t *testing.T) {
 	t.Parallel()
 	script := executable(t, `#!/bin/sh
 case "$*" in
-*4.20.1\ *) echo "panic: out of luck"; seq 40; echo last words; exit 2;;
+*4.20.1\ *) echo "--password hunter2"; echo "panic: out of luck"; seq 40; echo last words; exit 2;;
 *4.20.2\ *) echo "Observed a panic: out of range"; echo carrying on;;
 *4.20.3\ *) echo still thinking;;
 *4.20.4\ *) echo all done; exit 0;;
@@ -98,7 +100,10 @@ sleep 600`)
 	} {
 		NewWithT(t).Expect(results[i].Reason).To(MatchRegexp(reason))
 		NewWithT(t).Expect(results[i].Rehearsal).To(BeFalse())
+		NewWithT(t).Expect(results[i].Crashed).To(Equal(i != 2))
 	}
+	logs, _ := filepath.Glob(filepath.Join(run.artifacts, results[0].Evidence, "logs", "ingress-operator-*.log"))
+	NewWithT(t).Expect(logs).To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
 }
 
 func TestNoIsolationLetsAComponentReachTheHost(t *testing.T) {
@@ -125,11 +130,9 @@ func TestGinkgoContainsRealComponentsToo(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	for _, procs := range []string{"-procs=1", "-procs=2"} {
-		operator, run := newSmallOperator(t), command(t.TempDir())
-		ginkgo := exec.Command("go", "tool", "ginkgo", "-vet=off", procs, "-focus", routerReport, "--", "--component", "ingress-operator="+executable(t, operator.script))
-		ginkgo.Dir, ginkgo.Env, ginkgo.Stdout, ginkgo.Stderr = "..", run.cmd.Env, run.stdout, run.stderr
-		run.cmd = ginkgo
-		run.start(t).exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)
+		operator := newSmallOperator(t)
+		ginkgo(t, procs, "-focus", routerReport, "--", "--component", "ingress-operator="+executable(t, operator.script)).
+			exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)
 		NewWithT(t).Expect(operator.notes(t).ReachedListener).To(BeFalse())
 	}
 }

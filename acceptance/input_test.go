@@ -2,12 +2,18 @@ package acceptance_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -22,6 +28,9 @@ func TestBadInputExitsTwoAndCreatesNothing(t *testing.T) {
 		"absent.json does not exist":          {"--pull-secret", "absent.json"},
 		"unknown flag: --relaese":             {"--relaese", "4.21"},
 		"a live run needs the hub's kubeconf": {"--target", "live"},
+		"kubeconfig names a real cluster":     {"--config", writeFile(t, "hub.yaml", "kubeconfig: hub.yaml\n")},
+		"--hive-reuse names a real cluster":   {"--hive-reuse", "a/b"},
+		"noRehearsals leaves no bug":          {"--no-rehearsals"},
 	} {
 		run := repro(t, append([]string{"run"}, args...)...).exits(t, 2, cause)
 		NewWithT(t).Expect(os.ReadDir(run.cmd.Dir)).To(BeEmpty())
@@ -38,35 +47,80 @@ func TestDryRunPrintsTheObjectsWithoutTheirSecrets(t *testing.T) {
 	g.Expect(os.ReadDir(run.cmd.Dir)).To(BeEmpty())
 }
 
-func ginkgo(t *testing.T, dir string, args ...string) *process {
+// suite builds the ginkgo command and the top folder's test binary, once.
+var suite = sync.OnceValues(func() (command []string, err error) {
+	tool, err := exec.Command("go", "tool", "-n", "ginkgo").Output()
+	if err != nil {
+		return nil, err
+	}
+	binary := filepath.Join(shared, "suite.test")
+	if output, err := exec.Command("go", "test", "-vet=off", "-c", "-o", binary, "..").CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%w: %s", err, output)
+	}
+	return []string{strings.TrimSpace(string(tool)), binary}, nil
+})
+
+// underGinkgo makes the process the ginkgo command.
+func (p *process) underGinkgo(t *testing.T, args ...string) *process {
 	t.Helper()
-	p := command(t.TempDir(), append([]string{"tool", "ginkgo", "--vet=off", "--no-color"}, args...)...)
-	var err error
-	p.cmd.Path, err = exec.LookPath("go")
+	built, err := suite()
 	must(t, err)
-	p.cmd.Dir = dir
-	return p.start(t)
+	split := slices.Index(append(args, "--"), "--")
+	p.cmd.Path, p.cmd.Args = built[0], slices.Concat([]string{built[0], "--no-color"}, args[:split], built[1:], args[split:])
+	return p
+}
+
+func ginkgo(t *testing.T, args ...string) *process {
+	t.Helper()
+	return command(t.TempDir()).underGinkgo(t, args...).start(t)
+}
+
+func TestGinkgosTimeoutIsHonoured(t *testing.T) {
+	t.Parallel()
+	lab := sharedLab(t)
+	run := ginkgo(t, append([]string{"-timeout", "8s", "--", "--config", lab.configFile}, endless...)...)
+	run.exits(t, 1, "the run timed out after").verdicts(t, verdict.Inconclusive)
+	NewWithT(t).Expect(lab.holdings(t, run.namespace(t))).To(BeEmpty())
+}
+
+func TestAConfigurationWithManyMistakesNamesAFew(t *testing.T) {
+	t.Parallel()
+	var keys strings.Builder
+	for i := range 50000 {
+		fmt.Fprintf(&keys, "key%d: value\n", i)
+	}
+	run := repro(t, "run", "--config", writeFile(t, "repro.yaml", "%s", &keys)).exits(t, 2, `"key0"`, "more errors follow")
+	NewWithT(t).Expect(strings.Count(run.output(), "\n")).To(BeNumerically("<", 10))
+}
+
+func TestLabUpReplacesNoOtherFile(t *testing.T) {
+	t.Parallel()
+	const content = "kubeconfig: hub\nbaseDomain: example.com\n"
+	hub := writeFile(t, "hub.yaml", content)
+	repro(t, "lab", "up", "--write-config", hub).exits(t, 2, "is not the configuration of a lab")
+	NewWithT(t).Expect(os.ReadFile(hub)).To(BeEquivalentTo(content))
+	must(t, config.CheckReplaceable(sharedLab(t).configFile))
 }
 
 func TestGinkgoIsRedWhileTheBugIsThere(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
-	ginkgo(t, "../e2e", "-focus", "nothing").exits(t, 1, "matches no case")
-	ginkgo(t, "..", "-focus", autoscalerReport).
+	ginkgo(t, "-focus", "nothing").exits(t, 1, "matches no case")
+	ginkgo(t, "-focus", autoscalerReport).
 		exits(t, 1, "expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory", "This is a rehearsal", "FAIL!")
 }
 
 func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	ginkgo(t, "../e2e", "-focus", "autoscaler", "--", "--release", "4.20.13").exits(t, 0, "This is a rehearsal", "2 Passed")
+	ginkgo(t, "-focus", "autoscaler", "--", "--release", "4.20.13").exits(t, 0, "This is a rehearsal", "2 Passed")
 }
 
 func TestGinkgosProcessesReportAsOne(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	ginkgo(t, "../e2e", "-procs=3", "-focus", autoscalerReport, "--", "--keep").exits(t, 1, "--keep needs one process")
-	ginkgo(t, "../e2e", "-procs=3", "-focus", autoscalerReport, "--", "--release", "4.20.13,4.20.14,4.20.15").
+	ginkgo(t, "-procs=3", "-focus", autoscalerReport, "--", "--keep").exits(t, 1, "--keep needs one process")
+	ginkgo(t, "-procs=3", "-focus", autoscalerReport, "--", "--release", "4.20.13,4.20.14,4.20.15").
 		exits(t, 0, "3 Passed").verdicts(t, verdict.NotReproduced, verdict.NotReproduced, verdict.NotReproduced)
 }
 
@@ -74,6 +128,6 @@ func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	for focus, actual := range map[string]string{"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4"} {
-		ginkgo(t, "../e2e", "-focus", focus).exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
+		ginkgo(t, "-focus", focus).exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
 	}
 }

@@ -3,11 +3,13 @@ package acceptance_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,6 +17,8 @@ import (
 	operatorv1 "github.com/openshift/api/operator/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -28,7 +32,8 @@ import (
 
 const operatorName = "small-operator"
 
-// smallOperator is a program in the ingress operator's place. It keeps the routers' count and evicts nothing.
+// smallOperator is a program in the ingress operator's place. It keeps the routers' count and, unless its
+// script sets EVICT_AFTER, evicts nothing.
 type smallOperator struct {
 	// script starts it.
 	script, notesFile string
@@ -38,6 +43,7 @@ type smallOperator struct {
 type operatorNotes struct {
 	Args, Env       []string
 	ReachedListener bool
+	PID             int
 }
 
 // newSmallOperator also opens a listener for it to try.
@@ -50,6 +56,12 @@ func newSmallOperator(t *testing.T) smallOperator {
 	link, notes := filepath.Join(dir, operatorName), filepath.Join(dir, "notes.json")
 	must(t, os.Symlink(program(), link))
 	return smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(), spec.ShellWord(notes)), notes}
+}
+
+// evicting has the reported bug, with routers that have been ready for a time.
+func (o smallOperator) evicting(after string) smallOperator {
+	o.script = strings.Replace(o.script, "exec ", "EVICT_AFTER="+after+" exec ", 1)
+	return o
 }
 
 func (o smallOperator) notes(t *testing.T) operatorNotes {
@@ -65,14 +77,15 @@ func playOperator() {
 		return
 	}
 	_, dialErr := net.Dial("tcp", os.Args[1])
-	notes, _ := json.Marshal(operatorNotes{Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil})
+	notes, _ := json.Marshal(operatorNotes{Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil, PID: os.Getpid()})
 	cluster, err := kube.Connect(os.Getenv("KUBECONFIG"), ledger.Ledger{})
 	if err != nil || os.WriteFile(os.Args[2], notes, 0o600) != nil {
 		panic(err)
 	}
 	readGate(cluster.Unrecorded, "OnlyThisBuildReadsIt")
 	for range time.Tick(100 * time.Millisecond) {
-		if err := keepRouters(context.Background(), cluster.Unrecorded); err != nil {
+		ctx, api := context.Background(), cluster.Unrecorded
+		if err := errors.Join(keepRouters(ctx, api), noteGenerations(ctx, api), evictTwins(ctx, api)); err != nil {
 			fmt.Println(err)
 		}
 	}
@@ -97,8 +110,40 @@ func keepRouters(ctx context.Context, api client.Client) error {
 	labels := map[string]string{apis.RouterLabel: apis.DefaultIngress}
 	routers := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-default"}, Spec: appsv1.DeploymentSpec{
 		Selector: &metav1.LabelSelector{MatchLabels: labels},
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "router", Image: "router"}}}},
+		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Name: "router", Image: "router",
+			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")}},
+		}}, TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{ // It turns the scheduler's own spreading off.
+			MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone, WhenUnsatisfiable: corev1.ScheduleAnyway,
+		}}}},
 	}}
 	_, err := controllerutil.CreateOrPatch(ctx, api, routers, func() error { routers.Spec.Replicas = controller.Spec.Replicas; return nil })
 	return err
+}
+
+func noteGenerations(ctx context.Context, api client.Client) error {
+	var controllers operatorv1.IngressControllerList
+	err := api.List(ctx, &controllers)
+	for _, c := range controllers.Items {
+		if c.Status.ObservedGeneration != c.Generation {
+			c.Status.ObservedGeneration = c.Generation
+			err = errors.Join(err, api.Status().Update(ctx, &c))
+		}
+	}
+	return err
+}
+
+func evictTwins(ctx context.Context, api client.Client) error {
+	age, _ := time.ParseDuration(os.Getenv("EVICT_AFTER"))
+	var pods corev1.PodList
+	if err := api.List(ctx, &pods, client.InNamespace(apis.IngressNamespace)); err != nil || age == 0 {
+		return err
+	}
+	settled := slices.DeleteFunc(pods.Items, func(p corev1.Pod) bool {
+		return p.DeletionTimestamp != nil || !kube.PodReady(p) || time.Since(p.Status.StartTime.Time) < age
+	})
+	if len(settled) != 2 || settled[0].Spec.NodeName != settled[1].Spec.NodeName {
+		return nil
+	}
+	return api.SubResource("eviction").Create(ctx, &settled[0], &policyv1.Eviction{})
 }

@@ -68,8 +68,9 @@ func TestTheLabStepRunsThePayloadsComponents(t *testing.T) {
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, registry.Host(), job.root)
 	job.env["RELEASE_IMAGE_LATEST"] = operatorPayload(registry, nightly, payloadtest.File{Name: "usr/bin/ingress-operator", Content: script})
 	job.parameters["REPRO_PULL_SECRET"] = job.write("pull-secret", `{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`)
-	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport, "fixed"
+	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle|agent", "fixed"
 
+	// The other two would be rehearsals.
 	r := job.step("ocp-repro-lab").exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Release).To(Equal(nightly))
 	g.Expect(r.Rehearsal).To(BeFalse())
@@ -84,7 +85,7 @@ func TestTheHostsStepWritesAnInventoryThatTheSuiteAccepts(t *testing.T) {
 	var hosts []string
 	for i := range 4 {
 		hosts = append(hosts, fmt.Sprintf(`{"name": "extraworker-%d", "ports": [{"address": "00:AA:00:00:00:0%[1]d"}],
-			"driver_info": {"address": "redfish://192.0.2.1:8000/%[1]d", "username": "admin", "password": "password"}}`, i))
+			"driver_info": {"address": "redfish://192.0.2.1:8000/%[1]d", "username": "admin", "password": "hunter2"}}`, i))
 	}
 	job.parameters["EXTRA_BAREMETALHOSTS_FILE"] = job.write("hosts.json", "["+strings.Join(hosts, ",")+"]")
 	job.write("shared/packet-conf.sh", "IP=192.0.2.1 SSHOPTS=(-q)")

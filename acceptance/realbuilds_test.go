@@ -41,7 +41,9 @@ func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
 	} {
 		t.Run(row.focus+" with "+row.build, func(t *testing.T) {
 			args, began := []string{"run", "--focus", row.focus, "--component", upstream(t, row.component, row.build)}, time.Now()
-			for _, r := range repro(t, append(args, row.also...)...).exits(t, report.ExitOK).verdicts(t, row.want...) {
+			// No record lists a bare build as affected.
+			status := map[verdict.Verdict]int{yes: report.ExitUnexpected, no: report.ExitOK}[row.want[0]]
+			for _, r := range repro(t, append(args, row.also...)...).exits(t, status).verdicts(t, row.want...) {
 				t.Logf("%s: %s in %.0fs: %s", r.Name(), r.Verdict, r.Seconds, r.Actual)
 				if r.Rehearsal || !strings.HasSuffix(componentOf(r, row.component).Source, row.build) {
 					t.Errorf("%s did not run %s: %+v", r.Name(), row.build, r.Components)
@@ -65,6 +67,7 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 		{"agent-shared-namespace", "agent-provider", "agent-provider-2.13", "agent-provider-2.15", nil},
 	} {
 		t.Run(pair.bug, func(t *testing.T) {
+			t.Parallel()
 			args := []string{"verify", pair.bug, "--before", upstream(t, pair.component, pair.before), "--after", upstream(t, pair.component, pair.after)}
 			began := time.Now()
 			verification := repro(t, append(args, pair.also...)...).exits(t, report.ExitOK, "\nverified: ")
@@ -74,11 +77,18 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 	}
 }
 
+func TestRealBuildsRefuseADelay(t *testing.T) {
+	t.Parallel()
+	repro(t, "verify", "router-eviction", "--before", upstream(t, "ingress-operator", "ingress-operator-4.20"),
+		"--after", upstream(t, "ingress-operator", "ingress-operator-4.20-slow")).
+		exits(t, report.ExitUnexpected, "after: still shows the bug in 1 of 4 runs")
+}
+
 // nothingElseVerifies rearranges the results of a verification that succeeded.
 func nothingElseVerifies(t *testing.T, bug string, verification *process) {
 	t.Helper()
 	before, after := filepath.Join(verification.artifacts, "before"), filepath.Join(verification.artifacts, "after")
-	repro(t, "verify", bug, "--before", before, "--after", after).exits(t, report.ExitOK, "\nverified: ")
+	repro(t, "verify", bug, "--before", before, "--after", after, "--repeat", "1").exits(t, report.ExitOK, "\nverified: ")
 	repro(t, "verify", bug, "--before", after, "--after", before).exits(t, report.ExitUnexpected, "before: did not show the bug", "after: still shows the bug")
 	repro(t, "verify", bug, "--before", before, "--after", before).exits(t, report.ExitUnexpected, "the same build")
 

@@ -1,14 +1,17 @@
 package acceptance_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,18 +27,24 @@ func traceable(t *testing.T, args ...string) *process {
 	return p
 }
 
-// survivors gives the command of each process that works in the run's folder.
-func (p *process) survivors() (commands []string) {
-	processes, _ := filepath.Glob("/proc/[0-9]*")
-	for _, process := range processes {
-		if dir, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(dir+"/", p.cmd.Dir+"/") {
+// processes gives the program of each process that works in the run's folder, or has that as its TMPDIR.
+func (p *process) processes() map[int]string {
+	programs := map[int]string{}
+	folder := filepath.Dir(p.artifacts)
+	all, _ := filepath.Glob("/proc/[0-9]*")
+	for _, process := range all {
+		dir, _ := os.Readlink(process + "/cwd")
+		environment, _ := os.ReadFile(process + "/environ")
+		if strings.HasPrefix(dir+"/", folder+"/") || bytes.Contains(environment, []byte("TMPDIR="+folder+"\x00")) {
+			pid, _ := strconv.Atoi(filepath.Base(process))
 			command, _ := os.ReadFile(process + "/cmdline")
-			program, _, _ := strings.Cut(string(command), "\x00")
-			commands = append(commands, program)
+			programs[pid], _, _ = strings.Cut(string(command), "\x00")
 		}
 	}
-	return commands
+	return programs
 }
+
+func (p *process) survivors() []string { return slices.Collect(maps.Values(p.processes())) }
 
 func (p *process) awaitEndOfAll(t *testing.T) {
 	t.Helper()

@@ -23,17 +23,18 @@ func TestRouterBugReproduces(t *testing.T) {
 	g.Expect(results[0].Timings).To(HaveLen(2))
 	g.Expect(results[0].Timings).To(HaveEach(HaveField("Compressed", true)))
 	g.Expect(results[1].Reason).To(HavePrefix("The routers spread"))
+	g.Expect(results[0].Assumed).To(ContainElement(ContainSubstring("as in cluster-ingress-operator f86aaea41")))
 }
 
 func reuseFlag(c *kubevirt.Cluster) string {
 	return "--hypershift-reuse=" + c.Hosted.Namespace + "/" + c.Hosted.Name
 }
 
-func TestRoutersSpreadWhenHighlyAvailableFromTheStart(t *testing.T) {
+func TestAHighlyAvailableClusterCannotShowTheBug(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
 	cluster := standing(t, h, "4.20.10", kubevirt.New, func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable })
-	h.run(t, "--focus", routerReport, reuseFlag(cluster)).exits(t, 1, "The routers spread").verdicts(t, verdict.NotReproduced)
+	h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "it is HighlyAvailable")
 }
 
 func TestRouterOnAReusedCluster(t *testing.T) {
@@ -60,7 +61,7 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 			node := &nodes.Items[i]
 			must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) }))
 		}
-		h.run(t, "--focus", routerReport, reuseFlag(cluster)).exits(t, 1, "The routers spread").verdicts(t, verdict.NotReproduced)
+		h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "its workers are in the zones")
 	})
 	t.Run("one usable node", func(t *testing.T) {
 		node := &nodes.Items[0]

@@ -27,7 +27,9 @@ import (
 const planted = "planted-marker"
 
 // The credentials of the configuration, by what they are for.
-var plantedValues = []string{"registry", "aws-id", "aws-key", "azure", "gcp", "bmc", "environment"}
+var plantedValues = []string{"registry", "aws-id", "aws-key", "azure", "gcp", "environment"}
+
+const shortPassword = "qz7kw"
 
 func marker(use string) string { return planted + "-" + use }
 
@@ -41,7 +43,7 @@ func withMarkers(t *testing.T, lab *hub, args ...string) *process {
 		"--hive-aws-credentials", keys, "--aws-credentials", keys,
 		"--hive-azure-credentials", writeFile(t, "azure.json", `{"subscriptionId": "s", "clientId": "c", "tenantId": "t", "clientSecret": %q}`, marker("azure")),
 		"--hive-gcp-credentials", writeFile(t, "gcp.json", `{"type": "service_account", "project_id": "p", "private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`, marker("gcp")),
-		"--agent-inventory", ownHosts(t, marker("bmc"))}, args...)...)
+		"--agent-inventory", ownHosts(t, shortPassword)}, args...)...)
 	run.cmd.Env = append(run.cmd.Env, "AWS_SESSION_TOKEN="+marker("environment"))
 	return run.start(t)
 }
@@ -74,7 +76,7 @@ func (p *process) publishesNone(t *testing.T, secrets ...string) (all string) {
 	}))
 	for where, text := range texts {
 		all += text
-		for _, secret := range append(secrets, planted, awsapi.SessionSecretPrefix, "\n  kind: Secret\n") {
+		for _, secret := range append(secrets, planted, shortPassword, awsapi.SessionSecretPrefix, "\n  kind: Secret\n") {
 			if reveals(text, secret) {
 				t.Errorf("%s has %q", where, secret)
 			}
@@ -96,6 +98,7 @@ func TestCredentialsThatAClusterEchoesAreNotPublished(t *testing.T) {
 
 	// Bare, so that only knowing the value can find it; and two that the run never read, which only their shape gives away.
 	echo := fmt.Sprintf("echo of %s https://u:%s@proxy.invalid/?api_key=%s", strings.Join(tokens, " "), marker("proxy"), marker("query"))
+	echo += " " + shortPassword
 	for _, use := range plantedValues {
 		echo += " " + marker(use) + " " + encoded("x"+marker(use))
 	}

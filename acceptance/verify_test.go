@@ -50,12 +50,24 @@ func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(run.artifacts, verification.File))
 	must(t, err)
 	for _, text := range []string{
-		"machine-config: " + before + " sha256:", "machine-config: " + after + " sha256:", "`cluster-autoscaler`", "DaemonSets request",
+		"machine-config: " + before + " sha256:", "machine-config: ./" + filepath.Base(after) + " sha256:", "s in true time`", "s in compressed time", "`cluster-autoscaler`", "DaemonSets request",
 		"`12 workers [4 4 4]` | `10 workers [4 3 3]`", "repro verify autoscaler-scale-down --case report --before", "\n/verified by autoscaler-scale-down report\n",
 	} {
 		NewWithT(t).Expect(string(page)).To(ContainSubstring(text))
 	}
+	NewWithT(t).Expect(string(page)).NotTo(ContainSubstring(filepath.Dir(after)))
 	nothingElseVerifies(t, "autoscaler-scale-down", run)
+}
+
+func TestVerifyRefusesADelay(t *testing.T) {
+	needsNamespaces(t)
+	needsFull(t)
+	t.Parallel()
+	build := func(after string) string {
+		return "ingress-operator=" + executable(t, newSmallOperator(t).evicting(after).script)
+	}
+	repro(t, "verify", "router", "--before", build("30s"), "--after", build("45s"), "--repeat", "1").
+		exits(t, report.ExitUnexpected, "after, in true time", "after: still shows the bug in 1 of 2 runs")
 }
 
 func TestASizingScriptThatFailsGivesNoVerdict(t *testing.T) {
@@ -74,7 +86,10 @@ func TestVerifyTakesEarlierResults(t *testing.T) {
 			`"verdict": %q, "payloadDigest": %q, "reason": "the install failed"}]}`+"\r\n", v, digest)
 	}
 	broken := live(verdict.Reproduced, "sha256:1")
-	run := repro(t, "verify", "router", "--before", broken, "--after", live(verdict.NotReproduced, "sha256:2")).exits(t, report.ExitOK, "\nverified: ")
+	run := repro(t, "verify", "router", "--before", broken, "--after", live(verdict.NotReproduced, "sha256:2"), "--repeat", "1").
+		exits(t, report.ExitOK, "\nverified: ")
+	repro(t, "verify", "router", "--before", broken, "--after", live(verdict.NotReproduced, "sha256:2")).
+		exits(t, report.ExitInconclusive, "before: has 1 of the 3 runs")
 	repro(t, "verify", "router", "--before", broken, "--after", live(verdict.Inconclusive, "sha256:2"), "--artifacts", run.artifacts).
 		exits(t, report.ExitInconclusive, "not verified", "after: run 1 was inconclusive: the install failed")
 	NewWithT(t).Expect(os.ReadFile(filepath.Join(run.artifacts, verification.File))).NotTo(ContainSubstring("/verified"))

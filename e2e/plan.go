@@ -3,19 +3,17 @@ package e2e
 import (
 	"context"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/builds"
+	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
 // Prepare is spec.NewPlan, and also fetches all that a run with real components needs: once contained, it has no network.
 func Prepare(ctx context.Context, cfg config.Config, selected func(name string) bool, progress io.Writer) (spec.Plan, error) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := supervisor.Interruptible(ctx)
 	defer stop()
 	bugs, err := spec.Focused(cfg.Focus, selected)
 	if err != nil {

@@ -1,22 +1,20 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
-	"regexp"
-	"strings"
+	"sync"
+	"time"
 
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/lab"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
-	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
@@ -28,30 +26,13 @@ func Main(m interface{ Run() int }) {
 	Dispatch()
 	flags := config.Bind(flag.CommandLine)
 	flag.Parse()
-	var err error
-	switch {
-	case containedRole.Is():
-		plan, err = supervisor.ReceivePlan()
-	case underGinkgo():
-		if plan, err = planFromFlags(flags); err == nil && plan.Config.Isolated() && !plan.Config.DryRun && runsSpecsHere() {
-			status, err := runContained(plan)
-			exitOnBadInput(err)
-			os.Exit(status)
-		}
+	if underGinkgo() {
+		var err error
+		plan, err = planFromFlags(flags)
+		exitOnBadInput(err)
+		plan.UnderGinkgo = true
 	}
-	exitOnBadInput(err)
 	os.Exit(m.Run())
-}
-
-func underGinkgo() (found bool) {
-	flag.Visit(func(f *flag.Flag) { found = found || strings.HasPrefix(f.Name, "ginkgo.") })
-	return found
-}
-
-// runsSpecsHere is false where the supervisor runs them, which contains each job by itself.
-func runsSpecsHere() bool {
-	suiteConfig, _ := ginkgo.GinkgoConfiguration()
-	return plan.Config.Procs == 1 || suiteConfig.ParallelTotal > 1 || suiteConfig.DryRun
 }
 
 // T is the part of testing.T that the suite uses.
@@ -61,29 +42,57 @@ type T interface {
 }
 
 // Run runs the reproducers under the ginkgo command. Under a bare go test it skips, and provisions nothing.
+// The supervisor runs each job, as it does for repro run, and Ginkgo's specs give the results.
 func Run(t T) {
 	if plan.Jobs == nil {
 		t.Skip("the reproducers build clusters: run them with go tool ginkgo -focus NAME")
 	}
-	suiteConfig, _ := ginkgo.GinkgoConfiguration()
 	if plan.Config.DryRun {
 		exitOnBadInput(plan.DryRun(os.Stdout))
 		return
 	}
-	if !suiteConfig.DryRun {
-		exitOnBadInput(plan.Begin())
+	suiteConfig, _ := ginkgo.GinkgoConfiguration()
+	if suiteConfig.DryRun {
+		runSpecs(t, nil, nil)
+		return
 	}
-	if runsSpecsHere() {
-		spec.Suite{Plan: plan, StartLab: lab.Start, Progress: os.Stderr}.Run(t)
-	} else {
-		ctx, stop := supervisor.Interruptible(context.Background())
-		defer stop()
-		supervisor.Run(ctx, plan, os.Stderr)
+	ctx, stop := supervisor.Interruptible(context.Background())
+	defer stop()
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	go interruptIfOrphaned(ctx, interrupt)
+	// The first of Ginkgo's processes starts before the others' specs, and outlives them.
+	first := suiteConfig.ParallelProcess == 1
+	if plan.Config.LearnCredentials(); first {
+		end, err := plan.Begin()
+		exitOnBadInput(err)
+		defer end()
 	}
-	// The first of Ginkgo's processes outlives the others.
-	if !suiteConfig.DryRun && suiteConfig.ParallelProcess == 1 && plan.Finish(os.Stdout) != report.ExitOK {
+	// Not the file itself: Ginkgo waits for whoever holds the output that it intercepts.
+	jobs := supervisor.Start(ctx, plan, struct{ io.Writer }{os.Stderr})
+	var launching sync.WaitGroup
+	if plan.Config.Procs > 1 && suiteConfig.ParallelTotal == 1 {
+		launching.Go(jobs.LaunchAll)
+	}
+	if !runSpecs(t, jobs, interrupt) && suiteConfig.FailFast {
+		interrupt(errors.New("-fail-fast"))
+	}
+	launching.Wait()
+	if jobs.Wait(); first && plan.Finish(os.Stdout) != report.ExitOK {
 		t.Fail()
 	}
+}
+
+// interruptIfOrphaned ends a run whose ginkgo command has died, as it does of any signal but two.
+func interruptIfOrphaned(ctx context.Context, interrupt context.CancelCauseFunc) {
+	for parent := os.Getppid(); os.Getppid() == parent; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	interrupt(errors.New("the ginkgo command has ended"))
 }
 
 func exitOnBadInput(err error) {
@@ -91,35 +100,4 @@ func exitOnBadInput(err error) {
 		fmt.Fprintln(os.Stderr, "repro:", err)
 		os.Exit(report.ExitUsage)
 	}
-}
-
-func planFromFlags(flags *config.Flags) (spec.Plan, error) {
-	cfg, err := flags.Load()
-	if err != nil {
-		return spec.Plan{}, err
-	}
-	suiteConfig, _ := ginkgo.GinkgoConfiguration()
-	if suiteConfig.LabelFilter != "" || suiteConfig.FocusFiles != nil || suiteConfig.SkipFiles != nil {
-		return spec.Plan{}, fmt.Errorf("choose cases with -focus and -skip, and releases with -- --release")
-	}
-	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectFixed))
-	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
-		return spec.Plan{}, errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
-	}
-	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
-		return spec.Plan{}, errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
-	}
-	if suiteConfig.ParallelTotal > 1 {
-		// Each of Ginkgo's processes must arrive at the same id.
-		cfg.RunID = cmp.Or(cfg.RunID, fmt.Sprintf("ginkgo-%d-%d", suiteConfig.RandomSeed, os.Getppid()))
-	}
-	focus, err := regexp.Compile(strings.Join(suiteConfig.FocusStrings, "|"))
-	if err != nil {
-		return spec.Plan{}, fmt.Errorf("-focus: %w", err)
-	}
-	skip, err := regexp.Compile(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
-	if err != nil {
-		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
-	}
-	return Prepare(context.Background(), cfg, func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) }, os.Stderr)
 }

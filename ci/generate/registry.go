@@ -132,13 +132,13 @@ func (in inputs) registry() []entry {
 	payload := []dependency{{"release:latest", "RELEASE_IMAGE_LATEST"}}
 	inLab, live := budgetFor(config.TargetLab, in.bugs), in.liveBudget()
 
-	lab := newRef(labStep, inLab.step, inLab.grace, "Runs every reproducer in the lab, with the payload's own components. It needs no cloud.")
+	lab := newRef(labStep, inLab.step, inLab.grace, "Runs in the lab each reproducer whose component is in the payload, or is given. It needs no cloud.")
 	// The components run in a user and network namespace, which an ordinary pod may not make.
 	lab.NestedPodman, lab.Dependencies, lab.Resources = true, payload, requests("4", "6Gi")
 	lab.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
 	lab.Env = slices.Concat(
-		settings("release", "component", "noIsolation", "procs=2", "pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+inLab.run.String()),
-		onDemand("focus", "expect", "repeat", "component"))
+		settings("release", "component", "mce", "noIsolation", "procs=2", "pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+inLab.run.String()),
+		onDemand("focus", "expect", "repeat", "component", "mce"))
 
 	run := newRef(runStep, live.step, live.grace, "Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.")
 	run.Dependencies = payload

@@ -11,7 +11,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // Workaround is the case that applies the remedy.
@@ -68,7 +67,9 @@ type Case struct {
 // Entry is one version, and how its state is known.
 type Entry struct {
 	Version release.Version `yaml:"version"`
-	Source  string          `yaml:"source"`
+	// Since is the first day on which every dated build of a fixed entry's stream has the fix.
+	Since  release.Day `yaml:"since"`
+	Source string      `yaml:"source"`
 }
 
 // NameForm is what the names of bugs and cases look like.
@@ -106,6 +107,9 @@ func (r Record) validate() error {
 		require(NameForm.MatchString(c.Name) && !seen[c.Name], "case %q needs a name of its own: lower-case words joined by dashes", c.Name)
 		seen[c.Name] = true
 		require(c.Needs == "" || c.Needs == RealComponent || c.Needs == LiveHub, "case %s: needs must be %s or %s", c.Name, RealComponent, LiveHub)
+		for _, e := range c.Affected {
+			require(e.Since.IsZero(), "case %s: since dates a fix, and %s is listed as affected", c.Name, e.Version)
+		}
 		versions := map[string]bool{}
 		for _, e := range slices.Concat(c.Affected, c.Fixed) {
 			require(!e.Version.IsZero() && e.Source != "", "case %s: each entry needs a version and a source", c.Name)
@@ -122,25 +126,4 @@ func (r Record) Case(name string) Case {
 		return r.Cases[i]
 	}
 	return Case{}
-}
-
-// Expectation says what a case should show. Give the most exact version first: the first one that the record knows decides.
-func (r Record) Expectation(caseName string, versions ...release.Version) verdict.Expectation {
-	if r.Guard || caseName == Workaround {
-		return verdict.Fixed
-	}
-	history := release.History[verdict.Expectation]{Lasts: func(e verdict.Expectation) bool { return e == verdict.Fixed }}
-	c := r.Case(caseName)
-	for _, e := range c.Affected {
-		history.Facts = append(history.Facts, release.Fact[verdict.Expectation]{Version: e.Version, Value: verdict.Affected})
-	}
-	for _, e := range c.Fixed {
-		history.Facts = append(history.Facts, release.Fact[verdict.Expectation]{Version: e.Version, Value: verdict.Fixed})
-	}
-	for _, v := range versions {
-		if expectation, known := history.At(v); known {
-			return expectation
-		}
-	}
-	return verdict.UnknownVersion
 }

@@ -1,6 +1,7 @@
 package bug_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -48,10 +49,41 @@ func TestExpectation(t *testing.T) {
 	NewWithT(t).Expect(parsed.Expectation(bug.Workaround, release.MustParseVersion("4.21.0"))).To(Equal(verdict.Fixed))
 }
 
+func TestABuildWhoseNameHidesItsAgeCannotHideARegression(t *testing.T) {
+	const fixed, affected, unknown = verdict.Fixed, verdict.Affected, verdict.UnknownVersion
+	parse := func(since string) bug.Record {
+		parsed, err := bug.Parse(fmt.Appendf(nil, `{name: a, title: b, topology: c, reported: "4.21", decides: report,
+  cases: [{name: report, fixed: [{version: 4.21.5, source: s%s}],
+    affected: [{version: 4.21.0, source: s}, {version: 4.21.0-okd-scos.2, source: s}]}]}`, since))
+		NewWithT(t).Expect(err).To(Succeed())
+		return parsed
+	}
+	// Each version gives what is expected without a date, and with one.
+	wanted := map[string][2]verdict.Expectation{
+		"4.21.0-okd-scos.2": {affected, affected}, "4.21.0-okd-scos.9": {fixed, fixed}, "4.21": {fixed, fixed},
+		"4.21.0-ec.1": {unknown, unknown}, "4.21.0-rc.2-multi": {unknown, unknown}, "4.21.3": {unknown, unknown},
+		"4.21.0-multi-aarch64": {affected, affected}, "4.21.5-s390x": {fixed, fixed}, "4.21.10-x86_64": {fixed, fixed},
+		"4.22.0-ec.0": {fixed, fixed}, "4.22.0-0.nightly-2026-01-01-000000": {fixed, fixed}, "4.20.9": {unknown, unknown},
+	}
+	for _, form := range []string{
+		"nightly-%s", "ci-%s", "nightly-multi-%s", "nightly-arm64-%s", "nightly-ppc64le-%s", "nightly-s390x-%s",
+		"okd-scos-%s", "konflux-nightly-%s", "ci.test-%s-ci-op-x1y2-latest",
+	} {
+		wanted["4.21.0-0."+fmt.Sprintf(form, "2026-03-14-235959")] = [2]verdict.Expectation{fixed, affected}
+		wanted["4.21.0-0."+fmt.Sprintf(form, "2026-03-15-000000")] = [2]verdict.Expectation{fixed, fixed}
+	}
+	for text, want := range wanted {
+		v := release.MustParseVersion(text)
+		got := [2]verdict.Expectation{parse("").Expectation("report", v), parse(", since: 2026-03-15").Expectation("report", v)}
+		NewWithT(t).Expect(got).To(Equal(want), text)
+	}
+}
+
 func TestParseRefusesAFaultyRecord(t *testing.T) {
 	for cause, edit := range map[string][2]string{
 		"field titel not found": {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
+		"is not a date": {`"4.19",`, `"4.19", since: March,`}, "since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
 	} {
 		_, err := bug.Parse([]byte(strings.Replace(record, edit[0], edit[1], 1)))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)))
@@ -65,10 +97,10 @@ func TestOutcomeFollowsTheMode(t *testing.T) {
 		known, fixed verdict.Outcome
 	}{
 		{verdict.Reproduced, verdict.Affected, verdict.AsExpected, verdict.NotFixed},
-		{verdict.Reproduced, verdict.UnknownVersion, verdict.AsExpected, verdict.NotFixed},
+		{verdict.Reproduced, verdict.UnknownVersion, verdict.NotFixed, verdict.NotFixed},
 		{verdict.Reproduced, verdict.Fixed, verdict.Regression, verdict.Regression},
 		{verdict.NotReproduced, verdict.Affected, verdict.ApparentlyFixed, verdict.AsExpected},
-		{verdict.NotReproduced, verdict.UnknownVersion, verdict.AsExpected, verdict.AsExpected},
+		{verdict.NotReproduced, verdict.UnknownVersion, verdict.NotOnRecord, verdict.AsExpected},
 		{verdict.Inconclusive, verdict.Affected, verdict.Infrastructure, verdict.Infrastructure},
 		{verdict.Skipped, verdict.Fixed, verdict.NotRun, verdict.NotRun},
 	} {

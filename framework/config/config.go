@@ -17,6 +17,7 @@ const (
 //	arg      what the value is called in help; FILE and DIR are paths, which must exist
 //	default  the value when none is given, and lab, the one that replaces it in the lab
 //	oneof    the values allowed
+//	topology the topology whose verdicts the setting can change
 type Config struct {
 	Run
 	Hub
@@ -47,6 +48,8 @@ type Run struct {
 	Repeat       int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
 	Procs        int               `key:"procs" default:"1" help:"run N clusters side by side"`
 	MaxClusters  int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
+	NoRehearsals bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
+	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
 	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
 	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
@@ -64,21 +67,21 @@ type Hub struct {
 
 // Hive describes the spoke.
 type Hive struct {
-	Platform           string        `key:"platform" default:"aws" oneof:"aws|azure|gcp" help:"the cloud of a Hive spoke"`
+	Platform           string        `key:"platform" topology:"hive" default:"aws" oneof:"aws|azure|gcp" help:"the cloud of a Hive spoke"`
 	AWSCredentials     string        `key:"awsCredentials" arg:"FILE" help:"a shared-credentials file with a lasting key under [default]"`
 	AzureCredentials   string        `key:"azureCredentials" arg:"FILE" help:"a service principal's osServicePrincipal.json"`
 	GCPCredentials     string        `key:"gcpCredentials" arg:"FILE" help:"a service account's key, as JSON"`
 	Region             string        `key:"region" help:"the spoke's region (default: us-east-2, centralus or us-central1)"`
 	Zones              []string      `key:"zones" arg:"A,B,C" help:"three zones (default: the region's first three, or those of a reused spoke)"`
-	WorkerType         string        `key:"workerType" help:"the workers' instance type (default: one with 2 CPUs and 8 GiB)"`
+	WorkerType         string        `key:"workerType" topology:"hive" help:"the workers' instance type (default: one with 2 CPUs and 8 GiB)"`
 	AzureResourceGroup string        `key:"azureResourceGroup" help:"the resource group that holds the base domain's zone"`
-	Reuse              string        `key:"reuse" arg:"NAMESPACE/NAME" help:"an installed ClusterDeployment to use; it is restored, never deleted"`
+	Reuse              string        `key:"reuse" topology:"hive" arg:"NAMESPACE/NAME" help:"an installed ClusterDeployment to use; it is restored, never deleted"`
 	DeleteAfter        time.Duration `key:"deleteAfter" default:"8h" help:"when Hive deletes a spoke that outlives its run"`
 }
 
 // HyperShift describes hosted clusters.
 type HyperShift struct {
-	Reuse string `key:"reuse" arg:"NAMESPACE/NAME" help:"a KubeVirt HostedCluster to use; it is restored, never deleted"`
+	Reuse string `key:"reuse" topology:"kubevirt" arg:"NAMESPACE/NAME" help:"a KubeVirt HostedCluster to use; it is restored, never deleted"`
 }
 
 // Agent describes the hosts of agent clusters.
@@ -101,11 +104,12 @@ type Timeouts struct {
 
 // Timers say how long a state must last before it counts.
 type Timers struct {
-	Autoscaler   time.Duration `key:"autoscaler" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
-	PoolStuck    time.Duration `key:"poolStuck" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`
-	RoutersQuiet time.Duration `key:"routersQuiet" default:"5m" lab:"4s" help:"ready routers that nothing evicts for this long are stable"`
-	NodeStartup  time.Duration `key:"nodeStartup" default:"8m" lab:"3s" help:"auto-repair replaces a worker that has no Node after this long"`
-	AgentsIdle   time.Duration `key:"agentsIdle" default:"10m" lab:"3s" help:"a short pool whose hosts do not change for this long stays short"`
+	Probe        time.Duration `key:"probe" default:"10s" lab:"500ms" help:"how often a component is asked for a sign of life; 30 of these without one withdraw the verdict"`
+	Autoscaler   time.Duration `key:"autoscaler" topology:"hive" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
+	PoolStuck    time.Duration `key:"poolStuck" topology:"hive" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`
+	RoutersQuiet time.Duration `key:"routersQuiet" topology:"kubevirt" default:"5m" lab:"4s" help:"ready routers that nothing evicts for this long are stable"`
+	NodeStartup  time.Duration `key:"nodeStartup" topology:"hypershift-aws" default:"8m" lab:"3s" help:"auto-repair replaces a worker that has no Node after this long"`
+	AgentsIdle   time.Duration `key:"agentsIdle" topology:"agent" default:"10m" lab:"3s" help:"a short pool whose hosts do not change for this long stays short"`
 }
 
 // Lab holds the inputs of the local hub.

@@ -5,17 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
+
+// mostErrors is how many mistakes in a file are named.
+const mostErrors = 5
 
 // fileReader walks YAML nodes rather than decoding them, so that 4.20 stays 4.20 and errors have a line.
 type fileReader struct {
@@ -33,7 +34,7 @@ func readFile(path string) (map[string]value, error) {
 	r := fileReader{path: path, settings: Settings(), values: map[string]value{}}
 	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
+		if err := documents.Decode(&document); errors.Is(err, io.EOF) || r.gaveUp() {
 			return r.values, errors.Join(r.errs...)
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, textfile.ExplainYAML(text, err))
@@ -43,8 +44,14 @@ func readFile(path string) (map[string]value, error) {
 }
 
 func (r *fileReader) fail(at *yaml.Node, format string, args ...any) {
-	r.errs = append(r.errs, fmt.Errorf("%s:%d: %s", r.path, at.Line, fmt.Sprintf(format, args...)))
+	if len(r.errs) < mostErrors {
+		r.errs = append(r.errs, fmt.Errorf("%s:%d: %s", r.path, at.Line, fmt.Sprintf(format, args...)))
+	} else if !r.gaveUp() {
+		r.errs = append(r.errs, fmt.Errorf("%s:%d: more errors follow", r.path, at.Line))
+	}
 }
+
+func (r *fileReader) gaveUp() bool { return len(r.errs) > mostErrors }
 
 func (r *fileReader) section(prefix string, node *yaml.Node) {
 	if node.Tag == "!!null" {
@@ -55,6 +62,9 @@ func (r *fileReader) section(prefix string, node *yaml.Node) {
 		return
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
+		if r.gaveUp() {
+			return
+		}
 		key, content := prefix+pair[0].Value, followAlias(pair[1])
 		if i := slices.IndexFunc(r.settings, func(s Setting) bool { return s.Key == key }); i >= 0 {
 			r.setting(r.settings[i], pair[0], content)
@@ -114,47 +124,4 @@ func (r *fileReader) suggest(key string) string {
 		}
 	}
 	return ""
-}
-
-// WriteLive saves how to reach c's hub, as a file that aims a live run at it.
-func (c Config) WriteLive(path string) error {
-	defaults := Defaults(TargetLive)
-	root := &yaml.Node{Kind: yaml.MappingNode}
-	sections := map[string]*yaml.Node{}
-	add := func(to *yaml.Node, key string, content *yaml.Node) {
-		to.Content = append(to.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, content)
-	}
-	add(root, "target", &yaml.Node{Kind: yaml.ScalarNode, Value: TargetLive})
-	for _, s := range Settings() {
-		current := s.field(&c).Interface()
-		if s.Main || strings.HasPrefix(s.Key, "lab.") || reflect.DeepEqual(current, s.field(&defaults).Interface()) {
-			continue
-		}
-		if d, ok := current.(time.Duration); ok {
-			current = d.String()
-		}
-		content := &yaml.Node{}
-		if err := content.Encode(current); err != nil {
-			return err
-		}
-		section, key, nested := strings.Cut(s.Key, ".")
-		if !nested {
-			add(root, s.Key, content)
-			continue
-		}
-		if sections[section] == nil {
-			sections[section] = &yaml.Node{Kind: yaml.MappingNode}
-			add(root, section, sections[section])
-		}
-		add(sections[section], key, content)
-	}
-	data, err := yaml.Marshal(root)
-	if err != nil {
-		return err
-	}
-	// Whoever waits for the file must never read half of it.
-	if err := os.WriteFile(path+".next", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".next", path)
 }

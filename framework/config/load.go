@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"flag"
+	"fmt"
 	"maps"
 	"os"
 	"reflect"
@@ -54,6 +55,34 @@ func (f *Flags) SetDefault(key, text string) {
 // Load builds the configuration. A flag wins over a variable, that over the file, that over a CI step, and that over the default.
 // The error names every bad value.
 func (f *Flags) Load() (Config, error) {
+	given, err := f.gather()
+	if err != nil {
+		return Config{}, err
+	}
+	return build(given)
+}
+
+// LoadRun is Load for a command that runs specs. The lab ignores whatever names a real cluster, so that takes a
+// target.
+func (f *Flags) LoadRun() (Config, error) {
+	given, err := f.gather()
+	if err != nil {
+		return Config{}, err
+	}
+	c, err := build(given)
+	if _, chosen := given["target"]; chosen || err != nil {
+		return c, err
+	}
+	for _, key := range []string{"kubeconfig", "hive.reuse", "hypershift.reuse"} {
+		if v, set := given[key]; set && len(items(v.texts)) > 0 {
+			return c, fmt.Errorf("%s names a real cluster, and no target is set: "+
+				"pass --target live to use it, or --target lab to run without it", v.origin)
+		}
+	}
+	return c, nil
+}
+
+func (f *Flags) gather() (map[string]value, error) {
 	given := maps.Clone(f.defaults)
 	path := cmp.Or(os.Getenv("REPRO_CONFIG"), stepFile("SHARED_DIR", "repro.yaml"))
 	if n := len(f.file.texts); n > 0 {
@@ -62,7 +91,7 @@ func (f *Flags) Load() (Config, error) {
 	if path != "" {
 		inFile, err := readFile(path)
 		if err != nil {
-			return Config{}, err
+			return nil, err
 		}
 		maps.Copy(given, inFile)
 	}
@@ -77,7 +106,7 @@ func (f *Flags) Load() (Config, error) {
 		}
 	}
 	addStepSettings(given)
-	return build(given)
+	return given, nil
 }
 
 // LoadLive is Load for a command that works only on a live hub, and so needs its time-outs.
@@ -109,12 +138,12 @@ func Defaults(target string) Config {
 func build(given map[string]value) (Config, error) {
 	var c Config
 	var errs []error
-	// The target is declared before every setting whose default depends on it.
+	// The target and trueTime are declared before every setting whose default depends on them.
 	for _, s := range Settings() {
 		v, ok := given[s.Key]
 		if !ok {
 			text := s.Default
-			if c.Target == TargetLab {
+			if c.Target == TargetLab && (!c.TrueTime || !s.stretches()) {
 				text = cmp.Or(s.LabDefault, text)
 			}
 			if text == "" {

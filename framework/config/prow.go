@@ -52,10 +52,18 @@ func addStepSettings(given map[string]value) {
 	if asked := items(given["release"].texts); asked == nil || len(asked) == 1 && bareStream.MatchString(asked[0]) {
 		add("releaseImage", "RELEASE_IMAGE_LATEST", os.Getenv("RELEASE_IMAGE_LATEST"))
 	}
-	if id := os.Getenv("PROW_JOB_ID"); id != "" {
-		add("runID", "PROW_JOB_ID", "prow-"+id)
+	if id := JobRunID(); id != "" {
+		add("runID", "PROW_JOB_ID", id)
 		add("jobURL", "JOB_NAME", jobURL())
 	}
+}
+
+// JobRunID is the id of the runs of the Prow job that this process is in, or empty.
+func JobRunID() string {
+	if id := os.Getenv("PROW_JOB_ID"); id != "" {
+		return "prow-" + id
+	}
+	return ""
 }
 
 func jobURL() string {

@@ -21,9 +21,10 @@ type Setting struct {
 	// Main marks the settings that help shows: those that say what to run.
 	Main bool
 
-	allowed []string
-	index   []int
-	kind    reflect.Type
+	topology string
+	allowed  []string
+	index    []int
+	kind     reflect.Type
 }
 
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
@@ -48,7 +49,7 @@ func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting
 		s := Setting{
 			Key: key, Flag: flag, Variable: "REPRO_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_")),
 			Help: field.Tag.Get("help"), Arg: argName(field), Default: field.Tag.Get("default"), LabDefault: field.Tag.Get("lab"),
-			Main: section == reflect.TypeFor[Run](), index: at, kind: field.Type,
+			Main: section == reflect.TypeFor[Run](), index: at, kind: field.Type, topology: field.Tag.Get("topology"),
 		}
 		if oneOf := field.Tag.Get("oneof"); oneOf != "" {
 			s.allowed, s.Arg = strings.Split(oneOf, "|"), oneOf

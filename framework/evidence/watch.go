@@ -85,6 +85,7 @@ var ErrWatchLost = errors.New("the watch was lost and cannot be resumed")
 
 func (r *Recorder[T]) add(object *unstructured.Unstructured, deleted bool) error {
 	change := Change[T]{At: time.Now(), Deleted: deleted}
+	object.SetManagedFields(nil)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &change.Object); err != nil {
 		return err
 	}
@@ -107,4 +108,21 @@ func (r *Recorder[T]) Changes() ([]Change[T], error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.changes), r.err
+}
+
+// Gap says why a history may lack changes. Unlike most errors, it can be saved with that history.
+type Gap struct {
+	Cause string
+	// Lost is set if waiting will not close the gap.
+	Lost bool
+}
+
+func (g *Gap) Error() string { return g.Cause }
+
+// GapOf joins the errors of Changes. It is nil if they all are.
+func GapOf(errs ...error) *Gap {
+	if err := errors.Join(errs...); err != nil {
+		return &Gap{Cause: err.Error(), Lost: errors.Is(err, ErrWatchLost)}
+	}
+	return nil
 }

@@ -23,7 +23,7 @@ func (s *Snapshot) Write(dir string) error {
 		errs = append(errs, writeFile(filepath.Join(dir, "not-collected.txt"), []byte(redact.Text(err.Error())+"\n")))
 	}
 	for name, data := range s.Files {
-		errs = append(errs, writeFile(filepath.Join(dir, name), data))
+		errs = append(errs, writeFile(filepath.Join(dir, name), []byte(redact.Text(string(data)))))
 	}
 	for _, entry := range s.sorted() {
 		if entry.err != nil || entry.kind.Kind == "Secret" {

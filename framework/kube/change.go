@@ -58,6 +58,11 @@ func (c *Cluster) Create(ctx context.Context, objects ...client.Object) error {
 		if err := write(ctx, func(ctx context.Context) error { return c.Unrecorded.Create(ctx, object) }); err != nil {
 			return fmt.Errorf("creating %s: %w", RefTo(object), err)
 		}
+		created := c.entry(ledger.Create, object)
+		created.UID = object.GetUID()
+		if err := c.ledger.Confirm(created); err != nil {
+			return fmt.Errorf("writing the ledger: %w", err)
+		}
 	}
 	return nil
 }

@@ -65,6 +65,13 @@ func Connect(kubeconfig string, book ledger.Ledger) (*Cluster, error) {
 	return hub.dial(config)
 }
 
+// Over makes a hub of a client that exists.
+func Over(api client.Client, book ledger.Ledger) *Cluster {
+	hub := &Cluster{Name: "hub", Reader: api, Unrecorded: api, ledger: book}
+	hub.ledger.Mirror = hub.mirror
+	return hub
+}
+
 // Guest reaches a cluster through its admin kubeconfig on the hub.
 func (c *Cluster) Guest(ctx context.Context, name string, guest ledger.Guest) (*Cluster, error) {
 	var secret corev1.Secret

@@ -32,6 +32,7 @@ func (c *Cluster) OpenMirror(ctx context.Context) error {
 	} else if !apierrors.IsNotFound(err) {
 		return fmt.Errorf("looking for %s: %w", RefTo(mirror), err)
 	}
+	mirror.Annotations = map[string]string{heartbeatAnnotation: now()}
 	return c.Create(ctx, mirror)
 }
 
@@ -48,17 +49,25 @@ func (c *Cluster) mirror(entry ledger.Entry) error {
 	}))
 }
 
+func (c *Cluster) mirrors(ctx context.Context, selector client.ListOption) ([]corev1.ConfigMap, error) {
+	var all corev1.ConfigMapList
+	if err := c.List(ctx, &all, client.InNamespace(ledger.MirrorOf("").Namespace), selector); err != nil {
+		return nil, fmt.Errorf("looking for ledgers on the hub: %w", err)
+	}
+	return slices.DeleteFunc(all.Items, func(m corev1.ConfigMap) bool {
+		_, isMirror := ledger.MirroredScope(m.Name)
+		return !isMirror
+	}), nil
+}
+
 // Mirrored returns a run's entries as the hub has them, oldest first.
 func (c *Cluster) Mirrored(ctx context.Context, run string) (entries []ledger.Entry, err error) {
-	var mirrors corev1.ConfigMapList
-	if err := c.List(ctx, &mirrors, client.InNamespace(ledger.MirrorOf("").Namespace), client.MatchingLabels{ledger.RunLabel: run}); err != nil {
-		return nil, fmt.Errorf("looking for the run's ledger on the hub: %w", err)
+	mirrors, err := c.mirrors(ctx, client.MatchingLabels{ledger.RunLabel: run})
+	if err != nil {
+		return nil, err
 	}
-	for _, mirror := range mirrors.Items {
-		scope, ok := ledger.MirroredScope(mirror.Name)
-		if !ok {
-			continue
-		}
+	for _, mirror := range mirrors {
+		scope, _ := ledger.MirroredScope(mirror.Name)
 		entries = append(entries, ledger.Entry{Run: run, Scope: scope, Hub: c.hubURL, Action: ledger.Create, Object: RefTo(&mirror)})
 		for key, text := range mirror.Data {
 			var entry ledger.Entry

@@ -22,8 +22,8 @@ func handOver(fleet *guest.Fleet) (config.Config, error) {
 	cfg := fleet.Config
 	cfg.Hub = config.Hub{
 		Kubeconfig:    file("hub.kubeconfig", string(fleet.Hub.AdminKubeconfig)),
-		PullSecret:    file("pull-secret.json", `{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`),
-		BaseDomain:    "lab.invalid",
+		PullSecret:    file("pull-secret.json", `{"auths": {"lab.invalid": {"auth": "bGFiOm5vdC1hLXJlYWwtb25l"}}}`),
+		BaseDomain:    config.LabDomain,
 		ReleaseImages: map[string]string{},
 	}
 	for _, s := range facts.Streams {
@@ -32,8 +32,8 @@ func handOver(fleet *guest.Fleet) (config.Config, error) {
 	if cfg.ReleaseImage != "" && len(cfg.Release) == 1 {
 		cfg.ReleaseImages[cfg.Release[0]] = cfg.ReleaseImage
 	}
-	cfg.Hive.AWSCredentials = file("aws-credentials", "[default]\naws_access_key_id = lab\naws_secret_access_key = lab\n")
-	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "lab", "tenantId": "lab"}`)
+	cfg.Hive.AWSCredentials = file("aws-credentials", "[default]\naws_access_key_id = not-a-real-one\naws_secret_access_key = not-a-real-one\n")
+	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "not-a-real-one", "tenantId": "lab"}`)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
 	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
 	cfg.Agent = config.Agent{Inventory: file("inventory.yaml", agent.Inventory(4)), WipeHosts: true, HubAddress: "192.0.2.1"}

@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
@@ -58,10 +59,12 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, cfg *config.Config)
 		return err
 	}
 	engine := &apis.MultiClusterEngine{ObjectMeta: metav1.ObjectMeta{Name: "multiclusterengine"}}
-	return cmp.Or(
+	info := guest.Real(hub)
+	info.Merge(fleet.Components.Offered())
+	info.Logs = []string{logName}
+	return errors.Join(
 		hypershift.Run(ctx, fleet, facts.Hosted(mce), platforms),
 		hub.Apply(ctx, engine, func() { engine.Status.CurrentVersion = mce.String() }),
-		fleet.Board.Entry(labinfo.Hub).Add(ctx, guest.Real(hub)),
-		fleet.Board.Entry(labinfo.Hub).Add(ctx, fleet.Components.Offered()),
+		fleet.Board.Entry(labinfo.Hub).Add(ctx, info),
 	)
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
+// logName is the stand-ins' log, in the lab's folder.
+const logName = "lab.log"
+
 // serve is the lab's process. It answers its parent once, and runs until the parent's pipe closes.
 func serve() error {
 	req, orphaned, err := reexec.Receive[request]()
@@ -45,7 +48,7 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	logFile, err := os.Create(filepath.Join(dir, "lab.log"))
+	logFile, err := os.Create(filepath.Join(dir, logName))
 	if err != nil {
 		return err
 	}

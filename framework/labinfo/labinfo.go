@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,6 +30,25 @@ type Info struct {
 	Offered []string `json:"offered,omitempty"`
 	// Failures are programs that died or never started. No verdict stands beside one.
 	Failures []string `json:"failures,omitempty"`
+	// Crashed names the real components among those that ended or panicked.
+	Crashed []string `json:"crashed,omitempty"`
+	// Guessed says, by component, which input its stand-in lacks for this release.
+	Guessed map[string]string `json:"guessed,omitempty"`
+	// Compressed names the clocks that run faster than on a real cluster.
+	Compressed []string `json:"compressed,omitempty"`
+	// Logs are files in the lab's folder.
+	Logs []string `json:"logs,omitempty"`
+}
+
+// LogName is what each of Logs looks like.
+var LogName = regexp.MustCompile(`^(lab|cluster-\d+/[\w-]+)\.log$`)
+
+// Objections say why no verdict on a bug in a component can stand.
+func (i *Info) Objections(component string) []string {
+	if guess, guessed := i.Guessed[component]; guessed {
+		return append(slices.Clone(i.Failures), guess)
+	}
+	return i.Failures
 }
 
 // Merge adds what o says. A component of o replaces one of the same name.
@@ -37,9 +57,13 @@ func (i *Info) Merge(o Info) {
 		i.Components = append(slices.DeleteFunc(i.Components, func(old verdict.Component) bool { return old.Name == c.Name }), c)
 	}
 	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
-	i.Assumed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Assumed, o.Assumed))))
-	i.Offered = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Offered, o.Offered))))
-	i.Failures = slices.Compact(slices.Sorted(slices.Values(slices.Concat(i.Failures, o.Failures))))
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	i.Assumed, i.Offered, i.Logs = union(i.Assumed, o.Assumed), union(i.Offered, o.Offered), union(i.Logs, o.Logs)
+	i.Failures, i.Crashed = union(i.Failures, o.Failures), union(i.Crashed, o.Crashed)
+	if i.Compressed = union(i.Compressed, o.Compressed); i.Guessed == nil {
+		i.Guessed = map[string]string{}
+	}
+	maps.Copy(i.Guessed, o.Guessed)
 }
 
 // IsReal reports whether the component ran as a real build.

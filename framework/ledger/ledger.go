@@ -77,7 +77,8 @@ type Entry struct {
 	Action Action `json:"action"`
 	Guest  Guest  `json:"guest,omitzero"`
 	Object Ref    `json:"object"`
-	// UID and Restore belong to a patch: the object that was changed, and the merge patch that undoes it.
+	// UID is the object that was changed or, once that has happened, created. Restore is the merge patch that undoes
+	// a change.
 	UID     types.UID       `json:"uid,omitempty"`
 	Restore json.RawMessage `json:"restore,omitempty"`
 	AWS     Infrastructure  `json:"aws,omitzero"`
@@ -150,10 +151,7 @@ func (l Ledger) Add(e Entry) error {
 	}
 	e.ID = 0
 	err := l.update(func(d *document) {
-		known := slices.ContainsFunc(d.Entries, func(o Entry) bool {
-			return l.selects(o) && e.Action != Patch && o.Action == e.Action && o.Object == e.Object && o.Guest == e.Guest
-		})
-		if !known {
+		if e.Action == Patch || l.find(d, e) == nil {
 			e.ID = len(d.Entries) + 1
 			d.Entries = append(d.Entries, e)
 		}
@@ -162,6 +160,37 @@ func (l Ledger) Add(e Entry) error {
 		return err
 	}
 	return l.mirror(e)
+}
+
+func (l Ledger) find(d *document, like Entry) *Entry {
+	for i, e := range d.Entries {
+		if l.selects(e) && e.Action == like.Action && e.Object == like.Object && e.Guest == like.Guest {
+			return &d.Entries[i]
+		}
+	}
+	return nil
+}
+
+// Confirm adds its UID to a creation that has happened, so that the object stays the run's whatever becomes of its
+// label.
+func (l Ledger) Confirm(created Entry) error {
+	var saved Entry
+	err := l.update(func(d *document) {
+		if e := l.find(d, created); e != nil {
+			e.UID = created.UID
+			saved = *e
+		}
+	})
+	if err != nil || saved.ID == 0 {
+		return err
+	}
+	return l.mirror(saved)
+}
+
+// Knows reports whether the run has any entry, undone or not.
+func (l Ledger) Knows() bool {
+	d, _ := jsonfile.Read[document](l.path())
+	return slices.ContainsFunc(d.Entries, func(e Entry) bool { return e.Run == l.Run })
 }
 
 // Pending returns what is still to undo, oldest first.

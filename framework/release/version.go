@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -28,8 +29,8 @@ func (s Stream) Compare(o Stream) int {
 
 var (
 	versionForm  = regexp.MustCompile(`^\d+\.\d+(\.\d+(-[0-9a-z.-]+)?)?$`)
-	architecture = regexp.MustCompile(`-(x86_64|multi|aarch64|arm64|amd64|ppc64le|s390x)$`)
-	buildDate    = regexp.MustCompile(`\d{4}-\d{2}-\d{2}-\d{6}$`)
+	architecture = regexp.MustCompile(`(-(x86_64|multi|aarch64|arm64|amd64|ppc64le|s390x))+$`)
+	buildDate    = regexp.MustCompile(`\d{4}-\d{2}-\d{2}-\d{6}`)
 )
 
 // ParseVersion reads 4.21, v4.21.0, 5.0.0-rc.7 or a nightly, with or without an architecture suffix.
@@ -101,22 +102,65 @@ func (v Version) date() string {
 	return buildDate.FindString(v.build.Prerelease())
 }
 
-// Compare orders two versions. A nightly and a numbered build of one stream have no order,
-// because nightlies are called X.Y.0 for as long as the stream lives.
-func (v Version) Compare(o Version) (order int, ordered bool) {
+// Built is when a dated build was made, or zero.
+func (v Version) Built() time.Time {
+	built, _ := time.Parse("2006-01-02-150405", v.date())
+	return built
+}
+
+// series is a kind of build that has an order of its own within a stream.
+type series int
+
+const (
+	// numbered builds are x.y.z, and the ec and rc before x.y.0.
+	numbered series = iota
+	// okd and dated builds are called x.y.0 for as long as their stream lives.
+	okd
+	dated
+	newest
+)
+
+func (v Version) series() series {
 	switch {
-	case v.stream != o.stream:
-		return v.stream.Compare(o.stream), true
-	case v.IsStream() && o.IsStream():
-		return 0, true
 	case v.IsStream():
-		return 1, true
-	case o.IsStream():
-		return -1, true
-	case v.IsNightly() != o.IsNightly():
-		return 0, false
+		return newest
 	case v.IsNightly():
-		return strings.Compare(v.date(), o.date()), true
+		return dated
+	case strings.Contains(v.build.Prerelease(), "okd"):
+		return okd
 	}
-	return v.build.Compare(o.build), true
+	return numbered
+}
+
+// IsNumbered reports a release, or a candidate for one, whose name says how old it is.
+func (v Version) IsNumbered() bool { return v.series() == numbered }
+
+// Compare orders two versions by age. Builds of different series in one stream, such as a nightly and 4.21.5, have
+// no order.
+func (v Version) Compare(o Version) (order int, ordered bool) {
+	if v.stream == o.stream && v.series() != o.series() && !v.IsStream() && !o.IsStream() {
+		return 0, false
+	}
+	return v.Order(o), true
+}
+
+// Order sorts any versions for display: by stream, then series, then age.
+func (v Version) Order(o Version) int {
+	if order := cmp.Or(v.stream.Compare(o.stream), cmp.Compare(v.series(), o.series())); order != 0 || v.IsStream() {
+		return order
+	}
+	if v.IsNightly() {
+		return strings.Compare(v.date(), o.date())
+	}
+	// OKD writes okd-scos.ec.3 before okd-scos.0, which semantic versioning sorts the other way round.
+	if early, other := v.isOKDCandidate(), o.isOKDCandidate(); early && !other {
+		return -1
+	} else if other && !early {
+		return 1
+	}
+	return v.build.Compare(o.build)
+}
+
+func (v Version) isOKDCandidate() bool {
+	return v.series() == okd && strings.Contains(v.build.Prerelease(), ".ec.")
 }

@@ -72,8 +72,13 @@ func caseOf(r verdict.Result) junitCase {
 	if r.JiraComponent != "" {
 		c.Name = fmt.Sprintf("[Jira:%q] %s", r.JiraComponent, c.Name)
 	}
+	if r.Rehearsal {
+		c.Name += " [rehearsal]"
+	}
 	if r.Verdict == verdict.Skipped {
 		c.Skipped = &junitMessage{Message: r.Reason}
+	} else if r.Outcome == verdict.NotOnRecord {
+		c.Skipped = &junitMessage{Message: shout(string(r.Outcome)) + ": " + Unplaced}
 	} else if r.Outcome.Fails() {
 		c.Failure = &junitMessage{Type: string(r.Outcome), Message: shout(string(r.Outcome)) + ": " + news(r), Text: c.Output}
 	}
@@ -97,6 +102,9 @@ func news(r verdict.Result) (line string) {
 		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
 	default:
 		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(), cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, firstLine))
+	}
+	if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
+		line += "; " + unlisted
 	}
 	if r.Rehearsal {
 		line += " (rehearsal)"

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
 )
 
@@ -49,10 +50,12 @@ func Read(path string) (Run, error) {
 	return run, err
 }
 
-// Update changes the results of a run that several processes share. An earlier run's results are replaced.
+// Update changes the results of a run that several processes share.
 func Update(dir, runID string, change func(*Run)) error {
 	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {
-		if run.RunID != runID {
+		if run.RunID != runID && run.SchemaVersion != 0 {
+			return fmt.Errorf("%s holds the results of run %s", dir, run.RunID)
+		} else if run.SchemaVersion == 0 {
 			*run = Run{SchemaVersion: schemaVersion, RunID: runID, StartedAt: time.Now().UTC().Truncate(time.Millisecond), Unswept: true}
 		}
 		change(run)
@@ -117,7 +120,9 @@ func Publish(dir string) error {
 	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {
 		junit, junitErr := run.junit()
 		page, pageErr := History{*run}.Page()
-		return errors.Join(junitErr, pageErr, jsonfile.Replace(filepath.Join(dir, JUnitFile), junit), jsonfile.Replace(filepath.Join(dir, PageFile), page))
+		return errors.Join(junitErr, pageErr,
+			atomicfile.Write(filepath.Join(dir, JUnitFile), junit, 0o644),
+			atomicfile.Write(filepath.Join(dir, PageFile), page, 0o644))
 	})
 }
 
@@ -130,5 +135,8 @@ func Finish(dir, runID string, leftBehind []string) (finished Run, err error) {
 		}
 		finished = *run
 	})
-	return finished, cmp.Or(err, Publish(dir))
+	if err != nil {
+		return finished, err
+	}
+	return finished, Publish(dir)
 }

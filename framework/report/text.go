@@ -11,6 +11,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
+// Unplaced explains the outcome not-on-record.
+const Unplaced = "not reproduced, but bug.yaml cannot place this build: list it there, or pass --expect fixed"
+
+const unlisted = "bug.yaml does not list this build as affected"
+
 // Headline gives a result in one line.
 func Headline(r verdict.Result) string {
 	line := fmt.Sprintf("%s on %s: %s", r.Name(), r.Release, r.Word())
@@ -38,6 +43,14 @@ func Describe(r verdict.Result) string {
 	field("expected:", r.Expected)
 	field("actual:", r.Actual)
 	field("reason:", r.Reason)
+	if r.Watched != nil && r.Verdict == verdict.NotReproduced {
+		field("watched:", r.Watched.String())
+	}
+	if r.Outcome == verdict.NotOnRecord {
+		field("record:", Unplaced)
+	} else if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
+		field("record:", unlisted)
+	}
 	for _, t := range r.Timings {
 		compressed := ""
 		if t.Compressed {
@@ -66,7 +79,7 @@ func Printable(text string) string {
 func outcomeText(r verdict.Result) string {
 	switch {
 	case r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion:
-		return "ok (nothing on record)"
+		return "as asked (nothing on record)"
 	case r.Outcome == verdict.AsExpected:
 		return "ok"
 	case r.Outcome == verdict.NotRun:

@@ -2,17 +2,11 @@ package spec
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
-	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -42,7 +36,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		defer cancel()
 		s.build(ctx, r)
 		r.Timeouts, r.Timers, r.result.Stage = s.env.Config.Timeouts, s.env.Config.Timers, verdict.Precondition
-		return s.reproducer.runCase(ctx, caseName, r, s.topology)
+		return s.watched(ctx, r)
 	})
 	r.result.Finding, s.interrupted = finding, ctx.Err() != nil
 	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
@@ -78,37 +72,16 @@ func (s *session) checkNeeds(r *Run) {
 	}
 }
 
-// distrust withdraws a verdict that was reached while part of the lab was down.
+// distrust withdraws a verdict that was reached while part of the lab was down, or on an input that it guessed.
 func (s *session) distrust(ctx context.Context, result *verdict.Result) {
 	if err := s.readLab(ctx); s.labDied(err) {
 		s.labGone, result.Finding = true, verdict.Unknown("the lab's hub has died: %v", err)
 	} else if err != nil && result.Verdict != verdict.Inconclusive {
 		result.Finding = verdict.Unknown("%v", err)
-	} else if s.lab != nil && s.lab.Failures != nil {
-		result.Finding = verdict.Unknown("%s", strings.Join(s.lab.Failures, "\n"))
+	} else if s.lab != nil && s.lab.Objections(s.reproducer.Component) != nil {
+		result.Finding = verdict.Unknown("%s", strings.Join(s.lab.Objections(s.reproducer.Component), "\n"))
+		result.Crashed = s.lab.Crashed != nil
 	}
-}
-
-func (s *session) saveEvidence(ctx context.Context, r *Run) error {
-	if s.topology == nil {
-		return nil
-	}
-	snapshots := r.kept
-	for _, taken := range s.topology.Evidence(ctx) {
-		if !slices.ContainsFunc(r.kept, func(kept *evidence.Snapshot) bool { return kept.Cluster == taken.Cluster }) {
-			snapshots = append(snapshots, taken)
-		}
-	}
-	r.result.Evidence = filepath.Join("evidence", s.job.Bug, fmt.Sprintf("%s_%d", r.result.Release, s.job.Repeat), r.result.Case)
-	dir := filepath.Join(s.plan.Config.Artifacts, r.result.Evidence)
-	// A folder that is used again may hold another run's objects.
-	errs := []error{os.RemoveAll(dir)}
-	timers, err := json.Marshal(s.env.Config.Timers)
-	for _, snapshot := range snapshots {
-		root := filepath.Join(dir, snapshot.Cluster)
-		errs = append(errs, err, snapshot.Write(root), os.WriteFile(filepath.Join(root, evidence.TimersFile), timers, 0o644))
-	}
-	return errors.Join(errs...)
 }
 
 // complete adds what was real and what was expected.
@@ -116,6 +89,11 @@ func (s *session) complete(result verdict.Result) verdict.Result {
 	result.Seconds = verdict.Seconds(time.Since(result.StartedAt))
 	result.StartedAt = result.StartedAt.Truncate(time.Second)
 	result.HubOperators = s.operators
+	if !result.Verdict.Conclusive() {
+		result.Watched = nil
+	} else if result.Watched.Compressed = s.env.Config.ShortTimers(s.reproducer.Topology); s.lab != nil {
+		result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
+	}
 	if result.Verdict != verdict.Inconclusive {
 		result.Stage = ""
 	}
@@ -145,7 +123,7 @@ func (s *session) complete(result verdict.Result) verdict.Result {
 		result.Lab, result.Rehearsal = true, !s.lab.IsReal(s.reproducer.Component) && !cutShort
 		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
 		for i := range result.Timings {
-			result.Timings[i].Compressed = true
+			result.Timings[i].Compressed = !result.InTrueTime()
 		}
 	}
 	return result
@@ -154,7 +132,10 @@ func (s *session) complete(result verdict.Result) verdict.Result {
 // unversionedBuild reports that the component at fault is a real build whose version nobody gave, so the record cannot speak for it.
 func (s *session) unversionedBuild() bool {
 	cfg := s.plan.Config
-	versioned := cfg.Release != nil || cfg.ReleaseImage != ""
+	versioned := cfg.Release != nil
+	if cfg.ReleaseImage != "" { // A payload's version does not speak for a build that replaces its own.
+		versioned = cfg.Component[s.reproducer.Component] == ""
+	}
 	if s.reproducer.ShipsWith == bug.MCE {
 		versioned = cfg.MCE != ""
 	}

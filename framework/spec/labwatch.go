@@ -21,7 +21,7 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 	go func() {
 		defer cancel()
 		for {
-			if info, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || info != nil && info.Failures != nil {
+			if info, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {

@@ -30,6 +30,8 @@ const maxRepeat = 1000
 type Plan struct {
 	Config config.Config
 	Jobs   []Job
+	// UnderGinkgo is set when the ginkgo command shows failures, so that the jobs need not.
+	UnderGinkgo bool
 }
 
 // Job is some cases of one bug, on one cluster.
@@ -63,7 +65,12 @@ func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
 	}
 	plan := Plan{Config: cfg}
 	for _, record := range bugs {
-		plan.add(record, releases)
+		if !cfg.NoRehearsals || !rehearses(cfg, record) {
+			plan.add(record, releases)
+		}
+	}
+	if plan.Jobs == nil {
+		return Plan{}, errors.New("noRehearsals leaves no bug to run: give --release-image, or --component")
 	}
 	return plan, plan.check()
 }
@@ -155,10 +162,28 @@ func (p *Plan) add(record bug.Record, releases []release.Release) {
 	}
 	for _, r := range releases {
 		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, record.Name, r.Version, repeat))
-			p.Jobs = append(p.Jobs, Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Name: fmt.Sprintf("repro-%x", sum[:4])})
+			p.Jobs = append(p.Jobs, p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat}))
 		}
 	}
+}
+
+func (p Plan) named(job Job) Job {
+	sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, job.Bug, job.Release.Version, job.Repeat))
+	job.Name = fmt.Sprintf("repro-%x", sum[:4])
+	return job
+}
+
+// rehearses reports that a stand-in would play the component at fault.
+func rehearses(cfg config.Config, record bug.Record) bool {
+	_, isReal := cfg.Builds[record.Component]
+	return cfg.Target == config.TargetLab && !isReal
+}
+
+// OnceInTrueTime is one more repeat of the plan's last job, with no clock compressed.
+func (p Plan) OnceInTrueTime() Plan {
+	job := p.Jobs[len(p.Jobs)-1]
+	job.Repeat++
+	return Plan{Config: p.Config.InTrueTime(), Jobs: []Job{p.named(job)}}
 }
 
 func (p Plan) check() error {

@@ -1,11 +1,11 @@
 package spec
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,11 +19,11 @@ import (
 func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 	record := Find(job.Bug).Record
 	lab := p.Config.Target == config.TargetLab
-	_, isReal := p.Config.Builds[record.Component]
 	result := verdict.Result{
 		Bug: job.Bug, Case: caseName, Release: job.Release.Version.String(), Repeat: job.Repeat, Target: p.Config.Target,
 		Finding: verdict.Unknown("the run ended before this case did"), Stage: verdict.Queued,
-		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: lab && !isReal,
+		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: rehearses(p.Config, record),
+		Setup:           p.Config.Setup(record.Topology),
 		FaultyComponent: record.Component, JiraComponent: record.JiraComponent, Components: []verdict.Component{},
 		Title: record.Title, Command: p.command(job, caseName), JobURL: report.Printable(p.Config.JobURL),
 	}
@@ -59,6 +59,9 @@ func BuildFlags(cfg config.Config) (words []string) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Component)) {
 		add("--component", name+"="+cfg.Component[name])
 	}
+	if cfg.TrueTime {
+		words = append(words, "--true-time")
+	}
 	if cfg.Target == config.TargetLive {
 		words = append(words, "--target live --config FILE")
 	}
@@ -78,8 +81,30 @@ func (p Plan) Update(change func(*report.Run)) error {
 	return report.Update(p.Config.Artifacts, p.Config.RunID, change)
 }
 
-// Begin opens the ledger and lists every case as unfinished.
-func (p Plan) Begin() error {
+// Finished returns a case's stored result, unless the case has yet to end.
+func (p Plan) Finished(job Job, caseName string) (result verdict.Result, finished bool) {
+	result = p.unfinished(job, caseName)
+	run, _ := report.Read(filepath.Join(p.Config.Artifacts, report.ResultsFile))
+	if stored := run.Find(result); stored != nil {
+		return *stored, stored.Seconds > 0 || stored.Verdict != verdict.Inconclusive
+	}
+	return result, false
+}
+
+// Begin takes the run's folder until end is called, and lists the cases.
+func (p Plan) Begin() (end func(), err error) {
+	if end, err = report.Claim(p.Config.Artifacts); err != nil {
+		return nil, fmt.Errorf("artifacts: %w", err)
+	}
+	if err := p.Enlist(); err != nil {
+		end()
+		return nil, err
+	}
+	return end, nil
+}
+
+// Enlist opens the ledger and lists every case as unfinished.
+func (p Plan) Enlist() error {
 	p.Config.LearnCredentials()
 	err := p.Update(func(run *report.Run) {
 		run.Unswept = true
@@ -91,7 +116,10 @@ func (p Plan) Begin() error {
 			}
 		}
 	})
-	if err := cmp.Or(err, p.Ledger(Job{}).Open(), report.Publish(p.Config.Artifacts)); err != nil {
+	if err == nil {
+		err = errors.Join(p.Ledger(Job{}).Open(), report.Publish(p.Config.Artifacts))
+	}
+	if err != nil {
 		return fmt.Errorf("artifacts: %w", err)
 	}
 	return nil

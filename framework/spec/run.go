@@ -2,6 +2,7 @@ package spec
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"runtime/debug"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -22,6 +24,8 @@ type Run struct {
 	session *session
 	result  verdict.Result
 	kept    []*evidence.Snapshot
+	seen    []byte
+	watch   *watch
 }
 
 // ended carries a finding out of a case that cannot go on.
@@ -39,6 +43,9 @@ func (r *Run) Stage(stage verdict.Stage, format string, args ...any) {
 	r.result.Stage = stage
 	r.session.logf("%s: %s: %s", r.result.Case, stage, fmt.Sprintf(format, args...))
 	r.Must(r.session.store(r.result))
+	if r.watch != nil {
+		r.Must(r.watch.enter(stage))
+	}
 	if stage == verdict.Teardown { // What the lab says of a cluster goes with it.
 		ctx, cancel := context.WithTimeout(context.Background(), evidenceTimeout)
 		defer cancel()
@@ -60,6 +67,16 @@ func (r *Run) Skip(format string, args ...any) {
 
 // Keep saves the snapshots that were judged, in place of those taken of the same clusters when the case ends.
 func (r *Run) Keep(snapshots ...*evidence.Snapshot) { r.kept = append(r.kept, snapshots...) }
+
+// Signs are the signs of life of the component so far. Measure a quiet spell by them, not by the clock.
+func (r *Run) Signs() liveness.Signs { return r.watch.monitor.Signs() }
+
+// Saw saves the judge's input with the evidence, as JSON, so that the verdict can be checked.
+func (r *Run) Saw(observation any) {
+	var err error
+	r.seen, err = json.Marshal(observation)
+	r.Must(err)
+}
 
 // attempt gives every way out of steps a finding.
 func attempt(ctx context.Context, steps func() verdict.Finding) (finding verdict.Finding) {

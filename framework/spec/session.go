@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
@@ -45,7 +44,8 @@ type session struct {
 	reproduced  bool
 	interrupted bool
 	labGone     bool
-	closeOnce   sync.Once
+	// unresponsive is set when the last case ended without signs of life.
+	unresponsive bool
 }
 
 func (s *session) logf(format string, args ...any) {
@@ -60,12 +60,22 @@ func (s *session) paced(ctx context.Context) context.Context {
 	return wait.WithPace(ctx, wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
 }
 
+// store masks all but the suite's own words, which a password such as "live" must not change.
 func (s *session) store(result verdict.Result) error {
-	result, err := redact.Struct(result)
+	m, err := redact.Struct(result)
 	if err != nil {
 		return err
 	}
-	return s.plan.Update(func(run *report.Run) { run.Put(result) })
+	m.Bug, m.Case, m.Title, m.Target, m.Evidence = result.Bug, result.Case, result.Title, result.Target, result.Evidence
+	m.Release, m.ResolvedRelease, m.Stage = result.Release, result.ResolvedRelease, result.Stage
+	m.Verdict, m.Expectation, m.Outcome = result.Verdict, result.Expectation, result.Outcome
+	m.FaultyComponent, m.JiraComponent = result.FaultyComponent, result.JiraComponent
+	for i, c := range result.Components {
+		if m.Components[i].Name = c.Name; c.Source == verdict.StandIn {
+			m.Components[i] = c
+		}
+	}
+	return s.plan.Update(func(run *report.Run) { run.Put(m) })
 }
 
 // reachHub starts the lab if that is the target, and learns what kind of hub it has.
@@ -127,23 +137,21 @@ func (s *session) readLab(ctx context.Context) error {
 
 // close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
 func (s *session) close() {
-	s.closeOnce.Do(func() {
-		if s.labGone {
-			// All that the run made was in the lab.
-			if err := s.plan.Ledger(s.job).Forget(); err != nil {
-				s.logf("ERROR: %v", err)
-			}
-		} else if s.env != nil && !s.plan.Config.Keep {
-			s.logf("%s: removing what the run made", verdict.Teardown)
-			if err := sweep.Run(s.paced(context.Background()), s.env.Config, s.plan.Ledger(s.job)); err != nil {
-				s.logf("ERROR: %v", err)
-			}
-			s.logf("%s: ended", verdict.Teardown)
+	if s.labGone || s.unresponsive && s.stopLab != nil {
+		// All that the run made was in the lab, and a component that hangs would only hold up its removal.
+		if err := s.plan.Ledger(s.job).Forget(); err != nil {
+			s.logf("ERROR: %v", err)
 		}
-		if s.stopLab != nil {
-			s.stopLab()
+	} else if s.env != nil && !s.plan.Config.Keep {
+		s.logf("%s: removing what the run made", verdict.Teardown)
+		if err := sweep.Run(s.paced(context.Background()), s.env.Config, s.plan.Ledger(s.job)); err != nil {
+			s.logf("ERROR: %v", err)
 		}
-	})
+		s.logf("%s: ended", verdict.Teardown)
+	}
+	if s.stopLab != nil {
+		s.stopLab()
+	}
 }
 
 // access says how to reach what --keep left.
@@ -151,6 +159,10 @@ func (s *session) access() string {
 	lines := []string{"Kept as asked. The hub: export KUBECONFIG=" + ShellWord(s.env.Config.Kubeconfig)}
 	for _, guest := range s.topology.Guests() {
 		lines = append(lines, "The "+guest.Name+": "+guest.Access(ShellWord(s.env.Config.Kubeconfig)))
+	}
+	if cfg := s.env.Config; s.stopLab == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
+		lines = append(lines, fmt.Sprintf("Hive deletes the spoke %s after its creation. To keep it longer: "+
+			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-", cfg.Hive.DeleteAfter, s.env.Name))
 	}
 	if s.stopLab == nil {
 		lines = append(lines, "To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts))

@@ -72,6 +72,15 @@ func (c *Cleanup) Run(ctx context.Context) (remaining []string, err error) {
 		return nil, nil
 	}
 	mirrored, labelled, err := c.look(ctx)
+	if err == nil && len(mirrored)+len(labelled) == 0 {
+		err = c.checkKnown(ctx)
+	}
+	if err == nil && !c.config.DryRun {
+		err = c.checkEnded(ctx)
+	}
+	if _, refused := errors.AsType[Refusal](err); refused {
+		return nil, err
+	}
 	if err == nil && !c.config.DryRun {
 		if err = c.book.Import(mirrored); err == nil {
 			err = Run(ctx, c.config, c.book)

@@ -52,8 +52,8 @@ func get(ctx context.Context, cluster *kube.Cluster, ref ledger.Ref) (*unstructu
 }
 
 func remove(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, object *unstructured.Unstructured) error {
-	if object.GetLabels()[ledger.RunLabel] != entry.Run {
-		return nil // the name was taken, so the run's own creation never happened
+	if object.GetUID() != entry.UID && object.GetLabels()[ledger.RunLabel] != entry.Run {
+		return nil // the name is another's: it was taken before the run's creation, or after its removal
 	}
 	if object.GetDeletionTimestamp() == nil {
 		propagation := metav1.DeletePropagationBackground

@@ -30,6 +30,10 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 	if err != nil {
 		return err
 	}
+	return undoAll(ctx, cfg, hub, book, entries)
+}
+
+func undoAll(ctx context.Context, cfg config.Config, hub *kube.Cluster, book ledger.Ledger, entries []ledger.Entry) error {
 	s := sweeper{began: time.Now(), hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
 	// What lies in a disposable guest is settled after that guest's owner.
 	slices.Reverse(entries)
@@ -43,6 +47,9 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 			if _, known := s.stuck[placeOf(entry)]; !known && entry.Action != ledger.Patch && !entry.IsMirror() {
 				s.stuck[placeOf(entry)] = entry.Object
 			}
+		} else if entry.IsMirror() {
+			// Without it, a further cleanup only says that it does not know the run.
+			_ = hub.LeaveReceipt(ctx, entry)
 		}
 		errs = append(errs, book.Settle(entry, problem))
 	}

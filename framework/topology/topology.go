@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
@@ -39,6 +40,12 @@ type Topology interface {
 	Evidence(context.Context) []*evidence.Snapshot
 	// Guests are the clusters that have been reached.
 	Guests() []*kube.Cluster
+}
+
+// Probed is a topology in which a component runs that a verdict depends on.
+type Probed interface {
+	// Probes returns those for a bug in the named component.
+	Probes(component string) []liveness.Probe
 }
 
 // Plan is what a run would do.

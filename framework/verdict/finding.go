@@ -17,6 +17,9 @@ const (
 	Skipped       Verdict = "skipped"
 )
 
+// Conclusive reports an answer about the bug.
+func (v Verdict) Conclusive() bool { return v == Reproduced || v == NotReproduced }
+
 // Stage is how far a case has come.
 type Stage string
 

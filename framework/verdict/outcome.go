@@ -29,12 +29,14 @@ const (
 	NotFixed        Outcome = "not-fixed"
 	Regression      Outcome = "regression"
 	ApparentlyFixed Outcome = "apparently-fixed"
-	Infrastructure  Outcome = "infrastructure"
-	NotRun          Outcome = "skipped"
+	// NotOnRecord is neither a pass nor a failure: the bug did not show on a build that the record cannot place.
+	NotOnRecord    Outcome = "not-on-record"
+	Infrastructure Outcome = "infrastructure"
+	NotRun         Outcome = "skipped"
 )
 
 // Fails reports whether the outcome turns a run red.
-func (o Outcome) Fails() bool { return o != AsExpected && o != NotRun }
+func (o Outcome) Fails() bool { return o != AsExpected && o != NotRun && o != NotOnRecord }
 
 // Outcome holds a verdict against the record's expectation.
 func (m Mode) Outcome(v Verdict, e Expectation) Outcome {
@@ -45,10 +47,12 @@ func (m Mode) Outcome(v Verdict, e Expectation) Outcome {
 		return Infrastructure
 	case v == Reproduced && e == Fixed:
 		return Regression
-	case v == Reproduced && m == ExpectFixed:
+	case v == Reproduced && (m == ExpectFixed || e != Affected):
 		return NotFixed
 	case v == NotReproduced && e == Affected && m == ExpectKnown:
 		return ApparentlyFixed
+	case e == UnknownVersion && m == ExpectKnown:
+		return NotOnRecord
 	}
 	return AsExpected
 }

@@ -1,6 +1,10 @@
 package verdict
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // StandIn is the source of a component that the lab played itself.
 const StandIn = "stand-in"
@@ -21,6 +25,10 @@ type Result struct {
 	Target string `json:"target"`
 
 	Finding
+	// Watched is what a verdict rests on. Results of the first release lack it.
+	Watched *Watch `json:"watched,omitempty"`
+	// Crashed is set when a real component ended or panicked.
+	Crashed bool `json:"crashed,omitempty"`
 	// Stage is where an inconclusive case stopped.
 	Stage       Stage       `json:"stage,omitempty"`
 	Expectation Expectation `json:"expectation"`
@@ -37,6 +45,8 @@ type Result struct {
 	// Assumed lists the inputs that the lab took from its table of facts.
 	Assumed      []string    `json:"assumed,omitempty"`
 	HubOperators []Component `json:"hubOperators,omitempty"`
+	// Setup lists, as KEY=VALUE, the settings that made the topology differ from its default.
+	Setup []string `json:"setup,omitempty"`
 
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	Seconds   float64   `json:"seconds"`
@@ -45,6 +55,28 @@ type Result struct {
 	// Command repeats this result.
 	Command string `json:"command,omitempty"`
 	JobURL  string `json:"jobURL,omitempty"`
+}
+
+// Watch is how long a case looked for its symptom, and under which clocks.
+type Watch struct {
+	Seconds float64 `json:"seconds"`
+	// Compressed names each time that was shorter than on a real cluster.
+	Compressed []string `json:"compressed,omitempty"`
+}
+
+func (w Watch) String() string {
+	if len(w.Compressed) == 0 {
+		return fmt.Sprintf("%gs in true time", w.Seconds)
+	}
+	return fmt.Sprintf("%gs in compressed time: %s", w.Seconds, strings.Join(w.Compressed, "; "))
+}
+
+// InTrueTime reports that no clock was compressed.
+func (r Result) InTrueTime() bool {
+	if r.Watched == nil {
+		return !r.Lab && r.Target == "live"
+	}
+	return len(r.Watched.Compressed) == 0
 }
 
 // Component is a program that took part, and where it came from.

@@ -27,6 +27,10 @@ type Decision struct {
 	Before, After Side
 	// Objections say which side failed to show what. The fix is verified if there are none.
 	Objections []Objection
+	// Differences names what comes with a new payload besides the component at fault.
+	Differences []string
+	// LacksTrueTime is set when a run of the after side in true time is all that is missing.
+	LacksTrueTime bool
 }
 
 // Objection is one reason to withhold the verification.
@@ -36,13 +40,17 @@ type Objection struct {
 	Unknown bool
 }
 
-// Decide judges the results of one case. It ignores those of any other.
-func Decide(record bug.Record, caseName string, before, after Side) Decision {
+// Decide judges the results of one case, of which each side needs at least runs. It ignores those of any other.
+func Decide(record bug.Record, caseName string, runs int, before, after Side) Decision {
 	d := Decision{Record: record, Case: caseName, Before: before.Only(record.Name, caseName), After: after.Only(record.Name, caseName)}
-	was := d.examine("before", d.Before, verdict.Reproduced)
-	is := d.examine("after", d.After, verdict.NotReproduced)
+	was := d.examine("before", d.Before, runs, verdict.Reproduced)
+	is := d.examine("after", d.After, runs, verdict.NotReproduced)
 	if was != "" && was == is {
 		d.object(false, "before and after are the same build (%s)", was)
+	}
+	if d.compare(); d.Verified() && !slices.ContainsFunc(d.After.Results, verdict.Result.InTrueTime) {
+		d.LacksTrueTime = true
+		d.object(true, "after: no run was in true time, and compressed time cannot tell a fix from a delay")
 	}
 	return d
 }
@@ -67,7 +75,7 @@ func (d Decision) Summarize(out io.Writer) {
 	for _, objection := range d.Objections {
 		fmt.Fprintln(out, " ", report.Printable(strings.ReplaceAll(objection.Text, "\n", "\n    ")))
 	}
-	if differences := d.Differences(); differences != nil {
+	if differences := d.Differences; differences != nil {
 		fmt.Fprintln(out, "  note: the sides also differ in", strings.Join(differences, ", "))
 	}
 }
@@ -88,15 +96,18 @@ func (d *Decision) object(unknown bool, format string, args ...any) {
 }
 
 // examine records what a side failed to show, and returns its build if it has just one.
-func (d *Decision) examine(side string, s Side, wanted verdict.Verdict) string {
+func (d *Decision) examine(side string, s Side, runs int, wanted verdict.Verdict) string {
 	if len(s.Results) == 0 {
 		d.object(true, "%s: has no result for %s", side, verdict.SpecName(d.Record.Name, d.Case))
 		return ""
 	}
+	if len(s.Results) < runs {
+		d.object(true, "%s: has %d of the %d runs that --repeat asks for", side, len(s.Results), runs)
+	}
 	var contrary, rehearsals int
 	var builds []string
 	for i, r := range s.Results {
-		if r.Verdict != verdict.Reproduced && r.Verdict != verdict.NotReproduced {
+		if !r.Verdict.Conclusive() {
 			d.object(true, "%s: run %d was %s: %s", side, i+1, cmp.Or(r.Verdict, "without a verdict"), r.Reason)
 			continue
 		}

@@ -5,6 +5,9 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -27,14 +30,41 @@ type row struct {
 	Before, After []string
 }
 
-// WriteMarkdown writes the decision for pasting into the bug. command repeats it.
-func (d Decision) WriteMarkdown(out io.Writer, command string) error {
-	return page.Execute(out, struct {
+// WriteMarkdown writes the decision for pasting into a public bug, so without the folders of this machine.
+// command repeats it, and local names any paths that the results do not.
+func (d Decision) WriteMarkdown(out io.Writer, command string, local ...string) error {
+	var text strings.Builder
+	err := page.Execute(&text, struct {
 		Decision
 		Spec, Command string
 		Rows          []row
-		Differences   []string
-	}{d, verdict.SpecName(d.Record.Name, d.Case), command, d.rows(), d.Differences()})
+	}{d, verdict.SpecName(d.Record.Name, d.Case), command, d.rows()})
+	if err != nil {
+		return err
+	}
+	for _, r := range slices.Concat(d.Before.Results, d.After.Results) {
+		for _, c := range r.Components {
+			local = append(local, c.Source)
+		}
+	}
+	_, err = io.WriteString(out, withoutFolders(text.String(), local))
+	return err
+}
+
+// withoutFolders shortens each absolute path to its last element, and any other under home or $TMPDIR likewise.
+func withoutFolders(text string, paths []string) string {
+	home, _ := os.UserHomeDir()
+	dirs := []string{home, os.TempDir()}
+	for _, path := range paths {
+		dirs = append(dirs, filepath.Dir(path))
+	}
+	slices.SortFunc(dirs, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, dir := range dirs {
+		if filepath.IsAbs(dir) && len(dir) > 1 {
+			text = regexp.MustCompile(`([^\w.:/-])`+regexp.QuoteMeta(dir+"/")).ReplaceAllString(text, "$1./")
+		}
+	}
+	return text
 }
 
 func (d Decision) rows() []row {
@@ -43,7 +73,14 @@ func (d Decision) rows() []row {
 		{"Verdicts", tally(d.Before), tally(d.After)},
 		d.row("Expected", func(r verdict.Result) []string { return []string{r.Expected} }),
 		d.row("Actual", func(r verdict.Result) []string { return []string{r.Actual} }),
+		d.row("Watched", func(r verdict.Result) []string {
+			if r.Watched == nil || r.Verdict != verdict.NotReproduced {
+				return nil
+			}
+			return []string{r.Watched.String()}
+		}),
 		d.row("Hub", hub),
+		d.row("Setup", setup),
 		d.row("Release", releaseOf),
 		d.row("Payload", func(r verdict.Result) []string { return []string{r.ReleaseImage, r.PayloadDigest} }),
 		d.row("Real", func(r verdict.Result) []string { return describe(slices.Concat(r.Components, r.HubOperators), true) }),
@@ -52,27 +89,6 @@ func (d Decision) rows() []row {
 		d.row("Job", func(r verdict.Result) []string { return []string{r.JobURL} }),
 	}
 	return slices.DeleteFunc(rows, func(r row) bool { return len(r.Before)+len(r.After) == 0 })
-}
-
-// Differences names what changed between the sides besides the component at fault, and so could also explain the result.
-func (d Decision) Differences() (names []string) {
-	if len(d.Before.Results) == 0 || len(d.After.Results) == 0 {
-		return nil
-	}
-	others := func(r verdict.Result) (builds []string) {
-		for _, c := range r.Components {
-			if c.Name != d.Record.Component {
-				builds = append(builds, c.Name+cmp.Or(c.Digest, c.Version, c.Source))
-			}
-		}
-		return builds
-	}
-	for _, r := range []row{d.row("the kind of hub", hub), d.row("the release", releaseOf), d.row("other components", others)} {
-		if !slices.Equal(r.Before, r.After) {
-			names = append(names, r.Name)
-		}
-	}
-	return names
 }
 
 func (d Decision) row(name string, values func(verdict.Result) []string) row {

@@ -21,7 +21,7 @@ func lab(digest string, verdicts ...verdict.Verdict) Side {
 	side := Side{Build: "tap=/builds/" + digest}
 	for _, v := range verdicts {
 		side.Results = append(side.Results, verdict.Result{
-			Bug: "leak", Case: "report", Release: "4.21", Target: "lab", Lab: true, Assumed: []string{"pressure 3 bar"},
+			Bug: "leak", Case: "report", Release: "4.21", Target: "lab", Lab: true, Watched: &verdict.Watch{Seconds: 4}, Assumed: []string{"pressure 3 bar"},
 			Finding:    verdict.Finding{Verdict: v, Expected: "dry", Actual: "floor is " + string(v), Reason: "why"},
 			Components: []verdict.Component{{Name: "pipe", Source: verdict.StandIn}, {Name: "tap", Source: "/builds/" + digest, Digest: digest}},
 		})
@@ -72,7 +72,7 @@ func TestDecide(t *testing.T) {
 		"stand-in":     {lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Components[1].Source = verdict.StandIn }), 1, "after" + rehearsal},
 		"lab as live":  {live("a", "1", bad), with(live("b", "1", good), func(r *verdict.Result) { r.Lab = true }), 1, "after" + rehearsal},
 	} {
-		d := Decide(record, "report", test.before, test.after)
+		d := Decide(record, "report", 1, test.before, test.after)
 		NewWithT(t).Expect(objections(d)).To(Equal(test.objections), title)
 		NewWithT(t).Expect(d.ExitStatus()).To(Equal(test.status), title)
 	}
@@ -81,14 +81,14 @@ func TestDecide(t *testing.T) {
 func TestAComponentOfTheHubIsKnownByTheHubsVersion(t *testing.T) {
 	inHub := record
 	inHub.ShipsWith = bug.MCE
-	NewWithT(t).Expect(Decide(inHub, "report", live("a", "2.8", bad), live("a", "2.10", good)).Objections).To(BeEmpty())
-	NewWithT(t).Expect(objections(Decide(inHub, "report", live("a", "2.8", bad), live("b", "2.8", good)))).To(ContainSubstring("same build (2.8)"))
+	NewWithT(t).Expect(Decide(inHub, "report", 1, live("a", "2.8", bad), live("a", "2.10", good)).Objections).To(BeEmpty())
+	NewWithT(t).Expect(objections(Decide(inHub, "report", 1, live("a", "2.8", bad), live("b", "2.8", good)))).To(ContainSubstring("same build (2.8)"))
 }
 
 func markdown(t *testing.T, before, after Side) string {
 	t.Helper()
 	var text strings.Builder
-	NewWithT(t).Expect(Decide(record, "report", before, after).WriteMarkdown(&text, "repro verify leak")).To(Succeed())
+	NewWithT(t).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).To(Succeed())
 	return text.String()
 }
 
@@ -97,16 +97,55 @@ func TestThePageOfAVerifiedFix(t *testing.T) {
 	NewWithT(t).Expect(strings.Split(text, "\n")).To(ContainElements(
 		"# Verified: leak report",
 		"| Actual | `floor is reproduced` | `floor is not-reproduced` |",
-		"| Real | `tap: /builds/a a` | `tap: /builds/b b` |",
+		"| Real | `tap: ./a a` | `tap: ./b b` |",
+		"| Watched | none | `4s in true time` |",
 		"| Stand-ins | `pipe` | `pipe` |",
 		"| Assumed | `pressure 3 bar` | `pressure 3 bar` |",
 		"    repro verify leak",
 		"/verified by leak report",
 	))
-	NewWithT(t).Expect(text).NotTo(ContainSubstring("also differ"))
+	NewWithT(t).Expect(text).NotTo(Or(ContainSubstring("also differ"), ContainSubstring("/builds")))
+}
 
-	other := with(lab("b", good), func(r *verdict.Result) { r.Release, r.Components[0].Digest = "4.22", "p" })
-	NewWithT(t).Expect(markdown(t, lab("a", bad), other)).To(ContainSubstring("also differ in: the release, other components."))
+func TestWhatElseCouldExplainTheResultIsRefused(t *testing.T) {
+	type change = func(*verdict.Result)
+	payload := func(release string) change {
+		return func(r *verdict.Result) {
+			r.Release, r.PayloadDigest = release, "sha256:"+release
+			r.Components = append(r.Components, verdict.Component{Name: "boiler", Source: "image", Digest: release})
+			r.HubOperators = []verdict.Component{{Name: "mce", Version: release}}
+		}
+	}
+	own := func(r *verdict.Result) { r.Command = "repro run --component boiler=./boiler" }
+	reused := func(r *verdict.Result) { r.Setup = []string{"hypershift.reuse=clusters/mine"} }
+	broken, mended := func() Side { return lab("a", bad) }, func() Side { return lab("b", good) }
+	for cause, sides := range map[string][2]Side{
+		"the release, which could explain the result: 4.21 before, 4.22 after": {
+			broken(), with(mended(), func(r *verdict.Result) { r.Release = "4.22" })},
+		"in other components": {broken(), with(mended(), func(r *verdict.Result) {
+			r.Components[0] = verdict.Component{Name: "pipe", Source: "/pipe", Digest: "p"}
+		})},
+		"boiler 4.21.0 before, boiler 4.21.5 after": {
+			with(with(broken(), payload("4.21.0")), own), with(with(mended(), payload("4.21.5")), own)},
+		"the hub's operators": {broken(), with(mended(), func(r *verdict.Result) {
+			r.HubOperators = []verdict.Component{{Name: "mce", Version: "2.9"}}
+		})},
+		"the kind of hub":                      {with(broken(), payload("4.21.0")), live("b", "1", good)},
+		"hypershift.reuse=clusters/mine after": {live("a", "1", bad), with(live("b", "1", good), reused)},
+		"no run was in true time": {broken(), with(mended(), func(r *verdict.Result) {
+			r.Watched.Compressed = []string{"pods are dated 32s back"}
+		})},
+		"cannot tell a fix from a delay": {broken(), with(mended(), func(r *verdict.Result) { r.Watched = nil })},
+	} {
+		NewWithT(t).Expect(objections(Decide(record, "report", 1, sides[0], sides[1]))).To(ContainSubstring(cause))
+	}
+	g := NewWithT(t)
+	g.Expect(objections(Decide(record, "report", 3, lab("a", bad), lab("b", good, good, good)))).
+		To(Equal("before: has 1 of the 3 runs that --repeat asks for"))
+	g.Expect(Decide(record, "report", 1, with(live("a", "1", bad), reused), with(live("b", "1", good), reused)).Objections).
+		To(BeEmpty())
+	g.Expect(markdown(t, with(broken(), payload("4.21.0")), with(mended(), payload("4.22.0")))).
+		To(And(HavePrefix("# Verified"), ContainSubstring("also differ in: the release, the payload's other components")))
 }
 
 func TestAClustersTextCannotVerifyAFix(t *testing.T) {

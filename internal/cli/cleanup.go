@@ -24,7 +24,7 @@ func cleanupCommand() *cobra.Command {
 		Long: `Remove what a run left on a live hub, and restore what it changed.
 
 It works from the ledger in the run's folder or, given the run's id, from the copy on the hub.
-It touches nothing of any other run, and is safe to repeat.
+It touches nothing of any other run, refuses a run that is still going or that the hub does not know, and is safe to repeat.
 
 Exit status: 0 nothing remains, 2 bad input, 3 something remains and is listed.`,
 		Example: `  repro cleanup --config hub.yaml --artifacts _artifacts/20260202-102312-x7k2
@@ -54,6 +54,9 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 	cfg.LearnCredentials()
 	stored, err := report.Read(filepath.Join(cfg.Artifacts, report.ResultsFile))
 	hasResults := err == nil && cfg.Artifacts != "" && (cfg.RunID == "" || cfg.RunID == stored.RunID)
+	if err := report.CheckEnded(cfg.Artifacts); hasResults && !cfg.DryRun && err != nil {
+		return fmt.Errorf("%w: interrupt it, and it cleans up", err)
+	}
 	if hasResults && len(stored.Results) > 0 && stored.Results[0].Target == config.TargetLab {
 		fmt.Fprintln(cmd.OutOrStdout(), "Run", report.Printable(stored.RunID), "was in a lab, which ended with it.")
 		if cfg.DryRun {
@@ -76,6 +79,9 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 	ctx, stop := supervisor.Interruptible(cmd.Context())
 	defer stop()
 	remaining, err := cleanup.Run(supervisor.CleanupPace(ctx, cfg, cmd.ErrOrStderr()))
+	if _, refused := errors.AsType[sweep.Refusal](err); refused {
+		return err
+	}
 	if hasResults && !cfg.DryRun && (err == nil || remaining != nil) {
 		_, writeErr := report.Finish(cfg.Artifacts, stored.RunID, remaining)
 		err = errors.Join(err, writeErr)

@@ -3,11 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +13,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/builds"
+	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
 func labCommand() *cobra.Command {
@@ -28,7 +25,7 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := bindSettings(up, func(s config.Setting) bool {
-		return slices.Contains([]string{"release", "releaseImage", "component", "noIsolation", "mce", "crds", "kubeBinaries"}, s.Key)
+		return slices.Contains([]string{"release", "releaseImage", "component", "noIsolation", "mce", "crds", "kubeBinaries", "trueTime"}, s.Key)
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -44,10 +41,10 @@ func labCommand() *cobra.Command {
 }
 
 func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
-	if _, err := os.Stat(filepath.Dir(configFile)); err != nil {
+	if err := config.CheckReplaceable(configFile); configFile != "" && err != nil {
 		return fmt.Errorf("--write-config: %w", err)
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := supervisor.Interruptible(cmd.Context())
 	defer stop()
 	bugs, err := spec.Focused("", nil)
 	if err != nil {

@@ -26,7 +26,7 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 	}
 	flags := bindSettings(cmd, func(s config.Setting) bool { return s.Main })
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := flags.Load()
+		cfg, err := flags.LoadRun()
 		if err != nil {
 			return err
 		}
@@ -39,9 +39,11 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 		}
 		ctx, stop := supervisor.Interruptible(cmd.Context())
 		defer stop()
-		if err := plan.Begin(); err != nil {
+		end, err := plan.Begin()
+		if err != nil {
 			return err
 		}
+		defer end()
 		supervisor.Run(ctx, plan, cmd.ErrOrStderr())
 		return exitWith(plan.Finish(cmd.OutOrStdout()))
 	}

@@ -34,7 +34,8 @@ func verifyCommand() *cobra.Command {
 
 A BUILD is NAME=PATH or NAME=IMAGE (several, joined by commas), a release image, a version, or an earlier results.json.
 The other flags apply to both builds. The fix is verified if every run before reproduces and no run after does,
-with the component at fault real on both sides.
+with the component at fault real on both sides and nothing else changed. One run after must be in true time,
+which takes minutes.
 
 Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive or something was left behind.`,
 		Example: `  repro verify router-eviction --before ingress-operator=./old --after ingress-operator=./new
@@ -42,7 +43,7 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 		Args: cobra.ExactArgs(1),
 	}
 	flags := bindSettings(cmd, func(s config.Setting) bool {
-		return s.Main && !slices.Contains([]string{"focus", "expect", "keep", "dryRun"}, s.Key)
+		return s.Main && !slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals"}, s.Key)
 	})
 	flags.SetDefault("repeat", verifyRuns)
 	cmd.Flags().Lookup("repeat").DefValue = verifyRuns
@@ -52,11 +53,11 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 	before := cmd.Flags().StringArray("before", nil, "the `BUILD` that has the bug")
 	after := cmd.Flags().StringArray("after", nil, "the `BUILD` with the fix")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := flags.Load()
+		cfg, err := flags.LoadRun()
 		// Without a namespace each, two ingress operators want the same port.
 		if err == nil && cfg.Target == config.TargetLab && !cfg.NoIsolation {
 			flags.SetDefault("procs", verifyRuns)
-			cfg, err = flags.Load()
+			cfg, err = flags.LoadRun()
 		}
 		if err != nil {
 			return err
@@ -125,18 +126,38 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 		}
 	}
 	page := filepath.Join(v.cfg.Artifacts, verification.File)
-	// An earlier answer must not outlive a verification that breaks off.
-	if err := cmp.Or(os.MkdirAll(v.cfg.Artifacts, 0o755), os.RemoveAll(page)); err != nil {
+	// An earlier answer must not stand beside a verification that breaks off.
+	if exists(page) {
+		if err := report.SetAside(v.cfg.Artifacts, "verification", verification.File); err != nil {
+			return fmt.Errorf("artifacts: %w", err)
+		}
+	}
+	if err := os.MkdirAll(v.cfg.Artifacts, 0o755); err != nil {
 		return fmt.Errorf("artifacts: %w", err)
 	}
 	for _, s := range []*side{before, after} {
-		if err := s.run(ctx, progress); err != nil {
+		if s.plan.Jobs == nil {
+			continue
+		}
+		end, err := s.plan.Begin()
+		if err != nil {
+			return err
+		}
+		defer end()
+		if err := s.run(ctx, s.plan, s.name, progress); err != nil {
 			return exitError{report.ExitInconclusive, err}
 		}
 	}
-	decision := verification.Decide(v.record, v.caseName, before.Side, after.Side)
+	decision := verification.Decide(v.record, v.caseName, v.cfg.Repeat, before.Side, after.Side)
+	if decision.LacksTrueTime && after.plan.Jobs != nil {
+		if err := after.run(ctx, after.plan.OnceInTrueTime(), "after, in true time", progress); err != nil {
+			return exitError{report.ExitInconclusive, err}
+		}
+		decision = verification.Decide(v.record, v.caseName, v.cfg.Repeat, before.Side, after.Side)
+	}
 	var text bytes.Buffer
-	if err := decision.WriteMarkdown(&text, v.command(before.Build, after.Build)); err != nil {
+	local := slices.Concat(before.paths, after.paths)
+	if err := decision.WriteMarkdown(&text, v.command(before.Build, after.Build), local...); err != nil {
 		return exitError{report.ExitInconclusive, err}
 	}
 	decision.Summarize(out)

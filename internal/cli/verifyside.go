@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/e2e"
@@ -31,6 +32,8 @@ type side struct {
 	// plan has no jobs if the results are an earlier run's.
 	plan       spec.Plan
 	leftBehind []string
+	// paths are those of this machine in Build.
+	paths []string
 }
 
 func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err error) {
@@ -46,12 +49,18 @@ func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err
 	case s.Build == "":
 		return errors.New("name a build: NAME=PATH, a release image or a results.json")
 	case missing == nil:
+		s.Build, s.paths = path, []string{path}
 		return s.readEarlier(path, v)
 	case namesComponent.MatchString(s.Build):
 		own, err := config.ParseComponents([]string{s.Build}, "")
 		if err != nil {
 			return err
 		}
+		var named []string
+		for _, name := range slices.Sorted(maps.Keys(own)) {
+			named = append(named, name+"="+own[name])
+		}
+		s.Build = strings.Join(named, ",")
 		cfg.Component = map[string]string{}
 		maps.Copy(cfg.Component, v.cfg.Component)
 		maps.Copy(cfg.Component, own)
@@ -64,6 +73,7 @@ func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err
 	}
 	cfg.Focus, cfg.Expect = "^"+verdict.SpecName(v.record.Name, v.caseName)+"$", string(verdict.ExpectFixed)
 	cfg.RunID, cfg.Artifacts = cfg.RunID+"-"+s.name, filepath.Join(cfg.Artifacts, s.name)
+	s.paths = slices.Collect(maps.Values(cfg.Component))
 	s.plan, err = e2e.Prepare(ctx, cfg, nil, progress)
 	return err
 }
@@ -72,6 +82,8 @@ func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err
 func (s *side) readEarlier(path string, v verifier) error {
 	if inside := filepath.Join(path, report.ResultsFile); exists(inside) {
 		path = inside
+	} else {
+		s.paths = []string{filepath.Dir(path)} // The folder says which run it was.
 	}
 	run, err := report.Read(path)
 	if err != nil {
@@ -89,20 +101,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (s *side) run(ctx context.Context, progress io.Writer) error {
-	if s.plan.Jobs == nil {
-		return nil
-	}
-	fmt.Fprintf(progress, "\n== %s: %s\n", s.name, report.Printable(s.Build))
-	// Under a run id that is used again, an earlier result would stand in for a run that never happened.
-	if err := s.plan.Update(func(run *report.Run) { run.Results = nil }); err != nil {
-		return fmt.Errorf("artifacts: %w", err)
-	}
-	if err := s.plan.Begin(); err != nil {
+// run adds a plan's results to the side's.
+func (s *side) run(ctx context.Context, plan spec.Plan, title string, progress io.Writer) error {
+	fmt.Fprintf(progress, "\n== %s: %s\n", title, report.Printable(s.Build))
+	if err := plan.Enlist(); err != nil {
 		return err
 	}
-	supervisor.Run(ctx, s.plan, progress)
-	s.plan.Finish(progress)
+	supervisor.Run(ctx, plan, progress)
+	plan.Finish(progress)
 	if ctx.Err() != nil {
 		return errors.New("interrupted: nothing was verified")
 	}

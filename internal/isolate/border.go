@@ -9,15 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"sync"
 )
 
 // Connections cross the border through Unix sockets, which belong to no network namespace.
 const (
 	publishSocket = "publish"
-	inwardPrefix  = "in-"  // served inside, for a port of the namespace
-	outwardPrefix = "out-" // served outside, for a port of the host
+	inwardPrefix  = "in-" // served inside, for a port of the namespace
 )
 
 // border is the host's side.
@@ -41,13 +39,6 @@ func openBorder(options Options) (*border, error) {
 }
 
 func (b *border) open(options Options) error {
-	for _, port := range options.Reach {
-		listener, err := b.listen("unix", socket(b.dir, outwardPrefix, port))
-		if err != nil {
-			return err
-		}
-		go relay(listener, "tcp", loopback(port))
-	}
 	if options.Publish {
 		requests, err := b.listen("unix", filepath.Join(b.dir, publishSocket))
 		if err != nil {
@@ -125,24 +116,6 @@ func requestPort(dir string) (port int, err error) {
 	defer host.Close()
 	_, err = fmt.Fscanln(host, &port)
 	return port, err
-}
-
-// reachHost serves the ports of Options.Reach inside the namespace.
-func reachHost(dir string) error {
-	sockets, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range sockets {
-		if port, ok := strings.CutPrefix(entry.Name(), outwardPrefix); ok {
-			listener, err := net.Listen("tcp", "127.0.0.1:"+port)
-			if err != nil {
-				return err
-			}
-			go relay(listener, "unix", filepath.Join(dir, entry.Name()))
-		}
-	}
-	return nil
 }
 
 func socket(dir, prefix string, port int) string {

@@ -1,7 +1,8 @@
 // Package isolate runs this program again in a user and network namespace that
 // has loopback alone. Upstream controllers listen on every interface and may
-// dial out; inside, neither reaches anything. Files are shared with the host,
-// so this is no defence against a hostile program.
+// dial out; inside, neither reaches anything. The user's folders of credentials
+// look empty, but other files are shared, so this is no defence against a
+// hostile program.
 package isolate
 
 import (
@@ -34,8 +35,6 @@ func forbidden(cause error) error {
 type Options struct {
 	// Publish lets processes inside offer ports on the host's loopback, with PublishedPort.
 	Publish bool
-	// Reach lists ports of the host's loopback that also answer inside.
-	Reach []int
 }
 
 // Inside reports whether this process or an ancestor was started by Contain.
@@ -110,10 +109,7 @@ func enter() error {
 	if ready {
 		return nil // an ancestor did it
 	}
-	if err := loopbackUp(); err != nil {
-		return err
-	}
-	return reachHost(os.Getenv(dirVariable))
+	return errors.Join(hideCredentials(), loopbackUp())
 }
 
 // harmless lists the variables that a contained process keeps. Naming what is

@@ -9,9 +9,11 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	. "github.com/onsi/gomega"
 )
@@ -23,6 +25,11 @@ var roles = map[string]func(port int) error{
 	"publish":     publishRole,
 	"apart":       apartRole,
 	"forbid":      forbidRole,
+	"home": func(int) error {
+		files, err := filepath.Glob(filepath.Join(os.Getenv("HOME"), "*", "file"))
+		fmt.Print(files)
+		return err
+	},
 }
 
 func TestMain(m *testing.M) {
@@ -70,7 +77,7 @@ func contained(t *testing.T, options Options, role string, port int) *exec.Cmd {
 	return cmd
 }
 
-func TestAListenerOutsideIsOutOfReachUnlessNamed(t *testing.T) {
+func TestAListenerOutsideIsOutOfReach(t *testing.T) {
 	g := NewWithT(t)
 	listener, err := greet(0, "host")
 	g.Expect(err).NotTo(HaveOccurred())
@@ -78,7 +85,6 @@ func TestAListenerOutsideIsOutOfReachUnlessNamed(t *testing.T) {
 	port := portOf(listener)
 	g.Expect(exec.Command(os.Args[0], "dial", strconv.Itoa(port)).Output()).To(BeEquivalentTo("host"))
 	g.Expect(contained(t, Options{Publish: true}, "dial", port).Output()).To(BeEquivalentTo("unreachable"))
-	g.Expect(contained(t, Options{Reach: []int{port}}, "dial", port).Output()).To(BeEquivalentTo("host"))
 }
 
 func TestCredentialsStayOutside(t *testing.T) {
@@ -88,6 +94,14 @@ func TestCredentialsStayOutside(t *testing.T) {
 	t.Setenv("REPRO_FOCUS", "router")
 	NewWithT(t).Expect(contained(t, Options{}, "environment", 0).Output()).To(And(
 		ContainSubstring("REPRO_FOCUS=router"), Not(ContainSubstring("confidential"))))
+}
+
+func TestFoldersOfCredentialsLookEmpty(t *testing.T) {
+	g, home := NewWithT(t), t.TempDir()
+	t.Setenv("HOME", home)
+	g.Expect(os.CopyFS(home, fstest.MapFS{".aws/file": {}, ".kube/file": {}, "src/file": {}})).To(Succeed())
+	g.Expect(contained(t, Options{}, "home", 0).Output()).To(BeEquivalentTo("[" + filepath.Join(home, "src/file") + "]"))
+	g.Expect(filepath.Join(home, ".aws/file")).To(BeARegularFile())
 }
 
 // publishRole serves its second argument on a published port until its input ends.

@@ -2,10 +2,13 @@ package isolate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"syscall"
 
@@ -15,9 +18,24 @@ import (
 // newNamespaces maps the user to root inside, which is what lets it raise loopback after exec.
 func newNamespaces(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
-	cmd.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET
+	cmd.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET | syscall.CLONE_NEWNS
 	cmd.SysProcAttr.UidMappings = []syscall.SysProcIDMap{{HostID: os.Geteuid(), Size: 1}}
 	cmd.SysProcAttr.GidMappings = []syscall.SysProcIDMap{{HostID: os.Getegid(), Size: 1}}
+	return nil
+}
+
+// credentialDirs are where clouds' and clusters' clients look under the home folder.
+var credentialDirs = []string{".aws", ".azure", ".config/gcloud", ".config/containers", ".docker", ".kube", ".ssh"}
+
+// hideCredentials covers each with an empty folder. The mounts of a user namespace never reach the host.
+func hideCredentials() error {
+	for _, name := range credentialDirs {
+		dir := filepath.Join(os.Getenv("HOME"), name)
+		err := unix.Mount("none", dir, "tmpfs", unix.MS_RDONLY, "")
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, unix.ENOTDIR) {
+			return fmt.Errorf("hiding %s: %w", dir, err)
+		}
+	}
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
@@ -57,18 +58,5 @@ func Update[T any](path string, change func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	return Replace(path, append(data, '\n'))
-}
-
-// Replace writes a file so that a reader, or a crash, finds the old content or the new.
-func Replace(path string, data []byte) error {
-	next, err := os.Create(path + ".next")
-	if err != nil {
-		return err
-	}
-	_, err = next.Write(data)
-	if err := errors.Join(err, next.Sync(), next.Close()); err != nil {
-		return err
-	}
-	return os.Rename(next.Name(), path)
+	return atomicfile.Write(path, append(data, '\n'), 0o644)
 }

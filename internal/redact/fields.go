@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"encoding/json"
 	"regexp"
 )
@@ -42,21 +43,26 @@ func field(value any, secret bool) any {
 	return value
 }
 
-// Struct returns a copy of a value that marshals to a JSON object, with its credentials masked.
-func Struct[T any](value T) (masked T, err error) {
-	var object map[string]any
-	if err := convert(value, &object); err != nil {
-		return masked, err
+// JSON returns a document with the credentials in its values masked.
+func JSON(document []byte) ([]byte, error) {
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
 	}
-	Fields(object)
-	err = convert(object, &masked)
-	return masked, err
+	return json.Marshal(field(value, false))
 }
 
-func convert(from, to any) error {
-	data, err := json.Marshal(from)
+// Struct returns a copy of a value with its credentials masked.
+func Struct[T any](value T) (masked T, err error) {
+	document, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return masked, err
 	}
-	return json.Unmarshal(data, to)
+	if document, err = JSON(document); err != nil {
+		return masked, err
+	}
+	err = json.Unmarshal(document, &masked)
+	return masked, err
 }

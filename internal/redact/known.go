@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -17,16 +18,20 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
-// shortest keeps a password such as "admin" from blanking that word wherever it stands.
+// shortest is the length from which a value is masked wherever it stands. A shorter one is masked as a whole word,
+// or a password such as "min" would blank part of "admin" and "terminating".
 const shortest = 10
 
+// shortestVariable spares the switches of the environment, such as USE_TOKEN=1.
+const shortestVariable = 4
+
 // known is one set for the process, so that no writer can be handed a set that lacks something.
-var known = values{forms: map[string]bool{}}
+var known = values{forms: map[string]bool{}, words: map[string]bool{}}
 
 type values struct {
-	mu       sync.Mutex
-	forms    map[string]bool
-	replacer *strings.Replacer // nil until it is needed after a change
+	mu           sync.Mutex
+	forms, words map[string]bool
+	replacer     *strings.Replacer // nil until it is needed after a change
 }
 
 // Learn finds the credentials in a file's or a Secret's content. From then on they are masked wherever they appear.
@@ -76,13 +81,19 @@ func LearnFiles(paths ...string) {
 		}
 	}
 	for _, variable := range os.Environ() {
-		Learn("", []byte(variable))
+		if _, value, _ := strings.Cut(variable, "="); len(value) >= shortestVariable {
+			Learn("", []byte(variable))
+		}
 	}
 }
 
 func (v *values) add(credential string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if word := strings.TrimSpace(credential); len(word) < shortest {
+		v.addWord(word)
+		return
+	}
 	// A key's lines are quoted one by one as often as together.
 	for line := range strings.Lines(strings.ReplaceAll(credential, `\n`, "\n")) {
 		if line = strings.TrimSpace(line); len(line) < shortest || strings.HasPrefix(line, "-----") || strings.Contains(line, Mask) {
@@ -96,6 +107,45 @@ func (v *values) add(credential string) {
 	}
 }
 
+func (v *values) addWord(word string) {
+	if !strings.ContainsFunc(word, inWord) || isStatus(word) || word == "null" || strings.Contains(word, Mask) {
+		return
+	}
+	v.words[word], v.words[url.QueryEscape(word)] = true, true
+	v.words[base64.StdEncoding.EncodeToString([]byte(word))] = true
+	for _, form := range base64Forms(word) {
+		// Anything shorter turns up in other base64 by chance.
+		if len(form) >= 6 && !v.forms[form] {
+			v.forms[form], v.replacer = true, nil
+		}
+	}
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func maskWord(text, word string) string {
+	var masked strings.Builder
+	done := 0
+	for from := 0; ; {
+		at := strings.Index(text[from:], word)
+		if at < 0 {
+			break
+		}
+		start, end := from+at, from+at+len(word)
+		left, _ := utf8.DecodeLastRuneInString(text[:start])
+		right, _ := utf8.DecodeRuneInString(text[end:])
+		// In quoted text, the letter of an escape such as \n is no part of the word after it.
+		if from = start + 1; (!inWord(left) || start > 1 && text[start-2] == '\\') && !inWord(right) {
+			masked.WriteString(text[done:start] + Mask)
+			from, done = end, end
+		}
+	}
+	if done == 0 {
+		return text
+	}
+	return masked.String() + text[done:]
+}
+
 // base64Forms gives what text becomes inside a longer encoded text, at each of the three places that it can start.
 func base64Forms(text string) (forms []string) {
 	for shift, dependsOnPrefix := range []int{0, 2, 3} {
@@ -105,7 +155,7 @@ func base64Forms(text string) (forms []string) {
 	return forms
 }
 
-func (v *values) mask(text string) string {
+func (v *values) maskLong(text string) string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.replacer == nil {
@@ -116,4 +166,13 @@ func (v *values) mask(text string) string {
 		v.replacer = strings.NewReplacer(pairs...)
 	}
 	return v.replacer.Replace(text)
+}
+
+func (v *values) maskWords(text string) string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for word := range v.words {
+		text = maskWord(text, word)
+	}
+	return text
 }

@@ -55,9 +55,24 @@ func TestLearnedValuesAreMaskedBareAndInBase64(t *testing.T) {
 	if got := Text("in-flow-style, it's quoted"); got != "REDACTED, REDACTED" {
 		t.Error(got)
 	}
-	Learn("password", []byte("admin"))
-	if got := Text("cluster-admin"); got != "cluster-admin" {
-		t.Errorf("a short password blanked a word: %s", got)
+}
+
+func TestAShortValueIsMaskedAsAWord(t *testing.T) {
+	Learn("password", []byte("calvin"))
+	Learn("", []byte("password: zq\n"))
+	for text, want := range map[string]string{
+		"the BMC refused calvin.":   "the BMC refused REDACTED.",
+		`"root\ncalvin" zq,zq`:      `"root\nREDACTED" REDACTED,REDACTED`,
+		"sent Y2Fsdmlu and enE=":    "sent REDACTED and REDACTED",
+		"calvinism in Szqx, calvin": "calvinism in Szqx, REDACTED",
+	} {
+		if got := Text(text); got != want {
+			t.Errorf("%q\n got %q\nwant %q", text, got, want)
+		}
+	}
+	t.Setenv("USE_TOKEN", "1")
+	if LearnFiles(); Text("1 of 2") != "1 of 2" {
+		t.Error("a switch in the environment was taken for a credential")
 	}
 }
 

@@ -38,7 +38,8 @@ var clues = []string{"pass", "token", "key", "secret", "auth", "sig", "@", "bear
 
 // Text masks every credential in text.
 func Text(text string) string {
-	return replaceShapes(known.mask(text), func(string) string { return Mask })
+	// Words come last: with the password "password" masked, nothing would mark the value after that word.
+	return known.maskWords(replaceShapes(known.maskLong(text), func(string) string { return Mask }))
 }
 
 func replaceShapes(text string, replace func(credential string) string) string {

@@ -3,7 +3,6 @@
 package supervisor
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,37 +23,91 @@ import (
 // JobRole is the name under which a child runs.
 const JobRole reexec.Role = "repro-job"
 
-// Run runs the jobs, some at a time. When ctx ends or the run's time is up, each running child gets one signal,
-// and no new child starts. The caller holds off signals with Interruptible until it has written the reports.
+// Supervisor starts a plan's jobs on request. When its context ends or the run's time is up, each running child gets
+// one signal, and no new child starts. Its owner holds off signals with Interruptible until the reports are written.
+type Supervisor struct {
+	ctx      context.Context
+	plan     spec.Plan
+	progress io.Writer
+	space    *room
+	children sync.WaitGroup
+	jobs     map[string]*launch
+	// atEnd is called in order once the last job has ended.
+	atEnd []func()
+}
+
+type launch struct {
+	once  sync.Once
+	ended chan struct{}
+}
+
+// Run runs every job, some at a time.
 func Run(ctx context.Context, plan spec.Plan, progress io.Writer) {
-	if limit := plan.Config.Timeouts.Run; limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
-		defer cancel()
+	s := Start(ctx, plan, progress)
+	s.LaunchAll()
+	s.Wait()
+}
+
+// Start starts the run's clock, and no job yet.
+func Start(ctx context.Context, plan spec.Plan, progress io.Writer) *Supervisor {
+	cfg := plan.Config
+	s := &Supervisor{
+		ctx: ctx, plan: plan, progress: progress, space: newRoom(cfg.Procs, cfg.MaxClusters), jobs: map[string]*launch{},
 	}
-	defer context.AfterFunc(ctx, func() {
-		fmt.Fprintf(progress, "Interrupted (%v): collecting evidence and cleaning up.\n", context.Cause(ctx))
-	})()
-	if plan.Config.Target == config.TargetLive {
-		fmt.Fprintf(progress, "If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n", plan.Config.RunID)
-	}
-	space := newRoom(plan.Config.Procs, plan.Config.MaxClusters)
-	var children sync.WaitGroup
 	for _, job := range plan.Jobs {
-		needs := plan.Needs(job)
-		if !space.enter(needs) {
-			complain(progress, job, plan.Abandon(job, "what earlier jobs could not remove still holds the hosts, or counts against maxClusters"))
-			continue
+		s.jobs[job.Name] = &launch{ended: make(chan struct{})}
+	}
+	cancel := func() {}
+	if limit := cfg.Timeouts.Run; limit > 0 {
+		s.ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
+	}
+	quiet := context.AfterFunc(s.ctx, func() {
+		fmt.Fprintf(progress, "Interrupted (%v): collecting evidence and cleaning up.\n", context.Cause(s.ctx))
+	})
+	s.atEnd = []func(){func() { quiet() }, cancel}
+	if cfg.Target == config.TargetLive {
+		fmt.Fprintf(progress, "If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n", cfg.RunID)
+		s.atEnd = append(s.atEnd, beat(plan))
+	}
+	return s
+}
+
+// LaunchAll returns once every job has started.
+func (s *Supervisor) LaunchAll() {
+	for _, job := range s.plan.Jobs {
+		s.Launch(job)
+	}
+}
+
+// Launch waits for room and starts a job, unless it has started. The channel closes once it has ended and is swept.
+func (s *Supervisor) Launch(job spec.Job) <-chan struct{} {
+	l := s.jobs[job.Name]
+	l.once.Do(func() {
+		needs := s.plan.Needs(job)
+		if !s.space.enter(needs) {
+			const cause = "what earlier jobs could not remove still holds the hosts, or counts against maxClusters"
+			complain(s.progress, job, s.plan.Abandon(job, cause))
+			close(l.ended)
+			return
 		}
-		children.Go(func() {
-			complain(progress, job, runJob(ctx, plan, job, progress))
-			if left, err := plan.Ledger(job).Pending(); err != nil || len(left) > 0 {
+		s.children.Go(func() {
+			defer close(l.ended)
+			complain(s.progress, job, runJob(s.ctx, s.plan, job, s.progress))
+			if left, err := s.plan.Ledger(job).Pending(); err != nil || len(left) > 0 {
 				needs = spec.Needs{}
 			}
-			space.leave(needs)
+			s.space.leave(needs)
 		})
+	})
+	return l.ended
+}
+
+// Wait returns once the jobs that were launched have ended.
+func (s *Supervisor) Wait() {
+	s.children.Wait()
+	for _, end := range s.atEnd {
+		end()
 	}
-	children.Wait()
 }
 
 func complain(progress io.Writer, job spec.Job, err error) {
@@ -68,11 +121,15 @@ func runJob(ctx context.Context, plan spec.Plan, job spec.Job, progress io.Write
 		return plan.Abandon(job, context.Cause(ctx).Error())
 	}
 	var errs []error
-	childErr := runChild(ctx, spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}}, progress)
+	childErr := runChild(ctx, spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}, UnderGinkgo: plan.UnderGinkgo}, progress)
 	if childErr != nil {
 		childErr = fmt.Errorf("its process: %w", childErr)
 	}
-	if cause := cmp.Or(context.Cause(ctx), childErr); cause != nil {
+	cause := context.Cause(ctx)
+	if cause == nil {
+		cause = childErr
+	}
+	if cause != nil {
 		errs = append(errs, childErr, plan.Abandon(job, cause.Error()))
 	}
 	errs = append(errs, report.Publish(plan.Config.Artifacts), sweepAfter(context.WithoutCancel(ctx), plan, job, childErr != nil, progress))

@@ -17,6 +17,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
@@ -25,9 +26,10 @@ type driver struct {
 	site     *agent.Site
 	timeouts config.Timeouts
 	patience time.Duration
+	signs    func() liveness.Signs
 
 	start       time.Time
-	watches     []func(*History)
+	watches     []func(*History) error
 	interrupted map[string]string
 }
 
@@ -122,7 +124,7 @@ func (d *driver) offer(ctx context.Context, cluster *hypershift.Cluster, replica
 		}
 		state := fmt.Sprintf("of %d AgentMachines, %d have a host and %d found none", replicas, took, declined)
 		// A provider also reports no host when it has only lost a race, so that answer has to last while there are hosts to be had.
-		lasted := idle.see(state) >= d.patience
+		lasted := idle.see(state, d.signs()) >= d.patience
 		if took == replicas || took+declined == replicas && (lasted || !slices.ContainsFunc(fleet.Hosts, func(h Host) bool { return apis.Claimable(h.Agent) })) {
 			return nil
 		}

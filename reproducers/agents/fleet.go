@@ -13,6 +13,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 )
 
 // Fleet is a hub's agent clusters and hosts at one time.
@@ -43,6 +44,7 @@ func ReadFleet(hub *evidence.Snapshot) (f Fleet, err error) {
 	pools, poolsErr := evidence.List[hyperv1.NodePool](hub, evidence.NodePools)
 	agents, agentsErr := evidence.List[apis.Agent](hub, apis.Agents)
 	f.Claims, err = evidence.List[apis.AgentMachine](hub, apis.AgentMachines)
+	f.Claims = slices.DeleteFunc(f.Claims, func(c apis.AgentMachine) bool { return c.Labels[liveness.Label] != "" })
 	for _, h := range hosted {
 		if platform := h.Spec.Platform.Agent; platform != nil {
 			own := slices.DeleteFunc(slices.Clone(pools), func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name })

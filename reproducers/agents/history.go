@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -24,16 +25,17 @@ type History struct {
 	// Nodes are those of the hosts' own cluster.
 	Nodes []evidence.Change[corev1.Node]
 	// Gap says why changes may be missing.
-	Gap error
+	Gap *evidence.Gap
 }
 
 // follow starts a watch whose changes read adds to a History.
 func follow[T any](ctx context.Context, d *driver, cluster dynamic.Interface, query evidence.Query, field func(*History) *[]evidence.Change[T]) error {
 	recorder, err := evidence.Record[T](ctx, cluster, query)
-	d.watches = append(d.watches, func(h *History) {
+	d.watches = append(d.watches, func(h *History) error {
 		changes, gap := recorder.Changes()
-		*field(h), h.Gap = append(*field(h), changes...), errors.Join(h.Gap, gap)
+		*field(h) = append(*field(h), changes...)
 		slices.SortStableFunc(*field(h), func(a, b evidence.Change[T]) int { return a.At.Compare(b.At) })
+		return gap
 	})
 	return err
 }
@@ -49,7 +51,7 @@ func (d *driver) record(ctx context.Context) error {
 	for _, cluster := range d.site.Clusters() {
 		namespace := hypershift.ControlPlaneNamespace(cluster.Hosted)
 		errs = append(errs,
-			follow(ctx, d, hub, evidence.Query{Kind: apis.AgentMachines, Namespace: namespace}, func(h *History) *[]evidence.Change[apis.AgentMachine] { return &h.Claims }),
+			follow(ctx, d, hub, evidence.Query{Kind: apis.AgentMachines, Namespace: namespace, Labels: "!" + liveness.Label}, func(h *History) *[]evidence.Change[apis.AgentMachine] { return &h.Claims }),
 			follow(ctx, d, hub, evidence.Query{Kind: evidence.CAPIMachines, Namespace: namespace}, func(h *History) *[]evidence.Change[apis.CAPIMachine] { return &h.Machines }))
 	}
 	return errors.Join(errs...)
@@ -57,10 +59,11 @@ func (d *driver) record(ctx context.Context) error {
 
 func (d *driver) history() History {
 	h := History{Start: d.start}
+	var gaps []error
 	for _, read := range d.watches {
-		read(&h)
+		gaps = append(gaps, read(&h))
 	}
-	h.End = time.Now()
+	h.End, h.Gap = time.Now(), evidence.GapOf(gaps...)
 	return h
 }
 

@@ -95,7 +95,7 @@ func TestJudge(t *testing.T) {
 		{short, func(o *Observation) { stale(o); o.Fleet.Hosts[0].Status.DebugInfo.State = apis.AwaitingReboot }, verdict.Inconclusive, "host-0 is unbinding-pending-user-action"},
 		{short, func(o *Observation) { stale(o); o.Idle = time.Second }, verdict.Inconclusive, "have not settled"},
 		{nil, nil, verdict.Inconclusive, "0 hosts have booted"},
-		{full, func(o *Observation) { o.History.Gap = evidence.ErrWatchLost }, verdict.Inconclusive, "cannot be resumed"},
+		{full, func(o *Observation) { o.History.Gap = evidence.GapOf(evidence.ErrWatchLost) }, verdict.Inconclusive, "cannot be resumed"},
 	} {
 		o := settled(c.takenBy...)
 		if c.change != nil {

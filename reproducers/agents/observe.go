@@ -3,27 +3,26 @@ package agents
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// idleClock measures how long a description has stayed the same.
+// idleClock measures how long a description has stayed the same while the providers were alive.
 type idleClock struct {
 	state string
 	since time.Time
 }
 
-func (c *idleClock) see(state string) time.Duration {
+func (c *idleClock) see(state string, signs liveness.Signs) time.Duration {
 	if state != c.state {
 		c.state, c.since = state, time.Now()
 	}
-	return time.Since(c.since)
+	return signs.Since(c.since).Time
 }
 
 func (d *driver) look(ctx context.Context) (o Observation, err error) {
@@ -53,11 +52,13 @@ func (d *driver) await(ctx context.Context) (last Observation, err error) {
 			judgeable = judgeable && wait.Expired(ctx)
 			return err
 		}
-		o.Idle = idle.see(fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)))
-		if last, judgeable = o, true; errors.Is(o.History.Gap, evidence.ErrWatchLost) || o.History.Gap == nil && o.decided() {
+		o.Idle = idle.see(fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)), d.signs())
+		if last, judgeable = o, true; o.History.Gap != nil && !o.History.Gap.Lost {
+			return o.History.Gap
+		} else if o.History.Gap != nil || o.decided() {
 			return nil
 		}
-		return cmp.Or(o.History.Gap, fmt.Errorf("%d workers; %s", o.workers(), cmp.Or(o.unsettled(), "no host is on its way")))
+		return fmt.Errorf("%d workers; %s", o.workers(), cmp.Or(o.unsettled(), "no host is on its way"))
 	})
 	if wait.TimedOut(err) && judgeable {
 		err = nil

@@ -49,7 +49,7 @@ func machineDeleted(ctx context.Context, r *spec.Run, site *agent.Site) verdict.
 
 func freeHosts(ctx context.Context, r *spec.Run, site *agent.Site, selective []*hypershift.Cluster) *driver {
 	r.Stage(verdict.Precondition, "both pools are empty, and one cluster's %d hosts have booted discovery", agent.Workers)
-	hosts := &driver{site: site, timeouts: r.Timeouts, patience: r.Timers.AgentsIdle}
+	hosts := &driver{site: site, timeouts: r.Timeouts, patience: r.Timers.AgentsIdle, signs: r.Signs}
 	r.Must(hosts.reset(ctx, selective))
 	r.Must(hosts.record(ctx))
 	return hosts
@@ -59,5 +59,6 @@ func observe(ctx context.Context, r *spec.Run, hosts *driver) verdict.Finding {
 	r.Stage(verdict.Observe, "the hosts' own cluster should get all %d", agent.Workers)
 	observation, err := hosts.await(ctx)
 	r.Must(err)
+	r.Saw(observation)
 	return Judge(observation)
 }

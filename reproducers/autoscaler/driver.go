@@ -1,7 +1,6 @@
 package autoscaler
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/hive"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
@@ -111,23 +110,15 @@ func (d *driver) countWorkload(ctx context.Context) error {
 	return err
 }
 
-// heartbeat changes with every loop of a running autoscaler.
-func (d *driver) heartbeat(ctx context.Context) (string, error) {
-	var status corev1.ConfigMap
-	err := d.spoke.Cluster.Get(ctx, client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName}, &status)
-	return status.Annotations[apis.AutoscalerHeartbeat], client.IgnoreNotFound(err)
-}
-
 // watchScaleDown looks until the outcome is plain or the time is up. Either way the judge decides, unless the last look failed.
-func (d *driver) watchScaleDown(ctx context.Context) (Observation, error) {
-	var state, beat string
+func (d *driver) watchScaleDown(ctx context.Context, signs func() liveness.Signs) (Observation, error) {
+	var state string
 	var changed time.Time
 	var failed error
 	err := wait.For(ctx, "the autoscaler to act", d.timeouts.Nodes+d.seen.Patience, func(ctx context.Context) error {
-		latest, err := d.heartbeat(ctx)
-		if err == nil {
-			err = cmp.Or(d.look(ctx), d.countWorkload(ctx))
-		}
+		// Taken first, so that the look shows whatever the autoscaler did up to its last sign.
+		alive := signs()
+		err := errors.Join(d.look(ctx), d.countWorkload(ctx))
 		if !wait.Expired(ctx) {
 			failed = err
 		}
@@ -136,11 +127,10 @@ func (d *driver) watchScaleDown(ctx context.Context) (Observation, error) {
 		}
 		pool := d.seen.Pool
 		if now := fmt.Sprint(pool.Shape(Workers), pool.Settled(), pool.Threshold, d.seen.WorkloadPods); now != state {
-			state, changed, d.seen.Loops, d.seen.Active = now, time.Now(), 0, 0
-		} else if latest != beat && latest != "" {
-			d.seen.Loops, d.seen.Active = d.seen.Loops+1, time.Since(changed)
+			state, changed = now, time.Now()
 		}
-		if beat = latest; d.seen.decided() {
+		unchanged := alive.Since(changed)
+		if d.seen.Loops, d.seen.Active = unchanged.Signs, unchanged.Time; d.seen.decided() {
 			return nil
 		}
 		return errors.New(pool.Shape(Workers))

@@ -3,7 +3,6 @@ package autoscaler
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -18,7 +17,7 @@ type Observation struct {
 	// Peaked is set if the pool was seen at its maximum first.
 	Peaked       bool
 	WorkloadPods int
-	// Loops counts the autoscaler's loops since the pool last changed, and Active is the time from that change to the last of them.
+	// Loops counts the autoscaler's loops since the pool last changed, and Active is the time that they vouch for.
 	Loops  int
 	Active time.Duration
 	// Patience is how long Active must be before the pool counts as stuck.
@@ -71,7 +70,17 @@ func Judge(o Observation) verdict.Finding {
 	return f
 }
 
-// against gives each node's utilization beside the threshold, with equal nodes on one line.
+// example names the first node, and counts the rest.
+func example(nodes []string) string {
+	if len(nodes) == 1 {
+		return nodes[0]
+	}
+	return fmt.Sprintf("%d nodes, such as %s", len(nodes), nodes[0])
+}
+
+const mostLevels = 4
+
+// against gives the nodes' utilization beside the threshold, with equal nodes on one line.
 func (p Pool) against(nodes []Node) string {
 	var levels []string
 	names := map[string][]string{}
@@ -82,8 +91,11 @@ func (p Pool) against(nodes []Node) string {
 		}
 	}
 	text := fmt.Sprintf("Against the threshold of %.4g%%:", 100*p.Threshold)
-	for _, level := range levels {
-		text += "\n" + level + " on " + strings.Join(names[level], ", ")
+	for i, level := range levels {
+		if i == mostLevels {
+			return text + fmt.Sprintf("\nand %d further levels", len(levels)-i)
+		}
+		text += "\n" + level + " on " + example(names[level])
 	}
 	return text
 }

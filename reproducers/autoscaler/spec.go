@@ -47,7 +47,8 @@ func surge(ctx context.Context, r *spec.Run, pool *driver) {
 
 func observe(ctx context.Context, r *spec.Run, pool *driver) verdict.Finding {
 	r.Stage(verdict.Observe, "the pool should return to its minimum")
-	observation, err := pool.watchScaleDown(ctx)
+	observation, err := pool.watchScaleDown(ctx, r.Signs)
 	r.Must(err)
+	r.Saw(observation)
 	return Judge(observation)
 }

@@ -1,7 +1,6 @@
 package awslifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -90,7 +89,10 @@ func (d *driver) watchTeardown(ctx context.Context) (Teardown, error) {
 		if returned && (teardown.Complete() || hub.Now.Sub(command.ended) > cfg.AWS.Settle) {
 			return nil
 		}
-		return cmp.Or(teardown.Gates.next(), errors.New("destroy has not returned"))
+		if err := teardown.Gates.next(); err != nil {
+			return err
+		}
+		return errors.New("destroy has not returned")
 	})
 	command.stop()
 	if teardown.Returned = command.ended; command.err != nil {

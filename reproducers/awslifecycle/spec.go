@@ -32,5 +32,6 @@ func report(ctx context.Context, r *spec.Run, cluster *driver) verdict.Finding {
 	if life.Teardown, err = cluster.watchTeardown(ctx); err != nil {
 		life.Unwatched = err.Error()
 	}
+	r.Saw(life)
 	return Judge(life)
 }

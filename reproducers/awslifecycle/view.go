@@ -1,7 +1,7 @@
 package awslifecycle
 
 import (
-	"cmp"
+	"errors"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -68,7 +68,7 @@ func list[Details any](snapshot *evidence.Snapshot, kind evidence.Kind) objects[
 	details, detailsErr := evidence.List[struct {
 		Status Details `json:"status"`
 	}](snapshot, kind)
-	if err := cmp.Or(err, detailsErr); err != nil {
+	if err := errors.Join(err, detailsErr); err != nil {
 		return objects[Details]{kind: kind, err: err}
 	}
 	for i := range items {

@@ -19,4 +19,6 @@ cases:
         source: cluster-ingress-operator 3da316787 has the same placement rules and evictor as 4.20
       - version: "4.22"
         source: cluster-ingress-operator 0c0c64843 has the same placement rules and evictor as 4.20
+      - version: "5.0"
+        source: cluster-ingress-operator acca9642a has the same placement rules and evictor as 4.20
   - name: workaround

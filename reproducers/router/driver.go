@@ -1,7 +1,6 @@
 package router
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -61,7 +61,7 @@ func (d driver) awaitLoneRouter(ctx context.Context) (router corev1.Pod, workers
 	err = wait.For(ctx, "one ready router and two usable workers", d.timeouts.Rollout, func(ctx context.Context) error {
 		var nodes corev1.NodeList
 		var pods corev1.PodList
-		if err := cmp.Or(d.cluster.Guest.List(ctx, &nodes), d.cluster.Guest.List(ctx, &pods)); err != nil {
+		if err := errors.Join(d.cluster.Guest.List(ctx, &nodes), d.cluster.Guest.List(ctx, &pods)); err != nil {
 			return err
 		}
 		if workers = readWorkers(nodes.Items, pods.Items); len(workers) < 2 {
@@ -124,6 +124,29 @@ func (d driver) place(ctx context.Context, ballast *appsv1.Deployment) error {
 		}
 		return errors.New("its pod is not ready")
 	})
+}
+
+// checkNothingSpreads refuses a reused cluster on which the routers would spread on any build.
+func (d driver) checkNothingSpreads(ctx context.Context) error {
+	var infra configv1.Infrastructure
+	var nodes corev1.NodeList
+	guest := d.cluster.Guest
+	if err := errors.Join(guest.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra), guest.List(ctx, &nodes)); err != nil {
+		return err
+	}
+	zones := sets.New[string]()
+	for _, node := range nodes.Items {
+		if kube.NodeUsable(node) {
+			zones.Insert(node.Labels[corev1.LabelTopologyZone])
+		}
+	}
+	const cannot = "this cluster cannot show the bug, because its routers spread on any build"
+	if topology := infra.Status.InfrastructureTopology; topology != configv1.SingleReplicaTopologyMode {
+		return fmt.Errorf("%s: it is %s, not SingleReplica", cannot, topology)
+	} else if zones.Len() > 1 {
+		return fmt.Errorf("%s: its workers are in the zones %q", cannot, sets.List(zones))
+	}
+	return nil
 }
 
 func (d driver) awaitHighAvailability(ctx context.Context) error {

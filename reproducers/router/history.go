@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
@@ -33,22 +34,22 @@ func watchRouters(ctx context.Context, guest *kube.Cluster) (*history, error) {
 	return h, errors.Join(nodesErr, deploymentsErr, podsErr)
 }
 
-func (h *history) read(patience time.Duration) Observation {
-	o := Observation{Start: h.start, Now: time.Now(), Patience: patience}
+func (h *history) read(patience time.Duration, signs liveness.Signs) Observation {
+	o := Observation{Start: h.start, Now: time.Now(), Patience: patience, Signs: signs}
 	var nodesErr, deploymentsErr, podsErr error
 	o.Pods, podsErr = h.pods.Changes()
 	o.Nodes, nodesErr = h.nodes.Changes()
 	o.Deployments, deploymentsErr = h.deployments.Changes()
-	o.Gap = errors.Join(nodesErr, deploymentsErr, podsErr)
+	o.Gap = evidence.GapOf(nodesErr, deploymentsErr, podsErr)
 	return o
 }
 
 // await watches until the outcome is plain or the time is up. Either way the judge decides.
-func (h *history) await(ctx context.Context, timeout, patience time.Duration) (o Observation, err error) {
+func (h *history) await(ctx context.Context, timeout, patience time.Duration, signs func() liveness.Signs) (o Observation, err error) {
 	err = wait.For(ctx, "the routers to loop or to stay", timeout+patience, func(context.Context) error {
-		o = h.read(patience)
+		o = h.read(patience, signs())
 		switch course := o.replay(); {
-		case errors.Is(o.Gap, evidence.ErrWatchLost):
+		case o.Gap != nil && o.Gap.Lost:
 			return nil
 		case o.Gap != nil:
 			return o.Gap

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -24,7 +25,9 @@ type Observation struct {
 	Nodes       []evidence.Change[corev1.Node]
 	Deployments []evidence.Change[appsv1.Deployment]
 	// Gap says why changes may be missing.
-	Gap error
+	Gap *evidence.Gap
+	// Signs are those of the ingress operator.
+	Signs liveness.Signs
 	// Patience is how long ready routers must be left alone to count as stable.
 	Patience time.Duration
 }
@@ -43,7 +46,7 @@ type course struct {
 	// others counts evictions of routers that had no twin beside them, as in a drain or a rollout.
 	others  int
 	routers []corev1.Pod
-	// quiet is how long the routers have been ready and unchanged.
+	// quiet is how long the routers have been ready and unchanged under an operator that was alive.
 	quiet time.Duration
 }
 
@@ -72,7 +75,7 @@ func (o Observation) replay() (c course) {
 		}
 	}
 	if !steadySince.IsZero() {
-		c.quiet = o.Now.Sub(steadySince)
+		c.quiet = o.Signs.Since(steadySince).Time
 	}
 	return c
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -26,11 +27,19 @@ type story struct {
 
 func begin() *story {
 	start := time.Date(2026, 2, 3, 7, 30, 0, 0, time.UTC)
-	s := &story{Observation: Observation{Start: start, Now: start, Patience: 5 * time.Minute}}
+	s := &story{Observation: Observation{Start: start, Now: start, Patience: 5 * time.Minute, Signs: liveness.Signs{Worth: 30 * time.Second}}}
 	return s.node("a", true).node("b", true).start("a", "old")
 }
 
 func (s *story) after(d time.Duration) *story {
+	for end := s.Now.Add(d); s.Now.Before(end); s.Signs.At = append(s.Signs.At, s.Now) {
+		s.Now = s.Now.Add(time.Second)
+	}
+	return s
+}
+
+// stalled passes time in which the operator gives no sign of life.
+func (s *story) stalled(d time.Duration) *story {
 	s.Now = s.Now.Add(d)
 	return s
 }
@@ -81,7 +90,7 @@ func sameHash(int) string { return "old" }
 
 func TestJudge(t *testing.T) {
 	lost := begin().cycles(3, eviction, sameHash)
-	lost.Gap = evidence.ErrWatchLost
+	lost.Gap = evidence.GapOf(evidence.ErrWatchLost)
 	for name, c := range map[string]struct {
 		story  *story
 		want   verdict.Verdict
@@ -95,6 +104,8 @@ func TestJudge(t *testing.T) {
 		"three rollouts":         {begin().cycles(3, eviction, func(i int) string { return fmt.Sprint(i) }).start("b", "2").after(time.Hour), verdict.NotReproduced, "spread"},
 		"preempted, not evicted": {begin().cycles(3, "PreemptionByScheduler", sameHash), verdict.Inconclusive, "neither looped nor stayed"},
 		"not quiet for long":     {begin().start("b", "old").after(time.Minute), verdict.Inconclusive, "neither looped nor stayed"},
+		"a stopped operator":     {begin().start("a", "old").stalled(time.Hour), verdict.Inconclusive, "neither looped nor stayed"},
+		"just woken":             {begin().start("a", "old").stalled(time.Hour).after(time.Second), verdict.Inconclusive, "neither looped nor stayed"},
 		"never a second router":  {begin().after(time.Hour), verdict.Inconclusive, "neither looped nor stayed"},
 		"one usable node":        {begin().node("b", false).cycles(3, eviction, sameHash).after(time.Second).node("b", true), verdict.Inconclusive, "only one node"},
 		"a lost watch":           {lost, verdict.Inconclusive, "cannot be resumed"},

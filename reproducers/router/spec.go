@@ -20,6 +20,7 @@ var _ = spec.Describe(record, kubevirt.New, spec.Cases[*kubevirt.Cluster]{"repor
 func report(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) verdict.Finding {
 	routers := driver{cluster, r.Timeouts}
 	tilt(ctx, r, routers)
+	r.Must(routers.checkNothingSpreads(ctx))
 	history, err := watchRouters(ctx, cluster.Guest)
 	r.Must(err)
 
@@ -55,7 +56,8 @@ func tilt(ctx context.Context, r *spec.Run, routers driver) {
 
 func observe(ctx context.Context, r *spec.Run, history *history) verdict.Finding {
 	r.Stage(verdict.Observe, "both routers should stay")
-	observation, err := history.await(ctx, r.Timeouts.Rollout, r.Timers.RoutersQuiet)
+	observation, err := history.await(ctx, r.Timeouts.Rollout, r.Timers.RoutersQuiet, r.Signs)
 	r.Must(err)
+	r.Saw(observation)
 	return Judge(observation)
 }

@@ -1,7 +1,6 @@
 package workerloop
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,7 +86,10 @@ func (d *driver) removePool(ctx context.Context) error {
 	}
 	return wait.For(ctx, "the added NodePool to go", d.Env.Config.Timeouts.Nodes, func(ctx context.Context) error {
 		if err := hub.Refresh(ctx, pool); !apierrors.IsNotFound(err) {
-			return cmp.Or(err, fmt.Errorf("it is held by %v", pool.Finalizers))
+			if err != nil {
+				return err
+			}
+			return fmt.Errorf("it is held by %v", pool.Finalizers)
 		}
 		return nil
 	})

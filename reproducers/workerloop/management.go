@@ -1,11 +1,12 @@
 package workerloop
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -18,21 +19,28 @@ const (
 	removingNode = "RemovingNode"
 )
 
-// plannedRemoval holds the events that come before a scale-down or an upgrade takes a node.
-var plannedRemoval = []string{"NodeNotSchedulable", "ScaleDown", "Cordon", "Drain"}
+// The events that come before a scale-down or an upgrade takes a node, and those that show that it came back.
+var (
+	removalBegins = []string{"NodeNotSchedulable", "ScaleDown", "Cordon", "Drain"}
+	removalEnds   = []string{"NodeSchedulable", "Uncordon", "ScaleDownFailed"}
+)
+
+// removalTakes is how long a planned removal may go without an event. An older cordon explains no loss.
+const removalTakes = 30 * time.Minute
 
 // lostNodes names the nodes whose instance vanished after a time, with no sign that anybody meant it to.
 func (h *hub) lostNodes(after time.Time) (lost []string) {
-	deleted, planned := map[string]bool{}, map[string]bool{}
+	byNode := map[string][]corev1.Event{}
 	for _, event := range h.events(metav1.NamespaceDefault).items {
-		if node := event.InvolvedObject.Name; event.InvolvedObject.Kind == "Node" {
-			seen := kube.LastSeen(event)
-			deleted[node] = deleted[node] || event.Reason == deletingNode && (seen.IsZero() || !seen.Before(after))
-			planned[node] = planned[node] || slices.Contains(plannedRemoval, event.Reason)
+		if event.InvolvedObject.Kind == "Node" {
+			byNode[event.InvolvedObject.Name] = append(byNode[event.InvolvedObject.Name], event)
 		}
 	}
-	for node, gone := range deleted {
-		if gone && !planned[node] {
+	for node, events := range byNode {
+		if slices.ContainsFunc(events, func(e corev1.Event) bool {
+			seen := kube.LastSeen(e)
+			return e.Reason == deletingNode && (seen.IsZero() || !seen.Before(after)) && !planned(events, seen)
+		}) {
 			lost = append(lost, node)
 		}
 	}
@@ -40,11 +48,39 @@ func (h *hub) lostNodes(after time.Time) (lost []string) {
 	return lost
 }
 
+// planned reports that a removal was under way when a node went, and had begun before the node failed. Whoever drains
+// a node that is already down reacts to its loss.
+func planned(events []corev1.Event, gone time.Time) bool {
+	latest := func(until time.Time, reasons ...string) (at time.Time, found bool) {
+		for _, e := range events {
+			// A repeated event has the time of its last occurrence, which may be after the one that counts.
+			for _, seen := range []time.Time{e.FirstTimestamp.Time, kube.LastSeen(e)} {
+				if slices.Contains(reasons, e.Reason) && (until.IsZero() || !seen.After(until)) && !seen.Before(at) &&
+					(!seen.IsZero() || kube.LastSeen(e).IsZero()) {
+					at, found = seen, true
+				}
+			}
+		}
+		return at, found
+	}
+	failed := gone
+	if down, ok := latest(gone, "NodeNotReady"); ok {
+		if up, _ := latest(gone, "NodeReady"); down.After(up) {
+			failed = down
+		}
+	}
+	began, cordoned := latest(failed, removalBegins...)
+	ended, uncordoned := latest(failed, removalEnds...)
+	recent := failed.IsZero() || began.IsZero() || failed.Sub(began) <= removalTakes
+	return cordoned && recent && (!uncordoned || ended.Before(began))
+}
+
 // nodesFailing notes every sign that the management cluster has been losing nodes since about a time.
 func (h *hub) nodesFailing(d *Diagnosis, since time.Time) bool {
 	var signs []string
 	if lost := h.lostNodes(since.Add(-h.Patience)); len(lost) > 0 {
-		signs = append(signs, "DeletingNode events, with no drain before them, for "+strings.Join(lost, ", "))
+		signs = append(signs, fmt.Sprintf("DeletingNode events, with no drain before them, for %s, such as %s",
+			count(len(lost), "node"), lost[0]))
 	}
 	for _, node := range h.nodes.items {
 		if !kube.NodeReady(node) && !node.Spec.Unschedulable && h.outlasts(node.CreationTimestamp) {

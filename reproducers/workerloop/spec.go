@@ -90,5 +90,6 @@ func (d *driver) exercise(ctx context.Context, r *spec.Run, f fault) verdict.Fin
 	r.Must(d.removePool(ctx))
 	_, err = d.watch(ctx, o, r.Timeouts.Nodes, &o.Strays, d.noStrays())
 	r.Must(err)
+	r.Saw(o)
 	return Judge(*o)
 }

@@ -2,6 +2,7 @@ package workerloop
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -83,4 +84,31 @@ func TestOnlyAnOutageExplainsACrashLoop(t *testing.T) {
 	g.Expect(Triage(s.Evidence)[0].CrashLoops).To(ConsistOf(CrashLoop{"ocm-a/audit-webhook-0", crashLoopBackOff, false}))
 	g.Expect(Triage(s.apiServerDown("a", "hub-0", crashLoopBackOff).Evidence)[0].CrashLoops).To(ConsistOf(
 		CrashLoop{"ocm-a/audit-webhook-0", crashLoopBackOff, true}, CrashLoop{"ocm-a/kube-apiserver-0", crashLoopBackOff, false}))
+}
+
+func TestOnlyARemovalUnderWayExplainsALostNode(t *testing.T) {
+	// Each story is events with the minutes before the node's deletion.
+	for story, lost := range map[string]bool{
+		"Cordon 5, Drain 4":                            false,
+		"Cordon 50, Uncordon 45, ScaleDown 3":          false,
+		"Cordon 5, NodeNotReady 1":                     false,
+		"NodeNotReady 9, NodeReady 8, Cordon 5":        false,
+		"Cordon 20, Drain 19, Uncordon 12":             true,
+		"NodeNotSchedulable 20, NodeSchedulable 12":    true,
+		"NodeNotSchedulable 120":                       true,
+		"NodeNotReady 3, NodeNotSchedulable 1":         true,
+		"ScaleDown 6, ScaleDownFailed 5, NodeReady 40": true,
+		"Cordon -1": true,
+	} {
+		s := newScene()
+		for step := range strings.SplitSeq(story+", DeletingNode 0", ", ") {
+			reason, before, _ := strings.Cut(step, " ")
+			age, _ := time.ParseDuration(before + "m")
+			s.put(evidence.Events, "default/"+reason, "reason: %s, involvedObject: {kind: Node, name: gone}, lastTimestamp: %q",
+				reason, now.Add(-age).Format(time.RFC3339))
+		}
+		if got := newHub(s.Evidence).lostNodes(now.Add(-time.Hour)); (got != nil) != lost {
+			t.Errorf("%s: lost %v", story, got)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package workerloop
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,12 +28,14 @@ func (d doubt) Unwrap() error { return d.error }
 func (d *driver) look(ctx context.Context) (cluster, error) {
 	snapshot := d.Snapshot(ctx, []evidence.Kind{evidence.CAPIMachines, evidence.Deployments, evidence.Pods, evidence.Events}, awscluster.Surroundings()...)
 	h := newHub(Evidence{Hub: snapshot, Patience: defaultPatience})
-	if len(h.clusters.items) != 1 {
-		return cluster{}, doubt{cmp.Or(h.clusters.err, errors.New("there is no HostedCluster"))}
+	if h.clusters.err != nil {
+		return cluster{}, doubt{h.clusters.err}
+	} else if len(h.clusters.items) != 1 {
+		return cluster{}, doubt{errors.New("there is no HostedCluster")}
 	}
 	c := h.hosted()[0]
 	namespace := c.controlPlane
-	if err := cmp.Or(h.pools(c.Namespace).err, h.workers(namespace).err, h.deployments(namespace).err, h.pods(namespace).err, h.events(namespace).err, h.nodes.err); err != nil {
+	if err := errors.Join(h.pools(c.Namespace).err, h.workers(namespace).err, h.deployments(namespace).err, h.pods(namespace).err, h.events(namespace).err, h.nodes.err); err != nil {
 		return c, doubt{err}
 	}
 	if d.Node != nil && h.machines.err != nil {

@@ -73,22 +73,23 @@ var refusal = regexp.MustCompile(`ExpiredToken|RequestExpired|InvalidClientToken
 // Refused reports whether the CLI failed for its credentials, which says nothing about the cluster.
 func (e *FailedError) Refused() bool { return slices.ContainsFunc(e.Output, refusal.MatchString) }
 
-// run gives each run a new STS session, in a file that lasts only as long.
+// run gives each run a new STS session, in a file that not even SIGKILL leaves behind.
 func (c CLI) run(ctx context.Context, arguments func(sessionFile string) []string) error {
 	session, err := c.AWS.NewSession(ctx)
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp("", "repro-sts-*.json")
+	content, err := json.Marshal(session)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(json.NewEncoder(file).Encode(session), file.Close()); err != nil {
-		return err
+	cmd := exec.CommandContext(ctx, c.Program)
+	file, discard, err := handOver(cmd, content)
+	if err != nil {
+		return fmt.Errorf("saving the STS session: %w", err)
 	}
-
-	cmd := exec.CommandContext(ctx, c.Program, arguments(file.Name())...)
+	defer discard()
+	cmd.Args = append(cmd.Args, arguments(file)...)
 	cmd.Env = c.environment()
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptGrace
 	output, sink := io.Pipe()

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -53,13 +54,18 @@ func TestDestroyIsAlwaysBounded(t *testing.T) {
 func TestNoCredentialOutlivesTheRunOrReachesALog(t *testing.T) {
 	g := NewWithT(t)
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "the-users-own")
-	ctx, cli, log := scripted(t, `echo "$session"; echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`)
+	t.Setenv("TMPDIR", t.TempDir())
+	// Listed while the CLI runs, which is when SIGKILL could strike.
+	ctx, cli, log := scripted(t, `echo "on disk: $(ls "$TMPDIR")"; cat "$session" >/dev/null; echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`)
 	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
 	g.Expect(ok).To(BeTrue())
 	g.Expect(failed.Refused()).To(BeTrue())
 	g.Expect(failed.Error()).To(ContainSubstring(`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`))
 	g.Expect(*log).NotTo(ContainElement(ContainSubstring(awsapi.SessionSecretPrefix)))
-	g.Expect((*log)[0]).NotTo(BeAnExistingFile())
+	if runtime.GOOS == "linux" {
+		g.Expect((*log)[0]).To(Equal("on disk: "))
+	}
+	g.Expect(os.ReadDir(os.TempDir())).To(BeEmpty())
 	g.Expect((*log)[1]).To(Equal("/hub us-east-1 "))
 }
 

@@ -4,6 +4,7 @@ package awscluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -62,7 +63,7 @@ func New(env *topology.Env) (*Cluster, error) {
 		PullSecret: cfg.PullSecret, SSHPublicKey: cfg.SSHPublicKey, Tags: run, Labels: run,
 		// Destroy sets this too. With it, even a plain delete removes the guest's load balancers and volumes.
 		Annotations: map[string]string{hyperv1.CleanupCloudResourcesAnnotation: "true"},
-	}}, cmp.Or(pullSecretErr, keyErr)
+	}}, errors.Join(pullSecretErr, keyErr)
 }
 
 func newCLI(ctx context.Context, cfg config.Config, region string) (awscli.CLI, error) {

@@ -1,7 +1,6 @@
 package awscluster
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -48,7 +47,7 @@ func Undo(ctx context.Context, cfg config.Config, hub *kube.Cluster, entry ledge
 		wait.Logf(ctx, "the control plane may have no node to finish its deletion on: %v", err)
 	}
 	failure := r.Destroy(ctx)
-	left := cmp.Or(r.CheckLeaks(ctx, cfg.AWS.Settle).Err(), r.clusterGone(ctx))
+	left := errors.Join(r.CheckLeaks(ctx, cfg.AWS.Settle).Err(), r.clusterGone(ctx))
 	if left != nil && failure != nil {
 		return fmt.Errorf("%w; %w", left, failure)
 	}
@@ -60,7 +59,7 @@ func (c *Cluster) PrepareRemoval(ctx context.Context) (*Removal, error) {
 	pending, err := c.Env.Hub.Ledger().Pending()
 	i := slices.IndexFunc(pending, func(e ledger.Entry) bool { return e.Action == ledger.AWSCluster && e.AWS.InfraID == c.order.InfraID })
 	if i < 0 {
-		return nil, cmp.Or(err, fmt.Errorf("refusing to destroy %s: the ledger does not list it", c.order.InfraID))
+		return nil, errors.Join(err, fmt.Errorf("refusing to destroy %s: the ledger does not list it", c.order.InfraID))
 	}
 	return prepareRemoval(ctx, c.Env.Config, c.Env.Hub, pending[i])
 }
@@ -78,7 +77,10 @@ func prepareRemoval(ctx context.Context, cfg config.Config, hub *kube.Cluster, e
 	}
 	r := &Removal{hub: hub, cli: cli, entry: entry}
 	claims, err := r.readClaims(ctx)
-	if err := cmp.Or(err, claims.objection(entry)); err != nil {
+	if err == nil {
+		err = claims.objection(entry)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("refusing to destroy %s: %w", entry.AWS.InfraID, err)
 	}
 	return r, r.record(ctx, cfg.AWS.Settle)
@@ -154,5 +156,8 @@ func (r *Removal) clusterGone(ctx context.Context) error {
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
-	return cmp.Or(err, fmt.Errorf("the HostedCluster is still there, with the finalizers %v", cluster.Finalizers))
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("the HostedCluster is still there, with the finalizers %v", cluster.Finalizers)
 }

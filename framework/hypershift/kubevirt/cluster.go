@@ -39,7 +39,7 @@ func New(env *topology.Env) (c *Cluster, err error) {
 
 // Plan implements topology.Topology.
 func (c *Cluster) Plan() topology.Plan {
-	plan := topology.Plan{Guest: []client.Object{c.Env.Namespace(), c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30})}}
+	plan := topology.Plan{Guest: []client.Object{c.Env.Namespace(), c.probe(), c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30})}}
 	if c.Reused {
 		plan.Notes = []string{"reuses " + kube.RefTo(c.Hosted).String() + ": whatever a case changes is restored afterwards"}
 	} else {

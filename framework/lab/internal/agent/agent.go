@@ -2,7 +2,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +36,7 @@ var (
 func Inventory(hosts int) string {
 	lines := []string{"hosts:"}
 	for i := range hosts {
-		lines = append(lines, fmt.Sprintf(`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", username: lab, password: lab}}`, i, i, assisted.Rack))
+		lines = append(lines, fmt.Sprintf(`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", username: lab, password: not-a-real-one}}`, i, i, assisted.Rack))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -62,14 +61,14 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		provider.Guest = g.Plane
 		g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
 		info := component.StandIns("assisted-service")
-		info.Assumed = []string{assisted.Assumed}
+		info.Assumed = assisted.Assumed
 		return g.Board.Add(ctx, info)
 	}})
 	if err != nil {
 		return err
 	}
 	if ready, err := ensureInfrastructure(ctx, c); !ready {
-		return cmp.Or(err, c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for the agent provider"))
+		return errors.Join(err, c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for the agent provider"))
 	}
 	return c.MarkAvailable(ctx)
 }
@@ -135,7 +134,10 @@ func (platform) Delete(ctx context.Context, c *hypershift.Cluster) error {
 		return client.IgnoreNotFound(err)
 	}
 	if infra.DeletionTimestamp == nil {
-		return cmp.Or(c.Hub.Remove(ctx, infra), plane.ErrPending)
+		if err := c.Hub.Remove(ctx, infra); err != nil {
+			return err
+		}
+		return plane.ErrPending
 	}
 	return c.Hub.Change(ctx, infra, func() { infra.Finalizers = nil })
 }

@@ -3,8 +3,8 @@
 package agentprovider
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -45,7 +45,7 @@ func (p Provider) pass(ctx context.Context) error {
 	var machines apis.List[apis.CAPIMachine]
 	var agents apis.List[apis.Agent]
 	own := client.InNamespace(p.Cluster.Namespace)
-	if err := cmp.Or(
+	if err := errors.Join(
 		p.Hub.ChangeStatus(ctx, &cluster, func() { cluster.Status = apis.AgentClusterStatus{Ready: true, ClusterDeployment: p.Cluster} }),
 		p.Hub.List(ctx, &claims, own), p.Hub.List(ctx, &machines, own), p.Hub.List(ctx, &agents, client.InNamespace(p.AgentNamespace)),
 	); err != nil {
@@ -53,7 +53,9 @@ func (p Provider) pass(ctx context.Context) error {
 	}
 	return plane.Each(ctx, claims.Items, func(ctx context.Context, claim *apis.AgentMachine) error {
 		i := slices.IndexFunc(machines.Items, func(m apis.CAPIMachine) bool { return metav1.IsControlledBy(claim, &m) })
-		if i < 0 {
+		if metav1.GetControllerOf(claim) == nil && claim.DeletionTimestamp == nil {
+			return p.findNone(ctx, claim)
+		} else if i < 0 {
 			return p.Hub.Release(ctx, claim, finalizer)
 		}
 		if machine := &machines.Items[i]; machine.DeletionTimestamp != nil {
@@ -77,7 +79,10 @@ func (p Provider) provision(ctx context.Context, claim *apis.AgentMachine, machi
 	if claim.Status.Ready {
 		return nil
 	}
-	if err := cmp.Or(p.Hub.Change(ctx, machine, func() { metav1.SetMetaDataAnnotation(&machine.ObjectMeta, hook, "") }), p.Hub.Hold(ctx, claim, finalizer)); err != nil {
+	if err := p.Hub.Change(ctx, machine, func() { metav1.SetMetaDataAnnotation(&machine.ObjectMeta, hook, "") }); err != nil {
+		return err
+	}
+	if err := p.Hub.Hold(ctx, claim, finalizer); err != nil {
 		return err
 	}
 	agent := held(claim, agents)
@@ -87,7 +92,7 @@ func (p Provider) provision(ctx context.Context, claim *apis.AgentMachine, machi
 		}
 	}
 	if agent == nil {
-		return p.Hub.ChangeStatus(ctx, claim, func() { claim.Status.Conditions.Set(apis.AgentReserved, false, "NoSuitableAgents", "") })
+		return p.findNone(ctx, claim)
 	}
 	if err := p.Hub.Change(ctx, claim, func() { claim.Spec.ProviderID = "agent://" + agent.Name }); err != nil {
 		return err
@@ -105,6 +110,12 @@ func (p Provider) provision(ctx context.Context, claim *apis.AgentMachine, machi
 	return p.Hub.ChangeStatus(ctx, claim, func() {
 		claim.Status.AgentRef, claim.Status.Ready = &apis.Reference{Namespace: agent.Namespace, Name: agent.Name}, installed
 		claim.Status.Conditions.Set(apis.AgentReserved, true, "", "")
+	})
+}
+
+func (p Provider) findNone(ctx context.Context, claim *apis.AgentMachine) error {
+	return p.Hub.ChangeStatus(ctx, claim, func() {
+		claim.Status.Conditions.Set(apis.AgentReserved, false, "NoSuitableAgents", "")
 	})
 }
 
@@ -136,5 +147,8 @@ func (p Provider) release(ctx context.Context, claim *apis.AgentMachine, machine
 	} else if agent != nil && agent.Status.Conditions.True("Bound") && agent.Spec.ClusterDeploymentName == nil {
 		return nil
 	}
-	return cmp.Or(p.Hub.Change(ctx, machine, func() { delete(machine.Annotations, hook) }), p.Hub.Release(ctx, claim, finalizer))
+	if err := p.Hub.Change(ctx, machine, func() { delete(machine.Annotations, hook) }); err != nil {
+		return err
+	}
+	return p.Hub.Release(ctx, claim, finalizer)
 }

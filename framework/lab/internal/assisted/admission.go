@@ -7,8 +7,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 )
 
-// Assumed says which rule the lab takes.
-const Assumed = "assisted-service refuses to unbind a host while it installs, as it does up to MCE 2.8"
+// Assumed lists what the lab takes as given of the service and its hosts.
+var Assumed = []string{
+	"assisted-service refuses to unbind a host while it installs, as its webhook does up to MCE 2.8 (a4d9f34d2)",
+	"hosts install in seconds, but a released one is back in discovery only once its AgentMachine has let go: " +
+		"a real reboot takes minutes, and cluster-api-provider-agent c59d4422 looks every 5s",
+}
 
 // admissionRule plays the service's webhook.
 func admissionRule() (*admissionv1.ValidatingAdmissionPolicy, *admissionv1.ValidatingAdmissionPolicyBinding) {

@@ -51,7 +51,7 @@ func Run(ctx context.Context, fleet *guest.Fleet) error {
 	s.hub.Control("assisted-service", s.pass, apis.BareMetalHosts, apis.InfraEnvs, apis.Agents)
 	settings := &apis.AgentServiceConfig{ObjectMeta: metav1.ObjectMeta{Name: "agent"}}
 	policy, binding := admissionRule()
-	return cmp.Or(
+	return errors.Join(
 		s.hub.Ensure(ctx, policy, binding, &apis.Provisioning{ObjectMeta: metav1.ObjectMeta{Name: "provisioning-configuration"}, Spec: apis.ProvisioningSpec{WatchAllNamespaces: true}}),
 		s.hub.Apply(ctx, settings, func() { settings.Status.Conditions.Set("DeploymentsHealthy", true, "DeploymentSucceeded", "") }))
 }
@@ -59,7 +59,7 @@ func Run(ctx context.Context, fleet *guest.Fleet) error {
 func (s *service) pass(ctx context.Context) error {
 	var metal apis.List[apis.BareMetalHost]
 	var agents apis.List[apis.Agent]
-	if err := cmp.Or(s.hub.List(ctx, &metal), s.hub.List(ctx, &agents)); err != nil {
+	if err := errors.Join(s.hub.List(ctx, &metal), s.hub.List(ctx, &agents)); err != nil {
 		return err
 	}
 	unbooted := slices.DeleteFunc(metal.Items, func(m apis.BareMetalHost) bool {

@@ -105,8 +105,8 @@ func (s *service) guestOf(ctx context.Context, ref apis.Reference) (*guest.Guest
 	return nil, fmt.Errorf("no cluster answers as %s/%s", ref.Namespace, ref.Name)
 }
 
-// reboot takes a host back to discovery, and only then is its Node removed. A real host takes minutes, far longer
-// than any controller takes to let go of it, so this one stays down for as long as an AgentMachine holds it.
+// reboot takes a host back to discovery, and only then is its Node removed. It stays down while an AgentMachine holds
+// it, which is one of the inputs in Assumed.
 func (s *service) reboot(ctx context.Context, host *host, agent apis.Agent) error {
 	var claims apis.List[apis.AgentMachine]
 	if err := s.hub.List(ctx, &claims); err != nil {

@@ -3,8 +3,8 @@
 package autoscaler
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -72,12 +72,12 @@ func (a *autoscaler) scan(ctx context.Context) error {
 	if grown := a.scaleUp(state); len(grown) > 0 {
 		a.lastAdd = time.Now()
 		for g, extra := range grown {
-			err = cmp.Or(err, a.resize(ctx, g, extra))
+			err = errors.Join(err, a.resize(ctx, g, extra))
 		}
 	} else {
 		for _, n := range a.scaleDownCandidates(state, time.Now()) {
 			a.lastDelete = time.Now()
-			err = cmp.Or(err, a.remove(ctx, n))
+			err = errors.Join(err, a.remove(ctx, n))
 		}
 	}
 	if err != nil {

@@ -1,8 +1,8 @@
 package autoscaler
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -74,7 +74,7 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 	var machines machinev1.MachineList
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	if err := cmp.Or(cluster.List(ctx, &sets), cluster.List(ctx, &machines), cluster.List(ctx, &nodes), cluster.List(ctx, &pods)); err != nil {
+	if err := errors.Join(cluster.List(ctx, &sets), cluster.List(ctx, &machines), cluster.List(ctx, &nodes), cluster.List(ctx, &pods)); err != nil {
 		return nil, err
 	}
 	s, byName := &state{}, map[string]*node{}

@@ -17,6 +17,8 @@ var labPace = []string{
 	"--node-delete-delay-after-taint=0s", "--unremovable-node-recheck-timeout=1s",
 }
 
+const compressed = "the autoscaler scans every 500ms, not 10s, and looks at a busy node again after 1s, not 5m"
+
 // outsideAPod replaces what the autoscaler takes from its pod: the credentials, a port of its own and a lease to wait for.
 func outsideAPod(kubeconfig string) []string {
 	return []string{"--kubeconfig=" + kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false"}

@@ -3,7 +3,6 @@
 package autoscaleroperator
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +25,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
 
 var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"}
@@ -35,6 +35,7 @@ const heartbeatLayout = "2006-01-02 15:04:05.999999999 -0700 MST"
 type operator struct {
 	spoke    *guest.Guest
 	platform string
+	pace     []string
 	// running is the arguments of the autoscaler that stop would end.
 	running []string
 	stop    func()
@@ -43,6 +44,12 @@ type operator struct {
 // Run starts the operator, and a control-plane node for the autoscaler's pod.
 func Run(ctx context.Context, spoke *guest.Guest, platform string) error {
 	o := &operator{spoke: spoke, platform: platform, stop: func() {}}
+	if !spoke.TrueTime {
+		o.pace = labPace
+		if err := spoke.Board.Add(ctx, labinfo.Info{Compressed: []string{compressed}}); err != nil {
+			return err
+		}
+	}
 	spoke.Control("autoscaler operator", o.pass, evidence.ClusterAutoscalers, evidence.MachineAutoscalers, evidence.MachineSets, evidence.Deployments)
 	return kubelet.Register(ctx, spoke.Plane, kubelet.Node{
 		Name: spoke.Name + "-master-0", Shape: facts.Shape{CPUs: 4, GiB: 16}, Labels: map[string]string{kubelet.MasterLabel: ""},
@@ -55,7 +62,7 @@ func (o *operator) pass(ctx context.Context) error {
 	if err := o.spoke.List(ctx, &bounds); err != nil {
 		return err
 	}
-	return cmp.Or(plane.Each(ctx, bounds.Items, o.copyBounds), o.syncDeployment(ctx), o.runDeployment(ctx))
+	return errors.Join(plane.Each(ctx, bounds.Items, o.copyBounds), o.syncDeployment(ctx), o.runDeployment(ctx))
 }
 
 func (o *operator) copyBounds(ctx context.Context, bounds *apis.MachineAutoscaler) error {
@@ -97,7 +104,7 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	}
 	var args []string
 	if ptr.Deref(deployment.Spec.Replicas, 0) > 0 {
-		args = slices.Concat(deployment.Spec.Template.Spec.Containers[0].Args, labPace, outsideAPod(o.spoke.Kubeconfig))
+		args = slices.Concat(deployment.Spec.Template.Spec.Containers[0].Args, o.pace, outsideAPod(o.spoke.Kubeconfig))
 	}
 	if slices.Equal(args, o.running) {
 		return nil

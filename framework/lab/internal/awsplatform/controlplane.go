@@ -1,7 +1,6 @@
 package awsplatform
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -47,7 +46,7 @@ func (p platform) Reconcile(ctx context.Context, cluster *hypershift.Cluster) er
 		return deployErr
 	}
 	var componentsErr, guestErr error
-	if facts.Of(version).HasComponents() {
+	if facts.Of(version).ControlPlaneComponents {
 		componentsErr = c.describeComponents(ctx, version.String())
 	}
 	if c.running(apiServer) {
@@ -55,7 +54,7 @@ func (p platform) Reconcile(ctx context.Context, cluster *hypershift.Cluster) er
 			return guestErr
 		}
 	}
-	return cmp.Or(deployErr, componentsErr, c.report(ctx), guestErr, c.runOperators(ctx))
+	return errors.Join(deployErr, componentsErr, c.report(ctx), guestErr, c.runOperators(ctx))
 }
 
 // begin is what the HyperShift operator does before any pod runs.
@@ -124,7 +123,7 @@ func (c controlPlane) report(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return cmp.Or(c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
+	return errors.Join(c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
 		if c.mirror(conditions...); group.ID != "" {
 			c.Status.Platform = &hyperv1.PlatformStatus{AWS: &hyperv1.AWSPlatformStatus{DefaultWorkerSecurityGroupID: group.ID}}
 		}
@@ -180,7 +179,10 @@ func (p platform) Delete(ctx context.Context, cluster *hypershift.Cluster) error
 	if c.Annotations[hyperv1.CleanupCloudResourcesAnnotation] == "true" {
 		err = errors.Join(c.discard(c.routerName(), aws.ClassicLoadBalancer, aws.DNSRecord), c.discard(c.registryName(), aws.Bucket))
 	}
-	if err := cmp.Or(err, c.discard(c.securityGroupName(), aws.SecurityGroup)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := c.discard(c.securityGroupName(), aws.SecurityGroup); err != nil {
 		return err
 	}
 	for _, object := range []client.Object{c.ControlPlane(), &apis.AWSCluster{ObjectMeta: c.Meta(c.Name)}, &apis.CAPICluster{ObjectMeta: c.Meta(c.Spec.InfraID)}} {

@@ -3,6 +3,7 @@ package awsplatform
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -47,7 +48,7 @@ func (w workers) boot(ctx context.Context, infra *apis.AWSMachine, machine *apis
 		uses := []string{ptr.Deref(w.pool.Spec.Platform.AWS.Subnet.ID, ""), w.Status.Platform.AWS.DefaultWorkerSecurityGroupID}
 		instance, err := w.ensure(w.Spec.InfraID, infra.Name, awsapi.Resource{Kind: aws.EC2Instance, VPC: w.vpc(), Uses: uses})
 		if err != nil {
-			return cmp.Or(fail("InstanceProvisionFailed", err.Error()), err)
+			return errors.Join(fail("InstanceProvisionFailed", err.Error()), err)
 		}
 		return w.Hub.Change(ctx, infra, func() { infra.Spec.ProviderID = w.providerID(instance) })
 	}

@@ -1,8 +1,8 @@
 package awsplatform
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -44,7 +44,7 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 	hub.Go(m.runNodeLifecycle)
 
 	infra := &configv1.Infrastructure{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
-	return cmp.Or(hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}}, m.workers()), hub.Apply(ctx, infra, func() {
+	return errors.Join(hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}}, m.workers()), hub.Apply(ctx, infra, func() {
 		infra.Status.InfrastructureName = hubInfraID
 		infra.Status.PlatformStatus = &configv1.PlatformStatus{Type: configv1.AWSPlatformType, AWS: &configv1.AWSPlatformStatus{Region: cloud.Region()}}
 	}))

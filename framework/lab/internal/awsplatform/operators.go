@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -28,6 +29,13 @@ var guestOptions = guest.Options{
 	Install: func(ctx context.Context, g *guest.Guest) error {
 		info := component.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
 		info.Components = append(info.Components, verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"})
+		if !g.Stream.ControlPlaneComponents {
+			info.Assumed = []string{fmt.Sprintf(
+				"there are no ControlPlaneComponents: HyperShift's %s branch keeps them behind a feature gate", g.Stream.Stream)}
+		} else {
+			info.Assumed = []string{fmt.Sprintf(
+				"the control plane has ControlPlaneComponents, as on HyperShift's %s branch", g.Stream.Stream)}
+		}
 		return g.Board.Add(ctx, info)
 	},
 }
@@ -67,7 +75,7 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	}
 	var list configv1.ClusterOperatorList
 	version := &configv1.ClusterVersion{}
-	if err := cmp.Or(c.Guest.List(ctx, &list), c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version)); err != nil {
+	if err := errors.Join(c.Guest.List(ctx, &list), c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version)); err != nil {
 		return err
 	}
 	hasWorkers := len(c.Pools) > 0 && !slices.ContainsFunc(c.Pools, func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) })
@@ -99,7 +107,7 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return cmp.Or(c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
+	return errors.Join(c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
 }
 
 func setProgress(conditions *[]configv1.ClusterOperatorStatusCondition, failing configv1.ClusterStatusConditionType, started bool, failure error) {

@@ -3,7 +3,6 @@
 package awsplatform
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -54,7 +53,7 @@ func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hyper
 	cli := filepath.Join(fleet.Host.Dir, string(hypershiftcli.Role))
 	// The only node that can be lost here is the lab's own.
 	cfg.AWS.CLI, cfg.AWS.Endpoint, cfg.AWS.RoleARN, cfg.AWS.Credentials, cfg.AWS.LoseManagementNode = cli, endpoint, awsapi.RoleARN("lab-cli"), "", true
-	return platform{cloud}, cmp.Or(zoneErr, bucketErr, serveErr, selfErr, os.Symlink(self, cli), installManagement(ctx, fleet.Hub, cloud),
+	return platform{cloud}, errors.Join(zoneErr, bucketErr, serveErr, selfErr, os.Symlink(self, cli), installManagement(ctx, fleet.Hub, cloud),
 		fleet.Hub.Ensure(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid"}, &corev1.ConfigMap{
 			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespacePublic, Name: "oidc-storage-provider-s3-config"},
 			Data:       map[string]string{"name": oidcBucket, "region": cloud.Region()},

@@ -3,6 +3,7 @@ package awsplatform
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -58,7 +59,7 @@ func (p platform) ReconcilePool(ctx context.Context, cluster *hypershift.Cluster
 		Summarize: func(machines []apis.CAPIMachine) { live = machines; w.summarize(machines) },
 	}
 	err = machines.Reconcile(ctx)
-	if err := cmp.Or(w.runInstances(ctx, live), w.repair(ctx, live), err); err != nil || pool.DeletionTimestamp == nil {
+	if err := errors.Join(w.runInstances(ctx, live), w.repair(ctx, live), err); err != nil || pool.DeletionTimestamp == nil {
 		return err
 	}
 	return c.Hub.Remove(ctx, deployment)

@@ -1,7 +1,6 @@
 package capi
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -50,11 +49,14 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	err := p.Cluster.Guest.Change(ctx, node, func() {
 		node.Labels = labels.Merge(labels.Merge(node.Labels, p.Spec.NodeLabels), labels.Set{hyperv1.NodePoolLabel: p.Name})
 	})
-	return cmp.Or(err, hub.ChangeStatus(ctx, machine, func() {
+	if err != nil {
+		return err
+	}
+	return hub.ChangeStatus(ctx, machine, func() {
 		machine.Status.Phase, machine.Status.NodeRef = "Running", &corev1.ObjectReference{Kind: "Node", Name: node.Name}
 		machine.Status.Conditions.Set(Ready, true, "", "")
 		machine.Status.Conditions.Set(NodeHealthy, kube.NodeReady(*node), "", "")
-	}))
+	})
 }
 
 // provision makes the provider's object, and returns its provider ID once it is ready. The contract fixes those two fields.
@@ -93,7 +95,10 @@ func (p Pool) deleteMachine(ctx context.Context, machine *apis.CAPIMachine) erro
 		return err
 	}
 	if err := hub.Delete(ctx, p.infrastructure(machine)); !apierrors.IsNotFound(err) {
-		return cmp.Or(err, plane.ErrPending)
+		if err != nil {
+			return err
+		}
+		return plane.ErrPending
 	}
 	if name := nodeName(*machine); name != "" {
 		if err := p.Cluster.Guest.Remove(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {

@@ -3,8 +3,8 @@
 package capi
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,13 +47,13 @@ func (p Pool) Reconcile(ctx context.Context) error {
 	}
 	var all apis.List[apis.CAPIMachine]
 	var nodes corev1.NodeList
-	if err := cmp.Or(c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())), c.Guest.List(ctx, &nodes)); err != nil {
+	if err := errors.Join(c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())), c.Guest.List(ctx, &nodes)); err != nil {
 		return err
 	}
 	machines := slices.DeleteFunc(all.Items, func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() })
 	machinesErr := plane.Each(ctx, machines, func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) })
 	live := slices.DeleteFunc(slices.Clone(machines), func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil })
-	if err := cmp.Or(p.scale(ctx, live), p.report(ctx, live), machinesErr); err != nil || p.DeletionTimestamp == nil || len(machines) == 0 {
+	if err := errors.Join(p.scale(ctx, live), p.report(ctx, live), machinesErr); err != nil || p.DeletionTimestamp == nil || len(machines) == 0 {
 		return err
 	}
 	return plane.ErrPending

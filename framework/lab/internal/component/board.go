@@ -3,6 +3,7 @@ package component
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"sync"
 
@@ -42,7 +43,11 @@ func (e Entry) Add(ctx context.Context, more labinfo.Info) error {
 
 // Fail publishes a failure. If even that fails, the hub is down, which no verdict survives either.
 func (e Entry) Fail(err error) {
-	_ = e.Add(context.Background(), labinfo.Info{Failures: []string{"in the lab, " + err.Error()}})
+	info := labinfo.Info{Failures: []string{"in the lab, " + err.Error()}}
+	if c, crashed := errors.AsType[crash](err); crashed {
+		info.Crashed = []string{c.component}
+	}
+	_ = e.Add(context.Background(), info)
 }
 
 // Remove takes a guest that is gone off the board.

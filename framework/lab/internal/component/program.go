@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
@@ -28,6 +30,10 @@ func (s *Set) runProgram(ctx context.Context, build config.Build, call Invocatio
 		return err
 	}
 	defer log.Close()
+	name := filepath.Join(filepath.Base(call.Cluster.Dir), filepath.Base(log.Name()))
+	if err := call.Board.Add(ctx, labinfo.Info{Logs: []string{name}}); err != nil {
+		return err
+	}
 	program := process.Program{
 		Name: "the real " + call.Name, Path: build.Path, Args: call.Args, Log: log.Name(),
 		Env: append([]string{"KUBECONFIG=" + call.Cluster.Kubeconfig, "AWS_EC2_METADATA_DISABLED=true"}, call.Env...),
@@ -35,11 +41,11 @@ func (s *Set) runProgram(ctx context.Context, build config.Build, call Invocatio
 	group, running := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		if !call.FixedPorts {
-			return program.Run(running)
+			return crashOf(call.Name, program.Run(running))
 		}
-		return runApart(running, program, call.Cluster.Config.Host)
+		return crashOf(call.Name, runApart(running, program, call.Cluster.Config.Host))
 	})
-	group.Go(func() error { return program.WatchForPanic(running) })
+	group.Go(func() error { return crashOf(call.Name, program.WatchForPanic(running)) })
 	group.Go(func() error {
 		if err := wait.For(running, program.Name+" to become ready", s.StartTimeout, call.Ready); err != nil && running.Err() == nil {
 			return fmt.Errorf("%w; its log ends:\n%s", err, program.Tail())
@@ -50,6 +56,19 @@ func (s *Set) runProgram(ctx context.Context, build config.Build, call Invocatio
 		return err
 	}
 	return nil
+}
+
+// crash is a real program's ending or panicking.
+type crash struct {
+	error
+	component string
+}
+
+func crashOf(component string, err error) error {
+	if err == nil || errors.Is(err, isolate.ErrForbidden) {
+		return err
+	}
+	return crash{err, component}
 }
 
 // runApart gives a program a network of its own, in which only its API server answers.

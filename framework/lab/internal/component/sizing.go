@@ -19,6 +19,8 @@ type Sizing struct {
 	Hosted  bool
 	Table   facts.Sizing
 	Assumed string
+	// Guess says why Table may be wrong, or is empty.
+	Guess string
 }
 
 // worker is all that the real script's answer depends on.
@@ -37,7 +39,9 @@ func (s *Set) Reserved(ctx context.Context, sizing Sizing, shape facts.Shape) (k
 	build, isReal := s.Builds[MachineConfig]
 	if !isReal {
 		info := StandIns(MachineConfig)
-		info.Assumed = []string{sizing.Assumed}
+		if info.Assumed = []string{sizing.Assumed}; sizing.Guess != "" {
+			info.Guessed = map[string]string{MachineConfig: sizing.Guess}
+		}
 		return sizing.Table.Reserved(shape), sizing.Board.Add(ctx, info)
 	}
 	// The answer outlives this caller, so it must not be one about the caller's context.

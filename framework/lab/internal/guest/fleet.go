@@ -87,7 +87,7 @@ func (f *Fleet) start(ctx context.Context, board component.Entry, options Option
 	if err != nil {
 		return nil, err
 	}
-	g := &Guest{Plane: p, Version: version, Board: board, Components: f.Components}
+	g := &Guest{Plane: p, Version: version, Board: board, Components: f.Components, TrueTime: f.Config.TrueTime}
 	if err := g.furnish(ctx, options); err != nil {
 		p.Stop()
 		return nil, err

@@ -2,8 +2,8 @@
 package guest
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -43,7 +43,9 @@ type Guest struct {
 	Version    release.Version
 	Board      component.Entry
 	Components *component.Set
-	sizing     component.Sizing
+	// TrueTime is set when no clock may be compressed.
+	TrueTime bool
+	sizing   component.Sizing
 }
 
 // Join registers a worker, sized as this cluster sizes them.
@@ -67,18 +69,31 @@ func Real(p *plane.Plane) (info labinfo.Info) {
 func (g *Guest) furnish(ctx context.Context, options Options) error {
 	g.sizing = component.Sizing{Board: g.Board, Hosted: options.Hosted, Table: facts.SizingOff, Assumed: "hosted workers reserve 1 GiB: node sizing is off for them"}
 	if !options.Hosted {
-		g.sizing.Table, g.sizing.Assumed = facts.SizingOf(g.Version)
+		var known bool
+		if g.sizing.Table, g.sizing.Assumed, known = facts.SizingOf(g.Version); !known {
+			g.sizing.Guess = fmt.Sprintf("the lab does not know how %s sizes its nodes: "+
+				"give --release-image, or --component machine-config=PATH", g.Version)
+		}
 	}
 	version := &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: "version"}}
 	err := g.Apply(ctx, version, func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} })
-	if err := cmp.Or(err, g.Board.Add(ctx, Real(g.Plane))); err != nil {
+	if err != nil {
 		return err
 	}
-	kubelet.Run(g.Plane, kubelet.Compressed)
+	info, clock := Real(g.Plane), kubelet.Compressed
+	if g.TrueTime {
+		clock.Backdate = 0
+	} else if !g.APIOnly {
+		info.Compressed = []string{fmt.Sprintf("pods are dated %s back", clock.Backdate)}
+	}
+	if err := g.Board.Add(ctx, info); err != nil {
+		return err
+	}
+	kubelet.Run(g.Plane, clock)
 	if !g.APIOnly {
 		load := g.Stream.WorkerLoad
 		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
-		if err := cmp.Or(g.Create(ctx, platformLoad(g.Stream)), g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}})); err != nil {
+		if err := errors.Join(g.Create(ctx, platformLoad(g.Stream)), g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}})); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@
 package hive
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -47,12 +46,12 @@ func Run(fleet *guest.Fleet) {
 func (c controller) pass(ctx context.Context) error {
 	var deployments hivev1.ClusterDeploymentList
 	var pools hivev1.MachinePoolList
-	if err := cmp.Or(c.hub.List(ctx, &deployments), c.hub.List(ctx, &pools)); err != nil {
+	if err := errors.Join(c.hub.List(ctx, &deployments), c.hub.List(ctx, &pools)); err != nil {
 		return err
 	}
 	// The agent provider makes ClusterDeployments too, which assisted-service handles.
 	own := slices.DeleteFunc(deployments.Items, func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil })
-	return cmp.Or(plane.Each(ctx, own, c.reconcile), plane.Each(ctx, pools.Items, c.reconcilePool))
+	return errors.Join(plane.Each(ctx, own, c.reconcile), plane.Each(ctx, pools.Items, c.reconcilePool))
 }
 
 func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment) error {
@@ -67,13 +66,13 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	}
 	order, err := c.readOrder(ctx, cd)
 	if err != nil {
-		return cmp.Or(c.setCondition(ctx, cd, hivev1.RequirementsMetCondition, corev1.ConditionFalse, "RequirementsNotMet", err.Error()), plane.ErrPending)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.RequirementsMetCondition, corev1.ConditionFalse, "RequirementsNotMet", err.Error()), plane.ErrPending)
 	}
 	spoke, err := c.install(ctx, cd, order)
 	if errors.Is(err, plane.ErrPending) {
-		return cmp.Or(c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionFalse, hivev1.ProvisionedReasonProvisioning, "Cluster provision created"), err)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionFalse, hivev1.ProvisionedReasonProvisioning, "Cluster provision created"), err)
 	} else if err != nil {
-		return cmp.Or(
+		return errors.Join(
 			c.setCondition(ctx, cd, hivev1.ProvisionFailedCondition, corev1.ConditionTrue, "InstallFailed", err.Error()),
 			c.setCondition(ctx, cd, hivev1.ProvisionStoppedCondition, corev1.ConditionTrue, "InstallAttemptsLimitReached", "Install attempts limit reached"))
 	}
@@ -81,7 +80,10 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 		ObjectMeta: metav1.ObjectMeta{Namespace: cd.Namespace, Name: cd.Name + "-admin-kubeconfig", OwnerReferences: plane.OwnedBy(cd)},
 		Data:       map[string][]byte{"kubeconfig": spoke.AdminKubeconfig},
 	}
-	if err := cmp.Or(c.hub.Ensure(ctx, kubeconfig), c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionTrue, hivev1.ProvisionedReasonProvisioned, "Cluster is provisioned")); err != nil {
+	if err := c.hub.Ensure(ctx, kubeconfig); err != nil {
+		return err
+	}
+	if err := c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionTrue, hivev1.ProvisionedReasonProvisioned, "Cluster is provisioned"); err != nil {
 		return err
 	}
 	return c.hub.Change(ctx, cd, func() {
@@ -111,7 +113,10 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 		},
 		Install: func(ctx context.Context, spoke *guest.Guest) error {
 			machineapi.Controller{Cluster: spoke.Plane, Join: spoke.Join, Cloud: &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.Config.Lab.InstanceQuota}}.Run()
-			return cmp.Or(autoscaleroperator.Run(ctx, spoke, order.platform), spoke.Board.Add(ctx, component.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet")))
+			if err := autoscaleroperator.Run(ctx, spoke, order.platform); err != nil {
+				return err
+			}
+			return spoke.Board.Add(ctx, component.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"))
 		},
 	})
 }
@@ -122,7 +127,7 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 		return nil
 	}
 	if _, err := c.readCredentials(ctx, cd); err != nil && c.fleet.Find(cd) != nil {
-		return cmp.Or(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue, "AuthenticationFailed", err.Error()), plane.ErrPending)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue, "AuthenticationFailed", err.Error()), plane.ErrPending)
 	}
 	if err := c.fleet.Destroy(ctx, cd); err != nil {
 		return err

@@ -1,7 +1,6 @@
 package hive
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -121,7 +120,13 @@ func syncSet(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool, 
 func removePool(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool) error {
 	in, members := client.InNamespace(apis.MachineAPINamespace), client.MatchingLabels{apis.MachinePoolLabel: pool.Spec.Name}
 	var machines machinev1.MachineList
-	err := cmp.Or(spoke.DeleteAllOf(ctx, &apis.MachineAutoscaler{}, in, members), spoke.DeleteAllOf(ctx, &machinev1.MachineSet{}, in, members), spoke.List(ctx, &machines, in, members))
+	if err := spoke.DeleteAllOf(ctx, &apis.MachineAutoscaler{}, in, members); err != nil {
+		return err
+	}
+	if err := spoke.DeleteAllOf(ctx, &machinev1.MachineSet{}, in, members); err != nil {
+		return err
+	}
+	err := spoke.List(ctx, &machines, in, members)
 	if err == nil && len(machines.Items) > 0 {
 		return plane.ErrPending
 	}

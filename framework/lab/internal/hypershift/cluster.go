@@ -1,7 +1,6 @@
 package hypershift
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -71,7 +70,7 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 		return install(ctx, g)
 	}
 	if c.Guest, err = c.Fleet.Launch(ctx, c.HostedCluster, options); errors.Is(err, plane.ErrPending) {
-		return cmp.Or(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for Kube APIServer deployment to become available"), err)
+		return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for Kube APIServer deployment to become available"), err)
 	} else if err != nil {
 		return c.failed(ctx, err)
 	}
@@ -90,7 +89,7 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 }
 
 func (c *Cluster) failed(ctx context.Context, cause error) error {
-	return cmp.Or(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable", cause.Error()), cause)
+	return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable", cause.Error()), cause)
 }
 
 // MarkAvailable says that the control plane is up. Its version is complete once it has a worker for the guest's operators.

@@ -67,9 +67,12 @@ func Run(ctx context.Context, fleet *guest.Fleet, supported []release.Stream, pl
 		published.Versions = append(published.Versions, stream.String())
 	}
 	text, err := json.Marshal(published)
-	return cmp.Or(err, o.hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "hypershift"}}, &corev1.ConfigMap{
+	if err != nil {
+		return err
+	}
+	return o.hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "hypershift"}}, &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "hypershift", Name: "supported-versions"}, Data: map[string]string{"supported-versions": string(text)},
-	}))
+	})
 }
 
 func (o *operator) pass(ctx context.Context) error {
@@ -77,7 +80,7 @@ func (o *operator) pass(ctx context.Context) error {
 	var clusters hyperv1.HostedClusterList
 	var pools hyperv1.NodePoolList
 	// Pools second, so that a cluster is never let go while a pool that was made before its deletion is unseen.
-	if err := cmp.Or(o.hub.List(ctx, &clusters), o.hub.List(ctx, &pools)); err != nil {
+	if err := errors.Join(o.hub.List(ctx, &clusters), o.hub.List(ctx, &pools)); err != nil {
 		return err
 	}
 	return plane.Each(ctx, clusters.Items, func(ctx context.Context, hosted *hyperv1.HostedCluster) error {
@@ -170,7 +173,10 @@ func (o *operator) delete(ctx context.Context, c *Cluster, platform Platform) er
 	}
 	err := errors.Join(o.fleet.Destroy(ctx, c.HostedCluster), o.hub.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}}))
 	if !apierrors.IsNotFound(err) {
-		return cmp.Or(err, plane.ErrPending)
+		if err != nil {
+			return err
+		}
+		return plane.ErrPending
 	}
 	return o.hub.Release(ctx, c.HostedCluster, Finalizer)
 }

@@ -4,6 +4,7 @@ package ingress
 
 import (
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
 
 const routerImage = "lab.invalid/haproxy-router"
@@ -31,13 +33,19 @@ func Start(_ context.Context, g *guest.Guest, domain string) error {
 			Name: component.IngressOperator, Cluster: g.Plane, Board: g.Board,
 			Args: []string{"start", "--namespace=" + apis.IngressOperatorNamespace, "--image=" + routerImage, "--release-version=" + g.Version.String(),
 				"--metrics-listen-addr=127.0.0.1:0", "--shutdown-file="},
-			StandIn: func(ctx context.Context) error { return standIn(ctx, g.Plane) },
+			StandIn: func(ctx context.Context) error { return standIn(ctx, g) },
 		})
 	})
 	return nil
 }
 
-func standIn(ctx context.Context, cluster *plane.Plane) error {
+func standIn(ctx context.Context, g *guest.Guest) error {
+	cluster, rules := g.Plane, g.Stream.Ingress
+	assumed := fmt.Sprintf("routers have anti-affinity on the topologies %v alone, as in cluster-ingress-operator %s",
+		rules.ApartOn, rules.Commit)
+	if err := g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}}); err != nil {
+		return err
+	}
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return evict(ctx, cluster) })
 	parts.Go(func() error {

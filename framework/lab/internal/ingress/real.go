@@ -1,8 +1,9 @@
 package ingress
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 
@@ -73,17 +74,24 @@ func furnish(ctx context.Context, g *guest.Guest, domain string, gates []configv
 		return err
 	}
 	cluster := metav1.ObjectMeta{Name: "cluster"}
-	off := configv1.FeatureGateDetails{Version: g.Version.String()}
+	on, details := g.Stream.Ingress.Gates, configv1.FeatureGateDetails{Version: g.Version.String()}
+	for _, name := range on {
+		details.Enabled = append(details.Enabled, configv1.FeatureGateAttributes{Name: name})
+	}
 	for _, name := range gates {
-		off.Disabled = append(off.Disabled, configv1.FeatureGateAttributes{Name: name})
+		if !slices.Contains(on, name) {
+			details.Disabled = append(details.Disabled, configv1.FeatureGateAttributes{Name: name})
+		}
 	}
 	features := &configv1.FeatureGate{ObjectMeta: cluster}
-	return cmp.Or(
+	assumed := fmt.Sprintf("the ingress operator's feature gates are off but for %v, which %s has on by default",
+		on, g.Stream.Stream)
+	return errors.Join(
 		g.Ensure(ctx,
 			&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "openshift-config-managed"}},
 			&configv1.Ingress{ObjectMeta: cluster, Spec: configv1.IngressSpec{Domain: domain}},
 			&configv1.DNS{ObjectMeta: cluster}, &configv1.APIServer{ObjectMeta: cluster}, &configv1.Network{ObjectMeta: cluster}),
-		g.Apply(ctx, features, func() { features.Status.FeatureGates = []configv1.FeatureGateDetails{off} }),
-		g.Board.Add(ctx, labinfo.Info{Assumed: []string{"every feature gate that the ingress operator reads is off"}}),
+		g.Apply(ctx, features, func() { features.Status.FeatureGates = []configv1.FeatureGateDetails{details} }),
+		g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}}),
 	)
 }

@@ -1,10 +1,11 @@
 package ingress
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
@@ -33,16 +34,27 @@ type routers struct{ cluster *plane.Plane }
 func (r routers) pass(ctx context.Context) error {
 	var controllers operatorv1.IngressControllerList
 	var infra configv1.Infrastructure
-	if err := cmp.Or(r.cluster.List(ctx, &controllers), r.cluster.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra)); err != nil {
+	if err := errors.Join(r.cluster.List(ctx, &controllers), r.cluster.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra)); err != nil {
 		return err
 	}
-	single := infra.Status.InfrastructureTopology == configv1.SingleReplicaTopologyMode
+	topology := infra.Status.InfrastructureTopology
+	single, apart := topology == configv1.SingleReplicaTopologyMode, slices.Contains(r.cluster.Stream.Ingress.ApartOn, topology)
 	return plane.Each(ctx, controllers.Items, func(ctx context.Context, controller *operatorv1.IngressController) error {
+		err := r.cluster.ChangeStatus(ctx, controller, func() { controller.Status.ObservedGeneration = controller.Generation })
+		if err != nil || !admitted(controller) {
+			return err
+		}
 		meta := metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-" + controller.Name}
-		spec := deploymentSpec(controller, single)
+		spec := deploymentSpec(controller, single, apart)
 		deployment := &appsv1.Deployment{ObjectMeta: meta}
-		return cmp.Or(r.syncBudget(ctx, meta, spec), r.cluster.Apply(ctx, deployment, func() { deployment.Spec = *spec.DeepCopy() }))
+		return errors.Join(r.syncBudget(ctx, meta, spec), r.cluster.Apply(ctx, deployment, func() { deployment.Spec = *spec.DeepCopy() }))
 	})
+}
+
+// admitted is the part of the operator's validation that the suite meets.
+func admitted(controller *operatorv1.IngressController) bool {
+	tls := controller.Spec.TLSSecurityProfile
+	return tls == nil || tls.Custom == nil || len(tls.Custom.Ciphers) > 0
 }
 
 func (r routers) syncBudget(ctx context.Context, meta metav1.ObjectMeta, routers appsv1.DeploymentSpec) error {
@@ -57,7 +69,7 @@ func (r routers) syncBudget(ctx context.Context, meta metav1.ObjectMeta, routers
 	})
 }
 
-func deploymentSpec(controller *operatorv1.IngressController, singleReplica bool) appsv1.DeploymentSpec {
+func deploymentSpec(controller *operatorv1.IngressController, singleReplica, apart bool) appsv1.DeploymentSpec {
 	replicas, unavailable := ptr.Deref(controller.Spec.Replicas, 2), "25%"
 	if singleReplica {
 		replicas = ptr.Deref(controller.Spec.Replicas, 1)
@@ -65,7 +77,7 @@ func deploymentSpec(controller *operatorv1.IngressController, singleReplica bool
 		unavailable = "50%"
 	}
 	own := labels.Set{apis.RouterLabel: controller.Name}
-	hash := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, controller.Name, singleReplica)))[:10]
+	hash := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, controller.Name, apart)))[:10]
 	withHash := func(operator metav1.LabelSelectorOperator) *metav1.LabelSelector {
 		return &metav1.LabelSelector{MatchLabels: own, MatchExpressions: []metav1.LabelSelectorRequirement{{Key: apis.RouterHashLabel, Operator: operator, Values: []string{hash}}}}
 	}
@@ -77,7 +89,7 @@ func deploymentSpec(controller *operatorv1.IngressController, singleReplica bool
 		}},
 		Containers: []corev1.Container{{Name: "router", Image: routerImage, Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(routerRequests, 0)}}},
 	}
-	if !singleReplica {
+	if apart {
 		// Pods of one template keep apart, and a rollout's new pods join the old ones.
 		pod.Affinity = &corev1.Affinity{
 			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{

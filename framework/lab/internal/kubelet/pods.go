@@ -3,6 +3,7 @@ package kubelet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -49,7 +50,7 @@ func Run(p *plane.Plane, clock Clock) {
 func (k *kubelets) pass(ctx context.Context) error {
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	if err := cmp.Or(k.cluster.List(ctx, &pods), k.cluster.List(ctx, &nodes)); err != nil {
+	if err := errors.Join(k.cluster.List(ctx, &pods), k.cluster.List(ctx, &nodes)); err != nil {
 		return err
 	}
 	earlier := k.since

@@ -4,6 +4,7 @@ package kubevirt
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
@@ -39,7 +40,7 @@ func Install(ctx context.Context, fleet *guest.Fleet) (hypershift.Platform, erro
 	storage := &storagev1.StorageClass{Provisioner: "lab.invalid", ObjectMeta: metav1.ObjectMeta{Name: "lab", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}}}
 	balancer := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: router.Namespace, Name: "router"},
 		Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 443}}}}
-	return platform{}, cmp.Or(
+	return platform{}, errors.Join(
 		fleet.Hub.Ensure(ctx, network, storage, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}}, router),
 		fleet.Hub.Apply(ctx, balancer, func() {
 			balancer.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: "apps.lab.invalid"}}
@@ -63,7 +64,10 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		if policy == hyperv1.HighlyAvailable {
 			router.Spec.Replicas = new(int32(2))
 		}
-		if err := cmp.Or(publishTopology(ctx, g, policy), g.Ensure(ctx, router)); err != nil {
+		if err := publishTopology(ctx, g, policy); err != nil {
+			return err
+		}
+		if err := g.Ensure(ctx, router); err != nil {
 			return err
 		}
 		return ingress.Start(ctx, g, domain)
@@ -71,7 +75,10 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(publishTopology(ctx, c.Guest, policy), c.MarkAvailable(ctx))
+	if err := publishTopology(ctx, c.Guest, policy); err != nil {
+		return err
+	}
+	return c.MarkAvailable(ctx)
 }
 
 // publishTopology keeps the guest's Infrastructure in step with the HostedCluster.
@@ -104,7 +111,7 @@ func (platform) ReconcilePool(ctx context.Context, c *hypershift.Cluster, pool *
 		}
 		return c.Hub.ChangeStatus(ctx, vm, func() { vm.Status.Ready = true })
 	})
-	return cmp.Or(bootErr, machines.Reconcile(ctx))
+	return errors.Join(bootErr, machines.Reconcile(ctx))
 }
 
 func shapeOf(pool *hyperv1.NodePool) facts.Shape {

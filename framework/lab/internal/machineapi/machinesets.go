@@ -4,6 +4,7 @@ package machineapi
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
@@ -38,7 +39,7 @@ func (c Controller) pass(ctx context.Context) error {
 	var sets machinev1.MachineSetList
 	var machines machinev1.MachineList
 	// Machines second: whoever lowers a set's count marks its victim first, and the mark must be seen.
-	if err := cmp.Or(c.Cluster.List(ctx, &sets), c.Cluster.List(ctx, &machines)); err != nil {
+	if err := errors.Join(c.Cluster.List(ctx, &sets), c.Cluster.List(ctx, &machines)); err != nil {
 		return err
 	}
 	setsErr := plane.Each(ctx, sets.Items, func(ctx context.Context, set *machinev1.MachineSet) error {
@@ -46,7 +47,7 @@ func (c Controller) pass(ctx context.Context) error {
 			return !metav1.IsControlledBy(&m, set) || m.DeletionTimestamp != nil
 		}))
 	})
-	return cmp.Or(setsErr, plane.Each(ctx, machines.Items, c.reconcileMachine))
+	return errors.Join(setsErr, plane.Each(ctx, machines.Items, c.reconcileMachine))
 }
 
 func (c Controller) reconcileSet(ctx context.Context, set *machinev1.MachineSet, machines []machinev1.Machine) error {

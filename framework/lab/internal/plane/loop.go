@@ -1,7 +1,6 @@
 package plane
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +55,7 @@ func (l *Loop) run(ctx context.Context, p *Plane, name string, pass func(context
 		var again <-chan time.Time
 		if err := pass(ctx); err != nil {
 			again = time.After(retry)
-			if !errors.Is(err, ErrPending) && !apierrors.IsConflict(err) && ctx.Err() == nil && err.Error() != logged {
+			if err = faults(err); err != nil && ctx.Err() == nil && err.Error() != logged {
 				logged = err.Error()
 				p.Logf("%s: %v", name, err)
 			}
@@ -101,14 +100,23 @@ func (l *Loop) Wake() {
 // Each calls reconcile for every item, whatever the others return.
 func Each[T any](ctx context.Context, items []T, reconcile func(context.Context, *T) error) error {
 	var errs []error
-	var pending error
 	for i := range items {
-		// Kept apart, so that one that is pending does not hide another's error from the log.
-		if err := reconcile(ctx, &items[i]); errors.Is(err, ErrPending) {
-			pending = err
-		} else if err != nil {
-			errs = append(errs, err)
-		}
+		errs = append(errs, reconcile(ctx, &items[i]))
 	}
-	return cmp.Or(errors.Join(errs...), pending)
+	return errors.Join(errs...)
+}
+
+// faults leaves out of a joined error what the next pass will mend, so that this hides nothing else from the log.
+func faults(err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var errs []error
+		for _, part := range joined.Unwrap() {
+			errs = append(errs, faults(part))
+		}
+		return errors.Join(errs...)
+	}
+	if errors.Is(err, ErrPending) || apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
 }

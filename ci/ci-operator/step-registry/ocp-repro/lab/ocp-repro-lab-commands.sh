@@ -2,4 +2,4 @@
 set -euo pipefail
 
 # exec, because bash would keep Prow's signals to itself.
-exec repro run --target lab
+exec repro run --target lab --no-rehearsals

@@ -8,8 +8,8 @@ ref:
   dependencies:
   - env: RELEASE_IMAGE_LATEST
     name: release:latest
-  documentation: Runs every reproducer in the lab, with the payload's own components.
-    It needs no cloud.
+  documentation: Runs in the lab each reproducer whose component is in the payload,
+    or is given. It needs no cloud.
   env:
   - default: ""
     documentation: 'versions or pull specs to run on (default: the one each bug was
@@ -19,6 +19,10 @@ ref:
     documentation: a real build, or its image, in place of the lab's cluster-autoscaler,
       ingress-operator, agent-provider or machine-config
     name: REPRO_COMPONENT
+  - default: ""
+    documentation: 'the hub''s MCE version: what the lab plays, or what a live hub
+      must have'
+    name: REPRO_MCE
   - default: ""
     documentation: 'run real components without a network namespace: they then open
       ports on all interfaces and may dial out'
@@ -47,6 +51,10 @@ ref:
     documentation: 'for a run on demand: a real build, or its image, in place of the
       lab''s cluster-autoscaler, ingress-operator, agent-provider or machine-config'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_COMPONENT
+  - default: ""
+    documentation: 'for a run on demand: the hub''s MCE version: what the lab plays,
+      or what a live hub must have'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_MCE
   from: ocp-repro
   grace_period: 12m0s
   nested_podman: true

@@ -1,0 +1,26 @@
+package awscli
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func endWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
+
+// handOver gives cmd a file that exists only in memory, and only while it is open.
+func handOver(cmd *exec.Cmd, content []byte) (path string, discard func(), err error) {
+	fd, err := unix.MemfdCreate("sts-session", unix.MFD_CLOEXEC)
+	if err != nil {
+		return "", nil, err
+	}
+	file := os.NewFile(uintptr(fd), "sts-session")
+	if _, err := file.Write(content); err != nil {
+		return "", nil, errors.Join(err, file.Close())
+	}
+	cmd.ExtraFiles = []*os.File{file}
+	return "/dev/fd/3", func() { _ = file.Close() }, nil
+}

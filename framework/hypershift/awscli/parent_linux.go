@@ -1,5 +1,0 @@
-package awscli
-
-import "syscall"
-
-func endWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
