@@ -3,6 +3,8 @@ package config
 import (
 	"os"
 	"strings"
+
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // Build is a real component that is ready to run on this machine.
@@ -35,7 +37,7 @@ func ParseComponents(texts []string, dir string) (map[string]string, error) {
 	}
 	components, err := pairs(list, componentForm)
 	for name, location := range components {
-		path, err := ResolvePath(location, dir)
+		path, err := paths.Resolve(location, dir)
 		if err != nil {
 			return nil, err
 		}

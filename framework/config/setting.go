@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // Setting is one field of Config, with the names that people know it by.
@@ -126,7 +127,7 @@ func (s Setting) parseText(text, dir string) (string, error) {
 	case !s.isPath() || text == "":
 		return text, nil
 	}
-	path, err := ResolvePath(text, dir)
+	path, err := paths.Resolve(text, dir)
 	if err != nil || s.Arg == "OUTDIR" {
 		return path, err
 	}
@@ -142,18 +143,6 @@ func (s Setting) parseText(text, dir string) (string, error) {
 		return "", fmt.Errorf("%s is a file, not a folder", path)
 	}
 	return path, nil
-}
-
-// ResolvePath makes a path absolute: ~/ starts from the home folder, and a relative path from dir.
-func ResolvePath(path, dir string) (string, error) {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	return filepath.Abs(path)
 }
 
 func parseBool(text string) (bool, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote/transport"
 
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
@@ -21,7 +22,7 @@ import (
 func (s *Store) keychain() (authn.Keychain, error) {
 	files := []string{s.PullSecret, os.Getenv("REGISTRY_AUTH_FILE")}
 	for _, usual := range [][2]string{{"CLUSTER_PROFILE_DIR", "pull-secret"}, {"XDG_RUNTIME_DIR", "containers/auth.json"}} {
-		if dir := os.Getenv(usual[0]); dir != "" && exists(filepath.Join(dir, usual[1])) {
+		if dir := os.Getenv(usual[0]); dir != "" && paths.Exists(filepath.Join(dir, usual[1])) {
 			files = append(files, filepath.Join(dir, usual[1]))
 		}
 	}

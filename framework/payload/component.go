@@ -14,10 +14,8 @@ import (
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
-
-// Build is a real component that is ready to run on this machine.
-type Build = config.Build
 
 // layout says where a component is shipped.
 type layout struct {
@@ -51,71 +49,57 @@ func layoutOf(component string) (layout, error) {
 // Resolve turns the two halves of NAME=PATH or NAME=IMAGE into a build. An
 // image must name its registry and a tag or digest, so that a mistyped path
 // is never looked up on the network.
-func (s *Store) Resolve(ctx context.Context, component, location string) (Build, error) {
+func (s *Store) Resolve(ctx context.Context, component, location string) (config.Build, error) {
 	l, err := layoutOf(component)
 	if err != nil {
-		return Build{}, err
+		return config.Build{}, err
 	}
 	build, err := s.locate(ctx, l, location)
 	if err != nil {
-		return Build{}, fmt.Errorf("component %s: %w", component, err)
+		return config.Build{}, fmt.Errorf("component %s: %w", component, err)
 	}
 	build.Name = component
 	return build, nil
 }
 
-func (s *Store) locate(ctx context.Context, l layout, location string) (Build, error) {
-	path, err := absolute(location)
+func (s *Store) locate(ctx context.Context, l layout, location string) (config.Build, error) {
+	if location == "" {
+		return config.Build{}, errors.New("no path or image given")
+	}
+	path, err := paths.Resolve(location, "")
 	if err != nil {
-		return Build{}, err
+		return config.Build{}, err
 	}
 	if _, err := os.Stat(path); err == nil {
-		if nested := filepath.Join(path, filepath.Base(l.path)); l.marker != "" && exists(nested) {
+		if nested := filepath.Join(path, filepath.Base(l.path)); l.marker != "" && paths.Exists(nested) {
 			path = nested // the root of a checkout
 		}
 		return l.inspect(path, path)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		return Build{}, err
+		return config.Build{}, err
 	}
 	if !IsImage(location) {
-		return Build{}, fmt.Errorf("%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST", location)
+		return config.Build{}, fmt.Errorf("%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST", location)
 	}
 	return s.fromImage(ctx, l, location)
 }
 
-func (s *Store) fromImage(ctx context.Context, l layout, image string) (Build, error) {
+func (s *Store) fromImage(ctx context.Context, l layout, image string) (config.Build, error) {
 	path, pinned, err := s.extract(ctx, image, l.path, thisMachine)
 	if err != nil {
-		return Build{}, err
+		return config.Build{}, err
 	}
 	return l.inspect(path, pinned.Name())
 }
 
-func (l layout) inspect(path, source string) (Build, error) {
+func (l layout) inspect(path, source string) (config.Build, error) {
 	if l.marker == "" {
 		if err := checkProgram(path); err != nil {
-			return Build{}, fmt.Errorf("%s %w", source, err)
+			return config.Build{}, fmt.Errorf("%s %w", source, err)
 		}
-	} else if !exists(filepath.Join(path, l.marker)) {
-		return Build{}, fmt.Errorf("%s is not a %s folder: it has no %s", source, filepath.Base(l.path), l.marker)
+	} else if !paths.Exists(filepath.Join(path, l.marker)) {
+		return config.Build{}, fmt.Errorf("%s is not a %s folder: it has no %s", source, filepath.Base(l.path), l.marker)
 	}
 	digest, err := contentDigest(path)
-	return Build{Path: path, Source: source, Digest: digest}, err
-}
-
-// absolute also expands "~/", which shells leave alone after NAME=.
-func absolute(path string) (string, error) {
-	if path == "" {
-		return "", errors.New("no path or image given")
-	}
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
-	}
-	return filepath.Abs(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return config.Build{Path: path, Source: source, Digest: digest}, err
 }

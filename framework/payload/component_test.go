@@ -14,6 +14,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/payload/payloadtest"
 )
@@ -31,7 +32,7 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 	t.Setenv("HOME", filepath.Dir(path))
 	t.Chdir(filepath.Dir(path))
 	for _, typed := range []string{path, "my manager", "~/my manager"} {
-		NewWithT(t).Expect(new(payload.Store).Resolve(t.Context(), "agent-provider", typed)).To(Equal(payload.Build{
+		NewWithT(t).Expect(new(payload.Store).Resolve(t.Context(), "agent-provider", typed)).To(Equal(config.Build{
 			Name: "agent-provider", Path: path, Source: path, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
 		}))
 	}

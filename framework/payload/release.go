@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
 )
 
 const imageReferences = "release-manifests/image-references"
@@ -59,18 +61,18 @@ func (s *Store) Release(ctx context.Context, image string) (*Release, error) {
 }
 
 // Component fetches one of the payload's components.
-func (r *Release) Component(ctx context.Context, component string) (Build, error) {
+func (r *Release) Component(ctx context.Context, component string) (config.Build, error) {
 	l, err := layoutOf(component)
 	if err != nil {
-		return Build{}, err
+		return config.Build{}, err
 	}
 	image := r.images[l.tag]
 	if l.tag == "" || image == "" {
-		return Build{}, fmt.Errorf("payload %s does not ship %s: name a build with --component %[2]s=PATH or --component %[2]s=IMAGE", r.Version, component)
+		return config.Build{}, fmt.Errorf("payload %s does not ship %s: name a build with --component %[2]s=PATH or --component %[2]s=IMAGE", r.Version, component)
 	}
 	build, err := r.store.fromImage(ctx, l, image)
 	if err != nil {
-		return Build{}, fmt.Errorf("component %s of payload %s: %w", component, r.Version, err)
+		return config.Build{}, fmt.Errorf("component %s of payload %s: %w", component, r.Version, err)
 	}
 	build.Name = component
 	return build, nil

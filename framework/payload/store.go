@@ -13,6 +13,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
+
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // DefaultLimit is the most that one image may yield, in bytes.
@@ -62,7 +64,7 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 	if err != nil {
 		return "", name.Digest{}, err
 	}
-	if pinned, ok := ref.(name.Digest); ok && exists(s.cached(pinned, path)) {
+	if pinned, ok := ref.(name.Digest); ok && paths.Exists(s.cached(pinned, path)) {
 		return s.cached(pinned, path), pinned, nil
 	}
 	keychain, err := s.keychain()
@@ -75,7 +77,7 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 	}
 	pinned := ref.Context().Digest(descriptor.Digest.String())
 	target := s.cached(pinned, path)
-	if !exists(target) {
+	if !paths.Exists(target) {
 		if err := s.fill(target, descriptor, path, need, ref.Name()); err != nil {
 			return "", name.Digest{}, explainPull(ref, err)
 		}
@@ -117,7 +119,7 @@ func (s *Store) fill(target string, descriptor *remote.Descriptor, path string, 
 	if err := os.MkdirAll(filepath.Dir(target), 0o750); err != nil {
 		return err
 	}
-	if err := os.Rename(filepath.Join(scratch, "content"), target); err != nil && !exists(target) {
+	if err := os.Rename(filepath.Join(scratch, "content"), target); err != nil && !paths.Exists(target) {
 		return err // if it exists, another process fetched the same digest first
 	}
 	return nil

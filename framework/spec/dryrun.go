@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // DryRun prints what each job would apply, as one YAML stream.
@@ -38,11 +39,7 @@ func (p Plan) DryRun(out io.Writer) error {
 func printObjects(out io.Writer, where string, objects []client.Object) error {
 	for _, object := range objects {
 		if secret, ok := object.(*corev1.Secret); ok {
-			redacted := &corev1.Secret{ObjectMeta: secret.ObjectMeta, Type: secret.Type, StringData: map[string]string{}}
-			for key := range secret.Data {
-				redacted.StringData[key] = "REDACTED"
-			}
-			object = redacted
+			object = redact.Secret(secret)
 		}
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 		if err != nil {

@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verification"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
@@ -127,7 +128,7 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 	}
 	page := filepath.Join(v.cfg.Artifacts, verification.File)
 	// An earlier answer must not stand beside a verification that breaks off.
-	if exists(page) {
+	if paths.Exists(page) {
 		if err := report.SetAside(v.cfg.Artifacts, "verification", verification.File); err != nil {
 			return fmt.Errorf("artifacts: %w", err)
 		}

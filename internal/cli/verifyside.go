@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/verification"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/supervisor"
 )
 
@@ -39,7 +40,7 @@ type side struct {
 func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err error) {
 	cfg := v.cfg
 	s.Build = strings.TrimSpace(s.Build)
-	path, err := config.ResolvePath(s.Build, "")
+	path, err := paths.Resolve(s.Build, "")
 	if err != nil {
 		return err
 	}
@@ -80,7 +81,7 @@ func (s *side) prepare(ctx context.Context, v verifier, progress io.Writer) (err
 
 // readEarlier takes a results.json, or the folder of the run that wrote it.
 func (s *side) readEarlier(path string, v verifier) error {
-	if inside := filepath.Join(path, report.ResultsFile); exists(inside) {
+	if inside := filepath.Join(path, report.ResultsFile); paths.Exists(inside) {
 		path = inside
 	} else {
 		s.paths = []string{filepath.Dir(path)} // The folder says which run it was.
@@ -94,11 +95,6 @@ func (s *side) readEarlier(path string, v verifier) error {
 		return fmt.Errorf("%s has no result for %s", path, verdict.SpecName(v.record.Name, v.caseName))
 	}
 	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // run adds a plan's results to the side's.

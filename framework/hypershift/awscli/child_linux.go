@@ -4,12 +4,9 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
-
-func endWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
 
 // handOver gives cmd a file that exists only in memory, and only while it is open.
 func handOver(cmd *exec.Cmd, content []byte) (path string, discard func(), err error) {

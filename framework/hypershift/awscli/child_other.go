@@ -9,9 +9,6 @@ import (
 	"syscall"
 )
 
-// endWithParent can do nothing here: only Linux signals a process when its parent dies.
-func endWithParent() *syscall.SysProcAttr { return nil }
-
 // handOver writes a file that a shell removes once this process lets go of it, or dies. An inherited descriptor would
 // not do: on macOS it can be read only once.
 func handOver(_ *exec.Cmd, content []byte) (path string, discard func(), err error) {

@@ -14,10 +14,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/orphan"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 const (
@@ -83,6 +86,7 @@ func (c CLI) run(ctx context.Context, arguments func(sessionFile string) []strin
 	if err != nil {
 		return err
 	}
+	redact.Learn("", content)
 	cmd := exec.CommandContext(ctx, c.Program)
 	file, discard, err := handOver(cmd, content)
 	if err != nil {
@@ -97,12 +101,12 @@ func (c CLI) run(ctx context.Context, arguments func(sessionFile string) []strin
 	// An orphaned CLI would go on creating what a later cleanup is deleting. The kernel ties its life to this thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	cmd.SysProcAttr = endWithParent()
+	cmd.SysProcAttr = orphan.Prevent(&syscall.SysProcAttr{})
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("starting the hypershift CLI: %w", err)
 	}
 	lastLines := make(chan []string)
-	go func() { lastLines <- relay(ctx, output, session.Credentials) }()
+	go func() { lastLines <- relay(ctx, output) }()
 	err = cmd.Wait()
 	_ = sink.Close()
 	if last := <-lastLines; err != nil {
@@ -122,15 +126,13 @@ func (c CLI) environment() []string {
 	return append(environment, "AWS_REGION="+c.AWS.Options().Region)
 }
 
-// relay logs the CLI's output without the session's keys, and returns the end of it.
-func relay(ctx context.Context, output io.Reader, keys aws.SessionCredentials) []string {
-	const hidden = "REDACTED"
-	redact := strings.NewReplacer(keys.SessionToken, hidden, keys.SecretAccessKey, hidden, keys.AccessKeyID, hidden)
+// relay logs the CLI's output without credentials, and returns the end of it.
+func relay(ctx context.Context, output io.Reader) []string {
 	var last, refused []string
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, longestLine)
 	for lines.Scan() {
-		line := redact.Replace(lines.Text())
+		line := redact.Text(lines.Text())
 		wait.Logf(ctx, "hypershift: %s", line)
 		last = append(last[max(0, len(last)-keptLines+1):], line)
 		if refusal.MatchString(line) {

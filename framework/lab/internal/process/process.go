@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+
+	"github.com/ocp-repro/ocp-repro/internal/orphan"
 )
 
 // Program is something to run. It sees only Env, so no credential of the user's reaches it.
@@ -31,7 +33,7 @@ func (p Program) Run(ctx context.Context) error {
 	defer log.Close()
 	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
 	cmd.Env, cmd.Dir = append([]string{"HOME=" + filepath.Dir(p.Log)}, p.Env...), filepath.Dir(p.Log)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, dieWithParent()
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, orphan.Prevent(&syscall.SysProcAttr{Setpgid: true})
 	// The kernel ties the death signal to the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
