@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -57,6 +58,23 @@ func parseImage(text string) (name.Reference, error) {
 	return ref, nil
 }
 
+// Folder returns the local copy of a folder of an image, such as a component's CRDs. A build's Source names its image
+// by digest, if it came from one.
+func (s *Store) Folder(ctx context.Context, image, path string) (string, error) {
+	inImage := relative(path)
+	if inImage == "." || !filepath.IsLocal(inImage) {
+		return "", fmt.Errorf("%q is not a folder below the image's root", path)
+	}
+	local, _, err := s.extract(ctx, image, inImage, anyMachine)
+	if err != nil {
+		return "", err
+	}
+	if info, err := os.Stat(local); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s: /%s is not a folder", image, inImage)
+	}
+	return local, nil
+}
+
 // extract returns the local copy of a file or folder of an image. An image
 // that is named by digest and already cached needs no network.
 func (s *Store) extract(ctx context.Context, image, path string, need machine) (string, name.Digest, error) {
@@ -64,8 +82,8 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 	if err != nil {
 		return "", name.Digest{}, err
 	}
-	if pinned, ok := ref.(name.Digest); ok && paths.Exists(s.cached(pinned, path)) {
-		return s.cached(pinned, path), pinned, nil
+	if pinned, ok := ref.(name.Digest); ok && paths.Exists(s.cached(pinned, path, need)) {
+		return s.cached(pinned, path, need), pinned, nil
 	}
 	keychain, err := s.keychain()
 	if err != nil {
@@ -76,7 +94,7 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 		return "", name.Digest{}, explainPull(ref, err)
 	}
 	pinned := ref.Context().Digest(descriptor.Digest.String())
-	target := s.cached(pinned, path)
+	target := s.cached(pinned, path, need)
 	if !paths.Exists(target) {
 		if err := s.fill(target, descriptor, path, need, ref.Name()); err != nil {
 			return "", name.Digest{}, explainPull(ref, err)
@@ -85,8 +103,15 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 	return target, pinned, nil
 }
 
-func (s *Store) cached(image name.Digest, path string) string {
-	return filepath.Join(s.Dir, strings.ReplaceAll(image.DigestStr(), ":", "-"), runtime.GOARCH, path)
+// cached gives each path a place of its own, or the folder above an extracted file would pass for a whole one. What
+// was taken for any machine is kept apart, because its architecture was not checked.
+func (s *Store) cached(image name.Digest, path string, need machine) string {
+	architecture := runtime.GOARCH
+	if need == anyMachine {
+		architecture += "-or-other"
+	}
+	digest := strings.ReplaceAll(image.DigestStr(), ":", "-")
+	return filepath.Join(s.Dir, digest, architecture, url.PathEscape("/"+path), filepath.Base(path))
 }
 
 // fill makes target appear whole or not at all.
@@ -110,10 +135,7 @@ func (s *Store) fill(target string, descriptor *remote.Descriptor, path string, 
 
 	progress := cmp.Or(s.Progress, io.Discard)
 	_, _ = fmt.Fprintf(progress, "Fetching /%s from %s\n", path, title)
-	limit := cmp.Or(s.Limit, DefaultLimit)
-	files := newOverlay(layers, &downloader{dir: scratch, progress: progress, limit: limit * readFactor})
-	defer files.close()
-	if err := files.copyOut(path, scratch, "content", limit); err != nil {
+	if err := copyOut(layers, path, scratch, "content", cmp.Or(s.Limit, DefaultLimit), progress); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o750); err != nil {

@@ -27,14 +27,21 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		layers  []Layer
 		problem string
 	}{
-		"upper layer wins":      {layers: []Layer{old, {{Name: "./" + autoscaler, Content: newProgram}}}},
-		"lower layer shows":     {layers: []Layer{{{Name: "/" + autoscaler, Content: newProgram}}, {{Name: "usr/bin/other"}}}},
-		"deleted and added":     {layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: autoscaler, Content: newProgram}}}},
-		"relative link":         {layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: autoscaler, Symlink: "../../opt/ca"}}}},
-		"absolute link":         {layers: []Layer{{{Name: autoscaler, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}}},
-		"linked folder":         {layers: []Layer{old, {{Name: "usr/bin", Symlink: "../opt"}, {Name: "opt/cluster-autoscaler", Content: newProgram}}}},
-		"link above the root":   {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Symlink: "../../../../../ca"}}}},
-		"hard link":             {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Hardlink: "ca"}}, {{Name: "ca", Content: oldProgram}}}},
+		"upper layer wins":    {layers: []Layer{old, {{Name: "./" + autoscaler, Content: newProgram}}}},
+		"lower layer shows":   {layers: []Layer{{{Name: "/" + autoscaler, Content: newProgram}}, {{Name: "usr/bin/other"}}}},
+		"deleted and added":   {layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: autoscaler, Content: newProgram}}}},
+		"relative link":       {layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: autoscaler, Symlink: "../../opt/ca"}}}},
+		"absolute link":       {layers: []Layer{{{Name: autoscaler, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}}},
+		"linked folder":       {layers: []Layer{old, {{Name: "usr/bin", Symlink: "../opt"}, {Name: "opt/cluster-autoscaler", Content: newProgram}}}},
+		"link above the root": {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Symlink: "../../../../../ca"}}}},
+		"hard link":           {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Hardlink: "ca"}}, {{Name: "ca", Content: oldProgram}}}},
+		"whiteout in its layer": {layers: []Layer{
+			old, {{Name: "usr/.wh.bin"}, {Name: autoscaler, Content: newProgram}},
+		}},
+		"whiteout of /name": {
+			layers:  []Layer{{{Name: "/" + autoscaler}}, {{Name: "usr/bin/.wh.cluster-autoscaler"}}},
+			problem: "is not in the image",
+		},
 		"whiteout":              {layers: []Layer{old, {{Name: "usr/bin/.wh.cluster-autoscaler"}}}, problem: "is not in the image"},
 		"whiteout of a folder":  {layers: []Layer{old, {{Name: "usr/.wh.bin"}}, {{Name: "usr/bin/other"}}}, problem: "is not in the image"},
 		"opaque folder":         {layers: []Layer{old, {{Name: "usr/.wh..wh..opq"}}}, problem: "is not in the image"},
@@ -70,6 +77,34 @@ func TestAFolderIsMergedFromItsLayers(t *testing.T) {
 	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), "machine-config", image)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(filesUnder(t, build.Path)).To(Equal(map[string]string{sizing: "new", "kept": "kept", "master/link": "kept"}))
+}
+
+func TestAFurtherFolderComesFromABuildsImage(t *testing.T) {
+	g, registry, store := NewWithT(t), NewRegistry(t), payload.Store{Dir: t.TempDir()}
+	registry.Push("ca:1",
+		Layer{{Name: "crds/a.yaml", Content: "a"}, {Name: "crds/gone.yaml"}, {Name: "usr/bin/other", Content: "o"}},
+		Layer{{Name: "crds/.wh.gone.yaml"}, {Name: "crds/v2/b.yaml", Content: "b"}},
+		Layer{{Name: autoscaler, Content: newProgram}})
+	build, err := store.Resolve(t.Context(), "cluster-autoscaler", registry.Host()+"/ca:1")
+	g.Expect(err).NotTo(HaveOccurred())
+	folder := func(path string) (map[string]string, error) {
+		dir, err := store.Folder(t.Context(), build.Source, path)
+		if err != nil {
+			return nil, err
+		}
+		return filesUnder(t, dir), nil
+	}
+	g.Expect(folder("crds/v2")).To(Equal(map[string]string{"b.yaml": "b"}))
+	g.Expect(folder("/crds/")).To(Equal(map[string]string{"a.yaml": "a", "v2/b.yaml": "b"}))
+	g.Expect(folder("usr/bin")).To(HaveLen(2), "the cached program is not the whole folder")
+	for path, problem := range map[string]string{
+		"missing": "/missing is not in the image", "crds/a.yaml": "is not a folder",
+		"../crds": "below the image's root", "/": "below the image's root",
+	} {
+		g.Expect(folder(path)).Error().To(MatchError(ContainSubstring(problem)))
+	}
+	registry.Close()
+	g.Expect(folder("crds")).To(HaveLen(2), "a cached digest needs no registry")
 }
 
 func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
