@@ -2,15 +2,13 @@
 package bug
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 // Workaround is the case that applies the remedy.
@@ -77,12 +75,15 @@ var NameForm = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
 // Parse reads a record strictly.
 func Parse(data []byte) (Record, error) {
-	r := Record{ShipsWith: Payload}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(&r); err != nil {
-		return r, fmt.Errorf("bug.yaml: %w", err)
+	documents, err := textfile.DecodeYAML[Record](data)
+	if err != nil {
+		return Record{}, fmt.Errorf("bug.yaml: %w", err)
 	}
+	if len(documents) != 1 {
+		return Record{}, fmt.Errorf("bug.yaml has %d YAML documents: it needs exactly one", len(documents))
+	}
+	r := documents[0]
+	r.ShipsWith = cmp.Or(r.ShipsWith, Payload)
 	if err := r.validate(); err != nil {
 		return r, fmt.Errorf("bug.yaml of %q: %w", r.Name, err)
 	}
@@ -117,7 +118,7 @@ func (r Record) validate() error {
 			versions[e.Version.String()] = true
 		}
 	}
-	return errors.Join(errs...)
+	return textfile.FirstErrors(errs)
 }
 
 // Case returns the case of that name, or the zero Case.

@@ -81,7 +81,7 @@ func TestABuildWhoseNameHidesItsAgeCannotHideARegression(t *testing.T) {
 
 func TestParseRefusesAFaultyRecord(t *testing.T) {
 	for cause, edit := range map[string][2]string{
-		"field titel not found": {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
+		`unknown key "titel"`: {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
 		"is not a date": {`"4.19",`, `"4.19", since: March,`}, "since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
 	} {
@@ -107,5 +107,21 @@ func TestOutcomeFollowsTheMode(t *testing.T) {
 		if known, fixed := verdict.ExpectKnown.Outcome(c.verdict, c.record), verdict.ExpectFixed.Outcome(c.verdict, c.record); known != c.known || fixed != c.fixed {
 			t.Errorf("%+v: got %s and %s", c, known, fixed)
 		}
+	}
+}
+
+func TestParseNamesOnlyTheFirstMistakes(t *testing.T) {
+	var keys, cases strings.Builder
+	for n := range 50_000 {
+		fmt.Fprintf(&keys, "k%d: 1\n", n)
+		fmt.Fprintf(&cases, "  - name: C%d\n", n)
+	}
+	for cause, more := range map[string]string{
+		`unknown key "k4"` + "\nmore errors follow": keys.String(),
+		"dashes\nmore errors follow":                cases.String(),
+		"2 YAML documents: it needs exactly one":    "---" + record,
+	} {
+		_, err := bug.Parse([]byte(record + more))
+		NewWithT(t).Expect(err).To(MatchError(HaveSuffix(cause)))
 	}
 }

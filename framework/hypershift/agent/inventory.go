@@ -1,16 +1,13 @@
 package agent
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/netip"
 	"net/url"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -50,15 +47,11 @@ type inventory struct {
 
 // ParseInventory returns the hosts with their MAC addresses in one form, or an error that names everything wrong.
 func ParseInventory(text []byte) (hosts []Host, err error) {
-	documents := yaml.NewDecoder(bytes.NewReader(text))
-	documents.KnownFields(true)
-	for {
-		var document inventory
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, textfile.ExplainYAML(text, err)
-		}
+	documents, err := textfile.DecodeYAML[inventory](text)
+	if err != nil {
+		return nil, err
+	}
+	for _, document := range documents {
 		hosts = append(hosts, document.Hosts...)
 	}
 	if len(hosts) != Workers {

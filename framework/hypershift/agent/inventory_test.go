@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -53,10 +54,19 @@ func TestEachMistakeInAnInventoryIsNamed(t *testing.T) {
 		"not six pairs":             {"52:54:00:ab:00:01", "52:54:00:ab:01"},
 		"a URL without credentials": {"//192.0.2.11", "//admin:example@192.0.2.11"},
 		"with its prefix length":    {"192.0.2.20/24", "192.0.2.20"},
-		"field dsik not found":      {"disk:", "dsik:"},
+		`unknown key "dsik"`:        {"disk:", "dsik:"},
 		"indented with a tab":       {"    disk:", "\tdisk:"},
 		"lists 5 hosts":             {"hosts:\n", "hosts:\n  - name: extra\n"},
 	} {
 		NewWithT(t).Expect(read(t, strings.Replace(example(t), edit[0], edit[1], 1))).Error().To(MatchError(ContainSubstring(cause)))
 	}
+}
+
+func TestOnlyTheFirstUnknownKeysAreNamed(t *testing.T) {
+	var keys strings.Builder
+	for n := range 50_000 {
+		fmt.Fprintf(&keys, "k%d: 1\n", n)
+	}
+	NewWithT(t).Expect(read(t, example(t)+keys.String())).Error().
+		To(MatchError(ContainSubstring(`unknown key "k4"` + "\nmore errors follow")))
 }
