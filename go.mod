@@ -160,4 +160,16 @@ require (
 	sigs.k8s.io/structured-merge-diff/v6 v6.3.2-0.20260122202528-d9cc6641c482 // indirect
 )
 
+// Hive's API module requires the installer's, which requires these. No package here uses them. Three exist only
+// through the installer's own replace lines, and not every module proxy has the others.
+exclude (
+	github.com/openshift/assisted-service/api v0.0.0
+	github.com/openshift/assisted-service/client v0.0.0
+	github.com/openshift/assisted-service/models v0.0.0
+	github.com/openshift/cloud-credential-operator v0.0.0-20250925191450-a3e50aeacc55
+	github.com/openshift/machine-api-provider-gcp v0.0.1-0.20260113091719-80740861bb2a
+	sigs.k8s.io/cluster-api-provider-aws/v2 v2.10.1-0.20260226000023-67627b2da0df
+	sigs.k8s.io/cluster-api-provider-azure v1.21.1-0.20250929163617-2c4eaa611a39
+)
+
 tool github.com/onsi/ginkgo/v2/ginkgo
