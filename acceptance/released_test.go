@@ -1,0 +1,165 @@
+package acceptance_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+)
+
+// released holds what commit 8b587c8 stored: the files of a live run with --keep against repro lab up, that lab's
+// configuration with its paths made relative, the records, and the output of list and diagnose. Never refresh them.
+const released = "testdata/released"
+
+func releasedFile(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(released, name))
+	must(t, err)
+	return data
+}
+
+// leaves gives each plain value of a YAML or JSON document as PATH=VALUE. With places false, it leaves out the
+// positions in lists.
+func leaves(t *testing.T, document []byte, places bool) (found []string) {
+	t.Helper()
+	var walk func(node *yaml.Node, path string)
+	walk = func(node *yaml.Node, path string) {
+		switch node.Kind {
+		case yaml.ScalarNode:
+			found = append(found, path+"="+node.Value)
+		case yaml.AliasNode:
+			walk(node.Alias, path)
+		case yaml.MappingNode:
+			for pair := range slices.Chunk(node.Content, 2) {
+				walk(pair[1], path+"."+pair[0].Value)
+			}
+		default:
+			for i, item := range node.Content {
+				if places {
+					walk(item, fmt.Sprintf("%s[%d]", path, i))
+				} else {
+					walk(item, path+"[]")
+				}
+			}
+		}
+	}
+	var root yaml.Node
+	must(t, yaml.Unmarshal(document, &root))
+	walk(root.Content[0], "")
+	return found
+}
+
+func requireAll(t *testing.T, stored, today []string) {
+	t.Helper()
+	NewWithT(t).Expect(stored).NotTo(BeEmpty())
+	lost := slices.DeleteFunc(stored, func(leaf string) bool { return slices.Contains(today, leaf) })
+	NewWithT(t).Expect(lost).To(BeEmpty(), "these were lost or changed")
+}
+
+func requireWhole(t *testing.T, stored, today []byte) {
+	t.Helper()
+	requireAll(t, leaves(t, stored, true), leaves(t, today, true))
+}
+
+func TestReleasedResultsOpenWhole(t *testing.T) {
+	t.Parallel()
+	run, err := report.Read(filepath.Join(released, report.ResultsFile))
+	must(t, err)
+	again, err := json.Marshal(run)
+	must(t, err)
+	requireWhole(t, releasedFile(t, report.ResultsFile), again)
+
+	page := filepath.Join(t.TempDir(), "page.html")
+	folder, err := filepath.Abs(released)
+	must(t, err)
+	repro(t, "report", folder, "--out", page).exits(t, report.ExitOK, "runs: 1")
+	NewWithT(t).Expect(os.ReadFile(page)).To(And(ContainSubstring(autoscalerBug), ContainSubstring("router-eviction")))
+}
+
+func TestAReleasedLedgerIsStillPendingAndSurvivesAnUpdate(t *testing.T) {
+	t.Parallel()
+	stored, l := releasedFile(t, ledger.FileName), ledger.Ledger{Dir: t.TempDir()}
+	path := filepath.Join(l.Dir, ledger.FileName)
+	must(t, os.WriteFile(path, stored, 0o600))
+	NewWithT(t).Expect(l.Pending()).To(HaveLen(18))
+	must(t, l.Add(ledger.Entry{Action: ledger.Create, Object: ledger.Ref{APIVersion: "v1", Kind: "Secret", Name: "n"}}))
+	again, err := os.ReadFile(path)
+	must(t, err)
+	NewWithT(t).Expect(again).NotTo(Equal(stored))
+	requireWhole(t, stored, again)
+}
+
+func TestReleasedRecordsOpenWhole(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"agents", "autoscaler", "awslifecycle", "router", "workerloop"} {
+		stored := releasedFile(t, "bugs/"+name+".yaml")
+		record, err := bug.Parse(stored)
+		must(t, err)
+		again, err := yaml.Marshal(record)
+		must(t, err)
+		requireWhole(t, stored, again)
+	}
+}
+
+func TestAReleasedConfigurationOpensWhole(t *testing.T) {
+	t.Parallel()
+	dir, stored := t.TempDir(), releasedFile(t, "config.yaml")
+	for _, name := range []string{
+		"config.yaml", "hub.kubeconfig", "pull-secret.json", "aws-credentials", "azure.json", "gcp.json",
+		"inventory.yaml", "repro-lab-hypershift",
+	} {
+		must(t, os.WriteFile(filepath.Join(dir, name), stored, 0o700))
+	}
+	set := flag.NewFlagSet("", flag.ContinueOnError)
+	flags := config.Bind(set)
+	must(t, set.Parse([]string{"--config", filepath.Join(dir, "config.yaml")}))
+	loaded, err := flags.Load()
+	must(t, err)
+	NewWithT(t).Expect(loaded.Target).To(Equal(config.TargetLive))
+	must(t, loaded.WriteLive(filepath.Join(dir, "again.yaml")))
+	again, err := os.ReadFile(filepath.Join(dir, "again.yaml"))
+	must(t, err)
+	requireWhole(t, stored, bytes.ReplaceAll(again, []byte(dir+"/"), nil))
+}
+
+// requireFields lets values and the order of lists change, except for the values of the fields that programs go by.
+func requireFields(t *testing.T, stored, today []byte, stable ...string) {
+	t.Helper()
+	fields := func(document []byte) []string {
+		found := leaves(t, document, false)
+		for i, leaf := range found {
+			if path, _, _ := strings.Cut(leaf, "="); !slices.Contains(stable, path) {
+				found[i] = path
+			}
+		}
+		return found
+	}
+	requireAll(t, fields(stored), fields(today))
+}
+
+func TestListKeepsItsReleasedFields(t *testing.T) {
+	t.Parallel()
+	today := repro(t, "list", "-o", "json").exits(t, report.ExitOK).stdout.Contents()
+	requireFields(t, releasedFile(t, "list.json"), today,
+		".schemaVersion", ".bugs[].name", ".bugs[].cases[]", ".bugs[].topology", ".bugs[].guard")
+}
+
+func TestDiagnoseKeepsItsReleasedFields(t *testing.T) {
+	t.Parallel()
+	today := command(released, "diagnose", "-o", "json", "evidence.tar.gz").start(t).exits(t, report.ExitUnexpected)
+	requireFields(t, releasedFile(t, "diagnose.json"), today.stdout.Contents(),
+		".schemaVersion", ".findings[].bug", ".findings[].status", ".findings[].cluster", ".clusters[].at")
+}
