@@ -21,7 +21,8 @@ import (
 )
 
 // released holds what commit 8b587c8 stored: the files of a live run with --keep against repro lab up, that lab's
-// configuration with its paths made relative, the records, and the output of list and diagnose. Never refresh them.
+// configuration with its paths made relative, the records, and the output of list and diagnose. The input
+// partial/pods.yaml is cut short on purpose. Never refresh them.
 const released = "testdata/released"
 
 func releasedFile(t *testing.T, name string) []byte {
@@ -162,4 +163,6 @@ func TestDiagnoseKeepsItsReleasedFields(t *testing.T) {
 	today := command(released, "diagnose", "-o", "json", "evidence.tar.gz").start(t).exits(t, report.ExitUnexpected)
 	requireFields(t, releasedFile(t, "diagnose.json"), today.stdout.Contents(),
 		".schemaVersion", ".findings[].bug", ".findings[].status", ".findings[].cluster", ".clusters[].at")
+	today = command(released, "diagnose", "-o", "json", "partial").start(t).exits(t, report.ExitInconclusive)
+	requireFields(t, releasedFile(t, "diagnose-partial.json"), today.stdout.Contents(), ".findings[].status")
 }
