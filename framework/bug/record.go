@@ -100,6 +100,10 @@ func (r Record) validate() error {
 	require(NameForm.MatchString(r.Name), "name must be lower-case words joined by dashes")
 	require(r.Title != "", "title is missing")
 	require(r.Topology != "", "topology is missing")
+	for _, field := range [][2]string{{"topology", r.Topology}, {"component", r.Component}} {
+		require(field[1] == "" || NameForm.MatchString(field[1]),
+			"%s %q must be lower-case words joined by dashes", field[0], field[1])
+	}
 	require(!r.Reported.IsZero(), "reported is missing")
 	require(r.ShipsWith == Payload || r.ShipsWith == MCE, "shipsWith must be %s or %s", Payload, MCE)
 	require(r.Case(r.Decides).Name != "", "decides names %q, which is not a case", r.Decides)

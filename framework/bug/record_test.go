@@ -82,6 +82,7 @@ func TestABuildWhoseNameHidesItsAgeCannotHideARegression(t *testing.T) {
 func TestParseRefusesAFaultyRecord(t *testing.T) {
 	for cause, edit := range map[string][2]string{
 		`unknown key "titel"`: {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
+		`topology "Hive" must be`: {"hive", "Hive"}, `component "hive." must be`: {"hive", "hive\ncomponent: hive."},
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
 		"is not a date": {`"4.19",`, `"4.19", since: March,`}, "since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
 	} {
