@@ -10,7 +10,7 @@ DIST_GO ?= CGO_ENABLED=0 go build -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST ?= dist
 
-.PHONY: repro build test test-full test-real bench lint generate dist bench-diagnose fuzz
+.PHONY: repro build test test-full test-real bench lint generate dist bench-diagnose bench-report fuzz
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -40,6 +40,10 @@ bench:
 ## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB
 bench-diagnose:
 	go test -vet=off -run '^$$' -bench Diagnose -benchtime 1x ./acceptance
+
+## bench-report: measure the page of 1,400 generated runs
+bench-report:
+	go test -vet=off -run '^$$' -bench History -benchtime 1x ./framework/report
 
 ## fuzz: fuzz the readers of repro diagnose
 FUZZTIME ?= 1m

@@ -32,7 +32,7 @@ func openBrowser(t *testing.T) *browser {
 		t.Skip("needs chromium on PATH, or its path in REPRO_TEST_CHROMIUM")
 	}
 	cmd := exec.Command(program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1200,900",
+		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1200,900",
 		"--remote-debugging-pipe", "--user-data-dir="+t.TempDir())
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
@@ -106,13 +106,79 @@ func call[T any](b *browser, method string, with params) (result T) {
 
 func (b *browser) do(method string, with params) { call[struct{}](b, method, with) }
 
+// visit loads a URL afresh.
+func (b *browser) visit(url string) {
+	for _, to := range []string{"about:blank", url} {
+		b.events = nil
+		b.send("Page.navigate", params{"url": to})
+		b.await(func(m message) bool { return m.Method == "Page.loadEventFired" })
+	}
+}
+
 // show loads a document from a file.
 func (b *browser) show(document string) {
 	path := filepath.Join(b.t.TempDir(), "page.html")
 	must(b.t, os.WriteFile(path, []byte(document), 0o600))
-	b.events = nil
-	b.send("Page.navigate", params{"url": "file://" + path})
-	b.await(func(m message) bool { return m.Method == "Page.loadEventFired" })
+	b.visit("file://" + path)
+}
+
+func (b *browser) resize(width int) {
+	b.t.Helper()
+	b.do("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+	b.until(`innerWidth === %d`, width)
+	b.settle()
+}
+
+// settle waits until the page has been drawn, and a frame has been fitted to it.
+func (b *browser) settle() {
+	b.t.Helper()
+	b.until(`!frames[0] || frames[0].innerHeight === $$("#wrapper")[0].offsetHeight`)
+	eval[bool](b, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(() => drawn(true))))`)
+}
+
+// until waits for an expression to become true.
+func (b *browser) until(format string, args ...any) {
+	b.t.Helper()
+	condition := fmt.Sprintf(format, args...)
+	if !eval[bool](b, `new Promise(done => {
+		const end = Date.now() + 30e3, look = () => (%s) ? done(true) : Date.now() > end ? done(false) : setTimeout(look, 5);
+		look();
+	})`, condition) {
+		b.t.Fatalf("never true: %s", condition)
+	}
+}
+
+func (b *browser) press(key string, code int, text string) {
+	for _, kind := range []string{"keyDown", "keyUp"} {
+		b.do("Input.dispatchKeyEvent", params{"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text})
+	}
+}
+
+// pasted gives what the clipboard holds.
+func (b *browser) pasted() string {
+	eval[bool](b, `document.body.appendChild(document.createElement("textarea")).focus(); true`)
+	b.do("Input.dispatchKeyEvent", params{"type": "keyDown", "commands": []string{"paste"}})
+	return eval[string](b, `const field = document.querySelector("textarea"); field.remove(); field.value`)
+}
+
+// spoken gives the name that a screen reader gets for the first element that matches.
+func (b *browser) spoken(selector string) string {
+	b.t.Helper()
+	node := call[struct{ Result struct{ ObjectID string } }](b, "Runtime.evaluate",
+		params{"expression": fmt.Sprintf(`(frames[0] ?? window).document.querySelector(%q)`, selector)})
+	type tree struct {
+		Nodes []struct{ Name struct{ Value string } }
+	}
+	return call[tree](b, "Accessibility.getPartialAXTree", params{"objectId": node.Result.ObjectID, "fetchRelatives": false}).
+		Nodes[0].Name.Value
+}
+
+// screenshot saves the window in the folder REPRO_TEST_SCREENSHOTS, if that is set.
+func (b *browser) screenshot(name string) {
+	if dir := os.Getenv("REPRO_TEST_SCREENSHOTS"); dir != "" {
+		image := call[struct{ Data []byte }](b, "Page.captureScreenshot", nil)
+		must(b.t, os.WriteFile(filepath.Join(dir, filepath.Base(b.t.Name())+"-"+name+".png"), image.Data, 0o600))
+	}
 }
 
 // eval gives the value of an expression, in which $$(selector) lists elements of the page, be it framed or not.
@@ -121,7 +187,8 @@ func eval[T any](b *browser, format string, args ...any) T {
 	reply := call[struct {
 		Result           struct{ Value T }
 		ExceptionDetails json.RawMessage
-	}](b, "Runtime.evaluate", params{"returnByValue": true, "expression": `{ const $$ = s => [...(frames[0] ?? window).document.querySelectorAll(s)]; ` + fmt.Sprintf(format, args...) + ` }`})
+	}](b, "Runtime.evaluate", params{"returnByValue": true, "awaitPromise": true,
+		"expression": `{ const $$ = s => [...(frames[0] ?? window).document.querySelectorAll(s)]; ` + fmt.Sprintf(format, args...) + ` }`})
 	if reply.ExceptionDetails != nil {
 		b.t.Fatalf("%s: %s", format, reply.ExceptionDetails)
 	}

@@ -2,67 +2,160 @@ package report
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// History is some runs, oldest first.
+// History is some runs in memory, oldest first, whose evidence lies beside their page.
 type History []Run
 
-// ReadHistory finds the results at any depth under each path. A run that is found twice counts once.
-func ReadHistory(paths ...string) (History, error) {
-	var history History
-	for _, root := range paths {
-		files, err := findResults(root)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			run, err := Read(file)
-			if err != nil {
-				return nil, err
-			}
-			if !slices.ContainsFunc(history, func(o Run) bool { return run.RunID != "" && o.RunID == run.RunID && o.start().Equal(run.start()) }) {
-				history = append(history, run)
-			}
-		}
+// Page gives the runs as one self-contained HTML page.
+func (h History) Page() ([]byte, error) { return h.matrix().page() }
+
+func (h History) matrix() *matrix {
+	var runs []outline
+	for _, run := range h {
+		runs = append(runs, outlineOf(run, func() (Run, error) { return run, nil }))
 	}
-	slices.SortStableFunc(history, func(a, b Run) int { return cmp.Or(a.start().Compare(b.start()), cmp.Compare(a.RunID, b.RunID)) })
-	return history, nil
+	return newMatrix(runs, nil)
 }
 
-func findResults(root string) (files []string, err error) {
+// Merged is the page of some stored runs.
+type Merged struct {
+	Page []byte
+	Runs int
+	// Damaged says why each file that the page lacks could not be read.
+	Damaged []error
+}
+
+// Merge finds the results at any depth under each path, and makes a page whose links work from pageDir. A run that is
+// found twice counts once. It holds one run in memory at a time.
+func Merge(pageDir string, paths ...string) (Merged, error) {
+	var runs []outline
+	var damaged []error
+	var files []string
+	for _, root := range paths {
+		found, unreadable, err := findResults(root)
+		if err != nil {
+			return Merged{}, err
+		}
+		files, damaged = append(files, found...), append(damaged, unreadable...)
+	}
+	slices.Sort(files)
+	for _, file := range slices.Compact(files) {
+		run, err := readOutline(file, pageDir)
+		if err != nil {
+			damaged = append(damaged, err)
+		} else if i := slices.IndexFunc(runs, run.same); i < 0 {
+			runs = append(runs, run)
+		} else if run.fullerThan(runs[i]) {
+			runs[i] = run
+		}
+	}
+	if len(runs) == 0 {
+		return Merged{}, errors.Join(damaged...)
+	}
+	slices.SortStableFunc(runs, func(a, b outline) int {
+		return cmp.Or(a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
+	})
+	page, err := newMatrix(runs, damaged).page()
+	return Merged{Page: page, Runs: len(runs), Damaged: damaged}, err
+}
+
+func findResults(root string) (files []string, unreadable []error, err error) {
 	info, err := os.Stat(root)
 	if err != nil || !info.IsDir() {
-		return []string{root}, err
+		return []string{filepath.Clean(root)}, nil, err
 	}
 	// The separator makes the walk follow a root that is a link.
 	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Name() == ResultsFile {
+		if err != nil {
+			unreadable = append(unreadable, err)
+		} else if entry.Name() == ResultsFile {
 			files = append(files, path)
 		}
-		return err
+		return nil
 	})
-	if err == nil && files == nil {
+	if err == nil && files == nil && unreadable == nil {
 		err = fmt.Errorf("%s holds no %s", root, ResultsFile)
 	}
-	return files, err
+	return files, unreadable, err
 }
 
-// start is the time of the first case, for results that do not give the run's own.
-func (run Run) start() time.Time {
-	if run.StartedAt.IsZero() && len(run.Results) > 0 {
-		return run.Results[0].StartedAt
+// outline is what the page keeps of every run: a mark for each result, and a way back to the rest.
+type outline struct {
+	ID        string    `json:"id"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	// Folder is the run's, as a URL relative to the page.
+	Folder  string `json:"folder"`
+	HasPage bool   `json:"hasPage,omitempty"`
+	JobURL  string `json:"jobURL,omitempty"`
+
+	marks      []mark
+	leaks      []string
+	allSkipped bool
+	reread     func() (Run, error)
+}
+
+func outlineOf(run Run, reread func() (Run, error)) outline {
+	o := outline{
+		ID: run.RunID, StartedAt: run.StartedAt.UTC(), Folder: ".",
+		leaks: run.leaks(), allSkipped: run.AllSkipped(), reread: reread,
 	}
-	return run.StartedAt
+	for i, r := range run.Results {
+		if o.StartedAt.IsZero() {
+			o.StartedAt = r.StartedAt.UTC()
+		}
+		o.JobURL = cmp.Or(o.JobURL, r.JobURL)
+		o.marks = append(o.marks, markOf(r, i))
+	}
+	return o
 }
 
-func conclusive(r verdict.Result) bool {
-	return r.Verdict == verdict.Reproduced || r.Verdict == verdict.NotReproduced
+func readOutline(file, pageDir string) (outline, error) {
+	read := func() (Run, error) { return Read(file) }
+	run, err := read()
+	if err != nil {
+		return outline{}, err
+	}
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(filepath.Dir(file), name))
+		return err == nil
+	}
+	o := outlineOf(run, read)
+	for i, r := range run.Results {
+		o.marks[i].evidenceGone = r.Evidence != "" && !exists(r.Evidence)
+	}
+	from, fromErr := filepath.Abs(pageDir)
+	to, toErr := filepath.Abs(filepath.Dir(file))
+	folder, err := filepath.Rel(from, to)
+	o.Folder, o.HasPage = "./"+escapePath(folder), exists(PageFile)
+	return o, errors.Join(fromErr, toErr, err)
+}
+
+func escapePath(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
+
+func (o outline) same(other outline) bool {
+	return o.ID != "" && o.ID == other.ID && o.StartedAt.Equal(other.StartedAt)
+}
+
+// fullerThan chooses between copies of a run, of which one may have been taken early or without its evidence.
+func (o outline) fullerThan(other outline) bool {
+	fullness := func(run outline) []int {
+		answers, folders := 0, 0
+		for _, m := range run.marks {
+			answers += m.state.Value().weight()
+			if !m.evidenceGone {
+				folders++
+			}
+		}
+		return []int{answers, -len(run.leaks), folders}
+	}
+	return slices.Compare(fullness(o), fullness(other)) > 0
 }

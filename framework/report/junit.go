@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -50,17 +51,20 @@ type junitMessage struct {
 func (run Run) junit() ([]byte, error) {
 	suite := junitSuite{Name: SuiteName}
 	var unanswered []string
+	cause := kind(verdict.Infrastructure)
 	for _, r := range run.Results {
 		suite.add(caseOf(r))
-		if r.Outcome == verdict.Infrastructure {
+		if kindOf(r) == crashed {
+			cause, unanswered = crashed, slices.Insert(unanswered, 0, Headline(r))
+		} else if r.Outcome == verdict.Infrastructure {
 			unanswered = append(unanswered, Headline(r))
 		}
 	}
 	if run.AllSkipped() {
 		unanswered = append(unanswered, allSkipped)
 	}
-	suite.add(runCase(conclusiveCase, string(verdict.Infrastructure), unanswered))
-	suite.add(runCase(cleanCase, "left-behind", run.leaks()))
+	suite.add(runCase(conclusiveCase, string(cause), unanswered))
+	suite.add(runCase(cleanCase, string(leftBehind), run.leaks()))
 	data, err := xml.MarshalIndent(suite, "", "  ")
 	return []byte(xml.Header + string(data) + "\n"), err
 }
@@ -80,7 +84,12 @@ func caseOf(r verdict.Result) junitCase {
 	} else if r.Outcome == verdict.NotOnRecord {
 		c.Skipped = &junitMessage{Message: shout(string(r.Outcome)) + ": " + Unplaced}
 	} else if r.Outcome.Fails() {
-		c.Failure = &junitMessage{Type: string(r.Outcome), Message: shout(string(r.Outcome)) + ": " + news(r), Text: c.Output}
+		firstLine, _, _ := strings.Cut(r.Reason, "\n")
+		message := shout(string(kindOf(r))) + ": " + news(r, firstLine)
+		if r.Rehearsal {
+			message += " (rehearsal)"
+		}
+		c.Failure = &junitMessage{Type: string(kindOf(r)), Message: message, Text: c.Output}
 	}
 	return c
 }
@@ -93,21 +102,18 @@ func runCase(name, kind string, problems []string) junitCase {
 	return c
 }
 
-// news says in one line why a result turns a run red.
-func news(r verdict.Result) (line string) {
-	switch firstLine, _, _ := strings.Cut(r.Reason, "\n"); r.Outcome {
+// news says why a result turns a run red, with as much of its reason as the caller has room for.
+func news(r verdict.Result, reason string) (line string) {
+	switch r.Outcome {
 	case verdict.Infrastructure:
-		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, firstLine)
+		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, reason)
 	case verdict.ApparentlyFixed:
 		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
 	default:
-		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(), cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, firstLine))
+		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(), cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
 	}
 	if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
 		line += "; " + unlisted
-	}
-	if r.Rehearsal {
-		line += " (rehearsal)"
 	}
 	return line
 }

@@ -2,7 +2,8 @@ package report
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/ocp-repro/ocp-repro/framework/release"
@@ -11,158 +12,145 @@ import (
 
 // matrix is what the page shows. Everything that takes judgement is decided here; the page's script only draws.
 type matrix struct {
-	Runs    []runInfo `json:"runs"`
-	Changes []change  `json:"changes"`
-	Columns []string  `json:"columns"`
-	Cells   []*cell   `json:"cells"`
+	Runs    []outline  `json:"runs"`
+	News    []newsItem `json:"news"`
+	Columns []string   `json:"columns"`
+	Cells   []*cell    `json:"cells"`
+
+	States   []state    `json:"states"`
+	Builds   []build    `json:"builds"`
+	Evidence []evidence `json:"evidence"`
 }
 
-type runInfo struct {
-	ID        string `json:"id"`
-	StartedAt string `json:"startedAt"`
+// newsItem needs attention. Cell and Mark index what it is about, or are -1.
+type newsItem struct {
+	Kind kind   `json:"kind"`
+	Text string `json:"text"`
+	Cell int    `json:"cell"`
+	Mark int    `json:"mark"`
 }
 
-// cell is one case on one release and target, through all the runs.
-type cell struct {
-	Bug     string  `json:"bug"`
-	Case    string  `json:"case"`
-	Target  string  `json:"target"`
-	Column  string  `json:"column"`
-	Results []shown `json:"results"`
+type evidence struct {
+	Path string `json:"path"`
+	Gone bool   `json:"gone,omitempty"`
 }
 
-type shown struct {
-	verdict.Result
-	// Run indexes the matrix's Runs.
-	Run      int    `json:"run"`
-	Wording  string `json:"word"`
-	Standing string `json:"standing"`
-	Note     string `json:"note"`
-}
+// packedMark is a mark's run, repeat, and indexes into the matrix's States, Builds and Evidence.
+type packedMark [5]int
 
-// change is a line of news. Cell and Result index what it is about, or are -1 for a whole run.
-type change struct {
-	Kind   string `json:"kind"`
-	Text   string `json:"text"`
-	Cell   int    `json:"cell"`
-	Result int    `json:"result"`
-}
-
-const (
-	leftBehind     = "left-behind"
-	verdictChanged = "changed"
-)
-
-var urgency = []string{leftBehind, string(verdict.Regression), string(verdict.ApparentlyFixed), verdictChanged, string(verdict.NotFixed), string(verdict.Infrastructure)}
-
-func (h History) matrix() matrix {
-	m := matrix{Runs: []runInfo{}, Changes: []change{}, Columns: []string{}, Cells: []*cell{}}
-	for i, run := range h {
-		info := runInfo{ID: run.RunID}
-		if start := run.start(); !start.IsZero() {
-			info.StartedAt = start.UTC().Format("2006-01-02 15:04 UTC")
-		}
-		m.Runs = append(m.Runs, info)
-		for _, r := range run.Results {
-			c := m.cellFor(r, h.column(run, r))
-			c.Results = append(c.Results, shown{Result: r, Run: i, Wording: r.Word(), Standing: standing(r), Note: r.RehearsalNote()})
-		}
-		for _, leak := range run.leaks() {
-			m.Changes = append(m.Changes, change{leftBehind, fmt.Sprintf("Run %s: %s", run.RunID, leak), -1, -1})
-		}
+func newMatrix(runs []outline, damaged []error) *matrix {
+	m := &matrix{Runs: runs, News: []newsItem{}}
+	m.place()
+	for _, c := range m.Cells {
+		c.settle()
 	}
-	if last := len(h) - 1; last >= 0 && h[last].AllSkipped() {
-		m.Changes = append(m.Changes, change{string(verdict.Infrastructure), allSkipped, -1, -1})
-	}
-	for i, c := range m.Cells {
-		m.Changes = append(m.Changes, c.changes(i)...)
-	}
-	slices.SortStableFunc(m.Changes, func(a, b change) int { return slices.Index(urgency, a.Kind) - slices.Index(urgency, b.Kind) })
-	slices.SortFunc(m.Columns, compareColumns)
+	m.addDetails()
+	m.addNews(damaged)
+	m.pack()
 	return m
 }
 
-func (m *matrix) cellFor(r verdict.Result, column string) *cell {
-	if !slices.Contains(m.Columns, column) {
-		m.Columns = append(m.Columns, column)
+// place moves the runs' marks into cells.
+func (m *matrix) place() {
+	type address struct {
+		row    row
+		column string
 	}
-	for _, c := range m.Cells {
-		if c.Bug == r.Bug && c.Case == r.Case && c.Target == r.Target && c.Column == column {
-			return c
+	cells, columnOf, versions := map[address]*cell{}, map[string]string{}, map[string]release.Version{}
+	for i, run := range m.Runs {
+		for _, mark := range run.marks {
+			name := mark.build.Value().Release
+			if _, seen := columnOf[name]; !seen {
+				version, _ := release.ParseVersion(name)
+				columnOf[name] = m.column(name, version)
+				versions[columnOf[name]] = version
+			}
+			at := address{mark.row.Value(), columnOf[name]}
+			if cells[at] == nil {
+				cells[at] = &cell{row: at.row, Column: at.column}
+				m.Cells = append(m.Cells, cells[at])
+			}
+			mark.run = i
+			cells[at].marks = append(cells[at].marks, mark)
+		}
+		m.Runs[i].marks = nil
+	}
+	m.Columns = slices.SortedFunc(maps.Keys(versions), func(a, b string) int {
+		return cmp.Or(versions[a].Order(versions[b]), cmp.Compare(a, b))
+	})
+}
+
+var datedSeries = regexp.MustCompile(`-0\.(.+?)-\d{4}-\d{2}-\d{2}-`)
+
+// column gathers a history's dated builds by stream and series, as in "4.22 nightly" and "4.22 ci".
+func (m *matrix) column(name string, version release.Version) string {
+	if series := datedSeries.FindStringSubmatch(version.String()); series != nil && len(m.Runs) > 1 {
+		return version.Stream().String() + " " + series[1]
+	}
+	return name
+}
+
+func (m *matrix) addNews(damaged []error) {
+	add := func(k kind, text string) { m.News = append(m.News, newsItem{k, text, -1, -1}) }
+	for _, err := range damaged {
+		add(unreadable, Printable(err.Error()))
+	}
+	for i, run := range slices.Backward(m.Runs) {
+		for _, leak := range run.leaks {
+			add(leftBehind, "Run "+run.ID+": "+leak)
+		}
+		if i == len(m.Runs)-1 && run.allSkipped {
+			add(kind(verdict.NotRun), "Run "+run.ID+": "+allSkipped)
 		}
 	}
-	m.Cells = append(m.Cells, &cell{Bug: r.Bug, Case: r.Case, Target: r.Target, Column: column})
-	return m.Cells[len(m.Cells)-1]
-}
-
-// column gathers a stream's nightlies from run to run, unless one run set two of them side by side.
-func (h History) column(run Run, r verdict.Result) string {
-	version, _ := release.ParseVersion(r.Release)
-	if len(h) == 1 || !version.IsNightly() || slices.ContainsFunc(run.Results, func(o verdict.Result) bool {
-		other, _ := release.ParseVersion(o.Release)
-		return o.Release != r.Release && other.IsNightly() && other.Stream() == version.Stream()
-	}) {
-		return r.Release
+	// Within a kind, news of a build comes before that of a rehearsal.
+	for _, rehearsals := range []bool{false, true} {
+		for i, c := range m.Cells {
+			if c.Rehearsal == rehearsals {
+				m.News = append(m.News, c.news(i)...)
+			}
+		}
 	}
-	return version.Stream().String() + " nightly"
+	slices.SortStableFunc(m.News, func(a, b newsItem) int { return a.Kind.compare(b.Kind) })
 }
 
-func compareColumns(a, b string) int {
-	numbers := func(column string) []int {
-		n := []int{0, 0, 1 << 30} // a bare stream is its newest
-		_, _ = fmt.Sscanf(column, "%d.%d.%d", &n[0], &n[1], &n[2])
-		return n
-	}
-	return cmp.Or(slices.Compare(numbers(a), numbers(b)), cmp.Compare(a, b))
-}
-
-// changes gives the news of a cell's latest run, once for each kind: what differs from the record, or else from the run before.
-func (c *cell) changes(index int) (changes []change) {
-	latest := c.Results[len(c.Results)-1].Run
-	for i, r := range c.Results {
-		if r.Run != latest {
+// news gives a cell's current news, once for each kind.
+func (c *cell) news(index int) (items []newsItem) {
+	for _, i := range c.Current {
+		k := c.state(i).Kind
+		if !k.isNews() || slices.ContainsFunc(items, func(o newsItem) bool { return o.Kind == k }) {
 			continue
 		}
-		found := change{string(r.Outcome), news(r.Result), index, i}
-		if !r.Outcome.Fails() {
-			before := c.before(r)
-			if before == nil || before.Verdict == r.Verdict {
-				continue
-			}
-			found.Kind, found.Text = verdictChanged, fmt.Sprintf("was %s in the run before, and is now %s", before.Wording, r.Wording)
+		item := newsItem{Kind: k, Cell: index, Mark: i}
+		if d, kept := c.Details[i]; k == intermittent {
+			item.Text = "not reproduced, though another repeat was"
+		} else if kept {
+			item.Text = news(d.Result, d.Reason)
 		}
-		if !slices.ContainsFunc(changes, func(o change) bool { return o.Kind == found.Kind }) {
-			changes = append(changes, found)
-		}
+		items = append(items, item)
 	}
-	return changes
+	return items
 }
 
-// before is the last earlier answer to the same question. A rehearsal answers another one than a real build.
-func (c *cell) before(r shown) *shown {
-	for _, o := range slices.Backward(c.Results) {
-		if o.Run < r.Run && conclusive(o.Result) && conclusive(r.Result) && o.Rehearsal == r.Rehearsal && o.Lab == r.Lab {
-			return &o
+func (m *matrix) pack() {
+	states, builds, folders := indexer(&m.States), indexer(&m.Builds), indexer(&m.Evidence)
+	for _, c := range m.Cells {
+		for _, mark := range c.marks {
+			c.Packed = append(c.Packed, packedMark{
+				mark.run, mark.repeat, states(mark.state.Value()), builds(mark.build.Value()),
+				folders(evidence{mark.evidence.Value(), mark.evidenceGone}),
+			})
 		}
 	}
-	return nil
 }
 
-// standing says how a verdict stands against the record.
-func standing(r verdict.Result) string {
-	switch {
-	case r.Outcome == verdict.Infrastructure:
-		return "at " + string(r.Stage)
-	case r.Outcome == verdict.NotRun:
-		return ""
-	case r.Outcome.Fails():
-		return shout(string(r.Outcome))
-	case r.Expectation == verdict.UnknownVersion:
-		return "nothing on record"
-	case r.Expectation == verdict.Affected && r.Verdict == verdict.NotReproduced:
-		return "on record as affected"
-	case r.Expectation == verdict.Affected:
-		return "known"
+// indexer returns a function that gives a value's place in table, and adds it if it is new.
+func indexer[T comparable](table *[]T) func(T) int {
+	places := map[T]int{}
+	return func(value T) int {
+		if _, seen := places[value]; !seen {
+			places[value], *table = len(*table), append(*table, value)
+		}
+		return places[value]
 	}
-	return "as expected"
 }

@@ -34,7 +34,7 @@ func everyOutcome() Run {
 		result("gone", "4.21", verdict.NotReproduced, verdict.Affected), stopped, result("absent", "4.21", verdict.Skipped, verdict.Affected))
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -101,41 +101,17 @@ func TestJUnitValidates(t *testing.T) {
 	}
 }
 
-func TestNewsIsWhatDiffersFromTheRecordOrTheRunBefore(t *testing.T) {
-	const monday, wednesday = "4.22.0-0.nightly-2026-02-02-000000", "4.22.0-0.nightly-2026-02-04-000000"
-	rehearsed := result("real", "4.9", verdict.Reproduced, verdict.UnknownVersion)
-	rehearsed.Rehearsal = true
-	leaky := run(3, result("turns", monday, verdict.Inconclusive, verdict.UnknownVersion))
-	leaky.LeftBehind = []string{"Namespace x"}
-	m := History{
-		run(2, result("turns", monday, verdict.Reproduced, verdict.UnknownVersion), result("mended", "4.21", verdict.Reproduced, verdict.Fixed), rehearsed),
-		leaky,
-		run(4, result("turns", wednesday, verdict.NotReproduced, verdict.UnknownVersion), result("back", "4.21.3", verdict.Reproduced, verdict.Fixed),
-			result("real", "4.9", verdict.NotReproduced, verdict.UnknownVersion), result("mended", "4.21", verdict.NotReproduced, verdict.Fixed)),
-	}.matrix()
-	var got []string
-	for _, c := range m.Changes {
-		got = append(got, c.Kind+": "+c.Text)
-	}
-	const turned = "changed: was reproduced in the run before, and is now not-reproduced"
-	equal(t, got, []string{"left-behind: Run 0203: Namespace x", "regression: reproduced: expected 10 workers, got 12 workers", turned, turned})
-	equal(t, m.Columns, []string{"4.9", "4.21.3", "4.21", "4.22 nightly"})
-}
-
-func TestHistoryIsOrderedByTimeAndCountsARunOnce(t *testing.T) {
-	root := t.TempDir()
-	for dir, day := range map[string]int{"a/step/artifacts": 9, "b": 3, "copy-of-b": 3} {
-		stored := run(day, result("known", "4.21", verdict.Reproduced, verdict.Affected))
-		must(t, Update(filepath.Join(root, dir), stored.RunID, func(r *Run) { *r = stored }))
-	}
-	history, err := ReadHistory(root, filepath.Join(root, "b", ResultsFile))
-	must(t, err)
-	var ids []string
-	for _, r := range history {
-		ids = append(ids, r.RunID)
-	}
-	equal(t, ids, []string{"0203", "0209"})
-	if _, err := ReadHistory(root, t.TempDir()); err == nil || !strings.Contains(err.Error(), "holds no results.json") {
-		t.Errorf("an empty folder gave %v", err)
+func TestACrashIsNotInfrastructure(t *testing.T) {
+	stored := run(1, result("stopped", "4.21", verdict.Inconclusive, verdict.Affected), crash("dies", "4.21"))
+	_, lines := junitLines(t, stored)
+	equal(t, lines[:3], []string{
+		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`, `[Jira:"Hive"] dies report: CRASHED`, conclusiveCase + ": CRASHED",
+	})
+	var table strings.Builder
+	run(1, crash("dies", "4.21")).Summarize(&table)
+	for _, text := range []string{table.String(), Describe(crash("dies", "4.21"))} {
+		if !strings.Contains(text, "CRASHED") || strings.Contains(text, "INFRASTRUCTURE") {
+			t.Errorf("a crash reads:\n%s", text)
+		}
 	}
 }

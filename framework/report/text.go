@@ -25,7 +25,7 @@ func Headline(r verdict.Result) string {
 	if r.Rehearsal {
 		line += " (rehearsal)"
 	}
-	if r.Outcome == verdict.Regression || r.Outcome == verdict.ApparentlyFixed {
+	if r.Outcome == verdict.Regression || r.Outcome == verdict.ApparentlyFixed || kindOf(r) == crashed {
 		line += " - " + outcomeText(r)
 	}
 	return line
@@ -46,11 +46,7 @@ func Describe(r verdict.Result) string {
 	if r.Watched != nil && r.Verdict == verdict.NotReproduced {
 		field("watched:", r.Watched.String())
 	}
-	if r.Outcome == verdict.NotOnRecord {
-		field("record:", Unplaced)
-	} else if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
-		field("record:", unlisted)
-	}
+	field("record:", recordNote(r))
 	for _, t := range r.Timings {
 		compressed := ""
 		if t.Compressed {
@@ -64,6 +60,16 @@ func Describe(r verdict.Result) string {
 	}
 	field("note:", r.RehearsalNote())
 	return Printable(text.String())
+}
+
+func recordNote(r verdict.Result) string {
+	switch {
+	case r.Outcome == verdict.NotOnRecord:
+		return Unplaced
+	case r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion:
+		return unlisted
+	}
+	return ""
 }
 
 // Printable masks credentials, and keeps a cluster's text from steering the terminal.
@@ -85,7 +91,7 @@ func outcomeText(r verdict.Result) string {
 	case r.Outcome == verdict.NotRun:
 		return "-"
 	}
-	return shout(string(r.Outcome))
+	return shout(string(kindOf(r)))
 }
 
 func shout(word string) string { return strings.ToUpper(strings.ReplaceAll(word, "-", " ")) }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -21,18 +23,21 @@ Each DIR is searched, at any depth, for results.json; such a file can also be na
 	}
 	out := cmd.Flags().String("out", report.PageFile, "write the page to this `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		history, err := report.ReadHistory(paths...)
-		if err != nil {
-			return err
-		}
-		page, err := history.Page()
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(*out, page, 0o644); err != nil {
+		if err := report.CheckReplaceable(*out); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s (runs: %d)\n", *out, len(history))
+		merged, err := report.Merge(filepath.Dir(*out), paths...)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(*out, merged.Page, 0o644); err != nil {
+			return fmt.Errorf("--out: %w", err)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s (runs: %d)\n", *out, merged.Runs)
+		if merged.Damaged != nil {
+			cause := fmt.Errorf("the page lacks what could not be read:\n%w", errors.Join(merged.Damaged...))
+			return exitError{report.ExitInconclusive, cause}
+		}
 		return nil
 	}
 	return cmd

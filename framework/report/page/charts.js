@@ -32,25 +32,45 @@ function place(node, span, scale, style) {
     {left: percent(span.from / scale.end), width: isMoment(span) ? "" : percent((span.to - span.from) / scale.end), ...style});
 }
 
-// Spans that overlap in one lane are stacked.
-function stateLane(spans, scale, shades) {
-  const rowEnds = [], rowHeight = 24;
-  const bars = spans.filter(span => !isMoment(span)).sort((a, b) => a.from - b.from).map(span => {
-    const free = rowEnds.findIndex(end => end <= span.from), row = free < 0 ? rowEnds.length : free;
-    rowEnds[row] = span.to;
-    return place(el(`div.bar.shade${shades.indexOf(span.label) % 4}`, el("span", span.label)), span, scale, {top: `${3 + row * rowHeight}px`});
-  });
-  const moments = spans.filter(isMoment).map(span => place(el("div.moment", span.symptom ? "✕" : "◆"), span, scale, {top: `${rowEnds.length * rowHeight}px`}));
-  return set(track(scale, bars, moments), {}, {height: `${6 + Math.max(1, rowEnds.length + (moments.length ? 0.6 : 0)) * rowHeight}px`});
+// rowFinder gives each item, taken from left to right, the first row with room for it, or else the emptiest.
+function rowFinder(limit) {
+  const ends = [];
+  return {ends, take(from, to) {
+    const free = ends.findIndex(end => end <= from);
+    const row = free >= 0 ? free : ends.length < limit ? ends.length : ends.indexOf(Math.min(...ends));
+    ends[row] = to;
+    return row;
+  }};
 }
 
-function stepLane(spans, scale, most) {
-  const steps = spans.map(span => place(el("div.step", el("span", span.label)), span, scale, {height: percent(0.9 * span.label / most)}));
-  return set(track(scale, steps), {}, {height: "54px"});
+const byStart = spans => [...spans].sort((a, b) => a.from - b.from);
+
+// Bars that overlap in one lane are stacked, and so are moments that would cover each other.
+function stateLane(spans, scale, keys) {
+  const barRows = rowFinder(Infinity), momentRows = rowFinder(5), barHeight = 24, momentHeight = 12;
+  const bars = byStart(spans.filter(span => !isMoment(span))).map(span =>
+    place(el("div.bar", el("span", span.label)), span, scale,
+      {top: `${3 + barRows.take(span.from, span.to) * barHeight}px`, ...!span.symptom && keys.shade(span.label)}));
+  const below = 3 + barRows.ends.length * barHeight;
+  const moments = byStart(spans.filter(isMoment)).map(span => place(el("div.moment", keys.sign(span)), span, scale,
+    {top: `${below + momentRows.take(span.from, span.from + scale.end / 30) * momentHeight}px`}));
+  return set(track(scale, bars, moments), {}, {height: `${below + 5 + momentRows.ends.length * momentHeight}px`});
 }
+
+// A case ends as soon as it sees the count that it waits for, so the last step is drawn again past the end of the axis.
+function stepLane(spans, scale, most) {
+  const height = span => ({height: percent(0.9 * span.label / most)}), last = byStart(spans).at(-1);
+  const steps = spans.map(span => place(el("div.step", el("span", span.label)), span, scale, height(span)));
+  const final = set(el(last.symptom ? "div.final.symptom" : "div.final", last.label), {title: "at the end"}, height(last));
+  return set(track(scale, steps, final), {}, {height: "54px"});
+}
+
+const isSteps = own => own.every(isCount);
+const lanesOf = spans => groupBy(spans, span => span.lane);
 
 // A gate is the time from the start to the moment that it passed.
-const isGates = spans => groupBy(spans, span => span.lane).every(([, own]) => own.length === 1 && (isMoment(own[0]) || own[0].from === 0)) && spans.some(isMoment);
+const isGate = own => own.length === 1 && !isSteps(own) && (isMoment(own[0]) || own[0].from === 0);
+const isGates = spans => lanesOf(spans).every(([, own]) => isGate(own)) && spans.some(isMoment);
 const gateBar = (span, scale) => set(el(span.symptom ? "div.gate.symptom" : "div.gate"), {}, {width: percent(span.to / scale.end)});
 const gateText = span => (span.symptom ? "✕ " : "") + span.label;
 
@@ -59,30 +79,54 @@ function gateLane(span, scale) {
   return set(track(scale, gateBar(span, scale), label), {}, {height: "19px"});
 }
 
-function legend(spans, shades) {
+// keysOf gives each state a colour of its own, and each kind of moment a sign while the signs last.
+function keysOf(spans) {
+  const labels = wanted => [...new Set(spans.filter(wanted).map(span => span.label))];
+  const states = labels(span => !span.symptom && !isMoment(span));
+  const signs = symptom => {
+    const names = labels(span => isMoment(span) && !!span.symptom === symptom);
+    const all = symptom ? ["✕", "✚", "✱"] : ["◆", "○", "▲", "□", "▼", "◇"];
+    return new Map(names.map((name, i) => [name, all[names.length > all.length ? 0 : i]]));
+  };
+  const plain = signs(false), symptoms = signs(true);
+  return {
+    states, plain, symptoms,
+    sign: span => (span.symptom ? symptoms : plain).get(span.label),
+    // The hues leave out the symptom's orange.
+    shade(label) {
+      const i = states.indexOf(label), hue = 100 + (115 + 250 * i / states.length) % 250;
+      return {background: `hsl(${hue} var(--saturation) var(--lightness${i % 2}))`};
+    },
+  };
+}
+
+function legend(keys, others, counts) {
   const key = (sample, text) => el("span", sample, text);
-  const labels = symptom => [...new Set(spans.filter(span => isMoment(span) && !!span.symptom === symptom).map(span => span.label))];
-  const moments = (sign, names) => names.length > 0 && key(el(sign === "✕" ? "b.cross" : "b", sign), names.length > 3 ? `${names[0]}, and ${names.length - 1} more` : names.join(", "));
+  const moments = (selector, signs) => groupBy([...signs.keys()], name => signs.get(name)).map(([shape, names]) =>
+    key(el(selector, shape), names.length > 1 ? `${names[0]}, and ${names.length - 1} more` : names[0]));
   return el("div.legend",
-    shades.length <= 8 && shades.map((label, i) => key(el(`i.shade${i % 4}`), label)),
-    spans.some(span => span.symptom && !isMoment(span)) && key(el("i.symptom"), spans.every(isCount) ? "more than expected" : "the symptom"),
-    !spans.every(isCount) && [moments("✕", labels(true)), moments("◆", labels(false))]);
+    keys.states.map(label => key(set(el("i"), {}, keys.shade(label)), label)),
+    counts.some(span => span.symptom) && key(el("i.symptom"), "more than expected"),
+    others.some(span => span.symptom && !isMoment(span)) && key(el("i.symptom"), "the symptom"),
+    moments("b.cross", keys.symptoms), moments("b", keys.plain),
+    counts.length > 0 && key(null, "right of the axis: the count at the end"));
 }
 
 function timeChart(title, spans) {
-  const scale = axis(spans), lanes = groupBy(spans, span => span.lane), name = shortener(lanes.map(([lane]) => lane));
-  const steps = spans.every(isCount), gates = !steps && isGates(spans);
-  const shades = steps ? [] : [...new Set(spans.filter(span => !span.symptom && !isMoment(span)).map(span => span.label))];
-  const most = steps && Math.max(1, ...spans.map(span => +span.label));
-  const draw = own => steps ? stepLane(own, scale, most) : gates ? gateLane(own[0], scale) : stateLane(own, scale, shades);
-  if (steps) lanes.sort(([a], [b]) => a.localeCompare(b));
+  const scale = axis(spans), lanes = lanesOf(spans), gates = isGates(spans);
+  const spansOf = steps => lanes.flatMap(([, own]) => isSteps(own) === steps ? own : []);
+  const counts = spansOf(true), others = spansOf(false), keys = keysOf(others);
+  const name = shortener(lanes.map(([lane]) => lane)), most = Math.max(1, ...counts.map(span => +span.label));
+  const draw = own => isSteps(own) ? stepLane(own, scale, most) : gates ? gateLane(own[0], scale) : stateLane(own, scale, keys);
+  if (others.length === 0) lanes.sort(([a], [b]) => a.localeCompare(b));
   // Lanes named "node / pod" are gathered under their node.
   const groups = groupBy(lanes, ([lane]) => lane.includes(" / ") && !gates ? lane.split(" / ")[0] : "");
   const rows = groups.map(([group, members]) => [group && [el("b.lane.group", group), el("div")],
     members.map(([lane, own]) => [name(group ? lane.slice(group.length + 3) : lane), draw(own)])]);
   return el("figure", el("figcaption", title),
-    el(gates ? "div.chart.labelled" : "div.chart", rows, ruler(scale)),
-    !gates && legend(spans, shades));
+    el(gates ? "div.chart.labelled" : counts.length ? "div.chart.counted" : "div.chart", rows, ruler(scale)),
+    !gates && [legend(keys, others, counts), fold("As a table", () =>
+      table(["When", "Lane", "What"], byStart(spans).map(span => [when(span), span.lane, gateText(span)])))]);
 }
 
 function gaugeChart(gauges) {
@@ -108,12 +152,13 @@ function pictures(result) {
 }
 
 // comparison sets the gates of several life cycles side by side, on one scale for each chart.
-function comparison(results, heading) {
-  const charts = results.flatMap(result => chartsOf(result).filter(([, spans]) => !spans.every(isCount) && isGates(spans)).map(([title, spans]) => ({title, spans, result})));
+function comparison(marks, heading) {
+  const charts = marks.flatMap(mark =>
+    chartsOf(mark.detail).filter(([, spans]) => isGates(spans)).map(([title, spans]) => ({title, spans, mark})));
   return groupBy(charts, chart => chart.title).filter(([, cycles]) => cycles.length > 1).map(([title, cycles]) => {
     const all = cycles.flatMap(cycle => cycle.spans), scale = axis(all);
     const gate = span => span ? el("div.pair", el("div.room", gateBar(span, scale)), el("span", gateText(span))) : "–";
-    return el("figure.comparison", el("figcaption", `${title}, side by side`), table(["", ...cycles.map(cycle => heading(cycle.result))],
+    return el("figure.comparison", el("figcaption", `${title}, side by side`), table(["", ...cycles.map(cycle => heading(cycle.mark))],
       groupBy(all, span => span.lane).map(([lane]) => [lane, ...cycles.map(cycle => gate(cycle.spans.find(span => span.lane === lane)))])));
   });
 }

@@ -1,5 +1,3 @@
-const data = JSON.parse(document.getElementById("data").textContent);
-
 // el("div.a.b", ...) is the only way that content reaches the page: strings become text, never markup.
 function el(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -39,19 +37,20 @@ function duration(seconds) {
   return `${Math.floor(whole / 60)} min` + (whole % 60 ? ` ${whole % 60} s` : "");
 }
 
-// Every verdict has a sign and a word, so that colour never carries it alone.
-const looks = new Map([
-  ["reproduced", ["●", "bug"]], ["not-reproduced", ["✓", "good"]], ["inconclusive", ["?", "unsure"]], ["skipped", ["–", "quiet"]],
-]);
-const isNews = result => ["regression", "apparently-fixed", "not-fixed"].includes(result.outcome);
+const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-function look(result) {
-  const [sign, tone] = looks.get(result.verdict) || looks.get("inconclusive");
-  if (!isNews(result)) return {sign, tone};
-  return result.outcome === "apparently-fixed" ? {sign: "★", tone: "fresh"} : {sign: "✕", tone: "alarm"};
+// fold draws its content when it is first opened, so that a long history stays quick.
+function fold(summary, draw) {
+  const node = el("details.more", el("summary", summary));
+  node.addEventListener("toggle", () => node.append(el("div", draw())), {once: true});
+  return node;
 }
 
-function badge(result) {
-  const {sign, tone} = look(result);
-  return el(`span.badge.${tone}`, el("span.sign", sign), spaced(result.word));
+// firstFew draws some items, and folds the rest away in batches.
+function firstFew(items, shown, noun, draw) {
+  const rest = items.slice(shown);
+  return [draw(items.slice(0, shown)),
+    rest.length > 0 && fold(`${rest.length} more: ${noun}`, () => firstFew(rest, 500, noun, draw))];
 }
+
+const outLink = (text, href) => set(el("a", text), {href, target: "_blank", rel: "noopener"});

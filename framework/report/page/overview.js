@@ -1,71 +1,114 @@
-const latestOf = cell => cell.results.filter(result => result.run === cell.results.at(-1).run);
-const latest = data.cells.flatMap(latestOf);
 const bugs = groupBy(data.cells, cell => cell.bug);
-const mostTelling = results => results.find(isNews) || results.find(r => r.verdict === "inconclusive") || results.find(r => r.verdict === "reproduced") || results[0];
+const current = data.cells.flatMap(cell => cell.current[0].attempt);
 
 function masthead() {
-  const first = data.runs[0], last = data.runs.at(-1);
-  const runs = first === last ? [`Run ${last.id}`, last.startedAt] : [count(data.runs.length, "run"), `${first.startedAt} to ${last.startedAt}`];
-  return el("header", el("h1", document.title), el("p.dim", [...runs, count(latest.length, "result")].filter(Boolean).join(" · ")));
+  const first = data.runs[0], last = data.runs.at(-1), days = daysBetween(last.startedAt, Date.now());
+  const runs = merged ? [count(data.runs.length, "run"), [first.date, last.date].filter(Boolean).join(" to ")]
+    : [`Run ${last.id}`, last.date];
+  return el("header", el("h1", document.title),
+    el("p.dim", dotted(...runs, days >= 1 && `${merged ? "the newest was " : ""}${count(days, "day")} ago`)));
 }
 
-const newsLooks = new Map([
-  ["left-behind", ["!", "alarm"]], ["regression", ["✕", "alarm"]], ["not-fixed", ["✕", "alarm"]],
-  ["apparently-fixed", ["★", "fresh"]], ["changed", ["→", "fresh"]], ["infrastructure", ["?", "unsure"]],
-]);
+function newsItem(item) {
+  const mark = data.cells[item.cell]?.marks[item.mark];
+  return el("li", badge(item, item.kind), el("div",
+    mark && [link(mark, "a", `${subject(mark)} on ${buildName(mark)}`), " ",
+      el("span.dim", dotted(setting(mark.cell), mark.cell.setup, share(mark), merged && mark.run.date, age(mark)))],
+    el("p.cause", item.text)));
+}
 
-function newsItem(change) {
-  const [sign, tone] = newsLooks.get(change.kind) || newsLooks.get("infrastructure");
-  const result = data.cells[change.cell]?.results[change.result];
-  return el("li", el(`span.badge.${tone}`, el("span.sign", sign), spaced(change.kind)),
-    el("div", result && [opener("button.link", result, `${result.bug} ${result.case} on ${result.release}`), " "], change.text));
+function totals() {
+  const name = mark => ({known: "reproduced, known", infrastructure: "inconclusive", "as-expected": mark.word})[mark.kind];
+  const line = ([rehearsal, marks]) => el("p.totals",
+    el("b", rehearsal ? count(marks.length, "rehearsal") : `${count(marks.length, "result")} of real builds`), " ",
+    groupBy(marks.sort(byUrgency), mark => name(mark) || mark.kind)
+      .map(([word, own]) => [badge(own[0], `${own.length} ${word}`), " "]));
+  return groupBy(current, mark => mark.cell.rehearsal).sort(([a], [b]) => a - b).map(line);
 }
 
 function news() {
-  const items = data.changes.map(newsItem), shown = 8;
-  const tally = groupBy(latest, result => spaced(result.word)).map(([word, results]) => `${results.length} ${word}`).join(", ");
-  const rehearsals = latest.filter(result => result.rehearsal).length;
-  return el("section.panel.news", el("h2", "What changed"),
-    items.length ? el("ul", items.slice(0, shown)) : el("p.calm", el("span.sign.good", "✓"), el("b", "Nothing. "), `No result is news: ${tally}.`),
-    items.length > shown && el("details.more", el("summary", `${items.length - shown} more`), el("ul", items.slice(shown))),
-    rehearsals > 0 && el("p.note", `${rehearsals} of ${count(latest.length, "result")} ${rehearsals === 1 ? "is a rehearsal" : "are rehearsals"}, marked °. ` +
-      "A stand-in played the component at fault, which proves the spec and says nothing about a build."));
+  const list = items => el("ul", items.map(newsItem));
+  return el("section.panel.news", el("h2", data.news.length ? "Needs attention" : "No result contradicts the record"),
+    totals(),
+    groupBy(data.news, item => item.kind).map(([kind, items]) => firstFew(items, 3, spaced(kind), list)),
+    current.some(mark => mark.kind === "not-on-record") &&
+      el("p.note", "Not on record is neither a pass nor a failure: bug.yaml cannot place that build."),
+    current.some(mark => mark.cell.rehearsal) && el("p.note",
+      "In a rehearsal a stand-in played the component at fault, which proves the spec and says nothing about a build."));
+}
+
+function changeList(changes) {
+  const end = (word, mark) => el("p", el("span.dim", word), " ", link(mark, "a", spaced(mark.word)),
+    share(mark) && ` in ${share(mark)}`, ` on ${buildName(mark)} `, el("span.dim", `in ${runName(mark)}`));
+  const item = ({from, to}) => el("li.change",
+    el("b", subject(to)), " ", el("span.dim", dotted(setting(to.cell), to.cell.setup)), end("was", from), end("then", to));
+  const newestFirst = [...changes].sort((a, b) => b.to.order - a.to.order);
+  return firstFew(newestFirst, 3, "earlier changes", some => el("ul", some.map(item)));
+}
+
+function changes() {
+  const all = data.cells.flatMap(cell => cell.changes);
+  return el("section.panel.changes", el("h2", all.length ? count(all.length, "change") : "No verdict has changed"),
+    changeList(all));
+}
+
+// The column's heading says the rest.
+function shortBuild(mark) {
+  const version = mark.resolved || mark.release;
+  return [version !== mark.cell.column && version.replace(/^.*-(?=\d{4}-\d\d-\d\d-)/, ""), mark.parts];
 }
 
 function matrixCell(cell) {
-  if (!cell) return el("td.dim", "·");
-  const results = latestOf(cell), result = mostTelling(results), {sign, tone} = look(result);
-  const alike = results.filter(other => other.verdict === result.verdict).length;
-  const runs = groupBy(cell.results, r => r.run).map(([, own]) => mostTelling(own)).slice(-14);
-  const dot = r => set(opener(`button.dot.${look(r).tone}`, r, look(r).sign), {title: `${runName(r)}: ${spaced(r.word)}`});
-  return el("td",
-    opener(`button.cell.${tone}`, result, el("b", el("span.sign", sign), spaced(result.word), result.rehearsal && "°"),
-      el("small", [results.length > 1 && `${alike} of ${results.length}`, result.standing].filter(Boolean).join(" · "))),
-    runs.length > 1 && el("div.history", runs.map(dot)));
+  if (!cell) return el("td.none");
+  const mark = cell.current[0], last = cell.attempts.at(-1), rehearsal = cell.rehearsal ? ".rehearsal" : "";
+  const named = (of, selector, ...content) => set(link(of, `${selector}.${look(of).tone}${rehearsal}`, content),
+    {ariaLabel: inWords(of), title: inWords(of)});
+  // The keyboard reaches earlier results through the opened one, not through thousands of dots.
+  const dot = ([first]) => set(named(first, "a.dot", look(first).sign), {tabIndex: -1});
+  const stale = dotted(age(mark), last !== mark.attempt && `${spaced(last[0].word)} since`);
+  return el("td", el("small.column", cell.column),
+    named(mark, "a.cell", el("b", sign(mark), spaced(mark.word)),
+      el("small", dotted(mark.standing, share(mark))),
+      el("small.tested", dotted(cell.rehearsal ? "rehearsal" : "real", ...shortBuild(mark))),
+      stale && el("small.age", stale)),
+    cell.attempts.length > 1 && el("div.history", cell.attempts.slice(-14).map(dot)));
 }
+
+const titleOf = cells => cells.map(cell => cell.current[0].detail?.title).findLast(Boolean);
 
 function matrix() {
-  const bothTargets = groupBy(data.cells, cell => cell.target).length > 1;
+  const severalSettings = groupBy(data.cells, setting).length > 1;
+  const rowName = cell => [cell.case, el("small", dotted(severalSettings && setting(cell), cell.setup))];
   const body = ([bug, cells]) => {
-    const rows = groupBy(cells, cell => cell.case + (bothTargets ? ` (${cell.target})` : ""));
-    return el("tbody", rows.map(([name, own], i) => el("tr",
-      i === 0 && set(el("th.subject", el("b", bug), el("small", own[0].results.at(-1).title)), {rowSpan: rows.length, scope: "rowgroup"}),
-      set(el("th.case", name), {scope: "row"}),
+    const rows = groupBy(cells, cell => cell.case).flatMap(([, own]) =>
+      groupBy(own.sort((a, b) => a.rehearsal - b.rehearsal), cell => dotted(setting(cell), cell.setup)));
+    const heading = set(el("th.subject", el("b", bug), el("small", titleOf(cells))), {rowSpan: rows.length, scope: "rowgroup"});
+    return el("tbody", rows.map(([, own], i) => el("tr", i === 0 && heading,
+      set(el("th.case", rowName(own[0])), {scope: "row"}),
       data.columns.map(column => matrixCell(own.find(cell => cell.column === column))))));
   };
-  return el("section.panel", el("div.scroll", el("table.matrix",
-    el("thead", el("tr", el("th", "Bug"), el("th", "Case"), data.columns.map(column => el("th.release", column)))), bugs.map(body))));
+  return el("section.panel", el("table.matrix",
+    el("thead", el("tr", el("th", "Bug"), el("th", "Case"), data.columns.map(column => el("th.release", column)))),
+    bugs.map(body)));
 }
 
-function bugSection([bug, cells]) {
-  const current = cells.flatMap(latestOf), all = cells.flatMap(cell => cell.results), earlier = all.filter(result => !current.includes(result));
-  const heading = result => [el("div", result.resolvedRelease || result.release), el("small", [setting(result), runName(result)].filter(Boolean).join(" · "))];
-  const compared = groupBy(all, result => result.case).flatMap(([, results]) => comparison(results.sort((a, b) => a.run - b.run).slice(-8), heading));
-  return el("section", el("h2", bug), el("p.dim", current[0].title, current[0].guard && " (a guard: no known defect)"),
-    el("div.panel.results", current.map(card),
-      earlier.length > 0 && el("details.more", el("summary", count(earlier.length, "earlier result")), earlier.reverse().map(card))),
-    compared.length > 0 && el("div.panel", compared));
+// Where the columns do not fit side by side, a row's cells wrap under its name.
+function fitMatrix() {
+  const table = document.querySelector(".matrix"), rowNames = 370, column = 128;
+  if (table.offsetParent) table.classList.toggle("stacked", table.parentNode.clientWidth < rowNames + column * data.columns.length);
 }
 
-document.getElementById("page").replaceChildren(masthead(), news(), matrix(), ...bugs.map(bugSection));
-for (const [, cells] of bugs) unfold(mostTelling(cells.flatMap(latestOf)));
+// A run's own page goes on to each bug's most urgent result, and any page to the gates of its life cycles.
+function bugSection([, cells]) {
+  const [urgent] = cells.flatMap(cell => cell.current).sort(byUrgency);
+  const heading = mark => [el("div", link(mark, "a", buildName(mark))),
+    el("small", dotted(setting(mark.cell), merged && mark.run.date, mark.repeat > 1 && `repeat ${mark.repeat}`))];
+  const detailed = cells.flatMap(cell => cell.marks).filter(mark => mark.detail).sort((a, b) => a.order - b.order);
+  const compared = groupBy(detailed, subject).map(([name, marks]) => {
+    const figures = comparison(marks.slice(-8), heading);
+    return figures.length > 0 && el("section.panel", el("h2", name), figures);
+  });
+  return [!merged && card(urgent), compared];
+}
+
+const overview = () => el("div.overview", news(), merged && changes(), matrix(), bugs.map(bugSection));

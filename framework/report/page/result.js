@@ -1,10 +1,3 @@
-const setting = result => result.rehearsal ? "rehearsal" : result.lab ? "lab, real component" : "live hub";
-
-function runName(result) {
-  const run = data.runs[result.run];
-  return [data.runs.length > 1 && (run.startedAt || run.id), result.repeat > 1 && `repeat ${result.repeat}`].filter(Boolean).join(" · ");
-}
-
 function provenance(result) {
   const line = part => el("li", el("b", part.name), " ", [part.version, part.source, part.digest].filter(Boolean).join(" · "));
   // A lab only plays its hub's operators.
@@ -18,54 +11,82 @@ function provenance(result) {
   ];
 }
 
-function facts(result) {
+function evidenceOf({run, release, evidence}) {
+  if (!evidence.path) return "none was saved";
+  const path = evidence.path.replaceAll("{}", () => release), name = el("code", decodeURIComponent(path));
+  if (evidence.gone) return [name, " is gone"];
+  // No relative link leads out of Spyglass's frame.
+  if (framed) return [name, " in the artifacts of ", jobLink(run, "the job") || "the job"];
+  return outLink(name, `${run.folder}/${path}/`);
+}
+
+const jobLink = (run, text) => /^https?:\/\//.test(run.jobURL) && outLink(text, run.jobURL);
+
+// Copying a selection also works where the clipboard's own interface is withheld, as on plain HTTP.
+function command(text) {
+  const code = el("code.command", text), said = set(el("span.dim"), {role: "status"});
+  return [code, " ", set(el("button.copy", "Copy"), {ariaLabel: "Copy the command", onclick() {
+    getSelection().selectAllChildren(code);
+    said.textContent = document.execCommand("copy") ? "Copied" : "Selected: press the keys for copy";
+  }}), " ", said];
+}
+
+function watched({seconds, compressed}) {
+  return [el("b", duration(seconds)), compressed ? ` in compressed time: ${compressed.join("; ")}` : " in true time"];
+}
+
+function facts(mark) {
+  const result = mark.detail || {}, job = jobLink(mark.run, mark.run.jobURL);
   const timing = t => el("li", `${t.name}: `, el("b", duration(t.seconds)), t.compressed && " (on the lab's shortened clock)");
-  const job = /^https?:\/\//.test(result.jobURL) && set(el("a", result.jobURL), {href: result.jobURL, target: "_blank", rel: "noopener"});
   return el("dl", [
+    result.record && ["Record", result.record],
+    result.watched && ["Watched", watched(result.watched)],
     result.timings && ["Measured", el("ul", result.timings.map(timing))],
-    ...provenance(result),
-    result.evidence && ["Evidence", el("code", result.evidence)],
+    mark.cell.setup && ["Setup", mark.cell.setup],
+    ...mark.detail ? provenance(result) : [],
+    ["Evidence", el("span.evidence", evidenceOf(mark))],
     job && ["Job", job],
-    result.command && ["Run it again", el("code.command", result.command)],
+    result.command && ["Run it again", command(result.command)],
   ].filter(Boolean).map(([name, value]) => [el("dt", name), el("dd", value)]));
 }
 
-function resultBody(result) {
-  return el("div.body",
+function finding(mark) {
+  const result = mark.detail;
+  if (!result) {
+    const own = mark.run.hasPage && !framed && `${mark.run.folder}/repro-summary.html${addressOf(mark)}`;
+    return el("p.brief", "This page keeps only the verdict of this earlier result. The rest is in ",
+      own ? outLink("the run's own page", own) : "the run's results.json", ".");
+  }
+  return [
     (result.expected || result.actual) && el("div.versus",
       el("div", el("small", "Expected"), el("p.expected", result.expected)),
-      el(`div.${look(result).tone}`, el("small", "Actual"), el("p.actual", result.actual))),
+      el(`div.${look(mark).tone}`, el("small", "Actual"), el("p.actual", result.actual))),
     el("p.reason", result.reason),
     pictures(result),
-    (result.tables || []).map(t => set(el("details.more", el("summary", t.title), table(t.columns, t.rows)), {open: !result.timeline})),
-    facts(result),
-    result.note && el("p.note", result.note));
+    (result.tables || []).map(t =>
+      set(el("details.more", el("summary", t.title), table(t.columns, t.rows)), {open: !result.timeline})),
+  ];
 }
 
-const cards = new Map();
-
-// A card is drawn when it is first opened, so that a long history stays quick.
-function card(result) {
-  const node = el("details.result", el("summary",
-    badge(result), el("b", result.case), el("span", result.resolvedRelease || result.release), el("span.dim", result.standing),
-    el("span.dim.end", [setting(result), runName(result), result.seconds > 0 && duration(result.seconds)].filter(Boolean).join(" · "))));
-  node.addEventListener("toggle", () => node.open && unfold(result));
-  cards.set(result, node);
-  return node;
+function card(mark) {
+  const result = mark.detail || {};
+  return el("section.panel.result",
+    el("header", el("h2", link(mark, "a", `${subject(mark)} on ${buildName(mark)}`)),
+      el("p.dim.title", titleOf([mark.cell]), result.guard && " (a guard: no known defect)"),
+      el("p.about", badge(mark, mark.word), " ", dotted(mark.standing, setting(mark.cell), runName(mark), age(mark),
+        mark.attempt.length > 1 && `repeat ${mark.repeat}`, result.seconds > 0 && `took ${duration(result.seconds)}`))),
+    finding(mark), facts(mark), result.note && el("p.note", result.note));
 }
 
-function unfold(result) {
-  const node = cards.get(result);
-  if (node.children.length === 1) node.append(resultBody(result));
-  for (let fold = node; fold; fold = fold.parentElement.closest("details")) fold.open = true;
-  return node;
-}
-
-// A link to an anchor would take Spyglass's frame to another page, so these are buttons.
-function opener(selector, result, ...content) {
-  return set(el(selector, content), {onclick() {
-    const node = unfold(result);
-    node.firstChild.focus({preventScroll: true});
-    node.scrollIntoView();
-  }});
+function resultPage(mark) {
+  const {marks, changes} = mark.cell;
+  const line = other => [
+    set(link(other, "a", badge(other, other.word)), {ariaLabel: inWords(other), ariaCurrent: other === mark ? "true" : null}),
+    other.standing, buildName(other), dotted(runName(other), other.attempt.length > 1 && `repeat ${other.repeat}`),
+  ];
+  const list = some => table(["Verdict", "", "Build", "Run"], some.map(line));
+  return el("div", card(mark),
+    changes.length > 0 && el("section.panel.changes", el("h2", count(changes.length, "change")), changeList(changes)),
+    marks.length > 1 && el("section.panel.earlier", el("h2", `All results on ${mark.cell.column}`),
+      firstFew([...marks].reverse(), 14, "earlier results", list)));
 }

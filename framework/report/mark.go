@@ -1,0 +1,163 @@
+package report
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unique"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// mark is the little that the page keeps of every result. A history has a great many, and they share most values.
+type mark struct {
+	row   unique.Handle[row]
+	state unique.Handle[state]
+	build unique.Handle[build]
+	// evidence is a URL relative to the run's folder, with releaseHole in place of the release.
+	evidence     unique.Handle[string]
+	evidenceGone bool
+	repeat       int
+	// run indexes the page's runs, and result that run's results.
+	run, result int
+}
+
+// releaseHole lets all nightlies share one path to their evidence. No escaped path has it.
+const releaseHole = "{}"
+
+// row is one question. Results of different rows never replace each other, and are never compared.
+type row struct {
+	Bug       string `json:"bug"`
+	Case      string `json:"case"`
+	Lab       bool   `json:"lab"`
+	Rehearsal bool   `json:"rehearsal"`
+	Setup     string `json:"setup"`
+}
+
+// build is what was tested.
+type build struct {
+	Release  string `json:"release"`
+	Resolved string `json:"resolved,omitempty"`
+	// Parts names what the release does not imply: a component's own build, and the hub's operators.
+	Parts string `json:"parts,omitempty"`
+}
+
+// state is how a result reads.
+type state struct {
+	Verdict  verdict.Verdict `json:"verdict"`
+	Kind     kind            `json:"kind"`
+	Word     string          `json:"word"`
+	Standing string          `json:"standing"`
+}
+
+// kind is an outcome, or one of the finer distinctions that readers need.
+type kind string
+
+const (
+	crashed      kind = "crashed"
+	known        kind = "known"
+	intermittent kind = "intermittent"
+	leftBehind   kind = "left-behind"
+	unreadable   kind = "unreadable"
+)
+
+// urgency orders the news, and the repeats of one case.
+var urgency = []kind{
+	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), crashed, leftBehind, kind(verdict.ApparentlyFixed),
+	kind(verdict.Infrastructure), known, intermittent, kind(verdict.NotOnRecord), kind(verdict.AsExpected),
+	kind(verdict.NotRun),
+}
+
+func (k kind) compare(o kind) int { return slices.Index(urgency, k) - slices.Index(urgency, o) }
+
+func (k kind) isNews() bool { return k != known && verdict.Outcome(k).Fails() }
+
+func kindOf(r verdict.Result) kind {
+	switch {
+	case r.Outcome == verdict.Infrastructure && r.Crashed:
+		return crashed
+	case r.Outcome == verdict.AsExpected && r.Verdict == verdict.Reproduced:
+		return known
+	}
+	return kind(r.Outcome)
+}
+
+// byTodaysRules judges anew a result of the first release, which passed any verdict on a build that is not on record.
+func byTodaysRules(r verdict.Result) verdict.Result {
+	if r.Outcome == "" || r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion && r.Watched == nil {
+		r.Outcome = verdict.ExpectKnown.Outcome(r.Verdict, cmp.Or(r.Expectation, verdict.UnknownVersion))
+	}
+	return r
+}
+
+func markOf(r verdict.Result, index int) mark {
+	r = byTodaysRules(r)
+	evidence := ""
+	if filepath.IsLocal(r.Evidence) {
+		if evidence = escapePath(r.Evidence); r.Release != "" {
+			evidence = strings.ReplaceAll(evidence, r.Release, releaseHole)
+		}
+	}
+	return mark{
+		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
+		state:    unique.Make(state{r.Verdict, kindOf(r), r.Word(), standing(r)}),
+		build:    unique.Make(build{r.Release, r.ResolvedRelease, parts(r)}),
+		evidence: unique.Make(evidence), repeat: r.Repeat, result: index,
+	}
+}
+
+func parts(r verdict.Result) string {
+	var names []string
+	for _, c := range r.Components {
+		if c.Name == r.FaultyComponent && c.Source != verdict.StandIn {
+			digest := strings.TrimPrefix(c.Digest, "sha256:")
+			names = append(names, strings.Join(strings.Fields(c.Name+" "+c.Version+" "+digest[:min(8, len(digest))]), " "))
+		}
+	}
+	for _, c := range r.HubOperators {
+		names = append(names, strings.TrimSpace(c.Name+" "+c.Version))
+	}
+	return strings.Join(names, ", ")
+}
+
+// standing says how a verdict stands against the record.
+func standing(r verdict.Result) string {
+	switch k := kindOf(r); {
+	case k == kind(verdict.Infrastructure):
+		return "at " + string(r.Stage)
+	case k == known:
+		return "known"
+	case k.isNews():
+		return shout(string(k))
+	case r.Outcome == verdict.NotRun:
+		return ""
+	case r.Outcome == verdict.NotOnRecord:
+		return "not on record"
+	case r.Expectation == verdict.UnknownVersion:
+		return "as asked; not on record"
+	case r.Expectation == verdict.Affected:
+		return "on record as affected"
+	}
+	return "as expected"
+}
+
+// How much a result says about a build. None replaces a weightier one.
+const (
+	weighsNothing = iota
+	weighsDoubt
+	weighsCrash
+	weighsVerdict
+)
+
+func (s state) weight() int {
+	switch {
+	case s.Verdict.Conclusive():
+		return weighsVerdict
+	case s.Kind == crashed:
+		return weighsCrash
+	case s.Verdict == verdict.Skipped:
+		return weighsNothing
+	}
+	return weighsDoubt
+}

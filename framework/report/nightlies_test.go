@@ -1,0 +1,77 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+func crash(bug, release string) verdict.Result {
+	r := result(bug, release, verdict.Inconclusive, verdict.Affected)
+	r.Crashed, r.Stage, r.Reason = true, verdict.Observe, "ingress-operator ended:\npanic: no routers"
+	return r
+}
+
+func rehearsed(r verdict.Result) verdict.Result {
+	r.Lab, r.Rehearsal = true, true
+	return r
+}
+
+// store writes a run's results, and makes the folders of its evidence if asked to.
+func store(t testing.TB, dir string, stored Run, withEvidence bool) {
+	data, err := json.MarshalIndent(stored, "", "  ")
+	must(t, err)
+	must(t, os.MkdirAll(dir, 0o755))
+	must(t, os.WriteFile(filepath.Join(dir, ResultsFile), data, 0o600))
+	for _, r := range stored.Results {
+		if withEvidence {
+			must(t, os.MkdirAll(filepath.Join(dir, r.Evidence), 0o755))
+		}
+	}
+}
+
+// night is a run of some bugs on that day's nightlies of five streams. Every third bug is known, and the rest are fixed.
+func night(day, bugs int) Run {
+	stored := run(day)
+	stored.RunID = stored.StartedAt.Format("20060102-150405")
+	for bug := range bugs {
+		for minor := 18; minor <= 22; minor++ {
+			nightly := fmt.Sprintf("4.%d.0-0.nightly-%s", minor, stored.StartedAt.Add(-time.Hour).Format("2006-01-02-150405"))
+			r := result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
+			if bug%3 == 0 {
+				r = result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
+			}
+			r.Title, r.JobURL = "A pool stays at 12 workers after its load is gone", "https://prow.invalid/"+stored.RunID
+			r.Evidence = filepath.Join(EvidenceDir, r.Bug, nightly+"_1", r.Case)
+			stored.Results = append(stored.Results, r)
+		}
+	}
+	return stored
+}
+
+func turn(r *verdict.Result, v verdict.Verdict) {
+	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, r.Expectation)
+}
+
+// heavyNight has 55 results of about 4 KiB, as all bugs on five streams give. One in five changes every night.
+func heavyNight(day int) Run {
+	stored := night(day, 11)
+	for i := range stored.Results {
+		r := &stored.Results[i]
+		if i%5 == 0 {
+			turn(r, []verdict.Verdict{verdict.Reproduced, verdict.NotReproduced}[day%2])
+		}
+		r.Reason = strings.Repeat("a node is over the threshold; ", 20)
+		for at := range 36 {
+			r.Timeline = append(r.Timeline, verdict.Span{Chart: "States of each host", Lane: fmt.Sprint("host-", at%4),
+				Label: "installing-in-progress", From: float64(at), To: float64(at + day)})
+		}
+	}
+	return stored
+}

@@ -1,0 +1,57 @@
+const data = JSON.parse(document.getElementById("data").textContent);
+const merged = data.runs.length > 1;
+
+for (const [id, runs] of groupBy(data.runs, run => run.id)) {
+  for (const [i, run] of runs.entries()) {
+    run.key = runs.length === 1 && id ? id : `${id}@${run.startedAt || i}`;
+    run.date = run.startedAt ? `${run.startedAt.slice(0, 16).replace("T", " ")} UTC` : "";
+  }
+}
+
+for (const cell of data.cells) {
+  cell.marks = cell.marks.map(([run, repeat, state, build, evidence], i) => ({
+    cell, repeat, order: run, run: data.runs[run], evidence: data.evidence[evidence], detail: cell.details[i],
+    ...data.states[state], ...data.builds[build],
+  }));
+  // An attempt is the repeats that one run made on one release, with the most urgent first.
+  cell.attempts = groupBy(cell.marks, mark => `${mark.order} ${mark.release}`).map(([, attempt]) => attempt);
+  for (const attempt of cell.attempts) for (const mark of attempt) mark.attempt = attempt;
+  cell.current = cell.current.map(i => cell.marks[i]);
+  cell.changes = cell.changes.map(([from, to]) => ({from: cell.marks[from], to: cell.marks[to]}));
+}
+
+// Every kind has a sign and a word, so that colour never carries it alone. They are listed by urgency.
+const looks = new Map([
+  ["unreadable", ["!", "alarm"]], ["regression", ["✕", "alarm"]], ["not-fixed", ["✕", "alarm"]],
+  ["crashed", ["!", "alarm"]], ["left-behind", ["!", "alarm"]], ["apparently-fixed", ["★", "fresh"]],
+  ["infrastructure", ["?", "unsure"]], ["known", ["●", "bug"]], ["intermittent", ["◐", "bug"]],
+  ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["skipped", ["–", "quiet"]],
+].map(([kind, [sign, tone]], rank) => [kind, {sign, tone, rank}]));
+const look = ({kind}) => looks.get(kind) || looks.get("infrastructure");
+const byUrgency = (a, b) => look(a).rank - look(b).rank;
+const sign = item => set(el("span.sign", look(item).sign), {ariaHidden: "true"});
+const badge = (item, text) => el(`span.badge.${look(item).tone}`, sign(item), spaced(text));
+
+const setting = cell => cell.rehearsal ? "rehearsal" : cell.lab ? "real build in the lab" : "real build on a live hub";
+const buildName = mark => [mark.resolved || mark.release, mark.parts].filter(Boolean).join(", ");
+const runName = ({run}) => [`run ${run.id}`, run.date].filter(Boolean).join(" of ");
+const subject = mark => `${mark.cell.bug} ${mark.cell.case}`;
+
+function share(mark) {
+  const alike = mark.attempt.filter(other => other.verdict === mark.verdict).length;
+  return mark.attempt.length > 1 && `${alike} of ${mark.attempt.length} repeats`;
+}
+
+const daysBetween = (from, to) => Math.floor((new Date(to) - new Date(from)) / 86400e3);
+
+// A result's age counts up to the page's newest run; the masthead gives that run's own.
+function age(mark) {
+  const days = daysBetween(mark.run.startedAt, data.runs.at(-1).startedAt);
+  return days >= 1 && `${count(days, "day")} old`;
+}
+
+// inWords is all that a cell or a dot stands for.
+const inWords = mark => [
+  `${subject(mark)}: ${spaced(mark.word)}`, mark.standing, share(mark), setting(mark.cell), mark.cell.setup,
+  buildName(mark), runName(mark), age(mark),
+].filter(Boolean).join(", ");
