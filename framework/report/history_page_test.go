@@ -104,7 +104,7 @@ func checkChangesAreTraceable(t *testing.T, b *browser) {
 
 func checkCellsSayWhatWasTested(t *testing.T, b *browser) {
 	equal(t, b.texts(cellOf(2)+":is(.alarm, .rehearsal) .tested"),
-		[]string{"real · 2026-02-20-230000", "rehearsal · 2026-03-01-230000"})
+		[]string{"real 2026-02-20-230000", "rehearsal 2026-03-01-230000"})
 	contains(t, b.spoken(".cell"), "bug-00 report: reproduced", "real build on a live hub", "4.18.0-0.nightly-2026-03-01-230000")
 	contains(t, b.spoken(".dot.rehearsal"), "not reproduced", "rehearsal", "4.18.0-0.nightly-2026-02-21-230000", "run 20260222")
 }
@@ -117,8 +117,8 @@ func checkLastStepShows(t *testing.T, b *browser) {
 }
 
 func checkKeyboardCopies(t *testing.T, b *browser) {
-	// Another bug's command for each test, because the clipboard outlives them.
-	bug := len(t.Name()) % 30
+	// The clipboard outlives a page, so the frame copies another command.
+	bug := eval[int](b, `frames.length`)
 	eval[bool](b, `$$(%q)[0].focus(); true`, cellOf(bug))
 	b.press("Enter", 13, "\r")
 	b.until(`$$(".back:focus").length`)
@@ -141,7 +141,7 @@ func inView(b *browser, selector string) bool {
 func checkWidths(t *testing.T, b *browser) {
 	for _, width := range []int{1920, 400} {
 		b.resize(width)
-		eval[bool](b, `$$(".subject")[0].scrollIntoView(); true`)
+		eval[bool](b, `$$(".matrix")[0].scrollIntoView(); true`)
 		checkNothingOverflows(t, b)
 		for _, selector := range []string{".subject", ".case", ".cell", "td:last-child .cell"} {
 			if !inView(b, selector) {

@@ -55,7 +55,7 @@ function changes() {
 // The column's heading says the rest.
 function shortBuild(mark) {
   const version = mark.resolved || mark.release;
-  return [version !== mark.cell.column && version.replace(/^.*-(?=\d{4}-\d\d-\d\d-)/, ""), mark.parts];
+  return [version !== mark.cell.column && version.replace(/^.*-(?=\d{4}-\d\d-\d\d-)/, ""), mark.parts].filter(Boolean);
 }
 
 function matrixCell(cell) {
@@ -69,7 +69,7 @@ function matrixCell(cell) {
   return el("td", el("small.column", cell.column),
     named(mark, "a.cell", el("b", sign(mark), spaced(mark.word)),
       el("small", dotted(mark.standing, share(mark))),
-      el("small.tested", dotted(cell.rehearsal ? "rehearsal" : "real", ...shortBuild(mark))),
+      el("small.tested", cell.rehearsal ? "rehearsal" : "real", shortBuild(mark).map(part => [" ", el("span", part)])),
       stale && el("small.age", stale)),
     cell.attempts.length > 1 && el("div.history", cell.attempts.slice(-14).map(dot)));
 }
