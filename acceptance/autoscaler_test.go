@@ -109,7 +109,7 @@ func TestReusedSpokeIsRestoredAndKept(t *testing.T) {
 	spoke := standing(t, h, "4.21.0", hive.New, func(s *hive.Spoke) {
 		s.Pool.Spec.Autoscaling = &hivev1.MachinePoolAutoscaling{MinReplicas: 3, MaxReplicas: 3}
 	})
-	must(t, spoke.PatchAutoscaler(t.Context(), func(s *apis.ClusterAutoscalerSpec) { s.ScaleDown = apis.ScaleDown{UtilizationThreshold: "0.9"} }))
+	must(t, spoke.PatchAutoscaler(t.Context(), func(s *apis.ClusterAutoscalerSpec) { s.ScaleDown = &apis.ScaleDown{UtilizationThreshold: "0.9"} }))
 	eventually(t, "the spoke's own workers", func(ctx context.Context) error { return countIs(ctx, spoke.Cluster, "Node ", 4) })
 	before := &apis.ClusterAutoscaler{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
 	must(t, spoke.Cluster.Refresh(t.Context(), before))

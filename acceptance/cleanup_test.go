@@ -90,7 +90,7 @@ func TestCleanupRestoresAReusedClusterFromTheRunsID(t *testing.T) {
 	threshold := func() string {
 		autoscaler := &apis.ClusterAutoscaler{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
 		must(t, spoke.Refresh(t.Context(), autoscaler))
-		return autoscaler.Spec.ScaleDown.UtilizationThreshold + autoscaler.Annotations[ledger.PatchAnnotation]
+		return autoscaler.Spec.ScaleDownInEffect().UtilizationThreshold + autoscaler.Annotations[ledger.PatchAnnotation]
 	}
 	run := traceable(t, "run", "--config", lab.configFile, "--focus", "autoscaler-scale-down workaround", "--release", "4.20.13",
 		"--hive-reuse", name+"/"+name, "--run-id", "borrower").start(t)

@@ -1,6 +1,8 @@
 package acceptance_test
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
@@ -24,7 +30,7 @@ func TestPodsOfSomeNamespacesDoNotClearAPool(t *testing.T) {
 	for _, namespace := range append(others, "openshift-dns") {
 		dir := w.mustGather(t, t.TempDir())
 		must(t, os.RemoveAll(filepath.Join(dir, "namespaces", namespace)))
-		diagnose(t, dir).says(t, autoscalerBug, "not all of its DaemonSet pods", unknown)
+		diagnose(t, dir).says(t, autoscalerBug, "some of its DaemonSet pods", unknown)
 	}
 }
 
@@ -73,5 +79,70 @@ func TestEC2IsAskedForOnlyOnAWS(t *testing.T) {
 		if strings.Contains(d.Text(), "describe-instances") != want {
 			t.Errorf("%s:\n%s", platform, d.Text())
 		}
+	}
+}
+
+// asCollected turns a world's folder into what a must-gather or a dump has: no word on which namespaces there are,
+// and a file for each object but pods, events and Deployments.
+func (w *world) asCollected(t testing.TB) string {
+	dir := t.TempDir()
+	lists := []evidence.Kind{evidence.Pods, evidence.Events, evidence.Deployments}
+	snapshot := evidence.NewSnapshot(w.name, collectedAt)
+	for _, kind := range w.kinds {
+		for _, object := range w.objects[kind] {
+			if slices.Contains(lists, kind) {
+				snapshot.Add(kind, object)
+				continue
+			}
+			folder := "cluster-scoped-resources"
+			if object.GetNamespace() != "" {
+				folder = "namespaces/" + object.GetNamespace()
+			}
+			text, err := yaml.Marshal(object)
+			must(t, err)
+			save(t, filepath.Join(dir, folder, cmp.Or(kind.Group, "core"), kind.Plural, object.GetName()+".yaml"), text)
+		}
+	}
+	must(t, snapshot.Write(dir))
+	must(t, os.RemoveAll(filepath.Join(dir, evidence.CoverageFile)))
+	save(t, filepath.Join(dir, "cluster-scoped-resources/config.openshift.io/clusterversions/version.yaml"),
+		[]byte("apiVersion: config.openshift.io/v1\nkind: ClusterVersion\nmetadata: {name: version}\n"))
+	return dir
+}
+
+func TestAMustGatherNeedsAllPodsToClearAPool(t *testing.T) {
+	w := stuckPool("c", poolShape{daemons: "1Gi"})
+	gathered := w.asCollected(t)
+	diagnose(t, gathered).says(t, autoscalerBug, "oc get pods -A", unknown)
+	diagnose(t, gathered, writeFile(t, "pods.yaml", "%s", w.list(t, evidence.Pods))).says(t, autoscalerBug, "", absent)
+	strangers := writeFile(t, "pods.yaml", "%s", stuckPool("other", poolShape{}).list(t, evidence.Pods))
+	diagnose(t, gathered, strangers).hasClusters(t, 2).says(t, autoscalerBug, "oc get pods -A", unknown)
+	diagnose(t, stuckPool("c", poolShape{}).asCollected(t)).says(t, autoscalerBug, "not collected may need", present)
+}
+
+func TestAListCoversOnlyItsNamespace(t *testing.T) {
+	w := newWorld("c")
+	w.node("worker", day, "")
+	nodes := string(w.list(t, evidence.Nodes))
+	const empty = `{"apiVersion": %q, "kind": "%sList", "items": []}`
+	bundle := func(pods, deployments string) string {
+		dir := t.TempDir()
+		save(t, filepath.Join(dir, "cluster-resources/nodes.yaml"), []byte(nodes))
+		save(t, filepath.Join(dir, pods), fmt.Appendf(nil, empty, "v1", "Pod"))
+		save(t, filepath.Join(dir, deployments), fmt.Appendf(nil, empty, "apps/v1", "Deployment"))
+		return dir
+	}
+	for namespace, want := range map[string]diagnosis.Status{"default": unknown, apis.IngressNamespace: absent} {
+		dir := bundle("cluster-resources/pods/"+namespace+".json", "cluster-resources/deployments/"+namespace+".json")
+		diagnose(t, dir).says(t, routerBug, "", want)
+	}
+	diagnose(t, bundle("pods.json", "deployments.json")).says(t, routerBug, "", unknown)
+
+	// Another namespace may have a cluster that uses the same hosts.
+	site := newWorld("c").site(siteShape{hosts: []string{"0", "0", "0", "0"}, alone: true})
+	files := site.without(evidence.HostedClusters).looseFiles(t, t.TempDir())
+	for name, want := range map[string]diagnosis.Status{"hc.yaml": unknown, evidence.HostedClusters.String() + ".yaml": absent} {
+		clusters := writeFile(t, name, "%s", site.list(t, evidence.HostedClusters))
+		diagnose(t, append(files, clusters)...).says(t, agentBug, "", want, want)
 	}
 }

@@ -37,7 +37,7 @@ func situations(c string) []situation {
 	both, own := [2]bool{true, true}, []string{"0", "0", "0", "0"}
 	removing, rebooted := []string{"0", "0", "unbinding", "unbinding-pending-user-action"}, []string{"0", "0", "known-unbound", "known-unbound"}
 	apart, quiet := []int{0, 1}, []string{}
-	return []situation{
+	return append(ruleSituations(c), []situation{
 		is("a stuck pool", autoscalerBug, stuckPool(c, poolShape{}), "DaemonSets take 52.1%", present),
 		is("one zone, in bytes", autoscalerBug, stuckPool(c, poolShape{zones: 1, daemons: "3221225472"}), "DaemonSets take 50.0%", present),
 		is("five zones, too full for the usual remedy", autoscalerBug, stuckPool(c, poolShape{zones: 5, daemons: "4.5G"}), "well above 0.70", present),
@@ -72,8 +72,14 @@ func situations(c string) []situation {
 		is("adopted despite their own pool's selector", agentBug, site(siteShape{selectors: [2]bool{true, false}}), "", present, present),
 		is("an InfraEnv that is named after no cluster", agentBug, site(siteShape{infraEnv: "rack-7"}), "booted from InfraEnv rack-7", present, atRisk),
 		is("a shared InfraEnv and a pool that has just grown", agentBug, site(siteShape{infraEnv: "rack-7", waiting: time.Minute}), "", atRisk, atRisk),
-		is("hosts that stay in Removing", agentBug, site(siteShape{hosts: removing, selectors: both}), "Removing from cluster", present, absent),
-		is("hosts that were just released", agentBug, site(siteShape{hosts: removing, selectors: both, released: time.Minute}), "", absent, absent),
+		is("hosts that stay in Removing", agentBug, site(siteShape{hosts: removing}), "Removing from cluster", present, atRisk),
+		is("released hosts that no other pool can take", agentBug, site(siteShape{hosts: removing, selectors: both}),
+			"not this bug", absent, absent),
+		is("a lone cluster whose hosts await a reboot", agentBug, site(siteShape{hosts: removing, alone: true}),
+			"wait to be booted into discovery", absent, absent),
+		is("an InfraEnv for all, named after a cluster that has its hosts", agentBug,
+			site(siteShape{}).set(evidence.NodePools, "spec: {replicas: 2}"), "none taken", atRisk, atRisk),
+		is("hosts that were just released", agentBug, site(siteShape{hosts: removing, released: time.Minute}), "", atRisk, atRisk),
 		is("stale labels", agentBug, site(siteShape{hosts: rebooted, staleLabels: true, alone: true}), "stale agentMachineRef", present, absent),
 		is("no selectors, and no harm yet", agentBug, site(siteShape{hosts: own}), "has no agentLabelSelector", atRisk, atRisk),
 		is("a selector on one of two pools", agentBug, site(siteShape{hosts: own, selectors: [2]bool{true, false}}), "-west has no agentLabelSelector", atRisk, atRisk),
@@ -85,7 +91,7 @@ func situations(c string) []situation {
 		is("an old cluster whose availability is unknown", workerLoopBug, newWorld(c).hosted(hostedShape{available: "Unknown"}), "Available condition", unknown),
 		is("an ordinary scale-down", workerLoopBug, newWorld(c).hosted(hostedShape{}).scaledDown(), "", absent),
 		is("two hosted clusters", workerLoopBug, newWorld(c).hosted(hostedShape{name: "-a"}).hosted(hostedShape{name: "-b", joining: time.Hour}), "", present, absent),
-	}
+	}...)
 }
 
 func TestDiagnoseTellsBugsFromNearMisses(t *testing.T) {

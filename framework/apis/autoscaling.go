@@ -2,6 +2,7 @@ package apis
 
 import (
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
@@ -24,10 +25,17 @@ type ClusterAutoscaler = Object[ClusterAutoscalerSpec, struct{}]
 
 // ClusterAutoscalerSpec has the fields that bear on scaling down.
 type ClusterAutoscalerSpec struct {
-	ScaleDown                   ScaleDown `json:"scaleDown,omitzero"`
-	BalanceSimilarNodeGroups    *bool     `json:"balanceSimilarNodeGroups,omitempty"`
-	IgnoreDaemonsetsUtilization *bool     `json:"ignoreDaemonsetsUtilization,omitempty"`
-	LogVerbosity                *int32    `json:"logVerbosity,omitempty"`
+	ScaleDown                   *ScaleDown `json:"scaleDown,omitempty"`
+	PodPriorityThreshold        *int32     `json:"podPriorityThreshold,omitempty"`
+	SkipNodesWithLocalStorage   *bool      `json:"skipNodesWithLocalStorage,omitempty"`
+	BalanceSimilarNodeGroups    *bool      `json:"balanceSimilarNodeGroups,omitempty"`
+	IgnoreDaemonsetsUtilization *bool      `json:"ignoreDaemonsetsUtilization,omitempty"`
+	LogVerbosity                *int32     `json:"logVerbosity,omitempty"`
+}
+
+// ScaleDownInEffect is on without the section: the operator then passes no flag, and that is the autoscaler's default.
+func (s ClusterAutoscalerSpec) ScaleDownInEffect() ScaleDown {
+	return ptr.Deref(s.ScaleDown, ScaleDown{Enabled: true})
 }
 
 // ScaleDown holds durations and a fraction as text, as the API does.

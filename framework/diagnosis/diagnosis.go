@@ -17,8 +17,8 @@ import (
 type Cluster interface {
 	// Collect takes a query without a namespace to mean every namespace that the evidence has.
 	Collect(context.Context, ...evidence.Query) *evidence.Snapshot
-	// Whole reports whether a kind is known in all namespaces. A must-gather has only the platform's.
-	Whole(evidence.Kind) bool
+	// Covers reports whether the evidence says that it has every object that the query asks for.
+	Covers(evidence.Query) bool
 	// Dated reports whether the time of collection is known, and not only a time that it came after.
 	Dated() bool
 }
@@ -28,6 +28,8 @@ type Evidence struct {
 	Cluster
 	Name   string
 	Timers config.Timers
+	// Others are the other clusters that were given, such as a hub's guests. Run fills them in.
+	Others []Cluster
 	// Instances gives what EC2 says or said, and nothing if nobody asked it.
 	Instances func(ctx context.Context, region string, infraIDs, instanceIDs []string) ([]aws.Instance, error)
 }
@@ -70,7 +72,10 @@ func Run(ctx context.Context, diagnosers []*Diagnoser, clusters []Evidence) []Fi
 	var all []Finding
 	for _, d := range diagnosers {
 		var findings []Finding
-		for _, cluster := range clusters {
+		for i, cluster := range clusters {
+			for _, other := range slices.Concat(clusters[:i], clusters[i+1:]) {
+				cluster.Others = append(cluster.Others, other.Cluster)
+			}
 			for _, f := range d.findings(ctx, cluster) {
 				f.Bug, f.Cluster = d.Name, cluster.Name
 				if f.Status == Present || f.Status == AtRisk {
@@ -108,12 +113,12 @@ func withoutNoise(findings []Finding) (kept []Finding) {
 
 // findings withdraws an absent that holds only if undated evidence was collected right after its last change.
 func (d *Diagnoser) findings(ctx context.Context, e Evidence) []Finding {
-	findings := d.diagnose(ctx, e)
+	findings := d.supported(ctx, e)
 	if e.Dated() {
 		return findings
 	}
 	e.Cluster = anHourLater{e.Cluster}
-	for _, later := range d.diagnose(ctx, e) {
+	for _, later := range d.supported(ctx, e) {
 		if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Subject == later.Subject }); i >= 0 && findings[i].Status == Absent && later.Status != Absent {
 			findings[i] = Found(Unknown, "It depends on how long this state has lasted, and the evidence does not say when it was collected. The Nodes' heartbeats would.")
 			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{Command(evidence.Nodes)}

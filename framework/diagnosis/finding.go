@@ -43,6 +43,9 @@ type Finding struct {
 	NotCovered bool `json:"notCovered,omitempty"`
 	// Aliases are names of the cluster that the finding is about. They tell Run that a hub's guest was given too.
 	Aliases []string `json:"-"`
+
+	restsOn    []evidence.Query
+	noSubjects bool
 }
 
 // Found makes a finding.

@@ -5,7 +5,10 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/tools/pager"
 )
 
 // Query selects objects of one kind. An empty namespace means all.
@@ -24,28 +27,29 @@ func In(namespace string, kinds ...Kind) []Query {
 	return queries
 }
 
-const pageSize = 500
-
 // Collect lists what the queries select. A failed query is kept in the snapshot as that kind's cause.
 func Collect(ctx context.Context, cluster string, client dynamic.Interface, queries ...Query) *Snapshot {
 	s := NewSnapshot(cluster, time.Now())
 	for _, q := range queries {
-		if entry := s.entry(q.Kind); q.Namespace != "" {
-			entry.asked = append(entry.asked, q.Namespace)
-		}
-		for options := (metav1.ListOptions{LabelSelector: q.Labels, Limit: pageSize}); ; {
-			page, err := client.Resource(q.Kind.Resource()).Namespace(q.Namespace).List(ctx, options)
-			if err != nil {
-				s.Fail(q.Kind, err)
-				break
-			}
-			for i := range page.Items {
-				s.Add(q.Kind, &page.Items[i])
-			}
-			if options.Continue = page.GetContinue(); options.Continue == "" {
-				break
-			}
+		entry := s.entry(q.Kind)
+		entry.asked = append(entry.asked, q)
+		if err := q.Each(ctx, client, func(object *unstructured.Unstructured) error {
+			s.Add(q.Kind, object)
+			return nil
+		}); err != nil {
+			s.Fail(q.Kind, err)
 		}
 	}
 	return s
+}
+
+// Each visits the objects that the query selects, a page at a time.
+func (q Query) Each(ctx context.Context, client dynamic.Interface, visit func(*unstructured.Unstructured) error) error {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return client.Resource(q.Kind.Resource()).Namespace(q.Namespace).List(ctx, options)
+	})
+	pages.PageBufferSize = 1
+	return pages.EachListItem(ctx, metav1.ListOptions{LabelSelector: q.Labels}, func(object runtime.Object) error {
+		return visit(object.(*unstructured.Unstructured))
+	})
 }

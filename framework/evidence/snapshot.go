@@ -18,6 +18,9 @@ import (
 // ErrNotCollected is the cause when nobody asked for a kind.
 var ErrNotCollected = errors.New("not collected")
 
+// ErrAmbiguous is the cause when a name no longer tells one object from another.
+var ErrAmbiguous = errors.New("obfuscation has given several of them one name")
+
 // Snapshot is the objects of one cluster at one time. It tells "there are none" from "nobody could look".
 type Snapshot struct {
 	// Cluster is a short name, such as hub or spoke.
@@ -32,8 +35,15 @@ type collected struct {
 	kind    Kind
 	objects map[string]stored // by namespace and name
 	err     error
-	// asked has the namespaces that were listed, so that an empty one does not pass for an empty cluster.
-	asked []string
+	// asked has the queries, so that an empty namespace does not pass for an empty cluster. None means all objects.
+	asked []Query
+}
+
+// covers reports that every object of a namespace was asked for or, with "", of all.
+func (c *collected) covers(namespace string) bool {
+	return c.asked == nil || slices.ContainsFunc(c.asked, func(q Query) bool {
+		return q.Labels == "" && (q.Namespace == "" || q.Namespace == namespace)
+	})
 }
 
 // stored has one of its two fields. JSON takes a tenth of the memory, which counts for a whole cluster's pods.
@@ -124,20 +134,30 @@ func (e *MissingError) Unwrap() error { return e.Cause }
 
 // List returns the objects of a kind, sorted by namespace and name, or a *MissingError.
 func List[T any](s *Snapshot, kind Kind) ([]T, error) {
-	entry := s.kinds[kind.GroupKind()]
-	if entry == nil {
-		return nil, &MissingError{kind, ErrNotCollected}
-	}
-	if entry.err != nil {
-		return nil, &MissingError{kind, entry.err}
-	}
-	list := make([]T, len(entry.objects))
-	for i, key := range slices.Sorted(maps.Keys(entry.objects)) {
-		if err := decode(entry.objects[key], &list[i]); err != nil {
-			return nil, &MissingError{kind, fmt.Errorf("%s: %w", strings.TrimPrefix(key, "/"), err)}
-		}
+	list := []T{}
+	if err := Each(s, kind, func(object *T) { list = append(list, *object) }); err != nil {
+		return nil, err
 	}
 	return list, nil
+}
+
+// Each is List for a kind that is too large to hold decoded, such as a whole cluster's pods.
+func Each[T any](s *Snapshot, kind Kind, visit func(*T)) error {
+	entry := s.kinds[kind.GroupKind()]
+	if entry == nil {
+		return &MissingError{kind, ErrNotCollected}
+	}
+	if entry.err != nil {
+		return &MissingError{kind, entry.err}
+	}
+	for _, key := range slices.Sorted(maps.Keys(entry.objects)) {
+		object := new(T)
+		if err := decode(entry.objects[key], object); err != nil {
+			return &MissingError{kind, fmt.Errorf("%s: %w", strings.TrimPrefix(key, "/"), err)}
+		}
+		visit(object)
+	}
+	return nil
 }
 
 // Put adds typed objects, as a test or a judge's example has them.

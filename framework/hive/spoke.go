@@ -110,7 +110,7 @@ func (s *Spoke) planInstall() error {
 func (s *Spoke) autoscaler() *apis.ClusterAutoscaler {
 	autoscaler := manifests.Load[apis.ClusterAutoscaler]("hive/clusterautoscaler.yaml", "")
 	// The API takes no "1m30s".
-	timer, down := fmt.Sprintf("%gs", s.env.Config.Timers.Autoscaler.Seconds()), &autoscaler.Spec.ScaleDown
+	timer, down := fmt.Sprintf("%gs", s.env.Config.Timers.Autoscaler.Seconds()), autoscaler.Spec.ScaleDown
 	down.DelayAfterAdd, down.DelayAfterDelete, down.DelayAfterFailure, down.UnneededTime = timer, timer, timer, timer
 	return autoscaler
 }

@@ -5,26 +5,8 @@ import (
 	"iter"
 )
 
-// The YAML library reads a few megabytes a second, and a large cluster's pods come to hundreds. So this file cuts
-// block-style YAML up by its indentation alone, and the library sees one object at a time, without its bulk.
-
-// fields is a tree of keys. A key with nothing under it is dropped.
-type fields map[string]fields
-
-var (
-	containerBulk = fields{"args": nil, "command": nil, "env": nil, "envFrom": nil, "lifecycle": nil, "livenessProbe": nil,
-		"readinessProbe": nil, "startupProbe": nil, "securityContext": nil, "volumeMounts": nil}
-	podBulk    = fields{"containers": containerBulk, "initContainers": containerBulk, "securityContext": nil, "volumes": nil}
-	statusBulk = fields{"containerID": nil, "imageID": nil, "user": nil, "volumeMounts": nil}
-
-	// bulk is what no judge reads. A judge that comes to need a field takes it off this list.
-	bulk = fields{
-		"metadata": {"managedFields": nil, "annotations": {"kubectl.kubernetes.io/last-applied-configuration": nil,
-			"k8s.ovn.org/pod-networks": nil, "k8s.v1.cni.cncf.io/network-status": nil, "k8s.v1.cni.cncf.io/networks-status": nil}},
-		"spec":   {"containers": containerBulk, "initContainers": containerBulk, "securityContext": nil, "volumes": nil, "template": {"spec": podBulk}},
-		"status": {"images": nil, "containerStatuses": statusBulk, "initContainerStatuses": statusBulk},
-	}
-)
+// The YAML library takes some forty times a document's size in memory, and a large cluster's pods come to hundreds
+// of megabytes. So this file cuts a list into its items, and the library sees one object at a time.
 
 // yamlDocuments yields each document with its offset. One ends at ---, or where its first key comes again,
 // as it does in a file that several commands were appended to.
@@ -78,9 +60,9 @@ func splitItems(text []byte) (rest []byte, items [][]byte) {
 	return rest, items
 }
 
-// outdent makes a list's item the same text as the object's own file has. It works in place.
+// outdent makes a list's item the same text as the object's own file has.
 func outdent(item []byte) []byte {
-	text := item[:0]
+	text := make([]byte, 0, len(item))
 	for line := range bytes.Lines(item[len("- "):]) {
 		if len(text) > 0 {
 			line = bytes.TrimPrefix(line, []byte("  "))
@@ -88,49 +70,4 @@ func outdent(item []byte) []byte {
 		text = append(text, line...)
 	}
 	return text
-}
-
-// trim returns a copy of an object without its bulk.
-func trim(text []byte) []byte {
-	type level struct {
-		column int
-		drop   fields
-	}
-	kept := make([]byte, 0, min(len(text), 4096))
-	open, dropping := []level{{-1, bulk}}, -1
-	for line := range bytes.Lines(text) {
-		indent := 0
-		for indent < len(line) && line[indent] == ' ' {
-			indent++
-		}
-		column := indent
-		if bytes.HasPrefix(line[indent:], []byte("- ")) {
-			column += len("- ")
-		}
-		// A key's value is the lines that are indented further, or that start with a dash right under it.
-		if dropping >= 0 && (column > dropping && indent >= dropping || isBlank(line)) {
-			continue
-		}
-		if dropping = -1; !isBlank(line) {
-			for open[len(open)-1].column >= column {
-				open = open[:len(open)-1]
-			}
-			key, value, _ := bytes.Cut(line[column:], []byte(":"))
-			under, listed := open[len(open)-1].drop[string(key)]
-			if listed && under == nil {
-				// The dash stays for the item's other keys.
-				if dropping = column; column > indent {
-					kept = append(append(kept, line[:column]...), '\n')
-				}
-				continue
-			}
-			// What follows a value on the key's own line is text, however much it looks like keys.
-			if !isBlank(value) {
-				under = nil
-			}
-			open = append(open, level{column, under})
-		}
-		kept = append(kept, line...)
-	}
-	return kept
 }

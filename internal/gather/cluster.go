@@ -37,7 +37,9 @@ func newCluster(sources []*source) *Cluster {
 			c.add(o)
 		}
 		maps.Copy(c.listed, s.listed)
+		maps.Copy(c.folders, s.folders)
 		maps.Copy(c.damaged, s.damaged)
+		c.ambiguous = c.ambiguous || s.ambiguous
 		c.note(s.notes)
 		c.dated = c.dated || s.dated
 		c.paths = append(c.paths, shown(s.path))
@@ -82,9 +84,6 @@ func (c *Cluster) Origin() diagnosis.Origin {
 // Timers are those of the run that wrote the evidence, or else the given ones.
 func (c *Cluster) Timers(otherwise config.Timers) config.Timers { return *cmp.Or(c.timers, &otherwise) }
 
-// Whole implements diagnosis.Cluster.
-func (c *Cluster) Whole(kind evidence.Kind) bool { return c.listed[scope{kind: kind.GroupKind()}] }
-
 // Dated implements diagnosis.Cluster.
 func (c *Cluster) Dated() bool { return c.dated }
 
@@ -126,6 +125,9 @@ func (s scope) overlaps(other scope) bool {
 
 // damage returns the same one of several causes every time.
 func (c *Cluster) damage(asked scope) (first error) {
+	if c.ambiguous && asked.kind == evidence.Nodes.GroupKind() {
+		return evidence.ErrAmbiguous
+	}
 	for id, cause := range c.damaged {
 		if id.overlaps(asked) && (first == nil || cause.Error() < first.Error()) {
 			first = cause

@@ -12,7 +12,12 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
 // wholeLimit bounds a YAML document that is parsed in one piece, which takes some forty times its size in memory.
@@ -87,10 +92,10 @@ func (c *decoder) decodeYAML(text []byte) ([]document, error) {
 
 func (c *decoder) decodeInPieces(text []byte) (document, error) {
 	rest, items := splitItems(text)
-	d, err := c.piece(trim(rest))
+	d, err := c.piece(rest)
 	for i := 0; i < len(items) && err == nil; i++ {
 		var item document
-		item, err = c.piece(outdent(trim(items[i])))
+		item, err = c.piece(outdent(items[i]))
 		d.items = append(d.items, item)
 	}
 	return d, err
@@ -141,5 +146,25 @@ func header(data []byte) (document, error) {
 		return d, nil
 	}
 	err := json.Unmarshal(data, &d)
+	if err == nil && d.Items == nil &&
+		(bytes.Contains(data, []byte(`"managedFields"`)) || bytes.Contains(data, []byte(evidence.LastApplied))) {
+		err = d.edit(evidence.Tidy)
+	}
 	return d, err
+}
+
+func (d *document) edit(change func(*unstructured.Unstructured)) (err error) {
+	var object unstructured.Unstructured
+	if err := kjson.Unmarshal(d.json, &object.Object); err != nil {
+		return err
+	}
+	change(&object)
+	d.json, err = json.Marshal(object.Object)
+	return err
+}
+
+// setKind is for an object whose list or path says what it is.
+func (d *document) setKind(kind schema.GroupVersionKind) error {
+	d.SetGroupVersionKind(kind)
+	return d.edit(func(object *unstructured.Unstructured) { object.SetGroupVersionKind(kind) })
 }

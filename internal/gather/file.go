@@ -8,7 +8,6 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,6 +22,8 @@ var (
 	errNotObjects   = errors.New("it is not an archive, nor the output of oc get -o yaml or -o json, nor that of aws ec2 describe-instances")
 	errCutShort     = errors.New("it is cut short")
 	errUnnamedEmpty = errors.New("its list is empty and does not say of what; name the file after the kind, such as nodepools.yaml")
+	errEmptyWhere   = errors.New("its list is empty and does not say of which namespace; collect it with oc get -A, " +
+		"and name the file after the kind, such as nodepools.yaml")
 )
 
 // scope is one kind in one namespace or, with none, in all.
@@ -41,6 +42,8 @@ type file struct {
 	// listed is where the file has every object there is, though that may be none.
 	listed    []scope
 	instances []aws.Instance
+	// ambiguous is set if one of its lists has several Nodes of one name.
+	ambiguous bool
 	notes
 	problem error
 }
@@ -50,6 +53,9 @@ func (f *file) read(c catalog, decoder *decoder, data []byte) {
 	_, err := io.Copy(text, textfile.Decode(bytes.NewReader(data)))
 	if err == nil {
 		err = f.parse(c, decoder, text.Bytes())
+	}
+	if errors.Is(err, errNotObjects) && f.place.insights {
+		f.place = place{}
 	}
 	// Folders hold all sorts of YAML and JSON. It is worth a word only if it was meant as evidence.
 	if err != nil && (!errors.Is(err, errNotObjects) || f.named || f.place.kinds != nil) {
@@ -63,7 +69,8 @@ func (f *file) parse(c catalog, decoder *decoder, text []byte) error {
 		return errEmpty
 	case f.isNote():
 		return noteReaders[path.Base(f.path)](&f.notes, c, string(text))
-	case !bytes.Contains(text, []byte("apiVersion")) && !bytes.Contains(text, []byte("Reservations")):
+	case !bytes.Contains(text, []byte("apiVersion")) && !bytes.Contains(text, []byte("Reservations")) &&
+		(!f.kindless() || !bytes.Contains(text, []byte(`"metadata"`))):
 		return errNotObjects
 	}
 	documents, err := decoder.decode(text)
@@ -79,6 +86,10 @@ func (f *file) parse(c catalog, decoder *decoder, text []byte) error {
 				return err
 			}
 			f.instances = append(f.instances, found...)
+		case d.Kind == "" && d.Metadata.Name != "" && f.kindless():
+			if err = d.setKind(c.kind(f.place.kinds[0]).GroupVersionKind); err == nil {
+				err = f.add(c, d)
+			}
 		case d.Kind == "" && d.APIVersion != "":
 			// Keys are printed in order, so a list's kind comes after its items.
 			return errCutShort
@@ -102,6 +113,11 @@ func (f *file) parse(c catalog, decoder *decoder, text []byte) error {
 	return nil
 }
 
+// kindless reports a file that may leave its object's kind to its path, as an Insights archive's do.
+func (f *file) kindless() bool {
+	return f.place.laidOut && f.place.name != "" && path.Ext(uncompressedName(f.path)) == ".json"
+}
+
 func (f *file) add(c catalog, d document) error {
 	if !c.has(d.GroupVersionKind().GroupKind()) {
 		return nil
@@ -118,43 +134,36 @@ func (f *file) addList(c catalog, list document) error {
 	for _, item := range list.items {
 		// The API server's own lists give the kind once.
 		if item.Kind == "" {
-			item.APIVersion, item.Kind = list.APIVersion, itemKind
-		}
-		if item.Kind == "" {
-			return errors.New("an item of its list has no kind")
+			if itemKind == "" || item.json[0] != '{' {
+				return errors.New("an item of its list has no kind")
+			}
+			if err := item.setKind(list.GroupVersionKind().GroupVersion().WithKind(itemKind)); err != nil {
+				return err
+			}
 		}
 		if err := f.add(c, item); err != nil {
 			return err
 		}
 	}
-	typed := schema.GroupKind{Group: list.GroupVersionKind().Group, Kind: itemKind}
-	switch {
-	case list.Metadata.Continue != "":
+	if list.Metadata.Continue != "" {
 		return errors.New("it is one page of a longer list")
-	case f.place.laidOut && f.place.name == "" && f.place.kinds != nil:
-		f.listed = append(f.listed, scope{f.place.kinds[0], f.place.namespace})
-	case len(list.items) > 0:
-		f.listed = append(f.listed, acrossNamespaces(f.objects[first:])...)
-	case itemKind != "":
-		f.listed = append(f.listed, scope{kind: typed})
-	case len(f.place.kinds) == 1:
-		f.listed = append(f.listed, scope{kind: f.place.kinds[0]})
-	case len(f.objects) == 0 && f.named:
-		f.problem = errUnnamedEmpty
 	}
+	f.ambiguous = f.ambiguous || repeatsANodeName(f.objects[first:])
+	f.cover(list, f.objects[first:])
 	return nil
 }
 
-// acrossNamespaces gives the kinds that only oc get -A could have listed.
-func acrossNamespaces(objects []*object) (scopes []scope) {
-	seenIn := map[schema.GroupKind]string{}
+func repeatsANodeName(objects []*object) bool {
+	uids := map[string]string{}
 	for _, o := range objects {
-		if other, seen := seenIn[o.kind]; seen && other != o.namespace && !slices.Contains(scopes, scope{kind: o.kind}) {
-			scopes = append(scopes, scope{kind: o.kind})
+		if o.is(evidence.Nodes) {
+			if uid, seen := uids[o.name]; seen && uid != o.uid {
+				return true
+			}
+			uids[o.name] = o.uid
 		}
-		seenIn[o.kind] = o.namespace
 	}
-	return scopes
+	return false
 }
 
 // itemKinds finds kinds at the depth of an object or of a list's item, and not those of the objects that they refer to.

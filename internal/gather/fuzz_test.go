@@ -129,29 +129,7 @@ func tree(depth int) *rapid.Generator[any] {
 	return rapid.OneOf(text, rapid.MapOfN(keys, tree(depth-1), 1, 4).AsAny(), rapid.SliceOfN(rapid.MapOfN(keys, tree(depth-1), 1, 3).AsAny(), 1, 2).AsAny())
 }
 
-// withoutBulk is what trim does, on a decoded value. A map that is left empty is null in YAML.
-func withoutBulk(value any, drop fields) any {
-	switch v := value.(type) {
-	case []any:
-		for i := range v {
-			v[i] = withoutBulk(v[i], drop)
-		}
-	case map[string]any:
-		for key := range v {
-			if under, listed := drop[key]; listed && under == nil {
-				delete(v, key)
-			} else {
-				v[key] = withoutBulk(v[key], under)
-			}
-		}
-		if len(v) == 0 {
-			return nil
-		}
-	}
-	return value
-}
-
-func TestPiecesEqualTheWholeWithoutItsBulk(t *testing.T) {
+func TestPiecesEqualTheWhole(t *testing.T) {
 	items := rapid.Custom(func(t *rapid.T) any {
 		return map[string]any{"kind": "Pod", "spec": tree(3).Draw(t, "spec"), "status": tree(2).Draw(t, "status")}
 	})
@@ -166,7 +144,7 @@ func TestPiecesEqualTheWholeWithoutItsBulk(t *testing.T) {
 		for i, item := range pieces.items {
 			var got any
 			must(0, json.Unmarshal(item.json, &got))
-			if want := withoutBulk(whole.Items[i], bulk); !reflect.DeepEqual(got, want) {
+			if want := whole.Items[i]; !reflect.DeepEqual(got, want) {
 				t.Fatalf("got %v, want %v, from\n%s", got, want, text)
 			}
 		}

@@ -88,19 +88,26 @@ func Read(request Request) (Result, error) {
 
 // withoutStrays drops what lies in a must-gather's other folders, such as Insights' copies and static pods' manifests.
 func withoutStrays(files []*file) []*file {
-	roots := map[string]bool{}
+	roots, insights := map[string]bool{}, map[string]bool{}
 	for _, f := range files {
 		if f.place.laidOut {
 			roots[f.place.root] = true
+			insights[f.place.root] = insights[f.place.root] || f.place.insights
 		}
 	}
-	return slices.DeleteFunc(files, func(f *file) bool {
-		for dir := path.Dir(f.path); !f.place.laidOut && !f.named && !f.isNote() && dir != path.Dir(dir); {
+	belowARoot := func(dir string) bool {
+		for dir != path.Dir(dir) {
 			if dir = path.Dir(dir); roots[dir] {
 				return true
 			}
 		}
 		return false
+	}
+	return slices.DeleteFunc(files, func(f *file) bool {
+		if f.place.laidOut {
+			return insights[f.place.root] && path.Base(path.Dir(f.place.root)) == "insights-data" && belowARoot(f.place.root)
+		}
+		return !f.named && !f.isNote() && belowARoot(path.Dir(f.path))
 	})
 }
 

@@ -37,8 +37,11 @@ func (c catalog) where(is func(evidence.Kind) bool) (kinds []schema.GroupKind) {
 	return kinds
 }
 
-func (c catalog) has(kind schema.GroupKind) bool {
-	return slices.ContainsFunc(c, func(k evidence.Kind) bool { return k.GroupKind() == kind })
+func (c catalog) has(kind schema.GroupKind) bool { return among(c, kind) }
+
+// kind takes one that the catalog has.
+func (c catalog) kind(kind schema.GroupKind) evidence.Kind {
+	return c[slices.IndexFunc(c, func(k evidence.Kind) bool { return k.GroupKind() == kind })]
 }
 
 // place is what a file's path says it holds.
@@ -46,6 +49,8 @@ type place struct {
 	// laidOut marks the layout of oc adm inspect, which must-gathers and dumps share. Root is the folder that it starts in.
 	laidOut bool
 	root    string
+	// insights marks a path that only an Insights archive has, and withGroup a loose file named PLURAL.GROUP.
+	insights, withGroup bool
 	// kinds has several for a loose file whose name fits several, such as machines.yaml.
 	kinds []schema.GroupKind
 	// name is empty for a list.
@@ -59,6 +64,9 @@ type place struct {
 //	namespaces/NAMESPACE/pods/NAME/NAME.yaml
 //	namespaces/NAMESPACE/NAMESPACE.yaml
 func (c catalog) locate(name string) place {
+	if at, found := c.locateInInsights(name); found {
+		return at
+	}
 	parts := strings.Split(strings.TrimSuffix(name, path.Ext(name)), "/")
 	for i := max(len(parts)-5, 0); i < len(parts)-2; i++ {
 		at, rest := place{laidOut: true, root: strings.Join(parts[:i], "/")}, parts[i+1:]
@@ -82,9 +90,17 @@ func (c catalog) locate(name string) place {
 		return at
 	}
 	base := strings.ToLower(parts[len(parts)-1])
-	return place{kinds: c.where(func(k evidence.Kind) bool {
-		return base == k.String() || base == k.Plural || base == strings.ToLower(k.Kind)
-	})}
+	// A support bundle has cluster-resources/PLURAL/NAMESPACE.json.
+	if n := len(parts); n >= 3 && parts[n-3] == "cluster-resources" {
+		return place{kinds: c.named(parts[n-2]), namespace: base}
+	}
+	return place{kinds: c.named(base), withGroup: strings.Contains(base, ".")}
+}
+
+func (c catalog) named(name string) []schema.GroupKind {
+	return c.where(func(k evidence.Kind) bool {
+		return name == k.String() || name == k.Plural || name == strings.ToLower(k.Kind)
+	})
 }
 
 // locateFolder gives a folder inside the layout all the kinds that its path leaves open.

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
@@ -16,10 +17,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-const (
-	requestTimeout = time.Minute
-	pageSize       = 500
-)
+const requestTimeout = time.Minute
 
 // Live is a cluster that is read as the judges ask, with GET requests only.
 type Live struct {
@@ -28,6 +26,8 @@ type Live struct {
 	client  dynamic.Interface
 	// versions has what each API group is served as.
 	versions map[string][]string
+	// listed has the queries that were answered.
+	listed map[evidence.Query]bool
 }
 
 // Dial fails if the cluster cannot be reached or does not know the user.
@@ -35,6 +35,7 @@ func Dial(config *rest.Config) (*Live, error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Burst, config.Timeout, config.WarningHandler = 50, 100, requestTimeout, rest.NoWarnings{}
 	l := &Live{host: config.Host, started: time.Now().UTC().Truncate(time.Second), versions: map[string][]string{}}
+	l.listed = map[evidence.Query]bool{}
 	discoverer, err := discovery.NewDiscoveryClientForConfig(config)
 	if err != nil {
 		return nil, err
@@ -63,8 +64,10 @@ func (l *Live) Origin() diagnosis.Origin {
 	return diagnosis.Origin{Name: l.host, At: l.started, Sources: []string{l.host}}
 }
 
-// Whole implements diagnosis.Cluster.
-func (l *Live) Whole(evidence.Kind) bool { return true }
+// Covers implements diagnosis.Cluster.
+func (l *Live) Covers(q evidence.Query) bool {
+	return l.listed[q] || l.listed[evidence.Query{Kind: q.Kind}]
+}
 
 // Dated implements diagnosis.Cluster.
 func (l *Live) Dated() bool { return true }
@@ -74,34 +77,28 @@ func (l *Live) Collect(ctx context.Context, queries ...evidence.Query) *evidence
 	snapshot := evidence.NewSnapshot(l.host, time.Now())
 	for _, q := range queries {
 		snapshot.Add(q.Kind)
-		served := l.versions[q.Kind.Group]
+		asked, served := q, l.versions[q.Kind.Group]
 		if served != nil && !slices.Contains(served, q.Kind.Version) {
 			q.Kind.Version = served[0]
 		}
 		// A cluster that does not have a kind's API has no objects of that kind.
 		if err := l.list(ctx, q, snapshot); err != nil && !apierrors.IsNotFound(err) {
 			snapshot.Fail(q.Kind, err)
+		} else {
+			l.listed[asked] = true
 		}
 	}
 	return snapshot
 }
 
 func (l *Live) list(ctx context.Context, q evidence.Query, into *evidence.Snapshot) error {
-	for options := (metav1.ListOptions{Limit: pageSize}); ; {
-		page, err := l.client.Resource(q.Kind.Resource()).Namespace(q.Namespace).List(ctx, options)
-		if err != nil {
-			return err
+	q.Labels = ""
+	return q.Each(ctx, l.client, func(object *unstructured.Unstructured) error {
+		evidence.Tidy(object)
+		data, err := object.MarshalJSON()
+		if err == nil {
+			into.AddJSON(q.Kind, object.GetNamespace(), object.GetName(), data)
 		}
-		for _, item := range page.Items {
-			item.SetManagedFields(nil)
-			data, err := item.MarshalJSON()
-			if err != nil {
-				return err
-			}
-			into.AddJSON(q.Kind, item.GetNamespace(), item.GetName(), data)
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return nil
-		}
-	}
+		return err
+	})
 }

@@ -20,12 +20,15 @@ type notes struct {
 	// timers is set in the evidence of a run, which has every object that its judge saw.
 	timers *config.Timers
 	failed map[schema.GroupKind]error
+	// everywhere has the kinds that a run listed in all namespaces, with those that got a file.
+	everywhere map[schema.GroupKind][]string
 }
 
 var noteReaders = map[string]func(*notes, catalog, string) error{
-	"timestamp":         (*notes).readTimestamps,
-	"not-collected.txt": (*notes).readFailures,
-	evidence.TimersFile: (*notes).readTimers,
+	"timestamp":           (*notes).readTimestamps,
+	"not-collected.txt":   (*notes).readFailures,
+	evidence.CoverageFile: (*notes).readCoverage,
+	evidence.TimersFile:   (*notes).readTimers,
 }
 
 func (f *file) isNote() bool { return noteReaders[path.Base(f.path)] != nil }
@@ -50,6 +53,20 @@ func (n *notes) readFailures(c catalog, text string) error {
 		name, cause, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		if i := slices.IndexFunc(c, func(k evidence.Kind) bool { return k.String() == name }); i >= 0 {
 			n.failed[c[i].GroupKind()] = errors.New(cause)
+		}
+	}
+	return nil
+}
+
+func (n *notes) readCoverage(c catalog, text string) error {
+	if !strings.HasSuffix(text, "\n") {
+		return errCutShort
+	}
+	n.everywhere = map[schema.GroupKind][]string{}
+	for line := range strings.Lines(text) {
+		name, namespaces, _ := strings.Cut(line, ": ")
+		for _, kind := range c.where(func(k evidence.Kind) bool { return k.String() == name }) {
+			n.everywhere[kind] = strings.Fields(namespaces)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
@@ -14,17 +15,21 @@ import (
 type source struct {
 	path    string
 	laidOut bool
+	// insights marks an archive of the Insights operator, and ambiguous that names do not tell its Nodes apart.
+	insights, ambiguous bool
 	notes
 	// dated is set by a timestamp file, or by Nodes, which report every five minutes.
 	dated   bool
 	objects map[identity]*object
-	listed  map[scope]bool
+	// listed is where it has a list, and folders where its collector saves every object to a file of its own.
+	listed, folders map[scope]bool
 	// damaged has no name for a list.
 	damaged map[identity]error
 }
 
 func newSource(name string, laidOut bool) *source {
-	return &source{path: name, laidOut: laidOut, objects: map[identity]*object{}, listed: map[scope]bool{}, damaged: map[identity]error{}}
+	return &source{path: name, laidOut: laidOut, objects: map[identity]*object{},
+		listed: map[scope]bool{}, folders: map[scope]bool{}, damaged: map[identity]error{}}
 }
 
 func (s *source) add(o *object) {
@@ -59,6 +64,7 @@ func sourcesOf(files []*file) []*source {
 	}
 	sources := slices.SortedFunc(maps.Values(byPath), func(a, b *source) int { return strings.Compare(a.path, b.path) })
 	for _, s := range sources {
+		s.coverCollection()
 		if s.dated = !s.taken.IsZero(); !s.dated {
 			s.guessTime()
 		}
@@ -67,8 +73,10 @@ func sourcesOf(files []*file) []*source {
 }
 
 func (s *source) take(f *file) {
+	s.insights, s.ambiguous = s.insights || f.place.insights, s.ambiguous || f.ambiguous
 	for _, o := range f.objects {
 		s.add(o)
+		s.ambiguous = s.ambiguous || o.is(evidence.Nodes) && diagnosis.Obfuscated(o.name)
 	}
 	for _, listed := range f.listed {
 		s.listed[listed] = true
@@ -83,6 +91,9 @@ func (s *source) take(f *file) {
 func (s *source) note(n notes) {
 	if !n.taken.IsZero() {
 		s.taken = n.taken
+	}
+	if n.everywhere != nil {
+		s.everywhere = n.everywhere
 	}
 	if n.timers != nil {
 		s.timers = n.timers

@@ -10,6 +10,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 
+	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
@@ -26,6 +27,8 @@ type traits struct {
 	dumpedGuest bool
 	// nodesIn has the folders whose files list Nodes.
 	nodesIn map[string]bool
+	// nodes are the names of its Nodes, and runsOn those that its pods and Machines give.
+	nodes, runsOn map[string]bool
 	// run and mustGather are the source of that sort, if there is one.
 	run, mustGather *source
 }
@@ -44,6 +47,7 @@ type clues struct {
 // traitsOf also returns the source's links: the UIDs and nodes that it has or refers to.
 func traitsOf(s *source) (*traits, map[string]bool) {
 	t := &traits{sources: []*source{s}, uids: map[identity]string{}, nodesIn: map[string]bool{}}
+	t.nodes, t.runsOn = map[string]bool{}, map[string]bool{}
 	t.dumpedGuest = s.laidOut && (strings.HasPrefix(path.Base(s.path), "hostedcluster-") || path.Base(path.Dir(s.path)) == "external-infra-clusters")
 	if s.timers != nil {
 		t.run = s
@@ -66,6 +70,14 @@ func traitsOf(s *source) (*traits, map[string]bool) {
 			t.guest = t.guest || c.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
 		case o.kind.Group == hyperv1.GroupVersion.Group, o.kind.Group == evidence.CAPIMachines.Group, strings.HasSuffix(o.kind.Group, "agent-install.openshift.io"):
 			t.hub = true
+		}
+		switch {
+		case diagnosis.Obfuscated(node):
+			node = ""
+		case o.is(evidence.Nodes):
+			t.nodes[node] = true
+		case node != "":
+			t.runsOn[node] = true
 		}
 		for _, link := range append([]string{o.uid, node, c.InvolvedObject.UID}, o.owners...) {
 			links[link] = true
@@ -91,6 +103,8 @@ func (s *source) folder() string {
 func (t *traits) absorb(other *traits) {
 	t.sources = append(t.sources, other.sources...)
 	maps.Copy(t.uids, other.uids)
+	maps.Copy(t.nodes, other.nodes)
+	maps.Copy(t.runsOn, other.runsOn)
 	maps.Copy(t.nodesIn, other.nodesIn)
 	t.hub, t.guest, t.dumpedGuest = t.hub || other.hub, t.guest || other.guest, t.dumpedGuest || other.dumpedGuest
 	if t.run == nil {
@@ -124,7 +138,8 @@ func (t *traits) contradicts(other *traits) bool {
 // couldBe reports whether sources that nothing links may still be of one cluster.
 func (t *traits) couldBe(other *traits) bool {
 	apart := func(a, b *traits) bool {
-		return a.hub && b.guest && !b.hub || a.dumpedGuest && b.sources[0].laidOut || a.run != nil && b.run != nil
+		return a.hub && b.guest && !b.hub || a.dumpedGuest && b.sources[0].laidOut || a.run != nil && b.run != nil ||
+			a.runsElsewhereThan(b)
 	}
 	if t.contradicts(other) || apart(t, other) || apart(other, t) {
 		return false
@@ -135,6 +150,16 @@ func (t *traits) couldBe(other *traits) bool {
 		}
 	}
 	return len(t.nodesIn) == 0 || len(other.nodesIn) == 0
+}
+
+// runsElsewhereThan reports pods or Machines none of which is on a Node of the other's.
+func (t *traits) runsElsewhereThan(other *traits) bool {
+	for node := range t.runsOn {
+		if other.nodes[node] {
+			return false
+		}
+	}
+	return len(t.nodes) == 0 && len(t.runsOn) > 0 && len(other.nodes) > 0
 }
 
 // telling reports sources that say what sort of cluster they are from.

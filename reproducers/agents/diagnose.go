@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -23,26 +22,51 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 		return []diagnosis.Finding{diagnosis.LackingSubjects(missing, fleetKinds...)}
 	}
 	if fleet.Clusters == nil {
-		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "No hosted cluster is on the Agent platform.")}
+		return []diagnosis.Finding{diagnosis.NoSubjects(evidence.HostedClusters, "No hosted cluster is on the Agent platform.")}
 	}
 	for _, c := range fleet.Clusters {
 		// A dump has the namespaces of one cluster only, and what it lacks must not pass for gone.
 		own := e.Collect(ctx, evidence.Query{Kind: evidence.NodePools, Namespace: c.Namespace},
 			evidence.Query{Kind: apis.Agents, Namespace: c.AgentNamespace}, evidence.Query{Kind: apis.AgentMachines, Namespace: c.ControlPlane})
-		f := newShare(fleet, c, hub.Now.Add(-e.Timers.AgentsIdle)).diagnose(errors.Join(own.Err(), damage(err)))
+		s := newShare(fleet, c, hub.Now.Add(-e.Timers.AgentsIdle))
+		allClaims := e.Covers(evidence.Query{Kind: apis.AgentMachines, Namespace: c.ControlPlane})
+		f := s.diagnose(errors.Join(own.Err(), damage(err)), allClaims).RestingOn(s.needs()...)
 		f.Subject = "HostedCluster " + c.Namespace + "/" + c.Name
 		findings = append(findings, f)
 	}
 	return findings
 }
 
-func (s share) diagnose(missing error) diagnosis.Finding {
+// needs is what must be complete to rule the bug out.
+func (s share) needs() []evidence.Query {
+	needed := []evidence.Query{{Kind: evidence.HostedClusters}}
+	if s.Private {
+		needed[0].Namespace = s.Namespace
+	}
+	for _, c := range append([]Cluster{s.Cluster}, s.neighbours...) {
+		needed = append(needed, evidence.Query{Kind: evidence.NodePools, Namespace: c.Namespace})
+	}
+	if s.short() || s.neighbours != nil {
+		needed = append(needed, evidence.Query{Kind: apis.Agents, Namespace: s.AgentNamespace})
+	}
+	if s.short() {
+		needed = append(needed, evidence.Query{Kind: apis.AgentMachines, Namespace: s.ControlPlane})
+	}
+	return needed
+}
+
+// diagnose is told whether the evidence has all of the cluster's AgentMachines.
+func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 	if lacks(missing, evidence.NodePools) != nil {
 		return diagnosis.Lacking(missing)
 	}
-	symptoms, hazards := slices.Concat(s.adopted(), s.removing()), s.hazards()
-	if lacks(missing, apis.AgentMachines) == nil {
+	symptoms, hazards, removing := s.adopted(), s.hazards(), s.removing()
+	if allClaims {
 		symptoms = append(symptoms, s.stale()...)
+	}
+	// Any released host waits to be booted again. That is this bug only where a pool can take another's hosts.
+	if symptoms != nil || hazards != nil {
+		symptoms = append(symptoms, removing...)
 	}
 	size := fmt.Sprintf("It has %d of %d hosts", s.bound, s.wanted)
 	// Without the Agents nothing is known of the hosts, and without the AgentMachines, nothing of why a pool is short.
@@ -63,7 +87,11 @@ func (s share) diagnose(missing error) diagnosis.Finding {
 	case s.neighbours != nil:
 		f = diagnosis.Found(diagnosis.Absent, "%s. It shares the agent namespace %s, and every pool selects hosts of its own.", size, s.AgentNamespace)
 	default:
-		f = diagnosis.Found(diagnosis.Absent, "%s, and no other cluster in the evidence uses the agent namespace %s.", size, s.AgentNamespace)
+		f = diagnosis.Found(diagnosis.Absent, "%s, and no other cluster uses the agent namespace %s.", size, s.AgentNamespace)
+	}
+	if f.Status == diagnosis.Absent && removing != nil {
+		f.Reason += " Released hosts wait to be booted into discovery, which is not this bug."
+		f.Objects = removing
 	}
 	return f
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 )
 
@@ -29,6 +30,8 @@ type Cluster struct {
 	// ControlPlane is the namespace of its AgentMachines.
 	ControlPlane, AgentNamespace string
 	Pools                        []hyperv1.NodePool
+	// Private reports an agent namespace that a run made for its own clusters.
+	Private bool
 }
 
 // Host is an Agent.
@@ -48,7 +51,11 @@ func ReadFleet(hub *evidence.Snapshot) (f Fleet, err error) {
 	for _, h := range hosted {
 		if platform := h.Spec.Platform.Agent; platform != nil {
 			own := slices.DeleteFunc(slices.Clone(pools), func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name })
-			f.Clusters = append(f.Clusters, Cluster{h.Namespace, h.Name, hypershift.ControlPlaneNamespace(&h), platform.AgentNamespace, own})
+			f.Clusters = append(f.Clusters, Cluster{
+				Namespace: h.Namespace, Name: h.Name, Pools: own,
+				ControlPlane: hypershift.ControlPlaneNamespace(&h), AgentNamespace: platform.AgentNamespace,
+				Private: h.Labels[ledger.RunLabel] != "" && platform.AgentNamespace == h.Namespace,
+			})
 		}
 	}
 	for _, agent := range agents {

@@ -94,13 +94,30 @@ func (s share) adopted() (found []string) {
 			continue
 		}
 		if h.MeantFor == s.Name || h.MeantFor != "" && h.boundIn() == s.ControlPlane {
-			found = append(found, Fleet{Hosts: []Host{h}}.Adopted()...)
+			if s.missed(h) {
+				found = append(found, Fleet{Hosts: []Host{h}}.Adopted()...)
+			}
 		} else if infraEnv := h.Labels[apis.InfraEnvLabel]; h.MeantFor == "" && known && h.boundIn() != s.ControlPlane && s.starving() && s.couldUse(h) && s.drawsOn(infraEnv) {
 			// Names say nothing here, but one InfraEnv's hosts are split while this cluster waits for more.
 			found = append(found, fmt.Sprintf("%s booted from InfraEnv %s like this cluster's hosts, and %s took it", h.Hostname(), infraEnv, h.TakenBy()))
 		}
 	}
 	return found
+}
+
+// missed backs up what a name suggests: the cluster that it names is short, or the taker has an InfraEnv of its own.
+// Otherwise the InfraEnv may be one for all, named after the first cluster that used it.
+func (s share) missed(h Host) bool {
+	if slices.ContainsFunc(s.hosts, func(other Host) bool { return other.MeantFor == h.TakenBy() }) {
+		return true
+	}
+	for _, c := range s.neighbours {
+		if c.Name == h.MeantFor {
+			others := slices.DeleteFunc(slices.Clone(s.hosts), func(h Host) bool { return h.boundIn() != c.ControlPlane })
+			return len(others) < c.Replicas()
+		}
+	}
+	return s.short()
 }
 
 func (s share) drawsOn(infraEnv string) bool {

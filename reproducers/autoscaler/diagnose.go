@@ -1,20 +1,20 @@
 package autoscaler
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
-	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
 const (
@@ -22,36 +22,79 @@ const (
 	defaultDelay = 10 * time.Minute
 	// workaroundThreshold is the one that the record advises.
 	workaroundThreshold = 0.6
+	// machineAnnotation on a Node is the NAMESPACE/NAME of its Machine.
+	machineAnnotation = "machine.openshift.io/machine"
 )
 
 var poolKinds = []evidence.Kind{evidence.MachineSets, evidence.Machines, evidence.ClusterAutoscalers, evidence.Nodes, evidence.Pods}
 
-var _ = diagnosis.Register(record, slices.Concat(poolKinds, []evidence.Kind{evidence.MachinePools}), diagnose)
+var _ = diagnosis.Register(record, slices.Concat(poolKinds, hostedKinds,
+	[]evidence.Kind{evidence.MachinePools, evidence.Infrastructures, resourceSlices}), diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
-	sets, err := evidence.List[machinev1.MachineSet](e.Collect(ctx, evidence.In("", evidence.MachineSets)...), evidence.MachineSets)
-	if err != nil {
-		return append(spokePools(ctx, e), diagnosis.LackingSubjects(err, poolKinds...))
+	return slices.Concat(ownPools(ctx, e), spokePools(ctx, e), hostedPools(ctx, e))
+}
+
+func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
+	snapshot := e.Collect(ctx, evidence.In("", evidence.MachineSets, evidence.Machines, evidence.Nodes, evidence.Infrastructures)...)
+	sets, err := evidence.List[machinev1.MachineSet](snapshot, evidence.MachineSets)
+	if len(sets) == 0 && isGuest(snapshot) {
+		f := diagnosis.Found(diagnosis.Unknown, "It is a hosted cluster, and only its hub shows whether its pools autoscale.")
+		f.NotCovered, f.Collect = true, []string{"repro diagnose THIS-EVIDENCE --kubeconfig HUB-KUBECONFIG"}
+		return []diagnosis.Finding{f}
 	}
-	findings := diagnosePools(ctx, e, sets)
+	if err != nil {
+		return []diagnosis.Finding{diagnosis.LackingSubjects(err, poolKinds...)}
+	}
+	findings := []diagnosis.Finding{diagnosis.NoSubjects(evidence.MachineSets, "No MachineSet is autoscaled.")}
+	if slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool { _, autoscaled := newSet(ms); return autoscaled }) {
+		findings = diagnosePools(ctx, e)
+	}
+	strays := ofMissingSets(snapshot, sets)
+	for i, f := range findings {
+		if f.Status == diagnosis.Absent && strays != nil {
+			findings[i] = diagnosis.Found(diagnosis.Unknown, "The evidence lacks the MachineSet of %s.", example(strays))
+			findings[i].Subject = f.Subject
+			findings[i].Collect = []string{diagnosis.Command(evidence.Machines), diagnosis.Command(evidence.MachineSets)}
+		}
+	}
 	// A hub knows its spoke by the names of the MachineSets there.
 	for _, set := range sets {
 		findings[0].Aliases = append(findings[0].Aliases, set.Name)
 	}
-	return append(findings, spokePools(ctx, e)...)
+	return findings
 }
 
-func diagnosePools(ctx context.Context, e diagnosis.Evidence, sets []machinev1.MachineSet) (findings []diagnosis.Finding) {
-	if !slices.ContainsFunc(sets, func(set machinev1.MachineSet) bool { return set.Annotations[apis.MaxSizeAnnotation] != "" }) {
-		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "No MachineSet is autoscaled.")}
+// ofMissingSets names the workers that show the MachineSets to be incomplete.
+func ofMissingSets(s *evidence.Snapshot, sets []machinev1.MachineSet) (strays []string) {
+	machines, _ := evidence.List[machinev1.Machine](s, evidence.Machines)
+	seen := map[string]bool{}
+	for _, machine := range machines {
+		seen[machine.Name] = true
+		owner := setOf(machine)
+		if owner != "" && machine.DeletionTimestamp == nil &&
+			!slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool { return ms.Name == owner }) {
+			strays = append(strays, ptr.Deref(machine.Status.NodeRef, corev1.ObjectReference{Name: machine.Name}).Name)
+		}
 	}
-	snapshot := e.Collect(ctx, evidence.In("", poolKinds...)...)
+	nodes, _ := evidence.List[metav1.PartialObjectMetadata](s, evidence.Nodes)
+	for _, node := range nodes {
+		_, machine, found := strings.Cut(node.Annotations[machineAnnotation], "/")
+		_, master := node.Labels["node-role.kubernetes.io/master"]
+		// A set names its Machines after itself.
+		if found && !master && !seen[machine] &&
+			!slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool { return strings.HasPrefix(machine, ms.Name+"-") }) {
+			strays = append(strays, node.Name)
+		}
+	}
+	return strays
+}
+
+func diagnosePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
+	snapshot := e.Collect(ctx, append(evidence.In("", poolKinds...), evidence.Query{Kind: resourceSlices})...)
 	all, err := ReadPool(snapshot)
 	if err != nil {
 		return []diagnosis.Finding{diagnosis.Lacking(err)}
-	}
-	if all.Sets == nil {
-		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "No MachineSet has both of the bounds that the autoscaler needs.")}
 	}
 	bySubject := map[string][]Set{}
 	for _, set := range all.Sets {
@@ -64,9 +107,10 @@ func diagnosePools(ctx context.Context, e diagnosis.Evidence, sets []machinev1.M
 	for _, subject := range slices.Sorted(maps.Keys(bySubject)) {
 		pool := all
 		pool.Sets = bySubject[subject]
-		f := pool.diagnose(snapshot.Now)
-		if f.Subject = subject; f.Status == diagnosis.Present && !e.Whole(evidence.Pods) {
-			f.Reason += " Pods in namespaces that were not collected may need these nodes today."
+		f := pool.diagnose(snapshot.Now, e.Covers(evidence.Query{Kind: evidence.Pods}))
+		if f.Subject = subject; pool.Sets[0].Pool != "" {
+			// The pool may have one more set.
+			f = f.RestingOn(evidence.Query{Kind: evidence.MachineSets})
 		}
 		findings = append(findings, f)
 	}
@@ -88,105 +132,4 @@ func spokePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis
 		}
 	}
 	return findings
-}
-
-func (p Pool) diagnose(now time.Time) diagnosis.Finding {
-	if !p.ScaleDown.Enabled {
-		return diagnosis.Found(diagnosis.Absent, "Scale-down is not turned on by a ClusterAutoscaler, so nothing is meant to remove nodes.")
-	}
-	patience := p.patience()
-	var stuck, held, unseen []string
-	var excuse string
-	for _, set := range p.Sets {
-		if set.Min == set.Max {
-			continue
-		}
-		if set.Replicas > 0 && set.Nodes == nil {
-			unseen = append(unseen, "MachineSet "+set.Name+": none of its nodes")
-		}
-		for _, n := range set.Nodes {
-			line := fmt.Sprintf("Node %s of MachineSet %s: DaemonSets take %.1f%%", n.Name, set.Name, 100*n.Idle)
-			switch why := p.excuse(set, n, now, patience); {
-			case p.Held(n) && why == "":
-				stuck = append(stuck, line)
-			case p.Held(n):
-				held, excuse = append(held, line), max(excuse, why)
-			case !n.DaemonsSeen:
-				unseen = append(unseen, "Node "+n.Name+": not all of its DaemonSet pods")
-			}
-		}
-	}
-	const hold = "DaemonSets alone hold %d of its nodes at or over the threshold of %.4g%%"
-	var f diagnosis.Finding
-	switch {
-	case stuck != nil:
-		f = diagnosis.Found(diagnosis.Present, "Scale-down is on, but "+hold+", in MachineSets that are above their minimum and have gained no node for over %s.", len(stuck), 100*p.Threshold, patience)
-		f.Objects, f.Remedy = stuck, p.remedy()
-	case held != nil:
-		f = diagnosis.Found(diagnosis.AtRisk, hold+", so the autoscaler could never remove them. That shows no symptom yet, because %s.", len(held), 100*p.Threshold, excuse)
-		f.Objects, f.Remedy = held, p.remedy()
-	case unseen != nil:
-		f = diagnosis.Found(diagnosis.Unknown, "The evidence does not show what DaemonSets take of each node.")
-		f.Objects, f.Collect = unseen, []string{diagnosis.Command(evidence.Machines), diagnosis.Command(evidence.Nodes), diagnosis.Command(evidence.Pods)}
-	default:
-		f = diagnosis.Found(diagnosis.Absent, "DaemonSets alone hold no node that could be removed at or over the threshold of %.4g%%.", 100*p.Threshold)
-	}
-	f.Reason = fmt.Sprintf("It has %s, and its minimum is %s. %s", p.Shape(Workers), p.Shape(Minimum), f.Reason)
-	return f
-}
-
-// patience is half as long again as the autoscaler takes to remove a node that was never needed.
-func (p Pool) patience() (total time.Duration) {
-	for _, text := range []string{p.ScaleDown.DelayAfterAdd, p.ScaleDown.UnneededTime} {
-		delay, err := time.ParseDuration(text)
-		if err != nil {
-			delay = defaultDelay
-		}
-		total += delay
-	}
-	return total * 3 / 2
-}
-
-// excuse says why a node would be there even if the threshold allowed its removal, or is empty.
-func (p Pool) excuse(set Set, n Node, now time.Time, patience time.Duration) string {
-	switch {
-	case set.Replicas <= set.Min:
-		return "it is at its minimum"
-	case set.Machines != set.Replicas || set.Leaving:
-		return "nodes are joining or leaving"
-	case now.Sub(set.Grown) < patience || slices.ContainsFunc(set.Nodes, func(n Node) bool { return now.Sub(n.Created) < patience }):
-		return "it has just scaled up"
-	case len(set.Nodes) <= set.Min:
-		return "its Machines above the minimum have no node"
-	case !p.hasRoomFor(n):
-		return "its workloads need the nodes"
-	}
-	return ""
-}
-
-// hasRoomFor reports whether a node's workloads would fit on the pool's other nodes.
-func (p Pool) hasRoomFor(leaving Node) bool {
-	others := slices.DeleteFunc(p.Nodes(), func(n Node) bool { return n.Name == leaving.Name || !n.Ready })
-	// Sorted by size, the answer does not depend on names.
-	larger := func(a, b kube.Resources) int {
-		return cmp.Or(cmp.Compare(b.Memory, a.Memory), cmp.Compare(b.MilliCPU, a.MilliCPU))
-	}
-	slices.SortFunc(others, func(a, b Node) int { return larger(b.Free, a.Free) })
-	for _, pod := range slices.SortedFunc(slices.Values(leaving.Workloads), larger) {
-		i := slices.IndexFunc(others, func(n Node) bool { return pod.Fits(n.Free) })
-		if i < 0 {
-			return false
-		}
-		others[i].Free = others[i].Free.Minus(pod)
-	}
-	return true
-}
-
-// remedy replaces the record's where that threshold would be too low for these nodes.
-func (p Pool) remedy() string {
-	fullest := slices.MaxFunc(p.Nodes(), func(a, b Node) int { return cmp.Compare(a.Idle, b.Idle) })
-	if fullest.Idle < workaroundThreshold {
-		return ""
-	}
-	return fmt.Sprintf("Set spec.ignoreDaemonsetsUtilization to true, or spec.scaleDown.utilizationThreshold well above %.2f, on the ClusterAutoscaler.", fullest.Idle)
 }

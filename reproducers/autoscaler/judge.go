@@ -29,7 +29,7 @@ func (o Observation) hadTime() bool { return o.Loops >= minLoops && o.Active >= 
 
 // decided reports that watching longer would show nothing new.
 func (o Observation) decided() bool {
-	return o.Pool.At(Minimum) || o.Pool.Settled() && o.hadTime() && !slices.ContainsFunc(o.Pool.Spare(), o.Pool.Removable)
+	return o.Pool.At(Minimum) || o.Pool.Settled() && o.hadTime() && !slices.ContainsFunc(o.Pool.Spare(), Node.free)
 }
 
 // Judge says whether the pool returned to its minimum, and if not, why.
@@ -37,7 +37,7 @@ func Judge(o Observation) verdict.Finding {
 	pool, spare := o.Pool, o.Pool.Spare()
 	f := verdict.Finding{Verdict: verdict.Inconclusive, Expected: pool.Shape(Minimum), Actual: pool.Shape(Workers), Timeline: o.Timeline}
 	for _, n := range pool.Nodes() {
-		f.Gauges = append(f.Gauges, verdict.Gauge{Name: n.Name, Value: n.Utilization, Limit: pool.Threshold})
+		f.Gauges = append(f.Gauges, verdict.Gauge{Name: n.Name, Value: n.Utilization, Limit: n.Threshold})
 	}
 	stuck := fmt.Sprintf("The workload is gone, and the autoscaler left the pool alone for %d loops over %s.", o.Loops, o.Active.Round(time.Second))
 	switch {
@@ -57,18 +57,27 @@ func Judge(o Observation) verdict.Finding {
 	case !o.hadTime():
 		f.Reason = fmt.Sprintf("the autoscaler is not running: its status showed %d loops over %s since the pool last changed, and it takes %d over %s to call a pool stuck",
 			o.Loops, o.Active.Round(time.Second), minLoops, o.Patience)
-	case slices.ContainsFunc(spare, pool.Removable):
+	case !slices.ContainsFunc(spare, func(n Node) bool { return n.Exempt == "" }):
+		f.Reason = fmt.Sprintf("no threshold applies to any spare node. Of %s, %s", spare[0].Name, spare[0].Exempt)
+	case !slices.ContainsFunc(spare, func(n Node) bool { return n.Exempt == "" && n.Blocker == "" }):
+		blocked := spare[slices.IndexFunc(spare, func(n Node) bool { return n.Exempt == "" })]
+		f.Reason = "the pool is not idle: every spare node has a pod that may not be evicted, such as " + blocked.Blocker
+	case slices.ContainsFunc(spare, Node.free):
 		f.Verdict = verdict.Reproduced
 		f.Reason = stuck + " Utilization does not explain it, so this is not the known cause. " + pool.against(spare)
-	case slices.ContainsFunc(spare, pool.Held):
+	case slices.ContainsFunc(spare, Node.Held):
 		f.Verdict = verdict.Reproduced
+		held := spare[slices.IndexFunc(spare, Node.Held)]
 		f.Reason = fmt.Sprintf("%s DaemonSets alone fill an idle node, which can allocate only %d MiB once its system reservation is taken, and the autoscaler removes only nodes under its threshold. %s",
-			stuck, spare[0].Allocatable.Memory>>20, pool.against(spare))
+			stuck, held.Allocatable.Memory>>20, pool.against(spare))
 	default:
 		f.Reason = "the pool is not idle: other workloads hold every spare node. " + pool.against(spare)
 	}
 	return f
 }
+
+// free reports a node that nothing known keeps.
+func (n Node) free() bool { return n.Removable() && n.Blocker == "" }
 
 // example names the first node, and counts the rest.
 func example(nodes []string) string {
@@ -86,6 +95,9 @@ func (p Pool) against(nodes []Node) string {
 	names := map[string][]string{}
 	for _, n := range nodes {
 		level := fmt.Sprintf("%.1f%% of %s", 100*n.Utilization, n.Resource)
+		if n.Threshold != p.Threshold {
+			level += fmt.Sprintf(", with a threshold of its own of %.4g%%,", 100*n.Threshold)
+		}
 		if names[level] = append(names[level], n.Name); len(names[level]) == 1 {
 			levels = append(levels, level)
 		}

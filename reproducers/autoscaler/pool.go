@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
@@ -15,16 +16,13 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
-const defaultThreshold = 0.5
-
-// daemonsBy has the namespaces whose DaemonSets run on any node with an annotation.
-var daemonsBy = map[string][]string{
-	"machineconfiguration.openshift.io/state": {"openshift-machine-config-operator", "openshift-dns", "openshift-monitoring"},
-	"k8s.ovn.org/node-subnets":                {"openshift-ovn-kubernetes"},
-}
+const (
+	defaultThreshold = 0.5
+	// optionPrefix starts the annotations by which a MachineSet overrides the ClusterAutoscaler.
+	optionPrefix = "machine.openshift.io/autoscaling-options-"
+)
 
 // Pool is some autoscaled MachineSets, as the autoscaler sees them.
 type Pool struct {
@@ -32,6 +30,8 @@ type Pool struct {
 	// ScaleDown is the ClusterAutoscaler's section, and Threshold the fraction that it comes to.
 	ScaleDown apis.ScaleDown
 	Threshold float64
+	// IgnoresDaemonSets reports that their requests count for nothing.
+	IgnoresDaemonSets bool
 }
 
 // Set is one MachineSet with bounds.
@@ -47,67 +47,39 @@ type Set struct {
 	// Grown is when its newest Machine was made, and Leaving reports one that is being deleted.
 	Grown   time.Time
 	Leaving bool
-}
-
-// Node is a worker and how full the autoscaler takes it to be.
-type Node struct {
-	Name        string
-	Created     time.Time
-	Ready       bool
-	Allocatable kube.Resources
-	// Utilization is the larger of the CPU and memory shares, and Resource says which.
-	Utilization float64
-	Resource    string
-	// Idle is the utilization with only the pods that every node runs.
-	Idle float64
-	// Workloads are the requests of the pods that would have to move, and Free is the room left for others'.
-	Workloads []kube.Resources
-	Free      kube.Resources
-	// DaemonsSeen is false when the snapshot plainly lacks some of the node's DaemonSet pods.
-	DaemonsSeen bool
+	// Unseen counts the nodes that its Machines name and the snapshot lacks.
+	Unseen int
+	// Options are its own settings, by their names after optionPrefix.
+	Options map[string]string
 }
 
 // ReadPool returns every autoscaled MachineSet of a snapshot.
 func ReadPool(s *evidence.Snapshot) (Pool, error) {
 	sets, setsErr := evidence.List[machinev1.MachineSet](s, evidence.MachineSets)
 	machines, machinesErr := evidence.List[machinev1.Machine](s, evidence.Machines)
-	nodes, nodesErr := evidence.List[corev1.Node](s, evidence.Nodes)
-	pods, podsErr := evidence.List[corev1.Pod](s, evidence.Pods)
+	w, workersErr := readWorkers(s)
 	autoscalers, autoscalersErr := evidence.List[apis.ClusterAutoscaler](s, evidence.ClusterAutoscalers)
-	if err := errors.Join(setsErr, machinesErr, nodesErr, podsErr, autoscalersErr); err != nil {
+	if err := errors.Join(setsErr, machinesErr, workersErr, autoscalersErr); err != nil {
 		return Pool{}, err
 	}
-	var settings apis.ClusterAutoscalerSpec
+	// The operator starts an autoscaler for the one of this name only.
+	settings := apis.ClusterAutoscalerSpec{ScaleDown: &apis.ScaleDown{}}
 	if i := slices.IndexFunc(autoscalers, func(a apis.ClusterAutoscaler) bool { return a.Name == "default" }); i >= 0 {
 		settings = autoscalers[i].Spec
 	}
-	pool := Pool{ScaleDown: settings.ScaleDown, Threshold: defaultThreshold}
-	if text := settings.ScaleDown.UtilizationThreshold; text != "" {
-		var err error
-		if pool.Threshold, err = strconv.ParseFloat(text, 64); err != nil {
-			return Pool{}, fmt.Errorf("the ClusterAutoscaler's utilizationThreshold: %w", err)
-		}
+	pool, shared, err := newPool(settings)
+	if err != nil {
+		return Pool{}, err
 	}
-	byName := measure(nodes, pods, ptr.Deref(settings.IgnoreDaemonsetsUtilization, false))
 	for _, ms := range sets {
-		set := Set{Name: ms.Name, Pool: ms.Labels[apis.MachinePoolLabel], Replicas: int(ptr.Deref(ms.Spec.Replicas, 1))}
-		var minErr, maxErr error
-		set.Min, minErr = strconv.Atoi(ms.Annotations[apis.MinSizeAnnotation])
-		set.Max, maxErr = strconv.Atoi(ms.Annotations[apis.MaxSizeAnnotation])
-		if minErr != nil || maxErr != nil {
-			continue // the autoscaler passes over it too
+		set, autoscaled := newSet(ms)
+		if !autoscaled {
+			continue
 		}
 		for _, machine := range machines {
-			if owner := metav1.GetControllerOfNoCopy(&machine); owner == nil || owner.Name != ms.Name || machine.Namespace != ms.Namespace {
-				continue
-			}
-			set.Machines++
-			if set.Leaving = set.Leaving || machine.DeletionTimestamp != nil; machine.CreationTimestamp.After(set.Grown) {
-				set.Grown = machine.CreationTimestamp.Time
-			}
-			set.Failure = cmp.Or(set.Failure, ptr.Deref(machine.Status.ErrorMessage, ""))
-			if ref := machine.Status.NodeRef; ref != nil && byName[ref.Name].Name != "" {
-				set.Nodes = append(set.Nodes, byName[ref.Name])
+			if machine.Namespace == ms.Namespace && setOf(machine) == ms.Name {
+				set.Failure = cmp.Or(set.Failure, ptr.Deref(machine.Status.ErrorMessage, ""))
+				set.add(machine.ObjectMeta, machine.Status.NodeRef, w, shared)
 			}
 		}
 		pool.Sets = append(pool.Sets, set)
@@ -115,49 +87,79 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 	return pool, nil
 }
 
-// measure follows the autoscaler: requests over allocatable. Ignored DaemonSets come off both sides.
-func measure(nodes []corev1.Node, pods []corev1.Pod, ignoreDaemonSets bool) map[string]Node {
-	type load struct {
-		all, fixed, ignored kube.Resources
-		workloads           []kube.Resources
-		daemonNamespaces    []string
+func newPool(settings apis.ClusterAutoscalerSpec) (Pool, rules, error) {
+	r := rules{
+		threshold: defaultThreshold, gpuThreshold: defaultThreshold,
+		priorityCutoff:   ptr.Deref(settings.PodPriorityThreshold, defaultPriorityCutoff),
+		ignoreDaemonSets: ptr.Deref(settings.IgnoreDaemonsetsUtilization, false),
+		keepLocalStorage: ptr.Deref(settings.SkipNodesWithLocalStorage, true),
 	}
-	loads := map[string]load{}
-	for _, pod := range pods {
-		l, requests := loads[pod.Spec.NodeName], kube.Requests(pod)
-		if kube.IsDaemon(pod) {
-			l.daemonNamespaces = append(l.daemonNamespaces, pod.Namespace)
+	down := settings.ScaleDownInEffect()
+	if down.UtilizationThreshold != "" {
+		var err error
+		if r.threshold, err = strconv.ParseFloat(down.UtilizationThreshold, 64); err != nil {
+			return Pool{}, r, fmt.Errorf("the ClusterAutoscaler's utilizationThreshold: %w", err)
 		}
-		switch {
-		case kube.IsDaemon(pod) && ignoreDaemonSets:
-			l.ignored = l.ignored.Plus(requests)
-		case kube.IsDaemon(pod) || kube.IsStatic(pod):
-			l.all, l.fixed = l.all.Plus(requests), l.fixed.Plus(requests)
-		default:
-			l.all, l.workloads = l.all.Plus(requests), append(l.workloads, requests)
-		}
-		loads[pod.Spec.NodeName] = l
 	}
-	byName := map[string]Node{}
-	for _, node := range nodes {
-		n := Node{Name: node.Name, Created: node.CreationTimestamp.Time, Ready: kube.NodeReady(node), Allocatable: kube.ResourcesOf(node.Status.Allocatable), Resource: "memory"}
-		l := loads[node.Name]
-		room := n.Allocatable.Minus(l.ignored)
-		cpu, memory := l.all.Share(room)
-		if n.Utilization = memory; cpu > memory {
-			n.Utilization, n.Resource = cpu, "CPU"
+	return Pool{ScaleDown: down, Threshold: r.threshold, IgnoresDaemonSets: r.ignoreDaemonSets}, r, nil
+}
+
+// newSet also reports whether the autoscaler accepts the set's bounds. A missing one is zero.
+func newSet(ms machinev1.MachineSet) (Set, bool) {
+	set := Set{Name: ms.Name, Pool: ms.Labels[apis.MachinePoolLabel], Replicas: int(ptr.Deref(ms.Spec.Replicas, 1))}
+	set.Options = map[string]string{}
+	for key, value := range ms.Annotations {
+		if name, found := strings.CutPrefix(key, optionPrefix); found {
+			set.Options[name] = strings.ToLower(value)
 		}
-		cpu, memory = l.fixed.Share(room)
-		n.Idle, n.Workloads, n.Free = max(cpu, memory), l.workloads, room.Minus(l.all)
-		n.DaemonsSeen = l.daemonNamespaces != nil
-		for annotation := range node.Annotations {
-			for _, namespace := range daemonsBy[annotation] {
-				n.DaemonsSeen = n.DaemonsSeen && slices.Contains(l.daemonNamespaces, namespace)
-			}
-		}
-		byName[node.Name] = n
 	}
-	return byName
+	var minErr, maxErr error
+	set.Min, minErr = strconv.Atoi(cmp.Or(ms.Annotations[apis.MinSizeAnnotation], "0"))
+	set.Max, maxErr = strconv.Atoi(ms.Annotations[apis.MaxSizeAnnotation])
+	return set, minErr == nil && maxErr == nil && set.Min >= 0 && set.Max >= max(set.Min, 1)
+}
+
+// setOf is the name of a Machine's set, or empty.
+func setOf(machine machinev1.Machine) string {
+	if owner := metav1.GetControllerOfNoCopy(&machine); owner != nil && owner.Kind == evidence.MachineSets.Kind {
+		return owner.Name
+	}
+	return ""
+}
+
+// The options of a set that bear on scaling down. The autoscaler passes over a value that it cannot read.
+const (
+	thresholdOption    = "scaledownutilizationthreshold"
+	gpuThresholdOption = "scaledowngpuutilizationthreshold"
+	unneededOption     = "scaledownunneededtime"
+)
+
+func (s Set) fraction(option string) (float64, bool) {
+	value, err := strconv.ParseFloat(s.Options[option], 64)
+	return value, err == nil
+}
+
+// add counts a Machine, and weighs its node.
+func (s *Set) add(machine metav1.ObjectMeta, nodeRef *corev1.ObjectReference, w workers, r rules) {
+	s.Machines++
+	s.Leaving = s.Leaving || machine.DeletionTimestamp != nil
+	if machine.CreationTimestamp.After(s.Grown) {
+		s.Grown = machine.CreationTimestamp.Time
+	}
+	if own, set := s.fraction(thresholdOption); set {
+		r.threshold = own
+	}
+	if own, set := s.fraction(gpuThresholdOption); set {
+		r.gpuThreshold = own
+	}
+	switch {
+	case nodeRef == nil:
+	case w.nodes[nodeRef.Name] != nil:
+		n := w.weigh(w.nodes[nodeRef.Name], r)
+		s.Nodes, s.Leaving = append(s.Nodes, n), s.Leaving || n.Leaving
+	case machine.DeletionTimestamp == nil:
+		s.Unseen++
+	}
 }
 
 // Only returns the sets of one Hive pool.
@@ -230,9 +232,3 @@ func (p Pool) Spare() (nodes []Node) {
 	}
 	return nodes
 }
-
-// Removable reports a node under the threshold.
-func (p Pool) Removable(n Node) bool { return n.Utilization < p.Threshold }
-
-// Held reports a node that no workload's leaving could bring under the threshold.
-func (p Pool) Held(n Node) bool { return n.Idle >= p.Threshold }

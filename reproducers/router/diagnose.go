@@ -77,23 +77,33 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 	victims, many := recentVictims(events, staying, s.Now)
 	wanted, template, certain := wantedRouters(s, staying)
 	switch {
-	case !certain && (wanted == 0 || wanted == 1 && len(victims) > 0), wanted > 1 && len(routers) == 0:
+	case !certain && wanted <= 1, wanted > 1 && len(routers) == 0:
 		f := diagnosis.Found(diagnosis.Unknown, "The evidence lacks the default router's pods or its Deployment.")
 		f.Collect = []string{diagnosis.Command(evidence.Deployments), diagnosis.Command(evidence.Pods)}
 		// Pods of other namespaces were collected for some other question.
 		f.NotCovered = wanted == 0 && len(victims) == 0
 		return f
 	case wanted == 0:
-		return diagnosis.Found(diagnosis.Absent, "The cluster runs no default router.")
+		return diagnosis.Found(diagnosis.Absent, "The cluster runs no default router.").
+			RestingOn(evidence.In(apis.IngressNamespace, evidence.Deployments)...)
 	case wanted == 1:
-		return diagnosis.Found(diagnosis.Absent, "The default IngressController has one router, and the evictor needs two.")
+		return diagnosis.Found(diagnosis.Absent, "The default IngressController has one router, and the evictor needs two.").RestingOn()
 	}
 	// A victim on its way out still shows where the survivor's twin was put.
+	_, nodesErr := evidence.List[corev1.Node](s, evidence.Nodes)
+	blurred := errors.Is(nodesErr, evidence.ErrAmbiguous) ||
+		slices.ContainsFunc(routers, func(p corev1.Pod) bool { return diagnosis.Obfuscated(p.Spec.NodeName) })
 	sharing := slices.ContainsFunc(staying, func(a corev1.Pod) bool {
 		return slices.ContainsFunc(routers, func(b corev1.Pod) bool { return together(a, b) })
 	})
 	var f diagnosis.Finding
 	switch apart := keptApart(s, template, wanted); {
+	case sharing && blurred && apart != "":
+		return diagnosis.Found(diagnosis.Absent, "Obfuscation has made the nodes' names equal, but %s.", apart).RestingOn()
+	case sharing && blurred:
+		f = diagnosis.Found(diagnosis.Unknown, "Obfuscation has made the nodes' names equal, so the evidence cannot "+
+			"show whether routers share one. Use must-gather-clean's replacementType Consistent, which keeps them apart.")
+		f.Collect = []string{diagnosis.Command(evidence.Nodes), diagnosis.Command(evidence.Pods)}
 	case sharing && (many || len(victims) >= loopVictims):
 		f = diagnosis.Found(diagnosis.Present, "Events of the last hour name %d evicted routers that are gone, and routers still share a node.", len(victims))
 		if many {
@@ -107,7 +117,11 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 			f.Reason = "Routers share a node, so the ingress operator will evict one. Its events, which would show a loop, were not collected."
 		}
 	case apart != "":
-		return diagnosis.Found(diagnosis.Absent, "No two of the %d routers share a node, and %s.", wanted, apart)
+		f = diagnosis.Found(diagnosis.Absent, "No two of the %d routers share a node, and %s.", wanted, apart)
+		if certain && len(staying) >= wanted {
+			return f.RestingOn()
+		}
+		return f.RestingOn(evidence.In(apis.IngressNamespace, evidence.Pods)...)
 	default:
 		f = diagnosis.Found(diagnosis.AtRisk, "No two of the %d routers share a node now, but they are placed as for SingleReplica infrastructure, with nothing to keep them apart.", wanted)
 	}

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
@@ -24,14 +28,54 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 		return []diagnosis.Finding{diagnosis.LackingSubjects(err, Kinds...)}
 	}
 	if len(clusters) == 0 {
-		return []diagnosis.Finding{diagnosis.Found(diagnosis.Absent, "The cluster hosts no clusters.")}
+		return []diagnosis.Finding{diagnosis.NoSubjects(evidence.HostedClusters, "The cluster hosts no clusters.")}
 	}
 	seen := Evidence{Hub: e.Collect(ctx, evidence.In("", Kinds...)...)}
 	seen.Instances, seen.InstancesErr = instancesIn(ctx, e, seen.Hub, clusters)
+	hosted := newHub(Evidence{Hub: e.Collect(ctx,
+		evidence.In("", evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines)...)}).hosted()
 	for _, d := range Triage(seen) {
-		findings = append(findings, d.finding(seen))
+		f := d.finding(seen)
+		if i := slices.IndexFunc(hosted, func(c cluster) bool { return c.Namespace == d.Namespace && c.Name == d.Name }); i >= 0 {
+			f = hosted[i].supported(f)
+		}
+		findings = append(findings, f)
 	}
 	return findings
+}
+
+// supported lets an absent stand only on all of a running cluster's pools and Machines.
+func (c cluster) supported(f diagnosis.Finding) diagnosis.Finding {
+	available := c.condition(hyperv1.HostedClusterAvailable).Status == metav1.ConditionTrue
+	if f.Status != diagnosis.Absent || !available || c.DeletionTimestamp != nil {
+		return f.RestingOn()
+	}
+	machines := map[string]int32{}
+	for _, w := range c.hub.workers(c.controlPlane).items {
+		machines[w.Annotations[apis.NodePoolAnnotation]]++
+	}
+	var lacked []string
+	needed := evidence.In(c.Namespace, evidence.NodePools)
+	for _, pool := range c.hub.pools(c.Namespace).items {
+		key := pool.Namespace + "/" + pool.Name
+		wanted := ptr.Deref(pool.Spec.Replicas, pool.Status.Replicas)
+		if pool.Spec.ClusterName == c.Name && pool.DeletionTimestamp == nil && wanted > 0 {
+			needed = append(needed, evidence.In(c.controlPlane, evidence.CAPIMachines)...)
+			if machines[key] < wanted {
+				lacked = append(lacked, "some Machines of NodePool "+key)
+			}
+		}
+		delete(machines, key)
+	}
+	delete(machines, "")
+	for _, key := range slices.Sorted(maps.Keys(machines)) {
+		lacked = append(lacked, "NodePool "+key)
+	}
+	if lacked != nil {
+		f.Status, f.Reason = diagnosis.Unknown, "The evidence lacks "+strings.Join(lacked, "; ")+"."
+		f.Collect = []string{diagnosis.Command(evidence.CAPIMachines), diagnosis.Command(evidence.NodePools)}
+	}
+	return f.RestingOn(needed...)
 }
 
 func instancesIn(ctx context.Context, e diagnosis.Evidence, hub *evidence.Snapshot, clusters []hyperv1.HostedCluster) (all []aws.Instance, err error) {

@@ -16,6 +16,7 @@ const (
 	MCNodeFault       Row = "MC node fault"
 	MCNotNodes        Row = "MC, not nodes"
 	OneControlPlane   Row = "One control plane"
+	DataPlaneHosts    Row = "Data plane: hosts"
 	DataPlaneLaunch   Row = "Data plane: launch"
 	DataPlaneIgnition Row = "Data plane: ignition"
 	DataPlaneJoin     Row = "Data plane: join"
@@ -32,6 +33,9 @@ var advice = map[Row]struct{ where, remedy string }{
 		"Repair. Add capacity, or fix the storage, the images or the HyperShift operator."},
 	OneControlPlane: {"this cluster's control plane: neither the management cluster nor the data plane",
 		"Repair this one control plane, starting with the component named. The management cluster needs no replacing."},
+	DataPlaneHosts: {"the data plane: the agent namespace has no free host that the pool may take",
+		"Boot a host into discovery and approve it, or correct the pool's agentLabelSelector. " +
+			"The management cluster needs no replacing."},
 	DataPlaneLaunch: {"the data plane: instances do not launch or do not stay",
 		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing."},
 	DataPlaneIgnition: {"the data plane: instances run and never reach the ignition server",
@@ -47,7 +51,7 @@ var advice = map[Row]struct{ where, remedy string }{
 func (r Row) inManagementCluster() bool { return r == MCNodeFault || r == MCNotNodes }
 
 func (r Row) inDataPlane() bool {
-	return r == DataPlaneLaunch || r == DataPlaneIgnition || r == DataPlaneJoin
+	return r == DataPlaneHosts || r == DataPlaneLaunch || r == DataPlaneIgnition || r == DataPlaneJoin
 }
 
 // Diagnosis is the triage of one hosted cluster.

@@ -64,7 +64,7 @@ func (c cluster) explainLoops(d *Diagnosis) []string {
 	switch {
 	case len(loops) > 0:
 		return loops
-	case d.Row == Benign:
+	case d.Row == Benign, d.Row == DataPlaneHosts:
 		return []string{"They do not."}
 	case cmp.Or(c.Spec.Platform.Type, hyperv1.AWSPlatform) != hyperv1.AWSPlatform:
 		return []string{fmt.Sprintf("Unknown: the workers run on %s, and the triage reads only EC2's reasons.", c.Spec.Platform.Type)}

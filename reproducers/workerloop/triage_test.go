@@ -33,6 +33,7 @@ func TestEveryRowOfTheDecisionTable(t *testing.T) {
 		{"an approver that is down", hub().stuckWorker("a", time.Hour).deployment("a", machineApprover, 1, 0), OneControlPlane, "machine-approver has no available replica"},
 		{"instances that do not stay", hub().worker("a", time.Minute, fails("Ready", "InstanceTerminated", "")).ended("a", "Client.InvalidKMSKey.InvalidState"),
 			DataPlaneLaunch, "KMS key of its EBS volume"},
+		{"no host to take", hub().worker("a", time.Hour, fails("Ready", "NoSuitableAgents", "")), DataPlaneHosts, "Boot a host"},
 		{"ignition never reached", hub().stuckWorker("a", time.Hour).pool("a", fails("ReachedIgnitionEndpoint", "IgnitionNotReached", "")), DataPlaneIgnition, "console log"},
 		{"a worker that never joins", hub().stuckWorker("a", time.Hour).ended("a", "Client.UserInitiatedShutdown"), DataPlaneJoin, "only CloudTrail says who"},
 		{"lost nodes, and workers that fail to launch", hub().apiServerDown("a", lost, "").ended("a", "Client.VolumeLimitExceeded"), Both, "which no outage of an API server causes"},

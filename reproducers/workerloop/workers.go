@@ -45,7 +45,7 @@ func (c cluster) triageWorkers(d *Diagnosis) Row {
 			rows = append(rows, Unknown)
 		}
 	}
-	for _, row := range []Row{MCNodeFault, MCNotNodes, OneControlPlane, DataPlaneLaunch, DataPlaneIgnition, DataPlaneJoin, Unknown} {
+	for _, row := range []Row{MCNodeFault, MCNotNodes, OneControlPlane, DataPlaneHosts, DataPlaneLaunch, DataPlaneIgnition, DataPlaneJoin, Unknown} {
 		if slices.Contains(rows, row) {
 			return row
 		}
@@ -76,6 +76,8 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 	case slices.ContainsFunc(stuck, func(w worker) bool { return w.Status.NodeRef != nil }):
 		d.lacks("why a Node that had joined is unhealthy: read it in the guest")
 		return Unknown
+	case awaitsAHost(stuck, machines):
+		return DataPlaneHosts
 	case !launched && c.hub.operatorDown(d):
 		return MCNotNodes
 	case !launched:
@@ -93,6 +95,16 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 	}
 	d.lacks("the ReachedIgnitionEndpoint condition of NodePool %s", pool.Name)
 	return Unknown
+}
+
+// awaitsAHost goes by the pool's summary only without a Machine to read.
+func awaitsAHost(stuck []worker, summary metav1.Condition) bool {
+	says := func(c metav1.Condition) bool {
+		return c.Status == metav1.ConditionFalse && strings.Contains(c.Reason+c.Message, "NoSuitableAgents")
+	}
+	return len(stuck) == 0 && says(summary) || slices.ContainsFunc(stuck, func(w worker) bool {
+		return says(w.condition("InfrastructureReady")) || says(w.condition("Ready"))
+	})
 }
 
 func launchFailure(pool hyperv1.NodePool, workers []worker) string {

@@ -39,9 +39,9 @@ func arguments(spec apis.ClusterAutoscalerSpec, platform string) []string {
 		"--leader-elect-lease-duration=137s", "--leader-elect-renew-deadline=107s", "--leader-elect-retry-period=26s",
 		"--max-bulk-soft-taint-count=0", fmt.Sprintf("--v=%d", ptr.Deref(spec.LogVerbosity, 1)),
 		"--kube-api-content-type=application/json", // 4.22's operator adds this, and every earlier autoscaler takes it
-		fmt.Sprintf("--scale-down-enabled=%t", spec.ScaleDown.Enabled),
+		fmt.Sprintf("--scale-down-enabled=%t", spec.ScaleDownInEffect().Enabled),
 	}
-	down := spec.ScaleDown
+	down := spec.ScaleDownInEffect()
 	for _, option := range []struct{ flag, value string }{
 		{"delay-after-add", down.DelayAfterAdd}, {"delay-after-delete", down.DelayAfterDelete}, {"delay-after-failure", down.DelayAfterFailure},
 		{"unneeded-time", down.UnneededTime}, {"utilization-threshold", down.UtilizationThreshold},

@@ -68,7 +68,7 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 	}
 	return spoke.Ensure(ctx, &apis.ClusterAutoscaler{
 		ObjectMeta: metav1.ObjectMeta{Name: "default"},
-		Spec:       apis.ClusterAutoscalerSpec{ScaleDown: apis.ScaleDown{Enabled: true}, BalanceSimilarNodeGroups: new(true)},
+		Spec:       apis.ClusterAutoscalerSpec{ScaleDown: &apis.ScaleDown{Enabled: true}, BalanceSimilarNodeGroups: new(true)},
 	})
 }
 

@@ -1,0 +1,222 @@
+package autoscaler
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+)
+
+// This file weighs a node by the rules of the autoscaler of 4.18 to 4.22.
+
+const (
+	disabledAnnotation = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
+	deletingTaint      = "ToBeDeletedByClusterAutoscaler"
+	gpuLabel           = "cluster-api/accelerator"
+
+	defaultPriorityCutoff = -10
+
+	// The minor versions of Kubernetes in 4.20 and 4.22.
+	kube420, kube422 = 33, 35
+)
+
+// gpuResources are in the order in which 4.22 tries them. Earlier versions know only the first.
+var gpuResources = []corev1.ResourceName{
+	"nvidia.com/gpu", "habana.ai/gaudi", "gpu.intel.com/xe", "amd.com/gpu", "microsoft.com/directx",
+}
+
+var resourceSlices = evidence.NewKind("resource.k8s.io", "v1", "ResourceSlice", "resourceslices")
+
+// daemonsBy has the namespaces whose DaemonSets run on any node with an annotation.
+var daemonsBy = map[string][]string{
+	"machineconfiguration.openshift.io/state": {
+		"openshift-machine-config-operator", "openshift-dns", "openshift-monitoring",
+	},
+	"k8s.ovn.org/node-subnets": {"openshift-ovn-kubernetes"},
+}
+
+// Node is a worker and how full the autoscaler takes it to be.
+type Node struct {
+	Name        string
+	Created     time.Time
+	Ready       bool
+	Allocatable kube.Resources
+	// Utilization is the share of its GPUs or else the larger of the CPU and memory shares. Resource says which.
+	Utilization float64
+	Resource    string
+	// Idle is the utilization with only the pods that every node runs.
+	Idle float64
+	// Threshold is the one for this node. From 4.22, a node that is exactly at it may go too.
+	Threshold   float64
+	AtThreshold bool
+	// Exempt says why the node's requests decide nothing, and Blocker names a pod that may not be evicted.
+	Exempt, Blocker string
+	// Leaving reports a node that the autoscaler is removing.
+	Leaving bool
+	// Workloads are the requests of the pods that would have to move, and Free is the room left for others'.
+	Workloads []kube.Resources
+	Free      kube.Resources
+	// Unweighed says what the snapshot plainly lacks to tell what DaemonSets take.
+	Unweighed string
+}
+
+func (n Node) under(share float64) bool {
+	return share < n.Threshold || n.AtThreshold && share == n.Threshold
+}
+
+// Removable reports a node that the threshold lets go.
+func (n Node) Removable() bool { return n.Exempt == "" && n.under(n.Utilization) }
+
+// Held reports a node that no workload's leaving could bring under the threshold.
+func (n Node) Held() bool { return n.Exempt == "" && !n.under(n.Idle) }
+
+// rules are the settings that apply to one set's nodes.
+type rules struct {
+	threshold, gpuThreshold float64
+	priorityCutoff          int32
+	ignoreDaemonSets        bool
+	// keepLocalStorage makes a pod with local storage block its node's removal.
+	keepLocalStorage bool
+}
+
+// workers is a cluster's nodes with what runs on them.
+type workers struct {
+	now   time.Time
+	nodes map[string]*corev1.Node
+	pods  map[string][]pod
+	// devices has the nodes that publish devices for dynamic allocation.
+	devices map[string]bool
+	// minor is that of the newest kubelet, which stands for the autoscaler's.
+	minor uint
+}
+
+func readWorkers(s *evidence.Snapshot) (workers, error) {
+	w := workers{now: s.Now, nodes: map[string]*corev1.Node{}, pods: map[string][]pod{}, devices: map[string]bool{}}
+	nodes, nodesErr := evidence.List[corev1.Node](s, evidence.Nodes)
+	for i, node := range nodes {
+		w.nodes[node.Name] = &nodes[i]
+		if v, err := version.ParseGeneric(node.Status.NodeInfo.KubeletVersion); err == nil {
+			w.minor = max(w.minor, v.Minor())
+		}
+	}
+	podsErr := evidence.Each(s, evidence.Pods, func(p *corev1.Pod) {
+		if node := p.Spec.NodeName; p.Status.Phase != corev1.PodSucceeded && p.Status.Phase != corev1.PodFailed {
+			w.pods[node] = append(w.pods[node], w.readPod(p))
+			w.devices[node] = w.devices[node] || p.Spec.ResourceClaims != nil
+		}
+	})
+	// Few collections have these. Without them, a pod's claim gives such a node away.
+	published, _ := evidence.List[struct {
+		Spec struct {
+			NodeName string `json:"nodeName"`
+		} `json:"spec"`
+	}](s, resourceSlices)
+	for _, slice := range published {
+		w.devices[slice.Spec.NodeName] = true
+	}
+	return w, errors.Join(nodesErr, podsErr)
+}
+
+// gpu returns the one resource that a node with a GPU is weighed by, or "".
+func (w workers) gpu(node *corev1.Node) corev1.ResourceName {
+	for i, name := range gpuResources {
+		if amount := node.Status.Allocatable[name]; !amount.IsZero() && (i == 0 || w.minor >= kube422) {
+			return name
+		}
+	}
+	if _, labelled := node.Labels[gpuLabel]; labelled {
+		return gpuResources[0]
+	}
+	return ""
+}
+
+// load is the requests of a node's pods. Ignored DaemonSets come off what the node can allocate.
+type load struct{ all, fixed, ignored corev1.ResourceList }
+
+func add(total, more corev1.ResourceList) {
+	for name, amount := range more {
+		sum := total[name]
+		sum.Add(amount)
+		total[name] = sum
+	}
+}
+
+func (l load) share(requests corev1.ResourceList, node *corev1.Node, name corev1.ResourceName) float64 {
+	requested, allocatable, ignored := requests[name], node.Status.Allocatable[name], l.ignored[name]
+	if room := allocatable.MilliValue() - ignored.MilliValue(); room > 0 {
+		return float64(requested.MilliValue()) / float64(room)
+	}
+	return 0
+}
+
+func (w workers) weigh(node *corev1.Node, r rules) Node {
+	n := Node{
+		Name: node.Name, Created: node.CreationTimestamp.Time, Ready: kube.NodeReady(*node),
+		Allocatable: kube.ResourcesOf(node.Status.Allocatable), Threshold: r.threshold, AtThreshold: w.minor >= kube422,
+		Leaving: slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == deletingTaint }),
+	}
+	l := load{corev1.ResourceList{}, corev1.ResourceList{}, corev1.ResourceList{}}
+	for _, p := range w.pods[node.Name] {
+		switch {
+		case p.priority != nil && *p.priority < r.priorityCutoff:
+		case p.daemon && r.ignoreDaemonSets:
+			add(l.ignored, p.requests)
+		case p.longTerminating:
+		case p.daemon || p.static:
+			add(l.all, p.requests)
+			add(l.fixed, p.requests)
+		default:
+			add(l.all, p.requests)
+			n.Workloads = append(n.Workloads, kube.ResourcesOf(p.requests))
+			if n.Blocker == "" && (p.pinned || p.localStorage && r.keepLocalStorage) {
+				n.Blocker = p.namespace + "/" + p.name
+			}
+		}
+	}
+	n.Free = n.Allocatable.Minus(kube.ResourcesOf(l.ignored)).Minus(kube.ResourcesOf(l.all))
+	weighed, gpu := []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceCPU}, w.gpu(node)
+	if gpu != "" {
+		weighed, n.Threshold = []corev1.ResourceName{gpu}, r.gpuThreshold
+	}
+	for i, name := range weighed {
+		if share := l.share(l.all, node, name); i == 0 || share > n.Utilization {
+			n.Utilization, n.Resource = share, strings.Replace(string(name), "cpu", "CPU", 1)
+		}
+		n.Idle = max(n.Idle, l.share(l.fixed, node, name))
+	}
+	switch gpus := node.Status.Allocatable[gpu]; {
+	case node.Annotations[disabledAnnotation] == "true":
+		n.Exempt = "it has the annotation " + disabledAnnotation
+	case w.minor >= kube422 && w.devices[node.Name] && gpus.IsZero():
+		n.Exempt = "it is weighed by its dynamically allocated devices alone"
+		if slices.ContainsFunc(w.pods[node.Name], func(p pod) bool { return p.daemon && p.claimsDevices }) {
+			n.Unweighed = "how many of its devices its DaemonSets claim"
+		}
+	case n.Allocatable.MilliCPU == 0 || n.Allocatable.Memory == 0:
+		n.Unweighed = "what it can allocate"
+	case !w.daemonsSeen(node):
+		n.Unweighed = "some of its DaemonSet pods"
+	}
+	return n
+}
+
+func (w workers) daemonsSeen(node *corev1.Node) bool {
+	var namespaces []string
+	for _, p := range w.pods[node.Name] {
+		if p.daemon {
+			namespaces = append(namespaces, p.namespace)
+		}
+	}
+	for annotation := range node.Annotations {
+		if slices.ContainsFunc(daemonsBy[annotation], func(ns string) bool { return !slices.Contains(namespaces, ns) }) {
+			return false
+		}
+	}
+	return namespaces != nil
+}
