@@ -32,7 +32,8 @@ func openBrowser(t *testing.T) *browser {
 		t.Skip("needs chromium on PATH, or its path in REPRO_TEST_CHROMIUM")
 	}
 	cmd := exec.Command(program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1200,900",
+		"--disable-component-update", "--disable-sync",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1200,900",
 		"--remote-debugging-pipe", "--user-data-dir="+t.TempDir())
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
@@ -124,7 +125,8 @@ func (b *browser) show(document string) {
 
 func (b *browser) resize(width int) {
 	b.t.Helper()
-	b.do("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false})
+	b.do("Emulation.setDeviceMetricsOverride",
+		params{"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false})
 	b.until(`innerWidth === %d`, width)
 	b.settle()
 }
@@ -141,7 +143,8 @@ func (b *browser) until(format string, args ...any) {
 	b.t.Helper()
 	condition := fmt.Sprintf(format, args...)
 	if !eval[bool](b, `new Promise(done => {
-		const end = Date.now() + 30e3, look = () => (%s) ? done(true) : Date.now() > end ? done(false) : setTimeout(look, 5);
+		const end = Date.now() + 30e3,
+			look = () => (%s) ? done(true) : Date.now() > end ? done(false) : setTimeout(look, 5);
 		look();
 	})`, condition) {
 		b.t.Fatalf("never true: %s", condition)
@@ -169,7 +172,8 @@ func (b *browser) spoken(selector string) string {
 	type tree struct {
 		Nodes []struct{ Name struct{ Value string } }
 	}
-	return call[tree](b, "Accessibility.getPartialAXTree", params{"objectId": node.Result.ObjectID, "fetchRelatives": false}).
+	return call[tree](b, "Accessibility.getPartialAXTree",
+		params{"objectId": node.Result.ObjectID, "fetchRelatives": false}).
 		Nodes[0].Name.Value
 }
 
@@ -188,7 +192,8 @@ func eval[T any](b *browser, format string, args ...any) T {
 		Result           struct{ Value T }
 		ExceptionDetails json.RawMessage
 	}](b, "Runtime.evaluate", params{"returnByValue": true, "awaitPromise": true,
-		"expression": `{ const $$ = s => [...(frames[0] ?? window).document.querySelectorAll(s)]; ` + fmt.Sprintf(format, args...) + ` }`})
+		"expression": `{ const $$ = s => [...(frames[0] ?? window).document.querySelectorAll(s)]; ` +
+			fmt.Sprintf(format, args...) + ` }`})
 	if reply.ExceptionDetails != nil {
 		b.t.Fatalf("%s: %s", format, reply.ExceptionDetails)
 	}

@@ -67,7 +67,7 @@ func (m *matrix) addDetails() {
 		if len(wanted) == 0 {
 			continue
 		}
-		// A run that has gone or moved on since the first reading keeps its marks, and the page says that it has no more.
+		// A run that has gone or moved on since the first reading keeps only its marks.
 		run, _ := outline.reread()
 		for _, w := range wanted {
 			mark := w.cell.marks[w.mark]

@@ -48,7 +48,8 @@ func TestHistoryInChromium(t *testing.T) {
 	server := httptest.NewServer(http.FileServer(http.Dir(root)))
 	t.Cleanup(server.Close)
 	for name, url := range map[string]string{
-		"file": "file://" + root + "/alone.html", "server": server.URL + "/alone.html", "Spyglass": server.URL + "/framed.html",
+		"file": "file://" + root + "/alone.html", "server": server.URL + "/alone.html",
+		"Spyglass": server.URL + "/framed.html",
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.t = t
@@ -84,8 +85,9 @@ func contains(t *testing.T, text string, wanted ...string) {
 func checkBadNewsStays(t *testing.T, b *browser) {
 	equal(t, b.texts(".news li .badge"), []string{"✕regression", "!crashed"})
 	contains(t, b.texts(".news li")[1], "9 days old", "panic: no routers")
-	equal(t, b.texts(".totals .badge"), []string{"✕1 regression", "!1 crashed", "●50 reproduced, known", "○1 not on record",
-		"✓97 not reproduced", "✓1 not reproduced"})
+	equal(t, b.texts(".totals .badge"),
+		[]string{"✕1 regression", "!1 crashed", "●50 reproduced, known", "○1 not on record",
+			"✓97 not reproduced", "✓1 not reproduced"})
 	contains(t, b.texts(cellOf(1))[0], "REGRESSION", "9 days old · skipped since")
 	equal(t, b.texts(cellOf(5)+":not(.good) b"), []string{"○not reproduced"})
 }
@@ -104,14 +106,17 @@ func checkChangesAreTraceable(t *testing.T, b *browser) {
 
 func checkCellsSayWhatWasTested(t *testing.T, b *browser) {
 	equal(t, b.texts(cellOf(2)+":is(.alarm, .rehearsal) .tested"),
-		[]string{"real 2026-02-20-230000", "rehearsal 2026-03-01-230000"})
-	contains(t, b.spoken(".cell"), "bug-00 report: reproduced", "real build on a live hub", "4.18.0-0.nightly-2026-03-01-230000")
-	contains(t, b.spoken(".dot.rehearsal"), "not reproduced", "rehearsal", "4.18.0-0.nightly-2026-02-21-230000", "run 20260222")
+		[]string{"real, 2026-02-20-230000", "rehearsal, 2026-03-01-230000"})
+	contains(t, b.spoken(".cell"), "bug-00 report: reproduced", "real build on a live hub",
+		"4.18.0-0.nightly-2026-03-01-230000")
+	contains(t, b.spoken(".dot.rehearsal"), "not reproduced", "rehearsal",
+		"4.18.0-0.nightly-2026-02-21-230000", "run 20260222")
 }
 
 func checkLastStepShows(t *testing.T, b *browser) {
 	openResult(b, cellOf(7))
-	equal(t, eval[[]string](b, `$$(".final").filter(node => node.offsetWidth > 20).map(node => node.textContent)`), []string{"4", "3"})
+	equal(t, eval[[]string](b, `$$(".final").filter(node => node.offsetWidth > 20).map(node => node.textContent)`),
+		[]string{"4", "3"})
 	b.screenshot("result")
 	goBack(b)
 }
@@ -134,8 +139,10 @@ func checkKeyboardCopies(t *testing.T, b *browser) {
 
 // inView reports whether all of the first element that matches is in the window.
 func inView(b *browser, selector string) bool {
-	return eval[bool](b, `const box = $$(%q)[0].getBoundingClientRect(), down = frames[0]?.frameElement.getBoundingClientRect().y ?? 0;
-		box.width > 0 && box.left >= 0 && box.right <= innerWidth && down + box.top >= -1 && down + box.bottom <= innerHeight`, selector)
+	return eval[bool](b, `const box = $$(%q)[0].getBoundingClientRect(),
+		down = frames[0]?.frameElement.getBoundingClientRect().y ?? 0;
+		box.width > 0 && box.left >= 0 && box.right <= innerWidth &&
+			down + box.top >= -1 && down + box.bottom <= innerHeight`, selector)
 }
 
 func checkWidths(t *testing.T, b *browser) {
@@ -169,7 +176,8 @@ func checkAddresses(t *testing.T, b *browser, url string) {
 	}
 
 	address := eval[string](b, `$$(".news li a")[0].href`)
-	equal(t, []string{address}, []string{url + "#result/20260221-000000/bug-01/report/4.18.0-0.nightly-2026-02-20-230000/1"})
+	equal(t, []string{address},
+		[]string{url + "#result/20260221-000000/bug-01/report/4.18.0-0.nightly-2026-02-20-230000/1"})
 	b.visit(address)
 	contains(t, b.texts(".opened .result")[0], "bug-01 report", "run 20260221-000000", "REGRESSION")
 	evidence := eval[string](b, `$$(".evidence a")[0].href`)

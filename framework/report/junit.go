@@ -110,7 +110,8 @@ func news(r verdict.Result, reason string) (line string) {
 	case verdict.ApparentlyFixed:
 		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
 	default:
-		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(), cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
+		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(),
+			cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
 	}
 	if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
 		line += "; " + unlisted

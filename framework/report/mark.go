@@ -85,7 +85,8 @@ func kindOf(r verdict.Result) kind {
 
 // byTodaysRules judges anew a result of the first release, which passed any verdict on a build that is not on record.
 func byTodaysRules(r verdict.Result) verdict.Result {
-	if r.Outcome == "" || r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion && r.Watched == nil {
+	passedUnplaced := r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion
+	if r.Outcome == "" || passedUnplaced && r.Watched == nil {
 		r.Outcome = verdict.ExpectKnown.Outcome(r.Verdict, cmp.Or(r.Expectation, verdict.UnknownVersion))
 	}
 	return r
@@ -98,6 +99,9 @@ func markOf(r verdict.Result, index int) mark {
 		if evidence = escapePath(r.Evidence); r.Release != "" {
 			evidence = strings.ReplaceAll(evidence, r.Release, releaseHole)
 		}
+	}
+	if r.ResolvedRelease == r.Release {
+		r.ResolvedRelease = ""
 	}
 	return mark{
 		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
@@ -112,7 +116,8 @@ func parts(r verdict.Result) string {
 	for _, c := range r.Components {
 		if c.Name == r.FaultyComponent && c.Source != verdict.StandIn {
 			digest := strings.TrimPrefix(c.Digest, "sha256:")
-			names = append(names, strings.Join(strings.Fields(c.Name+" "+c.Version+" "+digest[:min(8, len(digest))]), " "))
+			words := strings.Fields(c.Name + " " + c.Version + " " + digest[:min(8, len(digest))])
+			names = append(names, strings.Join(words, " "))
 		}
 	}
 	for _, c := range r.HubOperators {

@@ -32,7 +32,8 @@ func TestMergeOrdersByTimeAndKeepsTheFullestCopyOfARun(t *testing.T) {
 	store(t, filepath.Join(root, "c-bare"), night(3, 1), false)
 	store(t, filepath.Join(root, "d #1/earlier/1_x"), night(3, 1), true)
 	_, m := merge(t, filepath.Join(root, "pages"), root, filepath.Join(root, "c-bare", ResultsFile))
-	equal(t, []string{m.Runs[0].Folder, m.Runs[len(m.Runs)-1].Folder}, []string{"./../d%20%231/earlier/1_x", "./../a/step"})
+	equal(t, []string{m.Runs[0].Folder, m.Runs[len(m.Runs)-1].Folder},
+		[]string{"./../d%20%231/earlier/1_x", "./../a/step"})
 	equal(t, m.Evidence, []evidence{{"evidence/bug-00/{}_1/report", false}, {"evidence/bug-00/{}_1/report", true}})
 	if _, err := Merge(root, root, t.TempDir()); err == nil || !strings.Contains(err.Error(), "holds no results.json") {
 		t.Errorf("an empty folder gave %v", err)

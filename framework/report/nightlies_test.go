@@ -36,18 +36,20 @@ func store(t testing.TB, dir string, stored Run, withEvidence bool) {
 	}
 }
 
-// night is a run of some bugs on that day's nightlies of five streams. Every third bug is known, and the rest are fixed.
+// night is a run of some bugs on that day's nightlies of five streams. Every third is known, the rest fixed.
 func night(day, bugs int) Run {
 	stored := run(day)
 	stored.RunID = stored.StartedAt.Format("20060102-150405")
 	for bug := range bugs {
 		for minor := 18; minor <= 22; minor++ {
-			nightly := fmt.Sprintf("4.%d.0-0.nightly-%s", minor, stored.StartedAt.Add(-time.Hour).Format("2006-01-02-150405"))
+			nightly := fmt.Sprintf("4.%d.0-0.nightly-%s", minor,
+				stored.StartedAt.Add(-time.Hour).Format("2006-01-02-150405"))
 			r := result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
 			if bug%3 == 0 {
 				r = result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
 			}
-			r.Title, r.JobURL = "A pool stays at 12 workers after its load is gone", "https://prow.invalid/"+stored.RunID
+			r.Title, r.JobURL = "A pool stays at 12 workers after its load is gone",
+				"https://prow.invalid/"+stored.RunID
 			r.Evidence = filepath.Join(EvidenceDir, r.Bug, nightly+"_1", r.Case)
 			stored.Results = append(stored.Results, r)
 		}
@@ -67,6 +69,8 @@ func heavyNight(day int) Run {
 		if i%5 == 0 {
 			turn(r, []verdict.Verdict{verdict.Reproduced, verdict.NotReproduced}[day%2])
 		}
+		r.ResolvedRelease = r.Release
+		r.HubOperators = []verdict.Component{{Name: "mce", Version: fmt.Sprint("2.", 8+i%4)}}
 		r.Reason = strings.Repeat("a node is over the threshold; ", 20)
 		for at := range 36 {
 			r.Timeline = append(r.Timeline, verdict.Span{Chart: "States of each host", Lane: fmt.Sprint("host-", at%4),

@@ -118,10 +118,12 @@ func goBack(b *browser) {
 func checkOverview(t *testing.T, b *browser) {
 	equal(t, b.texts(".news li .badge"), []string{"✕regression", "★apparently fixed", "?infrastructure"})
 	equal(t, b.texts(".totals .badge"), []string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
+
 		"–1 skipped", "✕1 regression"})
 	equal(t, b.texts(".matrix .release"), []string{"4.21", "4.22"})
 	equal(t, b.texts(".matrix .cell"), []string{"✓holdsas expectedreal", "●reproducedknownreal",
-		"✕reproducedREGRESSIONrehearsal", "★not reproducedAPPARENTLY FIXEDreal", "?inconclusiveat provisionreal", "–skippedreal"})
+		"✕reproducedREGRESSIONrehearsal", "★not reproducedAPPARENTLY FIXEDreal", "?inconclusiveat provisionreal",
+		"–skippedreal"})
 	equal(t, b.texts(".matrix .dot"), []string{"✓", "✓"})
 	checkNothingOverflows(t, b)
 }
@@ -129,14 +131,16 @@ func checkOverview(t *testing.T, b *browser) {
 func checkNothingOverflows(t *testing.T, b *browser) {
 	t.Helper()
 	equal(t, eval[[]string](b, `$$("html, .panel, .matrix, .matrix td, .cell")
-		.filter(node => node.scrollWidth > node.clientWidth + 1).slice(0, 3).map(node => node.tagName + "." + node.className)`), nil)
+		.filter(node => node.scrollWidth > node.clientWidth + 1).slice(0, 3)
+			.map(node => node.tagName + "." + node.className)`), nil)
 	if eval[bool](b, `const root = $$("html")[0]; !!frames[0] && root.scrollHeight > root.clientHeight + 1`) {
 		t.Error("the page is higher than Spyglass's frame, which cannot scroll")
 	}
 }
 
 func checkMarkupStaysText(t *testing.T, b *browser) {
-	for _, selector := range []string{".subject small", ".title", ".expected", ".actual", ".reason", ".command", "figcaption",
+	for _, selector := range []string{".subject small", ".title", ".expected", ".actual", ".reason", ".command",
+		"figcaption",
 		".lane", ".bar", ".more summary", ".plain td", "dd"} {
 		if !slices.Contains(b.texts(selector), markup) {
 			t.Errorf("no %s has the message as it was written: %q", selector, b.texts(selector))
@@ -149,7 +153,8 @@ func checkMarkupStaysText(t *testing.T, b *browser) {
 
 // shares gives the width of each element, in percent of its parent's.
 func shares(b *browser, selector string) []int {
-	return eval[[]int](b, `$$(%q).map(node => Math.round(100 * node.getBoundingClientRect().width / node.parentNode.clientWidth))`, selector)
+	return eval[[]int](b, `$$(%q)
+		.map(node => Math.round(100 * node.getBoundingClientRect().width / node.parentNode.clientWidth))`, selector)
 }
 
 func checkPictures(t *testing.T, b *browser) {
@@ -176,7 +181,8 @@ func checkColours(t *testing.T, b *browser) {
 	// The worst contrast of any verdict with its background, by WCAG's formula, and whether the page is dark.
 	const measure = `const luminance = colour => colour.match(/\d+/g).slice(0, 3).map(v => v / 255).map(v => v <= .04045 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
 			.reduce((sum, v, i) => sum + v * [.2126, .7152, .0722][i], .05);
-		const ratios = $$("body, .cell, .badge, .dot").map(node => getComputedStyle(node)).map(style => luminance(style.color) / luminance(style.backgroundColor));
+		const ratios = $$("body, .cell, .badge, .dot").map(node => getComputedStyle(node))
+			.map(style => luminance(style.color) / luminance(style.backgroundColor));
 		({Contrast: Math.min(...ratios.map(r => Math.max(r, 1 / r))), Dark: ratios[0] > 1})`
 	for _, scheme := range []string{"dark", "light"} {
 		b.do("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})

@@ -14,7 +14,8 @@ import (
 func TestReportKeepsResultsAndOwnsUpToDamagedOnes(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
 	const results = `{"schemaVersion": 1, "results": [{"bug": "leak", "case": "report", "verdict": "skipped"}]}`
-	whole, damaged, page := filepath.Join(dir, "whole.json"), filepath.Join(dir, "cut.json"), filepath.Join(dir, "page.html")
+	whole, damaged := filepath.Join(dir, "whole.json"), filepath.Join(dir, "cut.json")
+	page := filepath.Join(dir, "page.html")
 	g.Expect(os.WriteFile(whole, []byte(results), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(damaged, []byte(results[:30]), 0o600)).To(Succeed())
 	merge := func(args ...string) error {

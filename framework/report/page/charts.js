@@ -61,7 +61,8 @@ function stateLane(spans, scale, keys) {
 function stepLane(spans, scale, most) {
   const height = span => ({height: percent(0.9 * span.label / most)}), last = byStart(spans).at(-1);
   const steps = spans.map(span => place(el("div.step", el("span", span.label)), span, scale, height(span)));
-  const final = set(el(last.symptom ? "div.final.symptom" : "div.final", last.label), {title: "at the end"}, height(last));
+  const final = set(el(last.symptom ? "div.final.symptom" : "div.final", last.label),
+    {title: "at the end"}, height(last));
   return set(track(scale, steps, final), {}, {height: "54px"});
 }
 
@@ -117,7 +118,8 @@ function timeChart(title, spans) {
   const spansOf = steps => lanes.flatMap(([, own]) => isSteps(own) === steps ? own : []);
   const counts = spansOf(true), others = spansOf(false), keys = keysOf(others);
   const name = shortener(lanes.map(([lane]) => lane)), most = Math.max(1, ...counts.map(span => +span.label));
-  const draw = own => isSteps(own) ? stepLane(own, scale, most) : gates ? gateLane(own[0], scale) : stateLane(own, scale, keys);
+  const draw = own =>
+    isSteps(own) ? stepLane(own, scale, most) : gates ? gateLane(own[0], scale) : stateLane(own, scale, keys);
   if (others.length === 0) lanes.sort(([a], [b]) => a.localeCompare(b));
   // Lanes named "node / pod" are gathered under their node.
   const groups = groupBy(lanes, ([lane]) => lane.includes(" / ") && !gates ? lane.split(" / ")[0] : "");

@@ -18,7 +18,8 @@ function newsItem(item) {
 }
 
 function totals() {
-  const name = mark => ({known: "reproduced, known", infrastructure: "inconclusive", "as-expected": mark.word})[mark.kind];
+  const name = mark =>
+    ({known: "reproduced, known", infrastructure: "inconclusive", "as-expected": mark.word})[mark.kind];
   const line = ([rehearsal, marks]) => el("p.totals",
     el("b", rehearsal ? count(marks.length, "rehearsal") : `${count(marks.length, "result")} of real builds`), " ",
     groupBy(marks.sort(byUrgency), mark => name(mark) || mark.kind)
@@ -28,20 +29,22 @@ function totals() {
 
 function news() {
   const list = items => el("ul", items.map(newsItem));
-  return el("section.panel.news", el("h2", data.news.length ? "Needs attention" : "No result contradicts the record"),
-    totals(),
+  return el("section.panel.news",
+    el("h2", data.news.length ? "Needs attention" : "No current result contradicts the record"), totals(),
     groupBy(data.news, item => item.kind).map(([kind, items]) => firstFew(items, 3, spaced(kind), list)),
     current.some(mark => mark.kind === "not-on-record") &&
       el("p.note", "Not on record is neither a pass nor a failure: bug.yaml cannot place that build."),
     current.some(mark => mark.cell.rehearsal) && el("p.note",
-      "In a rehearsal a stand-in played the component at fault, which proves the spec and says nothing about a build."));
+      "In a rehearsal a stand-in played the component at fault, " +
+      "which proves the spec and says nothing about a build."));
 }
 
 function changeList(changes) {
   const end = (word, mark) => el("p", el("span.dim", word), " ", link(mark, "a", spaced(mark.word)),
     share(mark) && ` in ${share(mark)}`, ` on ${buildName(mark)} `, el("span.dim", `in ${runName(mark)}`));
   const item = ({from, to}) => el("li.change",
-    el("b", subject(to)), " ", el("span.dim", dotted(setting(to.cell), to.cell.setup)), end("was", from), end("then", to));
+    el("b", subject(to)), " ", el("span.dim", dotted(setting(to.cell), to.cell.setup)),
+      end("was", from), end("then", to));
   const newestFirst = [...changes].sort((a, b) => b.to.order - a.to.order);
   return firstFew(newestFirst, 3, "earlier changes", some => el("ul", some.map(item)));
 }
@@ -69,7 +72,7 @@ function matrixCell(cell) {
   return el("td", el("small.column", cell.column),
     named(mark, "a.cell", el("b", sign(mark), spaced(mark.word)),
       el("small", dotted(mark.standing, share(mark))),
-      el("small.tested", cell.rehearsal ? "rehearsal" : "real", shortBuild(mark).map(part => [" ", el("span", part)])),
+      el("small.tested", cell.rehearsal ? "rehearsal" : "real", shortBuild(mark).map(part => [", ", el("span", part)])),
       stale && el("small.age", stale)),
     cell.attempts.length > 1 && el("div.history", cell.attempts.slice(-14).map(dot)));
 }
@@ -82,7 +85,8 @@ function matrix() {
   const body = ([bug, cells]) => {
     const rows = groupBy(cells, cell => cell.case).flatMap(([, own]) =>
       groupBy(own.sort((a, b) => a.rehearsal - b.rehearsal), cell => dotted(setting(cell), cell.setup)));
-    const heading = set(el("th.subject", el("b", bug), el("small", titleOf(cells))), {rowSpan: rows.length, scope: "rowgroup"});
+    const heading = set(el("th.subject", el("b", bug), el("small", titleOf(cells))),
+      {rowSpan: rows.length, scope: "rowgroup"});
     return el("tbody", rows.map(([, own], i) => el("tr", i === 0 && heading,
       set(el("th.case", rowName(own[0])), {scope: "row"}),
       data.columns.map(column => matrixCell(own.find(cell => cell.column === column))))));
@@ -95,7 +99,8 @@ function matrix() {
 // Where the columns do not fit side by side, a row's cells wrap under its name.
 function fitMatrix() {
   const table = document.querySelector(".matrix"), rowNames = 370, column = 128;
-  if (table.offsetParent) table.classList.toggle("stacked", table.parentNode.clientWidth < rowNames + column * data.columns.length);
+  if (table.offsetParent) table.classList.toggle("stacked",
+    table.parentNode.clientWidth < rowNames + column * data.columns.length);
 }
 
 // A run's own page goes on to each bug's most urgent result, and any page to the gates of its life cycles.

@@ -37,7 +37,8 @@ function watched({seconds, compressed}) {
 
 function facts(mark) {
   const result = mark.detail || {}, job = jobLink(mark.run, mark.run.jobURL);
-  const timing = t => el("li", `${t.name}: `, el("b", duration(t.seconds)), t.compressed && " (on the lab's shortened clock)");
+  const timing = t =>
+    el("li", `${t.name}: `, el("b", duration(t.seconds)), t.compressed && " (on the lab's shortened clock)");
   return el("dl", [
     result.record && ["Record", result.record],
     result.watched && ["Watched", watched(result.watched)],
@@ -81,7 +82,8 @@ function card(mark) {
 function resultPage(mark) {
   const {marks, changes} = mark.cell;
   const line = other => [
-    set(link(other, "a", badge(other, other.word)), {ariaLabel: inWords(other), ariaCurrent: other === mark ? "true" : null}),
+    set(link(other, "a", badge(other, other.word)),
+      {ariaLabel: inWords(other), ariaCurrent: other === mark ? "true" : null}),
     other.standing, buildName(other), dotted(runName(other), other.attempt.length > 1 && `repeat ${other.repeat}`),
   ];
   const list = some => table(["Verdict", "", "Build", "Run"], some.map(line));
