@@ -141,7 +141,8 @@ func TestAListCoversOnlyItsNamespace(t *testing.T) {
 	// Another namespace may have a cluster that uses the same hosts.
 	site := newWorld("c").site(siteShape{hosts: []string{"0", "0", "0", "0"}, alone: true})
 	files := site.without(evidence.HostedClusters).looseFiles(t, t.TempDir())
-	for name, want := range map[string]diagnosis.Status{"hc.yaml": unknown, evidence.HostedClusters.String() + ".yaml": absent} {
+	for name, want := range map[string]diagnosis.Status{"hc.yaml": unknown, evidence.HostedClusters.String() +
+		".yaml": absent} {
 		clusters := writeFile(t, name, "%s", site.list(t, evidence.HostedClusters))
 		diagnose(t, append(files, clusters)...).says(t, agentBug, "", want, want)
 	}

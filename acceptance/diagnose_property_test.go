@@ -83,9 +83,10 @@ func saysItIsComplete(w *world, gone func(name string) bool) bool {
 			saved := slices.ContainsFunc(w.objects[kind], func(o *unstructured.Unstructured) bool {
 				return !gone(kind.Plural + "/" + o.GetName())
 			})
-			if saved && gone(kind.Plural+"/"+owner.GetName()) && !slices.ContainsFunc(owned, func(m *unstructured.Unstructured) bool {
-				return strings.HasPrefix(m.GetName(), owner.GetName()+"-") && !gone("machines/"+m.GetName())
-			}) {
+			if saved && gone(kind.Plural+"/"+owner.GetName()) &&
+				!slices.ContainsFunc(owned, func(m *unstructured.Unstructured) bool {
+					return strings.HasPrefix(m.GetName(), owner.GetName()+"-") && !gone("machines/"+m.GetName())
+				}) {
 				return true
 			}
 		}

@@ -64,11 +64,13 @@ func ruleSituations(c string) []situation {
 		claim   = "spec: {resourceClaims: [{name: device}]}"
 		scratch = "spec: {volumes: [{name: scratch, emptyDir: {}}]}"
 		resized = "status: {containerStatuses: [{name: main, resources: {requests: {memory: 4Gi}}}]}"
-		noHosts = `spec: {providerID: ""}, status: {conditions: [{type: InfrastructureReady, status: "False", reason: NoSuitableAgents}]}`
+		noHosts = `spec: {providerID: ""},
+			status: {conditions: [{type: InfrastructureReady, status: "False", reason: NoSuitableAgents}]}`
 	)
 	return []situation{
 		is("no scaleDown section", newWorld(c).autoscaler("").pool(poolShape{}), "", present),
-		is("no ClusterAutoscaler", newWorld(c).has(evidence.ClusterAutoscalers).pool(poolShape{}), "not turned on", absent),
+		is("no ClusterAutoscaler", newWorld(c).has(evidence.ClusterAutoscalers).pool(poolShape{}), "not turned on",
+			absent),
 		is("a set's lower threshold", option(sized("2Gi"), "scaledownutilizationthreshold", "0.3"),
 			"scaledownutilizationthreshold well above 0.33", present),
 		is("a set's higher threshold", option(stuck(), "scaledownutilizationthreshold", "0.7"), "", absent),
@@ -77,9 +79,12 @@ func ruleSituations(c string) []situation {
 		is("a minimum over the maximum", stuck().set(evidence.MachineSets,
 			"metadata: {annotations: {"+apis.MinSizeAnnotation+`: "9"}}`), "No MachineSet is autoscaled", absent),
 		is("nodes with GPUs", gpus("nvidia.com/gpu"), "", absent),
-		is("nodes whose GPU has no driver yet", stuck().set(evidence.Nodes, "metadata: {labels: {cluster-api/accelerator: t4}}"), "", absent),
-		is("DaemonSets that take GPUs", daemons(gpus("nvidia.com/gpu"), twoGPUs), "scaledowngpuutilizationthreshold", present),
-		is("a set's GPU threshold", option(daemons(gpus("nvidia.com/gpu"), twoGPUs), "scaledowngpuutilizationthreshold", "0.8"), "", absent),
+		is("nodes whose GPU has no driver yet", stuck().
+			set(evidence.Nodes, "metadata: {labels: {cluster-api/accelerator: t4}}"), "", absent),
+		is("DaemonSets that take GPUs", daemons(gpus("nvidia.com/gpu"), twoGPUs), "scaledowngpuutilizationthreshold",
+			present),
+		is("a set's GPU threshold", option(daemons(gpus("nvidia.com/gpu"), twoGPUs), "scaledowngpuutilizationthreshold",
+			"0.8"), "", absent),
 		is("AMD's GPUs before 4.22", gpus("amd.com/gpu"), "", present),
 		is("AMD's GPUs on 4.22", on422(gpus("amd.com/gpu")), "", absent),
 		is("exactly at the threshold on 4.22", on422(sized("3Gi")), "", absent),
@@ -87,22 +92,28 @@ func ruleSituations(c string) []situation {
 		is("dynamic devices on 4.22", on422(workloads(claim)), "devices alone", absent),
 		is("DaemonSets that claim devices", on422(daemons(stuck(), claim)), "its DaemonSets claim", unknown),
 		is("exempt nodes", stuck().set(evidence.Nodes,
-			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: "true"}}`), "scale-down-disabled", absent),
-		is("nodes that are being removed", stuck().set(evidence.Nodes, "spec: {taints: [{key: ToBeDeletedByClusterAutoscaler}]}"), "leaving", atRisk),
+			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: "true"}}`),
+			"scale-down-disabled", absent),
+		is("nodes that are being removed", stuck().
+			set(evidence.Nodes, "spec: {taints: [{key: ToBeDeletedByClusterAutoscaler}]}"), "leaving", atRisk),
 		is("expendable DaemonSets", daemons(stuck(), "spec: {priority: -11}"), "", absent),
 		is("a raised priority threshold", daemons(stuck(), "spec: {priority: 0}").
 			set(evidence.ClusterAutoscalers, "spec: {podPriorityThreshold: 1}"), "", absent),
-		is("DaemonSet pods that never finish ending", daemons(stuck(), fmt.Sprintf("metadata: {deletionTimestamp: %q}", ago(time.Hour))), "", absent),
+		is("DaemonSet pods that never finish ending",
+			daemons(stuck(), fmt.Sprintf("metadata: {deletionTimestamp: %q}", ago(time.Hour))), "", absent),
 		is("pods that call themselves a DaemonSet's", sized("3Gi").set(evidence.Pods,
-			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/daemonset-pod: "true"}}`), "take 51.0%", present),
+			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/daemonset-pod: "true"}}`), "take 51.0%",
+			present),
 		is("DaemonSet pods that are being resized", on422(daemons(sized("1Gi"), resized)), "take 66.7%", present),
 		is("pods that may not be evicted", workloads(
-			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}`), "may not be evicted", atRisk),
+			`metadata: {annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}}`), "may not be evicted",
+			atRisk),
 		is("pods with local storage", workloads(scratch), "may not be evicted", atRisk),
 		is("local storage that may go", workloads(scratch).
 			set(evidence.ClusterAutoscalers, "spec: {skipNodesWithLocalStorage: false}"), "", present),
 		{"an agent pool with no host to take", workerLoopBug,
-			newWorld(c).hosted(hostedShape{joining: time.Hour, platform: "type: Agent"}).set(evidence.CAPIMachines, noHosts),
+			newWorld(c).hosted(hostedShape{joining: time.Hour, platform: "type: Agent"}).
+				set(evidence.CAPIMachines, noHosts),
 			"no free host", []diagnosis.Status{present}},
 	}
 }
@@ -115,7 +126,8 @@ func TestEqualNodeNamesShowNothing(t *testing.T) {
 		}
 		routers := func(s ingressShape) []string { return blur(newWorld("c").ingress(s)) }
 		diagnose(t, routers(ingressShape{nodes: []int{0, 1}})...).says(t, routerBug, "names equal", unknown)
-		diagnose(t, routers(ingressShape{nodes: []int{0, 1}, template: "hostNetwork: true"})...).says(t, routerBug, "", absent)
+		diagnose(t, routers(ingressShape{nodes: []int{0, 1}, template: "hostNetwork: true"})...).
+			says(t, routerBug, "", absent)
 		diagnose(t, blur(stuckPool("c", poolShape{daemons: "1Gi"}))...).says(t, autoscalerBug, "obfuscation", unknown)
 	}
 }
@@ -123,20 +135,25 @@ func TestEqualNodeNamesShowNothing(t *testing.T) {
 func TestAHostedPoolIsJudgedWithItsGuest(t *testing.T) {
 	sides := func(daemons, autoscaling string) (hub, guest string) {
 		g := stuckPool("guest", poolShape{zones: 1, daemons: daemons})
-		h := newWorld("hub").hosted(hostedShape{}).set(evidence.HostedClusters, "spec: {autoscaling: {"+autoscaling+"}}").
+		h := newWorld("hub").hosted(hostedShape{}).
+			set(evidence.HostedClusters, "spec: {autoscaling: {"+autoscaling+"}}").
 			set(evidence.NodePools, "spec: {replicas: null, autoScaling: {min: 1, max: 5}}, status: {replicas: 3}")
 		h.add(evidence.MachineSets, apis.MachineAPINamespace+"/own", day, "")
 		h.objects[evidence.CAPIMachines] = nil
-		for _, node := range g.set(evidence.Nodes, "metadata: {labels: {hypershift.openshift.io/nodePool: hub-hosted}}").objects[evidence.Nodes] {
+		for _, node := range g.set(evidence.Nodes,
+			"metadata: {labels: {hypershift.openshift.io/nodePool: hub-hosted}}").objects[evidence.Nodes] {
 			node.Object["spec"] = map[string]any{"providerID": "aws:///" + node.GetName()}
-			h.add(evidence.CAPIMachines, "clusters-hub-hosted/"+node.GetName(), day, `metadata: {annotations: {%s: clusters/hub-hosted}},
-				spec: {providerID: "aws:///%s"}, status: {nodeRef: {name: %[2]s}, conditions: [{type: NodeHealthy, status: "True"}]}`,
+			h.add(evidence.CAPIMachines, "clusters-hub-hosted/"+node.GetName(), day,
+				`metadata: {annotations: {%s: clusters/hub-hosted}},
+				spec: {providerID: "aws:///%s"},
+				status: {nodeRef: {name: %[2]s}, conditions: [{type: NodeHealthy, status: "True"}]}`,
 				apis.NodePoolAnnotation, node.GetName())
 		}
 		return h.mustGather(t, t.TempDir()), writeFile(t, "guest.yaml", "%s", g.list(t, evidence.Nodes, evidence.Pods))
 	}
 	hub, guest := sides("", "")
-	if d := diagnose(t, hub).says(t, autoscalerBug, "GUEST-KUBECONFIG", unknown, absent); d.ExitStatus() != report.ExitInconclusive {
+	if d := diagnose(t, hub).says(t, autoscalerBug, "GUEST-KUBECONFIG", unknown,
+		absent); d.ExitStatus() != report.ExitInconclusive {
 		t.Errorf("a pool above its minimum that nobody saw exits %d", d.ExitStatus())
 	}
 	diagnose(t, guest).says(t, autoscalerBug, "only its hub", unknown)

@@ -33,7 +33,8 @@ func TestEveryFormGivesTheSameObject(t *testing.T) {
 	var want map[string]any
 	must(0, yaml.Unmarshal([]byte(header+metadata+spec), &want))
 	list := func(kind, item string) string {
-		return "apiVersion: v1\nitems:\n- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ") + "\nkind: " + kind + "\n"
+		return "apiVersion: v1\nitems:\n- " + strings.ReplaceAll(strings.TrimSpace(item), "\n", "\n  ") + "\nkind: " +
+			kind + "\n"
 	}
 	asJSON := func(text string) []byte { return must(yaml.YAMLToJSON([]byte(text))) }
 	for form, data := range map[string][]byte{
@@ -63,7 +64,8 @@ func TestInsightsCoversMachineSetsAndNotPods(t *testing.T) {
 	object := []byte(`{"metadata": {"name": "a", "namespace": "openshift-machine-api"}}`)
 	archive := tarred(object, "machinesets/openshift-machine-api/a.json", "config/pod/openshift-machine-api/a.json")
 	kinds := []evidence.Kind{evidence.MachineSets, evidence.Pods}
-	result := must(Read(Request{Paths: []string{Stdin}, Stdin: bytes.NewReader(archive), Kinds: kinds, Limits: smallLimits}))
+	result := must(Read(Request{Paths: []string{Stdin}, Stdin: bytes.NewReader(archive), Kinds: kinds,
+		Limits: smallLimits}))
 	cluster := result.Clusters[0]
 	if !cluster.Covers(evidence.Query{Kind: evidence.MachineSets}) ||
 		cluster.Covers(evidence.Query{Kind: evidence.Pods, Namespace: "openshift-machine-api"}) {

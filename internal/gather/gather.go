@@ -105,7 +105,8 @@ func withoutStrays(files []*file) []*file {
 	}
 	return slices.DeleteFunc(files, func(f *file) bool {
 		if f.place.laidOut {
-			return insights[f.place.root] && path.Base(path.Dir(f.place.root)) == "insights-data" && belowARoot(f.place.root)
+			return insights[f.place.root] && path.Base(path.Dir(f.place.root)) == "insights-data" &&
+				belowARoot(f.place.root)
 		}
 		return !f.named && !f.isNote() && belowARoot(path.Dir(f.path))
 	})

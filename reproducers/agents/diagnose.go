@@ -22,7 +22,8 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 		return []diagnosis.Finding{diagnosis.LackingSubjects(missing, fleetKinds...)}
 	}
 	if fleet.Clusters == nil {
-		return []diagnosis.Finding{diagnosis.NoSubjects(evidence.HostedClusters, "No hosted cluster is on the Agent platform.")}
+		return []diagnosis.Finding{diagnosis.NoSubjects(evidence.HostedClusters,
+			"No hosted cluster is on the Agent platform.")}
 	}
 	for _, c := range fleet.Clusters {
 		// A dump has the namespaces of one cluster only, and what it lacks must not pass for gone.
@@ -87,7 +88,8 @@ func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 	case s.neighbours != nil:
 		f = diagnosis.Found(diagnosis.Absent, "%s. It shares the agent namespace %s, and every pool selects hosts of its own.", size, s.AgentNamespace)
 	default:
-		f = diagnosis.Found(diagnosis.Absent, "%s, and no other cluster uses the agent namespace %s.", size, s.AgentNamespace)
+		f = diagnosis.Found(diagnosis.Absent, "%s, and no other cluster uses the agent namespace %s.", size,
+			s.AgentNamespace)
 	}
 	if f.Status == diagnosis.Absent && removing != nil {
 		f.Reason += " Released hosts wait to be booted into discovery, which is not this bug."

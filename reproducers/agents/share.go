@@ -113,7 +113,9 @@ func (s share) missed(h Host) bool {
 	}
 	for _, c := range s.neighbours {
 		if c.Name == h.MeantFor {
-			others := slices.DeleteFunc(slices.Clone(s.hosts), func(h Host) bool { return h.boundIn() != c.ControlPlane })
+			others := slices.DeleteFunc(slices.Clone(s.hosts), func(h Host) bool {
+				return h.boundIn() != c.ControlPlane
+			})
 			return len(others) < c.Replicas()
 		}
 	}

@@ -36,10 +36,12 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 }
 
 func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
-	snapshot := e.Collect(ctx, evidence.In("", evidence.MachineSets, evidence.Machines, evidence.Nodes, evidence.Infrastructures)...)
+	snapshot := e.Collect(ctx, evidence.In("", evidence.MachineSets, evidence.Machines, evidence.Nodes,
+		evidence.Infrastructures)...)
 	sets, err := evidence.List[machinev1.MachineSet](snapshot, evidence.MachineSets)
 	if len(sets) == 0 && isGuest(snapshot) {
-		f := diagnosis.Found(diagnosis.Unknown, "It is a hosted cluster, and only its hub shows whether its pools autoscale.")
+		f := diagnosis.Found(diagnosis.Unknown,
+			"It is a hosted cluster, and only its hub shows whether its pools autoscale.")
 		f.NotCovered, f.Collect = true, []string{"repro diagnose THIS-EVIDENCE --kubeconfig HUB-KUBECONFIG"}
 		return []diagnosis.Finding{f}
 	}
@@ -47,15 +49,21 @@ func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 		return []diagnosis.Finding{diagnosis.LackingSubjects(err, poolKinds...)}
 	}
 	findings := []diagnosis.Finding{diagnosis.NoSubjects(evidence.MachineSets, "No MachineSet is autoscaled.")}
-	if slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool { _, autoscaled := newSet(ms); return autoscaled }) {
+	if slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool {
+		_,
+			autoscaled := newSet(ms)
+		return autoscaled
+	}) {
 		findings = diagnosePools(ctx, e)
 	}
 	strays := ofMissingSets(snapshot, sets)
 	for i, f := range findings {
 		if f.Status == diagnosis.Absent && strays != nil {
-			findings[i] = diagnosis.Found(diagnosis.Unknown, "The evidence lacks the MachineSet of %s.", example(strays))
+			findings[i] = diagnosis.Found(diagnosis.Unknown, "The evidence lacks the MachineSet of %s.",
+				example(strays))
 			findings[i].Subject = f.Subject
-			findings[i].Collect = []string{diagnosis.Command(evidence.Machines), diagnosis.Command(evidence.MachineSets)}
+			findings[i].Collect = []string{diagnosis.Command(evidence.Machines),
+				diagnosis.Command(evidence.MachineSets)}
 		}
 	}
 	// A hub knows its spoke by the names of the MachineSets there.
@@ -83,7 +91,9 @@ func ofMissingSets(s *evidence.Snapshot, sets []machinev1.MachineSet) (strays []
 		_, master := node.Labels["node-role.kubernetes.io/master"]
 		// A set names its Machines after itself.
 		if found && !master && !seen[machine] &&
-			!slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool { return strings.HasPrefix(machine, ms.Name+"-") }) {
+			!slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool {
+				return strings.HasPrefix(machine, ms.Name+"-")
+			}) {
 			strays = append(strays, node.Name)
 		}
 	}

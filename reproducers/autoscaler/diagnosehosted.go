@@ -27,7 +27,9 @@ const hostedRemedy = "Set spec.autoscaling.scaleDown.utilizationThresholdPercent
 func isGuest(s *evidence.Snapshot) bool {
 	nodes, _ := evidence.List[metav1.PartialObjectMetadata](s, evidence.Nodes)
 	infrastructures, _ := evidence.List[configv1.Infrastructure](s, evidence.Infrastructures)
-	return slices.ContainsFunc(nodes, func(n metav1.PartialObjectMetadata) bool { return n.Labels[hyperv1.NodePoolLabel] != "" }) ||
+	return slices.ContainsFunc(nodes, func(n metav1.PartialObjectMetadata) bool {
+		return n.Labels[hyperv1.NodePoolLabel] != ""
+	}) ||
 		len(infrastructures) > 0 && infrastructures[0].Status.ControlPlaneTopology == configv1.ExternalTopologyMode
 }
 
@@ -74,7 +76,8 @@ func (h hostedPool) settings() apis.ClusterAutoscalerSpec {
 	down := apis.ScaleDown{Enabled: !disabled && options.Scaling != hyperv1.ScaleUpOnly}
 	if given := options.ScaleDown; given != nil && options.Scaling == hyperv1.ScaleUpAndScaleDown {
 		seconds := func(n *int32) string { return fmt.Sprint(ptr.Deref(n, int32(defaultDelay.Seconds())), "s") }
-		down.DelayAfterAdd, down.UnneededTime = seconds(given.DelayAfterAddSeconds), seconds(given.UnneededDurationSeconds)
+		down.DelayAfterAdd, down.UnneededTime = seconds(given.DelayAfterAddSeconds),
+			seconds(given.UnneededDurationSeconds)
 		if percent := given.UtilizationThresholdPercent; percent != nil {
 			down.UtilizationThreshold = fmt.Sprint(float64(*percent) / 100)
 		}
@@ -118,7 +121,8 @@ func (h hostedPool) diagnose(ctx context.Context, others []diagnosis.Cluster) di
 		return f
 	}
 	f := diagnosis.Found(diagnosis.Unknown, "It autoscales and has %d nodes, with a minimum of %d. "+
-		"Only the guest's nodes and pods, beside the hub's Machines, show whether DaemonSets hold them.", set.Replicas, set.Min)
+		"Only the guest's nodes and pods, beside the hub's Machines, show whether DaemonSets hold them.", set.Replicas,
+		set.Min)
 	// Above its minimum, the pool may be showing the symptom right now.
 	f.NotCovered = set.Replicas <= set.Min
 	f.Collect = []string{"oc --kubeconfig GUEST-KUBECONFIG get nodes,pods -A -o yaml > guest.yaml"}
@@ -133,6 +137,8 @@ func runsAny(guest *evidence.Snapshot, machines []apis.CAPIMachine) bool {
 	nodes, _ := evidence.List[corev1.Node](guest, evidence.Nodes)
 	return slices.ContainsFunc(nodes, func(node corev1.Node) bool {
 		return node.Spec.ProviderID != "" &&
-			slices.ContainsFunc(machines, func(m apis.CAPIMachine) bool { return m.Spec.ProviderID == node.Spec.ProviderID })
+			slices.ContainsFunc(machines, func(m apis.CAPIMachine) bool {
+				return m.Spec.ProviderID == node.Spec.ProviderID
+			})
 	})
 }

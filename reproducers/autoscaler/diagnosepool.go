@@ -68,7 +68,8 @@ func (s *survey) hold(n Node, set Set, excuse string, patience time.Duration) {
 // diagnose is told whether the evidence has the pods of every namespace.
 func (p Pool) diagnose(now time.Time, allPods bool) diagnosis.Finding {
 	if !p.ScaleDown.Enabled {
-		return diagnosis.Found(diagnosis.Absent, "Scale-down is not turned on, so nothing is meant to remove nodes.").RestingOn()
+		return diagnosis.Found(diagnosis.Absent, "Scale-down is not turned on, so nothing is meant to remove nodes.").
+			RestingOn()
 	}
 	const hold = "DaemonSets alone hold %d of its nodes at or over the threshold"
 	var f diagnosis.Finding
@@ -81,10 +82,12 @@ func (p Pool) diagnose(now time.Time, allPods bool) diagnosis.Finding {
 		}
 	case s.held != nil:
 		f = diagnosis.Found(diagnosis.AtRisk, hold+
-			", so the autoscaler could never remove them. That shows no symptom yet, because %s.", len(s.held), s.excuse)
+			", so the autoscaler could never remove them. That shows no symptom yet, because %s.", len(s.held),
+			s.excuse)
 		f.Objects, f.Remedy = s.held, s.remedy()
 	case s.unseen != nil:
-		f = diagnosis.Found(diagnosis.Unknown, "The evidence does not show what DaemonSets take of each node. It lacks these.")
+		f = diagnosis.Found(diagnosis.Unknown,
+			"The evidence does not show what DaemonSets take of each node. It lacks these.")
 		f.Objects = s.unseen
 		for _, kind := range []evidence.Kind{evidence.Machines, evidence.Nodes, evidence.Pods} {
 			f.Collect = append(f.Collect, diagnosis.Command(kind))

@@ -61,7 +61,8 @@ func Judge(o Observation) verdict.Finding {
 		f.Reason = fmt.Sprintf("no threshold applies to any spare node. Of %s, %s", spare[0].Name, spare[0].Exempt)
 	case !slices.ContainsFunc(spare, func(n Node) bool { return n.Exempt == "" && n.Blocker == "" }):
 		blocked := spare[slices.IndexFunc(spare, func(n Node) bool { return n.Exempt == "" })]
-		f.Reason = "the pool is not idle: every spare node has a pod that may not be evicted, such as " + blocked.Blocker
+		f.Reason = "the pool is not idle: every spare node has a pod that may not be evicted, such as " +
+			blocked.Blocker
 	case slices.ContainsFunc(spare, Node.free):
 		f.Verdict = verdict.Reproduced
 		f.Reason = stuck + " Utilization does not explain it, so this is not the known cause. " + pool.against(spare)

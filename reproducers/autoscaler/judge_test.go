@@ -16,7 +16,8 @@ func watched(idle float64, sizes ...int) Observation {
 	for zone, size := range sizes {
 		set := Set{Min: []int{4, 3, 3}[zone], Max: 4, Replicas: size, Machines: size}
 		for i := range size {
-			set.Nodes = append(set.Nodes, Node{Name: fmt.Sprintf("node-%d-%d", zone, i), Ready: true, Threshold: 0.5, Utilization: idle, Idle: idle, Resource: "memory"})
+			set.Nodes = append(set.Nodes, Node{Name: fmt.Sprintf("node-%d-%d", zone, i), Ready: true, Threshold: 0.5,
+				Utilization: idle, Idle: idle, Resource: "memory"})
 		}
 		o.Pool.Sets = append(o.Pool.Sets, set)
 	}
@@ -58,7 +59,8 @@ func TestJudge(t *testing.T) {
 		{everyNode(func(n *Node) { n.Exempt = "it is marked" }), verdict.Inconclusive, "no threshold applies"},
 		{everyNode(func(n *Node) { n.Blocker = "shop/db" }), verdict.Inconclusive, "such as shop/db"},
 		{everyNode(func(n *Node) { n.Threshold = 0.6 }), verdict.Reproduced, "threshold of its own of 60%"},
-		{everyNode(func(n *Node) { n.Threshold, n.AtThreshold = 0.528, true }), verdict.Reproduced, "not the known cause"},
+		{everyNode(func(n *Node) { n.Threshold, n.AtThreshold = 0.528, true }), verdict.Reproduced,
+			"not the known cause"},
 	} {
 		if got := Judge(c.observation); got.Verdict != c.want || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("got %s because %q, want %s because of %q", got.Verdict, got.Reason, c.want, c.reason)

@@ -214,7 +214,9 @@ func (w workers) daemonsSeen(node *corev1.Node) bool {
 		}
 	}
 	for annotation := range node.Annotations {
-		if slices.ContainsFunc(daemonsBy[annotation], func(ns string) bool { return !slices.Contains(namespaces, ns) }) {
+		if slices.ContainsFunc(daemonsBy[annotation], func(ns string) bool {
+			return !slices.Contains(namespaces, ns)
+		}) {
 			return false
 		}
 	}

@@ -87,7 +87,8 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 		return diagnosis.Found(diagnosis.Absent, "The cluster runs no default router.").
 			RestingOn(evidence.In(apis.IngressNamespace, evidence.Deployments)...)
 	case wanted == 1:
-		return diagnosis.Found(diagnosis.Absent, "The default IngressController has one router, and the evictor needs two.").RestingOn()
+		return diagnosis.Found(diagnosis.Absent,
+			"The default IngressController has one router, and the evictor needs two.").RestingOn()
 	}
 	// A victim on its way out still shows where the survivor's twin was put.
 	_, nodesErr := evidence.List[corev1.Node](s, evidence.Nodes)
@@ -99,10 +100,12 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 	var f diagnosis.Finding
 	switch apart := keptApart(s, template, wanted); {
 	case sharing && blurred && apart != "":
-		return diagnosis.Found(diagnosis.Absent, "Obfuscation has made the nodes' names equal, but %s.", apart).RestingOn()
+		return diagnosis.Found(diagnosis.Absent, "Obfuscation has made the nodes' names equal, but %s.", apart).
+			RestingOn()
 	case sharing && blurred:
 		f = diagnosis.Found(diagnosis.Unknown, "Obfuscation has made the nodes' names equal, so the evidence cannot "+
-			"show whether routers share one. Use must-gather-clean's replacementType Consistent, which keeps them apart.")
+			"show whether routers share one. "+
+			"Use must-gather-clean's replacementType Consistent, which keeps them apart.")
 		f.Collect = []string{diagnosis.Command(evidence.Nodes), diagnosis.Command(evidence.Pods)}
 	case sharing && (many || len(victims) >= loopVictims):
 		f = diagnosis.Found(diagnosis.Present, "Events of the last hour name %d evicted routers that are gone, and routers still share a node.", len(victims))

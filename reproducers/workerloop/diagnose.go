@@ -36,7 +36,9 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 		evidence.In("", evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines)...)}).hosted()
 	for _, d := range Triage(seen) {
 		f := d.finding(seen)
-		if i := slices.IndexFunc(hosted, func(c cluster) bool { return c.Namespace == d.Namespace && c.Name == d.Name }); i >= 0 {
+		if i := slices.IndexFunc(hosted, func(c cluster) bool {
+			return c.Namespace == d.Namespace && c.Name == d.Name
+		}); i >= 0 {
 			f = hosted[i].supported(f)
 		}
 		findings = append(findings, f)

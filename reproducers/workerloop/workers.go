@@ -45,7 +45,8 @@ func (c cluster) triageWorkers(d *Diagnosis) Row {
 			rows = append(rows, Unknown)
 		}
 	}
-	for _, row := range []Row{MCNodeFault, MCNotNodes, OneControlPlane, DataPlaneHosts, DataPlaneLaunch, DataPlaneIgnition, DataPlaneJoin, Unknown} {
+	for _, row := range []Row{MCNodeFault, MCNotNodes, OneControlPlane, DataPlaneHosts, DataPlaneLaunch,
+		DataPlaneIgnition, DataPlaneJoin, Unknown} {
 		if slices.Contains(rows, row) {
 			return row
 		}
