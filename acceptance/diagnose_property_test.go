@@ -119,7 +119,7 @@ func TestTakingAwayNeverClears(t *testing.T) {
 			anchor := newWorld("c").apiGroups()
 			anchor.objects[evidence.APIServices] = anchor.objects[evidence.APIServices][:1]
 			kept := writeFile(t, "anchor.yaml", "%s", anchor.list(t, evidence.APIServices))
-			for _, share := range []float64{0.05, 0.15, 0.3, 0.6} {
+			for _, share := range []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7} {
 				// Single objects say nothing of what else there is, so any may go.
 				var documents []byte
 				for _, kind := range s.world.kinds {
