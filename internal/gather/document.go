@@ -93,11 +93,12 @@ func (c *decoder) decodeYAML(text []byte) ([]document, error) {
 func (c *decoder) decodeInPieces(text []byte) (document, error) {
 	rest, items := splitItems(text)
 	d, err := c.piece(rest)
-	for i := 0; i < len(items) && err == nil; i++ {
-		var item document
-		item, err = c.piece(outdent(items[i]))
-		d.items = append(d.items, item)
+	pieces := make([]document, len(items))
+	// Last first: another parser is going through the same pods' own files from the first, and the two share the work.
+	for i := len(items) - 1; i >= 0 && err == nil; i-- {
+		pieces[i], err = c.piece(outdent(items[i]))
 	}
+	d.items = append(d.items, pieces...)
 	return d, err
 }
 
