@@ -15,6 +15,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -46,6 +47,11 @@ var abortSample = []string{
 	"aws-lifecycle/provision/SIGKILL", "worker-loop/trigger/SIGKILL",
 }
 
+// clusterBugs are those that need no build, and can make clusters.
+func clusterBugs() []*spec.Reproducer {
+	return slices.DeleteFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Topology == component.Bare })
+}
+
 func TestAnAbortedRunLeavesNothing(t *testing.T) {
 	t.Parallel()
 	lab := sharedLab(t)
@@ -57,7 +63,7 @@ func TestAnAbortedRunLeavesNothing(t *testing.T) {
 		NewWithT(t).Expect(lab.holdings(t, other)).To(BeEmpty())
 	})
 	NewWithT(t).Expect(intact).To(ContainElements(HavePrefix("HostedCluster "), HavePrefix("AWS ")))
-	for i, bug := range spec.All() {
+	for i, bug := range clusterBugs() {
 		for j, stage := range []verdict.Stage{verdict.Provision, verdict.Trigger, verdict.Teardown} {
 			for abort := range aborts {
 				name := fmt.Sprintf("%s/%s/%s", bug.Name, stage, abort)

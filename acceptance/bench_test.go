@@ -10,35 +10,55 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/report"
 )
 
 // BenchmarkLab runs every case of each bug, from the start of the lab to its end.
 func BenchmarkLab(b *testing.B) {
 	needsLab(b)
-	for _, reproducer := range spec.All() {
+	for _, reproducer := range clusterBugs() {
 		b.Run(reproducer.Name, func(b *testing.B) {
-			var peak int
-			var cpu time.Duration
-			for b.Loop() {
-				run := start(b, "run", "--focus", reproducer.Name)
-				for running := true; running; {
-					select {
-					case <-run.ended:
-						running = false
-					case <-time.After(500 * time.Millisecond):
-						peak = max(peak, treeKiB(strconv.Itoa(run.cmd.Process.Pid)))
-					}
-				}
-				state := run.exits(b, 0).cmd.ProcessState
-				cpu += state.UserTime() + state.SystemTime()
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
-			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
-			b.ReportMetric(float64(peak)/1024, "peak-MiB")
+			measure(b, func() *process { return start(b, "run", "--focus", reproducer.Name) })
 		})
 	}
+}
+
+// BenchmarkExample runs each bug of the example module, in a lab of its own and in one that is up.
+func BenchmarkExample(b *testing.B) {
+	e := example(b)
+	lab := reach(b, e.start(b, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty))
+	for _, bug := range exampleBugs {
+		b.Run(bug, func(b *testing.B) {
+			measure(b, func() *process { return e.start(b, "run", "--focus", bug, "--component", e.faulty) })
+		})
+		b.Run(bug+"/lab-up", func(b *testing.B) {
+			measure(b, func() *process { return e.start(b, "run", "--focus", bug, "--config", lab.configFile) })
+		})
+	}
+}
+
+func measure(b *testing.B, start func() *process) {
+	var peak int
+	var cpu time.Duration
+	for b.Loop() {
+		run := start()
+		for running := true; running; {
+			select {
+			case <-run.ended:
+				running = false
+			case <-time.After(500 * time.Millisecond):
+				peak = max(peak, treeKiB(strconv.Itoa(run.cmd.Process.Pid)))
+			}
+		}
+		state := run.cmd.ProcessState
+		if cpu += state.UserTime() + state.SystemTime(); state.ExitCode() > report.ExitUnexpected {
+			b.Fatal(run.output())
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N), "s/op")
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
+	b.ReportMetric(float64(peak)/1024, "peak-MiB")
 }
 
 var proportionalSize = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)

@@ -35,7 +35,7 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	must(t, theirs.Create(ctx, object("contested")))
 	g.Expect(ours.Create(ctx, object("contested"))).NotTo(Succeed())
 	must(t, ours.Patch(ctx, patched, func() { patched.Data = map[string]string{"colour": "red"} }))
-	must(t, ours.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tidy-space"}}, held))
+	must(t, ours.CreateAll(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tidy-space"}}, held))
 	g.Expect(ours.OpenMirror(ctx)).To(MatchError(ContainSubstring("repro cleanup --run-id ours")))
 
 	must(t, ours.MarkEnded(ctx, "ours"))

@@ -19,7 +19,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -63,7 +62,7 @@ func TestRealCRDsOfEveryReleaseAcceptWhatTheSuiteCreates(t *testing.T) {
 	t.Parallel()
 	crds := contractData(t, "crds")
 	h := labUp(t, "--release", "4.22")
-	env := topology.Env{Config: h.settings, Name: "contract"}
+	env := topology.Env{Config: h.settings.Clusters(), Name: "contract"}
 	env.Config.SSHPublicKey, env.Config.Agent.Inventory = writeFile(t, "key.pub", "ssh-ed25519 AAAA"), "" // the example has a static network
 	must(t, h.Unrecorded.Create(t.Context(), env.Namespace()))
 	for _, folder := range []string{"hive", "autoscaling", "agent"} {
@@ -75,7 +74,7 @@ func TestRealCRDsOfEveryReleaseAcceptWhatTheSuiteCreates(t *testing.T) {
 		}
 		env.Release.Version = release.MustParseVersion(stream.String())
 		for _, env.Config.Hive.Platform = range []string{"aws", "azure", "gcp"} {
-			for _, reproducer := range spec.All() {
+			for _, reproducer := range clusterBugs() {
 				planned, err := reproducer.NewTopology(&env)
 				must(t, err)
 				plan := planned.Plan()

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
-	"github.com/ocp-repro/ocp-repro/internal/cli"
 )
 
 const checkout = ".."

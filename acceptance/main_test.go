@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
-	"github.com/ocp-repro/ocp-repro/e2e"
-	"github.com/ocp-repro/ocp-repro/internal/cli"
+	_ "github.com/ocp-repro/ocp-repro/e2e"
+	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
@@ -20,9 +21,10 @@ var shared string
 var atExit []func()
 
 func TestMain(m *testing.M) {
-	e2e.Dispatch()
 	playOperator()
-	if filepath.Base(os.Args[0]) == "repro" {
+	playEtcd()
+	// The program starts itself again under other names.
+	if !strings.HasSuffix(os.Args[0], ".test") || isolate.Inside() {
 		cli.Main()
 	}
 	if err := prepare(); err != nil {

@@ -9,18 +9,23 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/internal/scaffold"
 )
+
+const registryFile = "e2e/reproducers.go"
+
+var topologies = []string{"agent", "hive", "hypershift-aws", "kubevirt"}
 
 // bareCheckout has all that repro new looks at.
 func bareCheckout(t *testing.T) (dir string, registry []byte) {
-	registry, err := os.ReadFile(filepath.Join(checkout, scaffold.Registry))
+	registry, err := os.ReadFile(filepath.Join(checkout, registryFile))
 	must(t, err)
 	dir = t.TempDir()
-	save(t, filepath.Join(dir, scaffold.Registry), registry)
-	must(t, os.Mkdir(filepath.Join(dir, "reproducers"), 0o755))
+	save(t, filepath.Join(dir, registryFile), registry)
+	save(t, filepath.Join(dir, "go.mod"), []byte("module github.com/ocp-repro/ocp-repro\n"))
 	return dir, registry
 }
 
@@ -42,12 +47,14 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 	for text, args := range map[string][]string{
 		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug}, "reproducers/mybug exists": {"my-bug"},
 		"--topology": {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
+		"needs --component": {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
+		"runs in the topology kubevirt": {"a-bug", "--topology", "bare", "--component", "ingress-operator"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
 	}
 	repro(t, "new", "a-bug").exits(t, report.ExitUsage, "in a checkout")
 	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*"))
-	if after, _ := os.ReadFile(filepath.Join(dir, scaffold.Registry)); string(after) != string(registry) || len(files) != 1 {
+	if after, _ := os.ReadFile(filepath.Join(dir, registryFile)); string(after) != string(registry) || len(files) != 1 {
 		t.Errorf("the checkout changed: %v\n%s", files, after)
 	}
 }
@@ -56,14 +63,14 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
 	dir, registry := bareCheckout(t)
-	for _, topology := range scaffold.Topologies() {
+	for _, topology := range topologies {
 		command(filepath.Join(dir, "e2e"), "new", "fresh-"+topology, "--topology", topology).start(t).exits(t, report.ExitOK)
 	}
 	command(dir, "new", "fresh-live", "--live-hub", "--release", "4.20").start(t).exits(t, report.ExitOK, "reproducers/freshlive")
 	followTheGuide(t, dir)
-	after, err := os.ReadFile(filepath.Join(dir, scaffold.Registry))
+	after, err := os.ReadFile(filepath.Join(dir, registryFile))
 	must(t, err)
-	if added := strings.Count(string(after), "\n") - strings.Count(string(registry), "\n"); added != len(scaffold.Topologies())+2 {
+	if added := strings.Count(string(after), "\n") - strings.Count(string(registry), "\n"); added != len(topologies)+3 {
 		t.Errorf("want one line for each bug:\n%s", after)
 	}
 
@@ -72,7 +79,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	must(t, err)
 	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*"))
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	for _, file := range append(files, filepath.Join(dir, scaffold.Registry)) {
+	for _, file := range append(files, filepath.Join(dir, registryFile)) {
 		overlay.Replace[top+strings.TrimPrefix(file, dir)] = file
 	}
 	encoded, err := json.Marshal(overlay)
@@ -83,18 +90,41 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	succeeds(t, top, "go", "test", with, "-ldflags=-s -w", "-vet=off", "-c", "-o", tests, "./reproducers/freshhive")
 	succeeds(t, dir, tests)
 
+	// With Hive's builds at hand, the short guide's example runs too.
+	short, want := []string{"run", "--focus", "pool-taint-lost"}, verdict.Skipped
+	if folder := os.Getenv("REPRO_TEST_BUILDS"); folder != "" {
+		short, want = append(short, "--component", "hive="+filepath.Join(folder, "hive-4a4d919ac-after")), verdict.NotReproduced
+	}
+	guide := command(t.TempDir(), short...)
+	guide.cmd.Path = built
+	guide.start(t).verdicts(t, want)
+
 	run := command(t.TempDir(), "run", "--focus", "fresh-hive|fresh-live|pool-label-lost")
 	run.cmd.Path = built
 	run.start(t).inconclusive(t, verdict.Observe, "drive it in reproducers/freshhive/spec.go")
 	run.verdicts(t, verdict.Inconclusive, verdict.Skipped, verdict.NotReproduced)
 }
 
-// followTheGuide makes the guide's example from its own listings, each of which starts with its file's name.
+// followTheGuide makes the guides' examples from their own listings, each of which starts with its file's name.
+// The longer one is also the reproducer that the first release documented.
 func followTheGuide(t *testing.T, dir string) {
+	command(dir, "new", "pool-taint-lost", "--topology", "bare", "--component", "hive").start(t).exits(t, report.ExitOK)
 	command(dir, "new", "pool-label-lost").start(t).exits(t, report.ExitOK)
-	guide, err := os.ReadFile(filepath.Join(checkout, "docs/add-a-bug.md"))
-	must(t, err)
-	for _, listing := range regexp.MustCompile("(?s)```\\w+\n(?://|#) (reproducers/\\S+)\n(.*?)```").FindAllSubmatch(guide, -1) {
-		save(t, filepath.Join(dir, string(listing[1])), listing[2])
+	for _, page := range []string{"add-a-bug.md", "add-a-cluster-bug.md"} {
+		for name, text := range listings(t, page) {
+			save(t, filepath.Join(dir, name), text)
+		}
 	}
+}
+
+// listings gives a page's files by name.
+func listings(t testing.TB, page string) map[string][]byte {
+	guide, err := os.ReadFile(filepath.Join(checkout, "docs", page))
+	must(t, err)
+	files := map[string][]byte{}
+	for _, listing := range regexp.MustCompile("(?s)```\\w+\n(?://|#) (\\S+\\.\\w+)\n(.*?)```").FindAllSubmatch(guide, -1) {
+		files[string(listing[1])] = listing[2]
+	}
+	NewWithT(t).Expect(files).NotTo(BeEmpty(), page)
+	return files
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -37,6 +38,7 @@ func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
 		{"ingress-operator", "ingress-operator-4.20-control", "router-eviction report", nil, []verdict.Verdict{no}},
 		{"agent-provider", "agent-provider-2.13", "agent-shared-namespace (report|workaround)", nil, []verdict.Verdict{yes, no}},
 		{"agent-provider", "agent-provider-2.13", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{yes}},
+		{"agent-provider", "agent-provider-main", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 		{"agent-provider", "agent-provider-2.15", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 	} {
 		t.Run(row.focus+" with "+row.build, func(t *testing.T) {
@@ -73,6 +75,21 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 			verification := repro(t, append(args, pair.also...)...).exits(t, report.ExitOK, "\nverified: ")
 			t.Logf("verified in %s", time.Since(began).Round(time.Second))
 			nothingElseVerifies(t, pair.bug, verification)
+		})
+	}
+}
+
+// Each record with a fix names its two builds.
+func TestRealBuildsVerifyEachRecordsFix(t *testing.T) {
+	for _, r := range spec.All() {
+		if r.Fix == nil {
+			continue
+		}
+		t.Run(r.Name, func(t *testing.T) {
+			build, began := upstream(t, r.Component, r.Component+"-"+r.Fix.Commit[:9]), time.Now()
+			repro(t, "verify", r.Name, "--before", build+"-before", "--after", build+"-after").
+				exits(t, report.ExitOK, "\nverified: ")
+			t.Logf("verified in %s", time.Since(began).Round(time.Second))
 		})
 	}
 }

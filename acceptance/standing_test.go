@@ -23,9 +23,9 @@ func standing[T topology.Topology](t *testing.T, h *hub, version string, plan fu
 	book := ledger.Ledger{Dir: t.TempDir(), Run: name}
 	cluster, err := kube.Connect(h.settings.Kubeconfig, book)
 	must(t, err)
-	built, err := plan(&topology.Env{Config: h.settings, Name: name, Release: release.Release{Version: release.MustParseVersion(version)}, Hub: cluster})
+	built, err := plan(&topology.Env{Config: h.settings.Clusters(), Name: name, Release: release.Release{Version: release.MustParseVersion(version)}, Hub: cluster})
 	must(t, err)
-	t.Cleanup(func() { must(t, sweep.Run(context.Background(), h.settings, book)) })
+	t.Cleanup(func() { must(t, sweep.Run(context.Background(), h.settings.Sweep(), book)) })
 	adjust(built)
 	must(t, built.Build(t.Context()))
 	return built

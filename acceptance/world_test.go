@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/internal/cli"
 )
 
 // collectedAt is long ago, so that a judge that looked at the clock would be caught.

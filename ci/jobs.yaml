@@ -16,6 +16,9 @@ mce: {"4.18": "2.8", "4.19": "2.9", "4.20": "2.10", "4.21": "2.11", "4.22": "2.1
 
 # One hub for each topology that a bug.yaml names.
 hubs:
+  bare:
+    about: an API server alone, which only the lab has, so its bugs are in the daily job
+
   hive:
     job: aws-ovn-hive
     about: an AWS cluster with MCE, which includes Hive

@@ -146,7 +146,7 @@ func TestJobsFollowTheRules(t *testing.T) {
 			checkSteps(t, job, s, refs, config.Defaults(target).Timeouts)
 		}
 		for _, record := range in.bugs {
-			require(t, liveJobs[record.Name] == 1, "%s is in %d live jobs of %s", record.Name, liveJobs[record.Name], stream)
+			require(t, (liveJobs[record.Name] == 1) == (record.Topology != "bare"), "%s is in %d live jobs of %s", record.Name, liveJobs[record.Name], stream)
 		}
 	}
 }

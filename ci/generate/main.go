@@ -91,9 +91,9 @@ func (in inputs) check() error {
 	return errors.Join(errs...)
 }
 
-// topologies lists those that some bug needs.
+// topologies lists those that some bug needs, and that have a live job.
 func (in inputs) topologies() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Hubs)), func(topology string) bool { return len(in.bugsOn(topology)) == 0 })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Hubs)), func(topology string) bool { return len(in.bugsOn(topology)) == 0 || in.Hubs[topology].Job == "" })
 }
 
 func (in inputs) bugsOn(topology string) []bug.Record {

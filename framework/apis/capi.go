@@ -75,8 +75,8 @@ type CAPIMachineSpec struct {
 	Bootstrap   struct {
 		DataSecretName string `json:"dataSecretName,omitempty"`
 	} `json:"bootstrap"`
-	InfrastructureRef corev1.ObjectReference `json:"infrastructureRef"`
-	ProviderID        string                 `json:"providerID,omitempty"`
+	InfrastructureRef CAPIReference `json:"infrastructureRef"`
+	ProviderID        string        `json:"providerID,omitempty"`
 }
 
 // CAPIMachineStatus has a NodeRef once a Node with the Machine's provider ID exists.
@@ -91,8 +91,22 @@ type CAPICluster = Object[CAPIClusterSpec, struct{}]
 
 // CAPIClusterSpec names the two.
 type CAPIClusterSpec struct {
-	ControlPlaneRef   corev1.ObjectReference `json:"controlPlaneRef"`
-	InfrastructureRef corev1.ObjectReference `json:"infrastructureRef"`
+	ControlPlaneRef   CAPIReference `json:"controlPlaneRef"`
+	InfrastructureRef CAPIReference `json:"infrastructureRef"`
+}
+
+// CAPIReference has the fields of both v1beta1 and v1beta2, so that one object reads rightly as either.
+type CAPIReference struct {
+	APIVersion string `json:"apiVersion,omitempty"`
+	APIGroup   string `json:"apiGroup,omitempty"`
+	Kind       string `json:"kind,omitempty"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name,omitempty"`
+}
+
+// CAPIReferenceTo refers to an object of a kind.
+func CAPIReferenceTo(kind evidence.Kind, object metav1.Object) CAPIReference {
+	return CAPIReference{kind.GroupVersion().String(), kind.Group, kind.Kind, object.GetNamespace(), object.GetName()}
 }
 
 func init() {

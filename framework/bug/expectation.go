@@ -19,6 +19,9 @@ func (r Record) Expectation(caseName string, versions ...release.Version) verdic
 			return expectation
 		}
 	}
+	if r.Fix != nil {
+		return verdict.Fixed
+	}
 	return verdict.UnknownVersion
 }
 

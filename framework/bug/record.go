@@ -26,6 +26,8 @@ type Record struct {
 	JiraComponent string `yaml:"jiraComponent"`
 	// ShipsWith says whose version the cases' entries give.
 	ShipsWith Carrier `yaml:"shipsWith"`
+	// Fix names the commit that mends the bug, in the component's repository.
+	Fix *Fix `yaml:"fix"`
 	// Guard marks a spec with no known defect, which always expects healthy behaviour.
 	Guard bool `yaml:"guard"`
 	// Reported is the release to run on when none is asked for.
@@ -35,6 +37,16 @@ type Record struct {
 	Decides string `yaml:"decides"`
 	Cases   []Case `yaml:"cases"`
 }
+
+// Fix is a commit. With one, every build that the record does not list as affected is expected to be fixed.
+type Fix struct {
+	Commit string `yaml:"commit" json:"commit"`
+	Pull   int    `yaml:"pull" json:"pull,omitempty"`
+	// Before is a commit with the bug, if that is not the fix's first parent.
+	Before string `yaml:"before" json:"before,omitempty"`
+}
+
+var commitForm = regexp.MustCompile(`^[0-9a-f]{9,40}$`)
 
 // Carrier is the product that ships a component.
 type Carrier string
@@ -52,6 +64,7 @@ type Need string
 const (
 	RealComponent Need = "real-component"
 	LiveHub       Need = "live-hub"
+	Lab           Need = "lab"
 )
 
 // Case is what is known about one case.
@@ -107,11 +120,16 @@ func (r Record) validate() error {
 	require(!r.Reported.IsZero(), "reported is missing")
 	require(r.ShipsWith == Payload || r.ShipsWith == MCE, "shipsWith must be %s or %s", Payload, MCE)
 	require(r.Case(r.Decides).Name != "", "decides names %q, which is not a case", r.Decides)
+	if fix := r.Fix; fix != nil {
+		require(commitForm.MatchString(fix.Commit) && (fix.Before == "" || commitForm.MatchString(fix.Before)),
+			"fix needs commits of 9 to 40 hexadecimal digits")
+	}
 	seen := map[string]bool{}
 	for _, c := range r.Cases {
 		require(NameForm.MatchString(c.Name) && !seen[c.Name], "case %q needs a name of its own: lower-case words joined by dashes", c.Name)
 		seen[c.Name] = true
-		require(c.Needs == "" || c.Needs == RealComponent || c.Needs == LiveHub, "case %s: needs must be %s or %s", c.Name, RealComponent, LiveHub)
+		require(slices.Contains([]Need{"", RealComponent, LiveHub, Lab}, c.Needs),
+			"case %s: needs must be %s, %s or %s", c.Name, RealComponent, LiveHub, Lab)
 		for _, e := range c.Affected {
 			require(e.Since.IsZero(), "case %s: since dates a fix, and %s is listed as affected", c.Name, e.Version)
 		}

@@ -16,12 +16,17 @@ type Build struct {
 	Source string
 	// Digest covers the content alone, so one build has one digest whatever its source.
 	Digest string
+	// Checkout is a folder with its CRDs, or empty. CheckoutDigest covers what is read there.
+	Checkout, CheckoutDigest string
 }
 
 // Isolated reports whether the lab must run in a namespace of its own.
 func (c Config) Isolated() bool { return len(c.Builds) > 0 && !c.NoIsolation }
 
-const componentForm = "NAME=PATH"
+const (
+	componentForm = "NAME=PATH"
+	sourceForm    = "NAME=DIR"
+)
 
 // ParseComponents reads lists of NAME=PATH and NAME=IMAGE. A relative path starts from dir.
 func ParseComponents(texts []string, dir string) (map[string]string, error) {

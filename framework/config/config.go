@@ -35,9 +35,11 @@ type Config struct {
 // Run says what to run.
 type Run struct {
 	Focus        string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches"`
+	LabelFilter  string            `key:"labelFilter" arg:"QUERY" help:"run the cases whose component, topology and trackers match this Ginkgo label filter"`
 	Release      []string          `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
 	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
-	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, in place of the lab's cluster-autoscaler, ingress-operator, agent-provider or machine-config"`
+	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, for the lab to run: repro list --components names them"`
+	Source       map[string]string `key:"source" arg:"NAME=DIR" help:"the checkout that a build came from, for its CRDs, RBAC and webhooks (default: PATH.src, or the checkout that PATH lies in)"`
 	NoIsolation  bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
 	MCE          string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
 	Target       string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
@@ -52,7 +54,7 @@ type Run struct {
 	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
 	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
-	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load in place of its schemaless ones"`
+	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load, of any kind, in place of its schemaless ones"`
 	KubeBinaries string            `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
 }
 
@@ -104,6 +106,7 @@ type Timeouts struct {
 
 // Timers say how long a state must last before it counts.
 type Timers struct {
+	Settle       time.Duration `key:"settle" topology:"bare" default:"30s" lab:"1s" help:"how long the shared judges watch a component that has acted"`
 	Probe        time.Duration `key:"probe" default:"10s" lab:"500ms" help:"how often a component is asked for a sign of life; 30 of these without one withdraw the verdict"`
 	Autoscaler   time.Duration `key:"autoscaler" topology:"hive" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
 	PoolStuck    time.Duration `key:"poolStuck" topology:"hive" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`

@@ -42,7 +42,12 @@ func Bind(set *flag.FlagSet) *Flags {
 	set.Var(&f.file, "config", "a YAML file of settings")
 	for _, s := range Settings() {
 		f.flags[s.Key] = &Flag{setting: s}
-		set.Var(f.flags[s.Key], s.Flag, s.Help)
+		// controller-runtime defines -kubeconfig in every program that imports it.
+		if taken := set.Lookup(s.Flag); taken != nil {
+			taken.Value, taken.Usage = f.flags[s.Key], s.Help
+		} else {
+			set.Var(f.flags[s.Key], s.Flag, s.Help)
+		}
 	}
 	return f
 }

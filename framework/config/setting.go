@@ -106,7 +106,7 @@ func (s Setting) assign(c *Config, v value) (err error) {
 	case *[]string:
 		*field = items(v.texts)
 	case *map[string]string:
-		if s.Arg == componentForm {
+		if s.Arg == componentForm || s.Arg == sourceForm {
 			*field, err = ParseComponents(v.texts, v.dir)
 		} else {
 			*field, err = pairs(items(v.texts), s.Arg)

@@ -38,12 +38,12 @@ func (s *Spoke) Build(ctx context.Context) error {
 
 func (s *Spoke) install(ctx context.Context) error {
 	hub := s.env.Hub
-	if err := hub.Create(ctx, s.support...); err != nil {
+	if err := hub.CreateAll(ctx, s.support...); err != nil {
 		return err
 	}
 	// Hive gives the installer's workers only to a pool that exists when the install starts.
 	// This order also removes the pool last: removed first, it would have Hive drain every worker.
-	if err := hub.Create(ctx, s.Pool, s.deployment); err != nil {
+	if err := hub.CreateAll(ctx, s.Pool, s.deployment); err != nil {
 		return err
 	}
 	return wait.For(ctx, "the spoke to install", s.env.Config.Timeouts.Install, func(ctx context.Context) error {

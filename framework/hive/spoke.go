@@ -159,3 +159,11 @@ func (s *Spoke) Evidence(ctx context.Context) []*evidence.Snapshot {
 
 // Hub is the cluster that holds the ClusterDeployment and the pool.
 func (s *Spoke) Hub() *kube.Cluster { return s.env.Hub }
+
+// Kind implements topology.Topology.
+func (*Spoke) Kind() string { return "hive" }
+
+// Sites implements topology.Hosting.
+func (s *Spoke) Sites() []topology.Site {
+	return []topology.Site{{Guest: s.Cluster, Owner: client.ObjectKeyFromObject(s.deployment)}}
+}

@@ -96,3 +96,9 @@ func (c *Cluster) HubQueries(more ...evidence.Kind) []evidence.Query {
 		evidence.In(c.Hosted.Namespace, evidence.HostedClusters, evidence.NodePools, evidence.Events),
 		evidence.In(ControlPlaneNamespace(c.Hosted), append(more, evidence.HostedControlPlanes, evidence.CAPIMachines, evidence.Deployments, evidence.Pods, evidence.Events)...))
 }
+
+// Sites implements topology.Hosting.
+func (c *Cluster) Sites() []topology.Site {
+	owner := client.ObjectKeyFromObject(c.Hosted)
+	return []topology.Site{{Guest: c.Guest, Owner: owner, ControlPlane: ControlPlaneNamespace(c.Hosted)}}
+}

@@ -23,12 +23,13 @@ import (
 
 // Cluster is a hub or a guest.
 type Cluster struct {
-	client.Reader
+	// Client is controller-runtime's, with the ledger in front of its writes.
+	client.Client
 	// Name is how evidence and messages call the cluster.
 	Name    string
 	Config  *rest.Config
 	Dynamic dynamic.Interface
-	// Unrecorded writes without the ledger: for sweeping, and for objects that a controller made on the run's behalf.
+	// Unrecorded writes without the ledger, for sweeping.
 	Unrecorded client.Client
 
 	ledger ledger.Ledger
@@ -65,10 +66,24 @@ func Connect(kubeconfig string, book ledger.Ledger) (*Cluster, error) {
 	return hub.dial(config)
 }
 
+// Reach is for a cluster of the lab that needs no ledger, by the text of its kubeconfig.
+func Reach(name string, kubeconfig []byte) (*Cluster, error) {
+	redact.Learn("", kubeconfig)
+	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := (&Cluster{Name: name}).dial(config)
+	if err == nil {
+		cluster.Client = cluster.Unrecorded
+	}
+	return cluster, err
+}
+
 // Over makes a hub of a client that exists.
 func Over(api client.Client, book ledger.Ledger) *Cluster {
-	hub := &Cluster{Name: "hub", Reader: api, Unrecorded: api, ledger: book}
-	hub.ledger.Mirror = hub.mirror
+	hub := &Cluster{Name: "hub", Unrecorded: api, ledger: book}
+	hub.Client, hub.ledger.Mirror = hub.recorded(), hub.mirror
 	return hub
 }
 
@@ -106,7 +121,8 @@ func (c *Cluster) dial(config *rest.Config) (*Cluster, error) {
 	}
 	// A field that a server dropped in silence would make a case test something else.
 	typed = client.WithFieldValidation(typed, metav1.FieldValidationStrict)
-	c.Config, c.Reader, c.Unrecorded = config, typed, typed
+	c.Config, c.Unrecorded = config, typed
+	c.Client = c.recorded()
 	c.Dynamic, err = dynamic.NewForConfig(config)
 	return c, err
 }

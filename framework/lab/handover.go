@@ -6,20 +6,19 @@ import (
 	"path/filepath"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/agent"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 )
 
 // handOver replaces everything in the user's configuration that names a hub, a cluster or a credential.
-func handOver(fleet *guest.Fleet) (config.Config, error) {
+func handOver(fleet *guest.Fleet, cfg config.Config) (config.Config, error) {
 	var errs []error
 	file := func(name, content string) string {
 		path := filepath.Join(fleet.Host.Dir, name)
 		errs = append(errs, os.WriteFile(path, []byte(content), 0o600))
 		return path
 	}
-	cfg := fleet.Config
 	cfg.Hub = config.Hub{
 		Kubeconfig:    file("hub.kubeconfig", string(fleet.Hub.AdminKubeconfig)),
 		PullSecret:    file("pull-secret.json", `{"auths": {"lab.invalid": {"auth": "bGFiOm5vdC1hLXJlYWwtb25l"}}}`),

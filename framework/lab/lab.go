@@ -7,9 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"runtime"
+	"slices"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershiftcli"
 	"github.com/ocp-repro/ocp-repro/framework/release"
@@ -25,8 +28,9 @@ func Roles() map[reexec.Role]func() error {
 }
 
 type request struct {
-	Config  config.Config
-	Release release.Version
+	Config     config.Config
+	Release    release.Version
+	Topologies []string
 }
 
 type reply struct {
@@ -34,10 +38,11 @@ type reply struct {
 	Error  string
 }
 
-// Start runs a hub of a release's time, or of the newest for the zero version.
+// Start runs a hub of a release's time, or of the newest for the zero version, with what the topologies need and no
+// more. The topology bare shares its hub with no other.
 // With real components, a caller that is not contained gets a lab that is, with its ports forwarded.
 // It returns cfg aimed at that hub, and a function that ends the lab.
-func Start(ctx context.Context, cfg config.Config, hub release.Version) (_ config.Config, stop func(), err error) {
+func Start(ctx context.Context, cfg config.Config, hub release.Version, topologies ...string) (_ config.Config, stop func(), err error) {
 	if runtime.GOOS != "linux" {
 		return cfg, nil, errors.New("the lab needs Linux; here, use --target live")
 	}
@@ -56,7 +61,12 @@ func Start(ctx context.Context, cfg config.Config, hub release.Version) (_ confi
 			return cfg, nil, err
 		}
 	}
-	lifeline, err := reexec.Start(cmd, request{cfg, hub})
+	req := request{cfg, hub, topologies}
+	req.Config.Builds = maps.Clone(cfg.Builds)
+	maps.DeleteFunc(req.Config.Builds, func(name string, _ config.Build) bool {
+		return !slices.ContainsFunc(topologies, component.Find(name).RunsIn)
+	})
+	lifeline, err := reexec.Start(cmd, req)
 	if err != nil {
 		closeBorder()
 		return cfg, nil, err

@@ -53,7 +53,7 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 		return err
 	}
 	defer logFile.Close()
-	host := &plane.Host{Dir: dir, Binaries: store, CRDs: req.Config.CRDs, Log: log.New(logFile, "", log.Ltime|log.Lmicroseconds)}
+	host := &plane.Host{Dir: dir, Binaries: store, CRDs: req.Config.CRDs, Audit: len(req.Config.Builds) > 0, Log: log.New(logFile, "", log.Ltime|log.Lmicroseconds)}
 	defer host.Close()
 	if err := host.Open(ctx); err != nil {
 		return err
@@ -63,11 +63,11 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 		return err
 	}
 	defer fleet.Stop()
-	cfg, err := handOver(fleet)
+	cfg, err := handOver(fleet, req.Config)
 	if err != nil {
 		return err
 	}
-	if err := startOperators(ctx, fleet, &cfg); err != nil {
+	if err := startOperators(ctx, fleet, req, &cfg); err != nil {
 		return err
 	}
 	if err := ready(reply{Config: cfg}); err != nil {

@@ -26,18 +26,22 @@ const Hub = "hub"
 type Info struct {
 	Components []verdict.Component `json:"components,omitempty"`
 	Assumed    []string            `json:"assumed,omitempty"`
+	// Bare is set on a hub that has no stand-in.
+	Bare bool `json:"bare,omitempty"`
 	// Offered names the components of which the lab holds a real build, whether or not one has run yet.
 	Offered []string `json:"offered,omitempty"`
-	// Failures are programs that died or never started. No verdict stands beside one.
+	// Failures are servers that died, and programs that never started. No verdict stands beside one.
 	Failures []string `json:"failures,omitempty"`
-	// Crashed names the real components among those that ended or panicked.
-	Crashed []string `json:"crashed,omitempty"`
+	// Crashes says, by component, how a real program ended or panicked. Only a verdict on that stands beside one.
+	Crashes map[string]string `json:"crashes,omitempty"`
 	// Guessed says, by component, which input its stand-in lacks for this release.
 	Guessed map[string]string `json:"guessed,omitempty"`
 	// Compressed names the clocks that run faster than on a real cluster.
 	Compressed []string `json:"compressed,omitempty"`
 	// Logs are files in the lab's folder.
 	Logs []string `json:"logs,omitempty"`
+	// Audits are those that have the requests of real components.
+	Audits []string `json:"audits,omitempty"`
 }
 
 // LogName is what each of Logs looks like.
@@ -45,10 +49,11 @@ var LogName = regexp.MustCompile(`^(lab|cluster-\d+/[\w-]+)\.log$`)
 
 // Objections say why no verdict on a bug in a component can stand.
 func (i *Info) Objections(component string) []string {
+	objections := slices.Concat(i.Failures, slices.Sorted(maps.Values(i.Crashes)))
 	if guess, guessed := i.Guessed[component]; guessed {
-		return append(slices.Clone(i.Failures), guess)
+		return append(objections, guess)
 	}
-	return i.Failures
+	return objections
 }
 
 // Merge adds what o says. A component of o replaces one of the same name.
@@ -57,12 +62,17 @@ func (i *Info) Merge(o Info) {
 		i.Components = append(slices.DeleteFunc(i.Components, func(old verdict.Component) bool { return old.Name == c.Name }), c)
 	}
 	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
+	i.Bare = i.Bare || o.Bare
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	i.Assumed, i.Offered, i.Logs = union(i.Assumed, o.Assumed), union(i.Offered, o.Offered), union(i.Logs, o.Logs)
-	i.Failures, i.Crashed = union(i.Failures, o.Failures), union(i.Crashed, o.Crashed)
+	i.Failures, i.Audits = union(i.Failures, o.Failures), union(i.Audits, o.Audits)
 	if i.Compressed = union(i.Compressed, o.Compressed); i.Guessed == nil {
 		i.Guessed = map[string]string{}
 	}
+	if i.Crashes == nil {
+		i.Crashes = map[string]string{}
+	}
+	maps.Copy(i.Crashes, o.Crashes)
 	maps.Copy(i.Guessed, o.Guessed)
 }
 

@@ -78,7 +78,7 @@ func (m *Monitor) pause(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():
 		return false
-	case <-time.After(m.interval / 10):
+	case <-time.After(m.interval / 20):
 		return true
 	}
 }
@@ -153,12 +153,17 @@ func (m *Monitor) Err() error {
 	return m.err
 }
 
-// Await returns once there is a sign after a time.
-func (m *Monitor) Await(ctx context.Context, after time.Time, timeout time.Duration) error {
+// Hurry asks again as soon as the present question is answered.
+func (m *Monitor) Hurry() {
 	select {
 	case m.hurry <- struct{}{}:
 	default:
 	}
+}
+
+// Await returns once there is a sign after a time.
+func (m *Monitor) Await(ctx context.Context, after time.Time, timeout time.Duration) error {
+	m.Hurry()
 	ctx = wait.WithPace(ctx, wait.Pace{Interval: m.interval / 50})
 	return wait.For(ctx, "a sign of life", timeout, func(context.Context) error {
 		m.mu.Lock()

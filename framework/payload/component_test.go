@@ -14,6 +14,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/payload/payloadtest"
@@ -32,7 +34,7 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 	t.Setenv("HOME", filepath.Dir(path))
 	t.Chdir(filepath.Dir(path))
 	for _, typed := range []string{path, "my manager", "~/my manager"} {
-		NewWithT(t).Expect(new(payload.Store).Resolve(t.Context(), "agent-provider", typed)).To(Equal(config.Build{
+		NewWithT(t).Expect(new(payload.Store).Resolve(t.Context(), components.AgentProvider, typed)).To(Equal(config.Build{
 			Name: "agent-provider", Path: path, Source: path, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
 		}))
 	}
@@ -41,7 +43,7 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 func TestAFoldersDigestFollowsItsContentAlone(t *testing.T) {
 	g := NewWithT(t)
 	digest := func(location string) string {
-		build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), "machine-config", location)
+		build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), components.MachineConfig, location)
 		g.Expect(err).NotTo(HaveOccurred())
 		return build.Digest
 	}
@@ -58,7 +60,6 @@ func TestBadComponentsAreExplained(t *testing.T) {
 	unexecutable := write(t, "manager", newProgram)
 	NewWithT(t).Expect(os.Chmod(unexecutable, 0o600)).To(Succeed())
 	for _, test := range [][3]string{
-		{"autoscaler", "x", "choose from agent-provider, cluster-autoscaler, ingress-operator, machine-config"},
 		{"agent-provider", "", "no path or image"},
 		{"agent-provider", "bin/manager", "neither a path that exists nor an image"},
 		{"agent-provider", "./bin/manager:2", "neither a path that exists nor an image"},
@@ -68,7 +69,7 @@ func TestBadComponentsAreExplained(t *testing.T) {
 		{"agent-provider", write(t, "manager.exe", "MZ"), "GOOS=linux"},
 		{"machine-config", t.TempDir(), "is not a templates folder"},
 	} {
-		_, err := new(payload.Store).Resolve(t.Context(), test[0], test[1])
+		_, err := new(payload.Store).Resolve(t.Context(), component.Find(test[0]), test[1])
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(test[2])))
 	}
 }
@@ -82,7 +83,7 @@ func TestProgramsThatCannotRunHereAreExplained(t *testing.T) {
 		t.Skip("needs a /bin/sh that is linked with glibc")
 	}
 	resolve := func(program []byte) error {
-		_, err := new(payload.Store).Resolve(t.Context(), "agent-provider", write(t, "manager", string(program)))
+		_, err := new(payload.Store).Resolve(t.Context(), components.AgentProvider, write(t, "manager", string(program)))
 		return err
 	}
 	g.Expect(resolve(shell)).To(Succeed())

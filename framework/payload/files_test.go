@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/payload/payloadtest"
 )
@@ -53,7 +54,7 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			store := payload.Store{Dir: t.TempDir()}
-			build, err := store.Resolve(t.Context(), "cluster-autoscaler", NewRegistry(t).Push("ca:1", test.layers...))
+			build, err := store.Resolve(t.Context(), components.ClusterAutoscaler, NewRegistry(t).Push("ca:1", test.layers...))
 			if test.problem != "" {
 				g.Expect(err).To(MatchError(ContainSubstring(test.problem)))
 				g.Expect(filesUnder(t, store.Dir)).To(BeEmpty())
@@ -74,7 +75,7 @@ func TestAFolderIsMergedFromItsLayers(t *testing.T) {
 			{Name: templates + sizing, Content: "new"}, {Name: templates + ".wh.gone"}, {Name: templates + "master/.wh..wh..opq"},
 			{Name: templates + "master/link", Symlink: "../kept"}, {Name: templates + "dangling", Symlink: "/nowhere"}, {Name: "usr/bin/unwanted"},
 		})
-	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), "machine-config", image)
+	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), components.MachineConfig, image)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(filesUnder(t, build.Path)).To(Equal(map[string]string{sizing: "new", "kept": "kept", "master/link": "kept"}))
 }
@@ -85,7 +86,7 @@ func TestAFurtherFolderComesFromABuildsImage(t *testing.T) {
 		Layer{{Name: "crds/a.yaml", Content: "a"}, {Name: "crds/gone.yaml"}, {Name: "usr/bin/other", Content: "o"}},
 		Layer{{Name: "crds/.wh.gone.yaml"}, {Name: "crds/v2/b.yaml", Content: "b"}},
 		Layer{{Name: autoscaler, Content: newProgram}})
-	build, err := store.Resolve(t.Context(), "cluster-autoscaler", registry.Host()+"/ca:1")
+	build, err := store.Resolve(t.Context(), components.ClusterAutoscaler, registry.Host()+"/ca:1")
 	g.Expect(err).NotTo(HaveOccurred())
 	folder := func(path string) (map[string]string, error) {
 		dir, err := store.Folder(t.Context(), build.Source, path)
@@ -123,7 +124,7 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			image := NewRegistry(t).Push("mco:1", append(test.layer, File{Name: templates + sizing}))
-			build, err := (&payload.Store{Dir: filepath.Join(outside, "cache")}).Resolve(t.Context(), "machine-config", image)
+			build, err := (&payload.Store{Dir: filepath.Join(outside, "cache")}).Resolve(t.Context(), components.MachineConfig, image)
 			if test.refused {
 				g.Expect(err).To(MatchError(ContainSubstring("leads out of the image")))
 			} else {
@@ -143,7 +144,7 @@ func TestLimits(t *testing.T) {
 		"loop of links":                    {{Name: templates + sizing}, {Name: templates + "again", Symlink: "."}},
 	} {
 		store := payload.Store{Dir: t.TempDir(), Limit: limit}
-		_, err := store.Resolve(t.Context(), "machine-config", NewRegistry(t).Push("mco:1", layer))
+		_, err := store.Resolve(t.Context(), components.MachineConfig, NewRegistry(t).Push("mco:1", layer))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(problem)))
 		NewWithT(t).Expect(os.ReadDir(store.Dir)).To(BeEmpty())
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 )
 
@@ -61,19 +62,17 @@ func (s *Store) Release(ctx context.Context, image string) (*Release, error) {
 }
 
 // Component fetches one of the payload's components.
-func (r *Release) Component(ctx context.Context, component string) (config.Build, error) {
-	l, err := layoutOf(component)
+func (r *Release) Component(ctx context.Context, c *component.Component) (config.Build, error) {
+	image := r.images[c.Image.Tag]
+	if c.Image.Tag == "" || image == "" {
+		return config.Build{}, fmt.Errorf(
+			"payload %s does not ship %s: name a build with --component %[2]s=PATH or --component %[2]s=IMAGE",
+			r.Version, c.Name)
+	}
+	build, err := r.store.fromImage(ctx, c.Image, image)
 	if err != nil {
-		return config.Build{}, err
+		return config.Build{}, fmt.Errorf("component %s of payload %s: %w", c.Name, r.Version, err)
 	}
-	image := r.images[l.tag]
-	if l.tag == "" || image == "" {
-		return config.Build{}, fmt.Errorf("payload %s does not ship %s: name a build with --component %[2]s=PATH or --component %[2]s=IMAGE", r.Version, component)
-	}
-	build, err := r.store.fromImage(ctx, l, image)
-	if err != nil {
-		return config.Build{}, fmt.Errorf("component %s of payload %s: %w", component, r.Version, err)
-	}
-	build.Name = component
+	build.Name = c.Name
 	return build, nil
 }

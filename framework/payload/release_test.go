@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/payload/payloadtest"
 )
@@ -32,20 +33,20 @@ func TestAPayloadGivesItsVersionAndComponents(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect([]string{release.Version, release.Image}).To(Equal([]string{"4.21.3", pinned}))
 	g.Expect(pinned).To(HaveSuffix("@" + release.Digest))
-	build, err := release.Component(t.Context(), "cluster-autoscaler")
+	build, err := release.Component(t.Context(), components.ClusterAutoscaler)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(build.Source).To(Equal(component))
 	g.Expect(os.ReadFile(build.Path)).To(BeEquivalentTo(newProgram))
 	g.Expect(progress.String()).To(ContainSubstring("layer 2"))
 	g.Expect(progress.String()).NotTo(ContainSubstring("layer 1"), "the base layer is not needed")
 
-	_, err = release.Component(t.Context(), "agent-provider")
+	_, err = release.Component(t.Context(), components.AgentProvider)
 	g.Expect(err).To(MatchError(ContainSubstring("--component agent-provider=IMAGE")))
 
 	registry.Close()
 	release, err = store.Release(t.Context(), "docker://"+pinned)
 	g.Expect(err).NotTo(HaveOccurred(), "a cached digest needs no registry")
-	g.Expect(release.Component(t.Context(), "cluster-autoscaler")).To(Equal(build))
+	g.Expect(release.Component(t.Context(), components.ClusterAutoscaler)).To(Equal(build))
 }
 
 func TestAMovedTagIsFetchedAgain(t *testing.T) {
@@ -53,7 +54,7 @@ func TestAMovedTagIsFetchedAgain(t *testing.T) {
 	store := payload.Store{Dir: t.TempDir()}
 	for _, program := range []string{oldProgram, newProgram} {
 		registry.Push("provider:latest", Layer{{Name: "manager", Content: program}})
-		build, err := store.Resolve(t.Context(), "agent-provider", registry.Host()+"/provider:latest")
+		build, err := store.Resolve(t.Context(), components.AgentProvider, registry.Host()+"/provider:latest")
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		NewWithT(t).Expect(os.ReadFile(build.Path)).To(BeEquivalentTo(program))
 	}
@@ -68,7 +69,7 @@ func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 		release, err := (&payload.Store{Dir: t.TempDir()}).Release(t.Context(), registry.PushList("release:1", registry.Image(foreign, references)))
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(release.Version).To(Equal("4.21.0-okd-scos.9"))
-		_, err = release.Component(t.Context(), "cluster-autoscaler")
+		_, err = release.Component(t.Context(), components.ClusterAutoscaler)
 		g.Expect(err).To(MatchError(ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one")))
 	}
 }

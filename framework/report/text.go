@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -101,14 +103,24 @@ const allSkipped = "every case was skipped, so the run showed nothing"
 // Summarize prints the table of verdicts that ends a run.
 func (run Run) Summarize(out io.Writer) {
 	rows := [][]string{{"BUG", "CASE", "RELEASE", "VERDICT", "ON RECORD", "TIME", "OUTCOME"}}
+	lacking := map[string]int{}
 	for _, r := range run.Results {
+		if r.Lacks != "" {
+			lacking[r.Lacks]++
+			continue
+		}
 		word := r.Word()
 		if r.Rehearsal {
 			word += " (rehearsal)"
 		}
 		rows = append(rows, []string{r.Bug, r.Case, r.Release, word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds), outcomeText(r)})
 	}
-	writeTable(out, "", rows)
+	if len(rows) > 1 {
+		writeTable(out, "", rows)
+	}
+	for _, flag := range slices.Sorted(maps.Keys(lacking)) {
+		fmt.Fprintf(out, "Skipped for want of a build (cases: %d): use %s\n", lacking[flag], Printable(flag))
+	}
 	if run.AllSkipped() {
 		fmt.Fprintln(out, "ERROR:", allSkipped)
 	}

@@ -2,11 +2,13 @@ package spec
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -22,11 +24,13 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	r := newRun(s, caseName)
 	r.result.StartedAt = time.Now().UTC()
 	ctx = s.paced(ctx)
+	s.current.Store(r)
+	defer s.current.Store(nil)
 	finding := attempt(ctx, func() verdict.Finding {
 		if s.plan.Config.Keep && (s.reproduced || caseName == bug.Workaround) {
 			r.Skip("--keep stops at the symptom")
 		}
-		if s.broken != nil {
+		if s.discard(); s.broken != nil {
 			r.result.Stage = s.broken.Stage
 			return s.broken.Finding
 		}
@@ -42,7 +46,8 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
 	defer cancel()
 	if finding.Verdict != verdict.Skipped {
-		s.distrust(after, &r.result)
+		s.distrust(after, r)
+		r.drawWrites(after)
 		if err := s.saveEvidence(after, r); err != nil {
 			s.logf("ERROR: saving the evidence: %v", err)
 		}
@@ -50,7 +55,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 			s.broken = &r.result
 		}
 	}
-	result := s.complete(r.result)
+	result := s.complete(r)
 	s.reproduced = s.reproduced || result.Verdict == verdict.Reproduced
 	if err := s.store(result); err != nil {
 		s.logf("ERROR: saving the result: %v", err)
@@ -59,40 +64,62 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 }
 
 func (s *session) checkNeeds(r *Run) {
-	if s.lab == nil {
-		return
-	}
-	switch component := s.reproducer.Component; s.reproducer.Case(r.result.Case).Needs {
-	case bug.LiveHub:
+	name, needs := s.reproducer.Component, s.reproducer.Case(r.result.Case).Needs
+	c := component.Find(name)
+	switch {
+	case s.lab == nil && (needs == bug.Lab || s.reproducer.Topology == component.Bare):
+		r.Skip("this case needs the lab: use --target lab")
+	case s.lab == nil:
+	case needs == bug.LiveHub:
 		r.Skip("this case needs a real hub: use --target live")
-	case bug.RealComponent:
-		if !slices.Contains(s.lab.Offered, component) {
-			r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %s=PATH, or a real hub", component, component)
-		}
+	case s.reproducer.Topology != component.Bare && s.lab.Bare:
+		r.Skip("this lab runs a real component on its hub, and so no stand-in: use --target lab")
+	case slices.Contains(s.lab.Offered, name) && c.RunsIn(s.reproducer.Topology):
+	case c != nil && !slices.Contains(c.StandIn, s.reproducer.Topology):
+		r.result.Lacks = "repro lab up --component " + name + "=PATH"
+		panic(ended{lacking(name, r.result.Lacks)})
+	case needs == bug.RealComponent:
+		r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub", name)
 	}
 }
 
 // distrust withdraws a verdict that was reached while part of the lab was down, or on an input that it guessed.
-func (s *session) distrust(ctx context.Context, result *verdict.Result) {
-	if err := s.readLab(ctx); s.labDied(err) {
+func (s *session) distrust(ctx context.Context, r *Run) {
+	result, err := &r.result, s.readLab(ctx)
+	var objections []string
+	if s.lab != nil {
+		info := *s.lab
+		if result.Crashed = len(info.Crashes) > 0; r.judgedCrash {
+			info.Crashes = maps.Clone(info.Crashes)
+			delete(info.Crashes, s.reproducer.Component)
+		}
+		objections = info.Objections(s.reproducer.Component)
+	}
+	if s.labDied(err) {
 		s.labGone, result.Finding = true, verdict.Unknown("the lab's hub has died: %v", err)
 	} else if err != nil && result.Verdict != verdict.Inconclusive {
 		result.Finding = verdict.Unknown("%v", err)
-	} else if s.lab != nil && s.lab.Objections(s.reproducer.Component) != nil {
-		result.Finding = verdict.Unknown("%s", strings.Join(s.lab.Objections(s.reproducer.Component), "\n"))
-		result.Crashed = s.lab.Crashed != nil
+	} else if objections != nil {
+		result.Finding = verdict.Unknown("%s", strings.Join(objections, "\n"))
 	}
 }
 
 // complete adds what was real and what was expected.
-func (s *session) complete(result verdict.Result) verdict.Result {
+func (s *session) complete(r *Run) verdict.Result {
+	result := r.result
 	result.Seconds = verdict.Seconds(time.Since(result.StartedAt))
 	result.StartedAt = result.StartedAt.Truncate(time.Second)
 	result.HubOperators = s.operators
 	if !result.Verdict.Conclusive() {
 		result.Watched = nil
-	} else if result.Watched.Compressed = s.env.Config.ShortTimers(s.reproducer.Topology); s.lab != nil {
-		result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
+	} else {
+		short := s.plan.Config.ShortTimers(s.reproducer.Topology)
+		if r.usedSettle {
+			short = append(short, s.plan.Config.ShortTimers(component.Bare)...)
+		}
+		if result.Watched.Compressed = slices.Compact(short); s.lab != nil {
+			result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
+		}
 	}
 	if result.Verdict != verdict.Inconclusive {
 		result.Stage = ""
@@ -120,7 +147,8 @@ func (s *session) complete(result verdict.Result) verdict.Result {
 	if s.lab != nil {
 		// A run that broke off before its real component started was no rehearsal either.
 		cutShort := result.Verdict == verdict.Inconclusive && slices.Contains(s.lab.Offered, s.reproducer.Component)
-		result.Lab, result.Rehearsal = true, !s.lab.IsReal(s.reproducer.Component) && !cutShort
+		standIn := !s.lab.IsReal(s.reproducer.Component) && result.Lacks == "" && s.reproducer.Topology != component.Bare
+		result.Lab, result.Rehearsal = true, standIn && !cutShort
 		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
 		for i := range result.Timings {
 			result.Timings[i].Compressed = !result.InTrueTime()

@@ -9,7 +9,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
 
-const labWatchInterval = 500 * time.Millisecond
+const labWatchInterval = 200 * time.Millisecond
 
 // whileLabIsWell returns a context that ends once part of the lab has failed. No verdict
 // can follow that, so a case need not wait out its time-outs.
@@ -18,10 +18,11 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 	if s.lab == nil {
 		return ctx, cancel
 	}
+	hub, name := s.env.Hub, s.env.Name
 	go func() {
 		defer cancel()
 		for {
-			if info, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
+			if info, err := labinfo.Read(ctx, hub, name); s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -20,7 +21,7 @@ type Needs struct {
 
 // Needs counts what the job's topology would make.
 func (p Plan) Needs(job Job) (needs Needs) {
-	if p.Config.Target != config.TargetLive {
+	if p.Config.Target != config.TargetLive || Find(job.Bug).Topology == component.Bare {
 		return Needs{}
 	}
 	if planned, err := Find(job.Bug).NewTopology(p.Env(job)); err == nil {

@@ -6,17 +6,21 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	ginkgotypes "github.com/onsi/ginkgo/v2/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
@@ -42,6 +46,8 @@ type Job struct {
 	Repeat  int
 	// Name is the job's namespace on the hub and its scope in the ledger.
 	Name string
+	// Lacks is the flag without which the job cannot run, or empty.
+	Lacks string
 }
 
 // NewPlan checks all input, and neither creates nor contacts anything. Beside the configuration's focus,
@@ -59,7 +65,7 @@ func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	bugs, err := Focused(cfg.Focus, selected)
+	bugs, err := Focused(cfg.Run, selected)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -86,7 +92,12 @@ func Identified(cfg config.Config) (_ config.Config, err error) {
 }
 
 // Focused returns the bugs that have a case to run, each with those cases alone.
-func Focused(pattern string, selected func(name string) bool) (bugs []bug.Record, err error) {
+func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record, err error) {
+	labelled, err := ginkgotypes.ParseLabelFilter(cfg.LabelFilter)
+	if err != nil {
+		return nil, fmt.Errorf("labelFilter: %w", err)
+	}
+	pattern := cfg.Focus
 	focus, err := regexp.Compile(pattern)
 	if err != nil {
 		return nil, fmt.Errorf("focus: %w", err)
@@ -98,16 +109,19 @@ func Focused(pattern string, selected func(name string) bool) (bugs []bug.Record
 		for _, c := range reproducer.Cases {
 			name := verdict.SpecName(record.Name, c.Name)
 			names = append(names, name)
-			if focus.MatchString(name) && (selected == nil || selected(name)) {
+			if focus.MatchString(name) && labelled(Labels(record)) && (selected == nil || selected(name)) {
 				record.Cases = append(record.Cases, c)
 			}
 		}
 		if record.Cases != nil {
+			if err := reproducer.Check(); err != nil {
+				return nil, err
+			}
 			bugs = append(bugs, record)
 		}
 	}
 	if bugs == nil {
-		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+pattern, " "), strings.Join(names, "\n  "))
+		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "), strings.Join(names, "\n  "))
 	}
 	return bugs, nil
 }
@@ -162,7 +176,7 @@ func (p *Plan) add(record bug.Record, releases []release.Release) {
 	}
 	for _, r := range releases {
 		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			p.Jobs = append(p.Jobs, p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat}))
+			p.Jobs = append(p.Jobs, p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}))
 		}
 	}
 }
@@ -176,7 +190,32 @@ func (p Plan) named(job Job) Job {
 // rehearses reports that a stand-in would play the component at fault.
 func rehearses(cfg config.Config, record bug.Record) bool {
 	_, isReal := cfg.Builds[record.Component]
-	return cfg.Target == config.TargetLab && !isReal
+	return cfg.Target == config.TargetLab && (!isReal || !component.Find(record.Component).RunsIn(record.Topology))
+}
+
+// lacks is the flag that a bug needs whose component has no stand-in. A hub that may be a lab is asked later.
+func (p Plan) lacks(record bug.Record) string {
+	c := component.Find(record.Component)
+	if c == nil || slices.Contains(c.StandIn, record.Topology) || !c.RunsIn(record.Topology) {
+		return ""
+	}
+	build, isReal := p.Config.Builds[c.Name]
+	switch {
+	case p.Config.Target == config.TargetLive:
+		if _, err := os.Stat(labinfo.ControlSocket(p.Config.Kubeconfig)); err != nil && record.Topology == component.Bare {
+			return "--target lab --component " + c.Name + "=PATH"
+		}
+	case !isReal:
+		return "--component " + c.Name + "=PATH"
+	case build.Checkout == "" && c.NeedsCRDs():
+		return "--source " + c.Name + "=DIR"
+	}
+	return ""
+}
+
+// Runnable returns the jobs that lack nothing.
+func (p Plan) Runnable() []Job {
+	return slices.DeleteFunc(slices.Clone(p.Jobs), func(job Job) bool { return job.Lacks != "" })
 }
 
 // OnceInTrueTime is one more repeat of the plan's last job, with no clock compressed.
@@ -189,7 +228,7 @@ func (p Plan) OnceInTrueTime() Plan {
 func (p Plan) check() error {
 	cfg := p.Config
 	var errs []error
-	if cfg.Target == config.TargetLab && cfg.Keep && len(p.Jobs) > 1 {
+	if cfg.Target == config.TargetLab && cfg.Keep && len(p.Runnable()) > 1 {
 		errs = append(errs, errors.New("keep holds one lab open: choose one bug and one release"))
 	}
 	if cfg.Procs > 1 && cfg.Hive.Reuse+cfg.HyperShift.Reuse != "" {
@@ -210,7 +249,7 @@ func (p Plan) check() error {
 
 // Env is what a job's topology is built with, before there is a hub.
 func (p Plan) Env(job Job) *topology.Env {
-	return &topology.Env{Config: p.Config, Name: job.Name, Release: job.Release}
+	return &topology.Env{Config: p.Config.Clusters(), Name: job.Name, Release: job.Release, Component: Find(job.Bug).Component}
 }
 
 // Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.

@@ -7,8 +7,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	_ "github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -59,3 +64,57 @@ func All() (all []*Reproducer) {
 
 // Find returns the bug of that name, or nil.
 func Find(name string) *Reproducer { return registry[name] }
+
+// placeholder is the component of a new record.
+const placeholder = "unknown"
+
+// Check holds a record against its spec, and reads the spec's fixtures.
+func (r *Reproducer) Check() error {
+	cfg := config.Defaults(config.TargetLab)
+	cfg.DryRun = true
+	built, err := r.NewTopology(&topology.Env{
+		Config: cfg.Clusters(), Name: "repro", Component: r.Component, Release: release.Release{Version: r.Reported},
+	})
+	c, unknown := component.Get(r.Component)
+	liveOnly := !slices.ContainsFunc(r.Cases, func(c bug.Case) bool { return c.Needs != bug.LiveHub })
+	switch {
+	case err != nil:
+		return fmt.Errorf("%s: %w", r.Name, err)
+	case built.Kind() != r.Topology:
+		err = fmt.Errorf("topology is %s, and the spec builds %s", r.Topology, built.Kind())
+	case r.Topology != component.Bare && (r.Component == "" || r.Component == placeholder || liveOnly):
+	case unknown != nil:
+		err = unknown
+	case !c.RunsIn(r.Topology) && !slices.Contains(c.StandIn, r.Topology):
+		err = fmt.Errorf("the component %s runs in the topology %s, not in %s", c.Name, c.Topology(), r.Topology)
+	}
+	if err != nil {
+		return fmt.Errorf("bug.yaml of %s: %w", r.Name, err)
+	}
+	return nil
+}
+
+// Labels are those of a bug's specs: its component, topology and trackers, each also as KEY:VALUE.
+func Labels(record bug.Record) (labels []string) {
+	add := func(key string, values ...string) {
+		for _, value := range values {
+			// Ginkgo keeps these characters for its queries.
+			if value != "" && !strings.ContainsAny(value, "&|!,()/") {
+				labels = append(labels, value, key+":"+value)
+			}
+		}
+	}
+	add("component", record.Component)
+	add("topology", record.Topology)
+	add("tracker", record.Trackers...)
+	return labels
+}
+
+// Components returns those that this program declares, and those of the framework that its bugs use.
+func Components() []*component.Component {
+	return slices.DeleteFunc(component.All(), func(c *component.Component) bool {
+		return c.IsProvided() && !slices.ContainsFunc(All(), func(r *Reproducer) bool {
+			return r.Component == c.Name || r.Topology == c.Guests
+		})
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -30,7 +31,20 @@ func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 	if record.ShipsWith == bug.Payload {
 		result.Expectation = record.Expectation(caseName, job.Release.Version)
 	}
+	if record.Topology == component.Bare || job.Lacks != "" {
+		result.Rehearsal = false // Nothing stands in.
+	}
+	if result.Lacks = job.Lacks; job.Lacks != "" {
+		result.Finding, result.Stage, result.Outcome = lacking(record.Component, job.Lacks), "", verdict.NotRun
+	}
 	return result
+}
+
+func lacking(name, flag string) verdict.Finding {
+	return verdict.Finding{
+		Verdict: verdict.Skipped,
+		Reason:  fmt.Sprintf("this case needs the real %s in a lab, with its CRDs: use %s", name, flag),
+	}
 }
 
 // command is what a person types to get the same result again.
@@ -58,6 +72,9 @@ func BuildFlags(cfg config.Config) (words []string) {
 	add("--mce", cfg.MCE)
 	for _, name := range slices.Sorted(maps.Keys(cfg.Component)) {
 		add("--component", name+"="+cfg.Component[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.Source)) {
+		add("--source", name+"="+cfg.Source[name])
 	}
 	if cfg.TrueTime {
 		words = append(words, "--true-time")

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
+	"time"
 
-	"github.com/onsi/gomega"
+	"github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
@@ -17,31 +19,38 @@ import (
 // Run is one case under way. An assertion that fails ends it as inconclusive, at the stage it had reached:
 // only a judge's finding can say reproduced or not-reproduced.
 type Run struct {
-	gomega.Gomega
-	Timeouts config.Timeouts
-	Timers   config.Timers
+	// Component is the one at fault, as the lab sees it.
+	Component Component
+	Timeouts  config.Timeouts
+	Timers    config.Timers
 
 	session *session
 	result  verdict.Result
 	kept    []*evidence.Snapshot
 	seen    []byte
 	watch   *watch
+	steps   steps
+	// acted is set by Once, and unset by the next step.
+	acted atomic.Bool
+	// reaction is how long it took from the last step to that sign.
+	reaction                time.Duration
+	judgedCrash, usedSettle bool
 }
 
 // ended carries a finding out of a case that cannot go on.
 type ended struct{ verdict.Finding }
 
 func newRun(s *session, caseName string) *Run {
-	return &Run{
-		Gomega:  gomega.NewGomega(func(message string, _ ...int) { panic(ended{verdict.Unknown("%s", message)}) }),
-		session: s, result: s.plan.unfinished(s.job, caseName),
-	}
+	r := &Run{session: s, result: s.plan.unfinished(s.job, caseName)}
+	r.Component = Component{r}
+	return r
 }
 
-// Stage says what the case does next.
+// Stage is By for a step that begins a stage.
 func (r *Run) Stage(stage verdict.Stage, format string, args ...any) {
-	r.result.Stage = stage
-	r.session.logf("%s: %s: %s", r.result.Case, stage, fmt.Sprintf(format, args...))
+	r.enter(stage)
+	ginkgo.By(fmt.Sprintf(format, args...))
+	r.noteSteps()
 	r.Must(r.session.store(r.result))
 	if r.watch != nil {
 		r.Must(r.watch.enter(stage))

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
@@ -21,7 +23,7 @@ import (
 )
 
 // StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
-type StartLab func(context.Context, config.Config, release.Version) (config.Config, func(), error)
+type StartLab func(context.Context, config.Config, release.Version, ...string) (config.Config, func(), error)
 
 // session is one job's hub and topology, which its cases share.
 type session struct {
@@ -31,6 +33,8 @@ type session struct {
 	startLab   StartLab
 	progress   io.Writer
 
+	current   atomic.Pointer[Run]
+	audit     labinfo.Audit
 	started   time.Time
 	env       *topology.Env
 	stopLab   func()
@@ -48,7 +52,15 @@ type session struct {
 	unresponsive bool
 }
 
+// logf prints a line of progress, after any steps that the spec has announced.
 func (s *session) logf(format string, args ...any) {
+	if r := s.current.Load(); r != nil {
+		r.noteSteps()
+	}
+	s.print(format, args...)
+}
+
+func (s *session) print(format string, args ...any) {
 	name := s.job.Bug + " " + s.job.Release.Version.String()
 	if s.plan.Config.Repeat > 1 {
 		name += fmt.Sprintf(" #%d", s.job.Repeat)
@@ -83,19 +95,25 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 	if s.env != nil {
 		return
 	}
-	env := s.plan.Env(s.job)
+	env, cfg := s.plan.Env(s.job), s.plan.Config
 	var err error
-	if env.Config.Target == config.TargetLab {
+	if cfg.Target == config.TargetLab {
 		r.Stage(verdict.Preflight, "starting the lab")
-		env.Config, s.stopLab, err = s.startLab(ctx, env.Config, s.job.Release.Version)
+		cfg, s.stopLab, err = s.startLab(ctx, cfg, s.job.Release.Version, s.reproducer.Topology)
 		r.Must(err)
 	}
-	env.Config.LearnCredentials()
+	cfg.LearnCredentials()
+	env.Config = cfg.Clusters()
 	r.Stage(verdict.Preflight, "checking the hub")
 	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.plan.Ledger(s.job))
 	r.Must(err)
 	s.lab, err = labinfo.Read(ctx, env.Hub, env.Name)
 	r.Must(err)
+	if s.reproducer.Topology == component.Bare { // It has no operator, so MCE is only the version of a build.
+		s.mce, _ = release.ParseVersion(cfg.MCE)
+		s.env = env
+		return
+	}
 	s.mce, err = topology.MCEVersion(ctx, env.Hub)
 	r.Must(err)
 	s.env, s.operators = env, topology.HubOperators(ctx, env.Hub, s.mce)
@@ -108,13 +126,13 @@ func (s *session) build(ctx context.Context, r *Run) {
 	planned, err := s.reproducer.NewTopology(s.env)
 	r.Must(err)
 	checklist := &topology.Checklist{Env: s.env}
-	if wanted, err := release.ParseVersion(s.env.Config.MCE); err == nil {
+	if wanted, err := release.ParseVersion(s.plan.Config.MCE); err == nil {
 		checklist.Require(wanted.Covers(s.mce), "MCE %s was asked for, and the hub has %q", wanted, s.mce)
 	}
 	planned.Preflight(ctx, checklist)
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
-	if s.plan.Config.Target == config.TargetLive {
+	if _, disposable := planned.(topology.Disposable); s.plan.Config.Target == config.TargetLive && !disposable {
 		r.Must(s.env.Hub.OpenMirror(ctx))
 	}
 	s.topology = planned
@@ -135,16 +153,32 @@ func (s *session) readLab(ctx context.Context) error {
 	return err
 }
 
+// discard throws away a topology that no two cases share, with all that the lab said of it.
+func (s *session) discard() {
+	disposable, ok := s.topology.(topology.Disposable)
+	if !ok {
+		return
+	}
+	if err := disposable.Discard(); err != nil {
+		s.logf("ERROR: %v", err)
+	}
+	s.topology, s.built, s.broken = nil, false, nil
+	s.lab = &labinfo.Info{Offered: s.lab.Offered}
+}
+
 // close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
 func (s *session) close() {
+	if s.stopLab == nil { // A lab of the job's own takes the topology with it.
+		s.discard()
+	}
 	if s.labGone || s.unresponsive && s.stopLab != nil {
 		// All that the run made was in the lab, and a component that hangs would only hold up its removal.
 		if err := s.plan.Ledger(s.job).Forget(); err != nil {
 			s.logf("ERROR: %v", err)
 		}
-	} else if s.env != nil && !s.plan.Config.Keep {
+	} else if s.env != nil && !s.plan.Config.Keep && s.reproducer.Topology != component.Bare {
 		s.logf("%s: removing what the run made", verdict.Teardown)
-		if err := sweep.Run(s.paced(context.Background()), s.env.Config, s.plan.Ledger(s.job)); err != nil {
+		if err := sweep.Run(s.paced(context.Background()), s.env.Config.Sweep(), s.plan.Ledger(s.job)); err != nil {
 			s.logf("ERROR: %v", err)
 		}
 		s.logf("%s: ended", verdict.Teardown)

@@ -31,10 +31,10 @@ func (verdictsAreStored) Fail() {}
 func (s Suite) Run() {
 	job, limits := s.Plan.Jobs[0], s.Plan.Config.Timeouts
 	session := &session{plan: s.Plan, job: job, reproducer: Find(job.Bug), startLab: s.StartLab, progress: s.Progress}
-	ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
+	ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Label(Labels(session.reproducer.Record)...), func() {
 		for _, name := range job.Cases {
 			ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
-				if result := session.run(ctx, name); !s.Plan.UnderGinkgo || !result.Outcome.Fails() {
+				if result := session.run(ctx, name); result.Lacks == "" && (!s.Plan.UnderGinkgo || !result.Outcome.Fails()) {
 					fmt.Fprint(s.Progress, "\n"+report.Describe(result)+"\n")
 				}
 			})

@@ -83,7 +83,7 @@ func (c *Cleanup) Run(ctx context.Context) (remaining []string, err error) {
 	}
 	if err == nil && !c.config.DryRun {
 		if err = c.book.Import(mirrored); err == nil {
-			err = Run(ctx, c.config, c.book)
+			err = Run(ctx, c.config.Sweep(), c.book)
 		}
 	}
 	pending, ledgerErr := c.book.Pending()

@@ -21,7 +21,7 @@ import (
 // Run undoes the pending entries, newest first, and waits for each. It carries on past a failure, except that
 // what was created earlier in the same namespace stays: a cluster that is still going needs its credentials.
 // What remains is in the ledger; the error is only for a ledger or hub that cannot be opened.
-func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
+func Run(ctx context.Context, cfg config.Sweep, book ledger.Ledger) error {
 	entries, err := book.Pending()
 	if err != nil || len(entries) == 0 {
 		return err
@@ -33,7 +33,7 @@ func Run(ctx context.Context, cfg config.Config, book ledger.Ledger) error {
 	return undoAll(ctx, cfg, hub, book, entries)
 }
 
-func undoAll(ctx context.Context, cfg config.Config, hub *kube.Cluster, book ledger.Ledger, entries []ledger.Entry) error {
+func undoAll(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, book ledger.Ledger, entries []ledger.Entry) error {
 	s := sweeper{began: time.Now(), hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
 	// What lies in a disposable guest is settled after that guest's owner.
 	slices.Reverse(entries)
@@ -69,7 +69,7 @@ func turn(e ledger.Entry) int {
 type sweeper struct {
 	began  time.Time
 	hub    *kube.Cluster
-	config config.Config
+	config config.Sweep
 	stuck  map[place]ledger.Ref
 	left   []ledger.Entry
 	// undestroyed holds the AWS clusters that are still on the hub, by scope.

@@ -49,7 +49,7 @@ func object(namespace, name string) *corev1.ConfigMap {
 func (f *fixture) sweep() (left []string) {
 	entries, err := f.book.Pending()
 	f.Expect(err).To(Succeed())
-	cfg := config.Config{Timeouts: config.Timeouts{Teardown: 100 * time.Millisecond}}
+	cfg := config.Sweep{Timeouts: config.Timeouts{Teardown: 100 * time.Millisecond}}
 	f.Expect(undoAll(f.t.Context(), cfg, f.hub, f.book, entries)).To(Succeed())
 	entries, err = f.book.Pending()
 	f.Expect(err).To(Succeed())
@@ -62,7 +62,7 @@ func (f *fixture) sweep() (left []string) {
 func TestTheNewestGoesFirstAndTheMirrorLast(t *testing.T) {
 	f := newFixture(t)
 	f.Expect(f.hub.OpenMirror(t.Context())).To(Succeed())
-	f.Expect(f.hub.Create(t.Context(), object("a", "first"), object("a", "second"))).To(Succeed())
+	f.Expect(f.hub.CreateAll(t.Context(), object("a", "first"), object("a", "second"))).To(Succeed())
 	f.Expect(f.hub.HasReceipt(t.Context(), "run")).To(BeFalse())
 	f.Expect(f.sweep()).To(BeEmpty())
 	f.Expect(f.deleted).To(HaveExactElements("second", "first", "job-ledger"))
@@ -85,7 +85,7 @@ func TestWhatAStuckObjectNeedsIsKept(t *testing.T) {
 	f, stuck := newFixture(t), object("a", "cluster")
 	stuck.Finalizers = []string{"example.com/deprovision"}
 	f.Expect(f.hub.OpenMirror(t.Context())).To(Succeed())
-	f.Expect(f.hub.Create(t.Context(), object("b", "unrelated"), object("a", "credentials"), stuck)).To(Succeed())
+	f.Expect(f.hub.CreateAll(t.Context(), object("b", "unrelated"), object("a", "credentials"), stuck)).To(Succeed())
 	f.Expect(f.sweep()).To(HaveExactElements(ContainSubstring("lists the rest"),
 		ContainSubstring("kept until ConfigMap a/cluster is gone"), ContainSubstring("held by example.com/deprovision")))
 	f.Expect(f.deleted).To(HaveExactElements("cluster", "unrelated"))

@@ -54,7 +54,7 @@ func (c *Checklist) NewCluster(ctx context.Context) {
 func (c *Checklist) Reused(what, version string) release.Version {
 	installed, err := release.ParseVersion(version)
 	if c.Succeeds("the version of "+what, err) {
-		asked := len(c.Env.Config.Release) > 0 || c.Env.Config.ReleaseImage != ""
+		asked := c.Env.Config.ReleaseIsChosen
 		c.Require(!asked || c.Env.Release.Version.Covers(installed), "%s runs %s, not %s", what, installed, c.Env.Release.Version)
 	}
 	return installed

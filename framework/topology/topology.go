@@ -12,16 +12,17 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // Env is what a topology is built with. Nothing in it tells a lab from a real hub.
 type Env struct {
-	Config config.Config
+	Config config.Clusters
 	// Name is unique to the run, bug, release and repeat. It names the namespace and the clusters.
 	Name    string
 	Release release.Release
+	// Component is the record's.
+	Component string
 	// Hub is nil until the preflight, and in a dry run.
 	Hub *kube.Cluster
 }
@@ -29,6 +30,8 @@ type Env struct {
 // Topology is the clusters that a bug's cases share. Its constructor reads the user's files and touches no hub.
 // It needs no teardown of its own: the ledger has everything that it made.
 type Topology interface {
+	// Kind is what a record calls it.
+	Kind() string
 	// Plan returns what Build and the cases would apply, for a dry run and the contract tests.
 	Plan() Plan
 	// Preflight adds everything that is missing to the checklist, and changes nothing.
@@ -42,10 +45,22 @@ type Topology interface {
 	Guests() []*kube.Cluster
 }
 
-// Probed is a topology in which a component runs that a verdict depends on.
-type Probed interface {
-	// Probes returns those for a bug in the named component.
-	Probes(component string) []liveness.Probe
+// Disposable is a topology that is thrown away after each case, and so needs no ledger.
+type Disposable interface {
+	Discard() error
+}
+
+// Site is where a guest's component runs.
+type Site struct {
+	Guest *kube.Cluster
+	// Owner is the guest's object on the hub, and ControlPlane its namespace there, if it has one.
+	Owner        client.ObjectKey
+	ControlPlane string
+}
+
+// Hosting is a topology in whose guests components run.
+type Hosting interface {
+	Sites() []Site
 }
 
 // Plan is what a run would do.

@@ -27,6 +27,8 @@ type Result struct {
 	Finding
 	// Watched is what a verdict rests on. Results of the first release lack it.
 	Watched *Watch `json:"watched,omitempty"`
+	// Lacks is the flag that would run a case which was skipped for want of a build.
+	Lacks string `json:"lacks,omitempty"`
 	// Crashed is set when a real component ended or panicked.
 	Crashed bool `json:"crashed,omitempty"`
 	// Stage is where an inconclusive case stopped.
@@ -85,6 +87,8 @@ type Component struct {
 	Source  string `json:"source"`
 	Version string `json:"version,omitempty"`
 	Digest  string `json:"digest,omitempty"`
+	// CheckoutDigest covers the CRDs, RBAC and webhooks that it ran under.
+	CheckoutDigest string `json:"checkoutDigest,omitempty"`
 }
 
 // Name is the spec's name: stable, and free of commas and versions.

@@ -156,7 +156,7 @@ func (d Decision) faulty(r verdict.Result) verdict.Component {
 // build identifies what shipped the component at fault. A guard has none, so payload and hub both count.
 func (d Decision) build(r verdict.Result) string {
 	if inLab(r) {
-		return d.faulty(r).Digest
+		return strings.TrimSpace(d.faulty(r).Digest + " " + d.faulty(r).CheckoutDigest)
 	}
 	var parts []string
 	if d.Record.ShipsWith != bug.MCE {

@@ -70,7 +70,8 @@ func TestDecide(t *testing.T) {
 		"mixed":        {with(lab("a", bad, bad), func(r *verdict.Result) { r.Components[1].Digest = "c" }), lab("b", good), 1, "before: mixes builds (a, c)"},
 		"rehearsal":    {with(lab("a", bad), func(r *verdict.Result) { r.Rehearsal = true }), lab("b", good), 1, "before" + rehearsal},
 		"stand-in":     {lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Components[1].Source = verdict.StandIn }), 1, "after" + rehearsal},
-		"lab as live":  {live("a", "1", bad), with(live("b", "1", good), func(r *verdict.Result) { r.Lab = true }), 1, "after" + rehearsal},
+		"lab as live": {live("a", "1", bad), with(live("b", "1", good), func(r *verdict.Result) { r.Lab = true }), 1,
+			"after" + rehearsal + "; the sides also differ in the kind of hub, which could explain the result: live before, lab after"},
 	} {
 		d := Decide(record, "report", 1, test.before, test.after)
 		NewWithT(t).Expect(objections(d)).To(Equal(test.objections), title)

@@ -46,6 +46,12 @@ func (t terminal) Unwrap() error { return t.error }
 // Stop marks a failure that waiting cannot mend.
 func Stop(err error) error { return terminal{err} }
 
+// Stopped reports an error that was marked with Stop.
+func Stopped(err error) bool {
+	_, stop := errors.AsType[terminal](err)
+	return stop
+}
+
 // TimeoutError says what a wait was for and the last thing that it saw.
 type TimeoutError struct {
 	Goal  string
@@ -74,12 +80,12 @@ func For(ctx context.Context, goal string, timeout time.Duration, check func(con
 	var last error
 	for {
 		err := check(limited)
-		switch _, stop := errors.AsType[terminal](err); {
+		switch {
 		case err == nil:
 			return nil
 		case last != nil && Expired(limited):
 			// The deadline cut this look short, so the one before says more.
-		case stop || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
+		case Stopped(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err):
 			return fmt.Errorf("gave up waiting for %s: %w", goal, err)
 		case last == nil || err.Error() != last.Error():
 			pace.Log(fmt.Sprintf("waiting for %s: %v", goal, err))

@@ -86,7 +86,7 @@ func (d *driver) removeClaimLabel(ctx context.Context, host *apis.Agent) error {
 	}
 	before := host.DeepCopyObject().(client.Object)
 	delete(host.Labels, apis.ClaimLabel)
-	return d.site.Env.Hub.Unrecorded.Patch(ctx, host, client.MergeFrom(before))
+	return d.site.Env.Hub.Client.Patch(ctx, host, client.MergeFrom(before))
 }
 
 func (d *driver) bootErrors(ctx context.Context) string {
@@ -148,7 +148,7 @@ func (d *driver) interruptInstalls(ctx context.Context, count int) error {
 				if machine.Spec.InfrastructureRef.Name != host.Labels[apis.ClaimLabel] {
 					continue
 				}
-				if err := d.site.Env.Hub.Unrecorded.Delete(ctx, &machine); err != nil {
+				if err := d.site.Env.Hub.Delete(ctx, &machine); err != nil {
 					return err
 				}
 				d.interrupted[host.Name] = machine.Name

@@ -4,6 +4,7 @@ package agents
 import (
 	"context"
 	_ "embed"
+	. "github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
@@ -31,8 +32,9 @@ func workaround(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Find
 func Compete(ctx context.Context, r *spec.Run, site *agent.Site, selective ...*hypershift.Cluster) verdict.Finding {
 	hosts := freeHosts(ctx, r, site, selective)
 
-	r.Stage(verdict.Trigger, "the other cluster asks for %d workers first, and then both ask for %d", half, agent.Workers)
+	r.Stage(verdict.Trigger, "the other cluster asks for %d workers first", half)
 	r.Must(hosts.offer(ctx, site.Other, half))
+	By("both clusters ask for all the hosts")
 	r.Must(hosts.offer(ctx, site.Own, agent.Workers))
 	r.Must(hosts.scale(ctx, site.Other, agent.Workers))
 	return observe(ctx, r, hosts)
@@ -48,7 +50,7 @@ func machineDeleted(ctx context.Context, r *spec.Run, site *agent.Site) verdict.
 }
 
 func freeHosts(ctx context.Context, r *spec.Run, site *agent.Site, selective []*hypershift.Cluster) *driver {
-	r.Stage(verdict.Precondition, "both pools are empty, and one cluster's %d hosts have booted discovery", agent.Workers)
+	By("both pools are empty, and one cluster's hosts have booted discovery")
 	hosts := &driver{site: site, timeouts: r.Timeouts, patience: r.Timers.AgentsIdle, signs: r.Signs}
 	r.Must(hosts.reset(ctx, selective))
 	r.Must(hosts.record(ctx))

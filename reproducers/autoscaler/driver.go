@@ -86,7 +86,7 @@ func (d *driver) addWorkload(ctx context.Context) error {
 
 func (d *driver) removeWorkload(ctx context.Context) error {
 	workload := d.spoke.Workload(kube.Resources{})
-	if err := d.spoke.Cluster.Delete(ctx, workload, client.PropagationPolicy(metav1.DeletePropagationForeground)); err != nil {
+	if err := d.spoke.Cluster.Delete(ctx, workload, client.PropagationPolicy(metav1.DeletePropagationForeground)); client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return wait.For(ctx, "the workload to go", d.timeouts.Rollout, func(ctx context.Context) error {

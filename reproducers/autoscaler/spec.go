@@ -4,6 +4,7 @@ package autoscaler
 import (
 	"context"
 	_ "embed"
+	. "github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/hive"
@@ -36,12 +37,13 @@ func workaround(ctx context.Context, r *spec.Run, spoke *hive.Spoke) verdict.Fin
 }
 
 func surge(ctx context.Context, r *spec.Run, pool *driver) {
-	r.Stage(verdict.Precondition, "the pool settles at its minimum")
+	By("the pool settles at its minimum")
 	r.Must(pool.awaitSize(ctx, Minimum))
 
-	r.Stage(verdict.Trigger, "a workload drives the pool to its maximum, and goes")
+	r.Stage(verdict.Trigger, "a workload drives the pool to its maximum")
 	r.Must(pool.addWorkload(ctx))
 	r.Must(pool.awaitSize(ctx, Maximum))
+	By("the workload goes")
 	r.Must(pool.removeWorkload(ctx))
 }
 

@@ -40,37 +40,37 @@ func readWorkers(nodes []corev1.Node, pods []corev1.Pod) (workers []worker) {
 	return workers
 }
 
-// tiltPlan is the node that the routers should gather on, and the ballast for each other node, by hostname.
-type tiltPlan struct {
+// ballastPlan is the node that the routers should gather on, and the ballast for each other node, by hostname.
+type ballastPlan struct {
 	home    string
 	ballast map[string]kube.Resources
 }
 
-// planTilt keeps the routers on their current node unless that is too full.
-func planTilt(workers []worker, current string, router kube.Resources) (tiltPlan, error) {
+// planBallast keeps the routers on their current node unless that is too full.
+func planBallast(workers []worker, current string, router kube.Resources) (ballastPlan, error) {
 	homes := slices.Clone(workers)
 	if i := slices.IndexFunc(homes, func(w worker) bool { return w.name == current }); i > 0 {
 		homes[0], homes[i] = homes[i], homes[0]
 	}
 	var problems []error
 	for _, home := range homes {
-		plan, err := tiltTowards(home, workers, router)
+		plan, err := ballastAround(home, workers, router)
 		if err == nil {
 			return plan, nil
 		}
 		problems = append(problems, err)
 	}
-	return tiltPlan{}, fmt.Errorf("the workers are too full to steer the scheduler: %w", errors.Join(problems...))
+	return ballastPlan{}, fmt.Errorf("the workers are too full to steer the scheduler: %w", errors.Join(problems...))
 }
 
-func tiltTowards(home worker, workers []worker, router kube.Resources) (tiltPlan, error) {
+func ballastAround(home worker, workers []worker, router kube.Resources) (ballastPlan, error) {
 	withOne := home.requested.Plus(router)
 	// The survivor, the victim on its way out and its replacement all count.
 	if !withOne.Plus(router).Plus(router).Fits(home.allocatable) {
-		return tiltPlan{}, fmt.Errorf("%s has no room for three routers", home.name)
+		return ballastPlan{}, fmt.Errorf("%s has no room for three routers", home.name)
 	}
 	cpu, memory := withOne.Share(home.allocatable)
-	plan := tiltPlan{home: home.name, ballast: map[string]kube.Resources{}}
+	plan := ballastPlan{home: home.name, ballast: map[string]kube.Resources{}}
 	for _, other := range workers {
 		if other.name == home.name {
 			continue
@@ -81,7 +81,7 @@ func tiltTowards(home worker, workers []worker, router kube.Resources) (tiltPlan
 		// The node must stay feasible, or a fixed operator could not use it either.
 		most := other.allocatable.Minus(router)
 		if !leading(leastLead).Fits(most) || !other.requested.Fits(most) {
-			return tiltPlan{}, fmt.Errorf("%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, %.0f%% of memory) and still take a router",
+			return ballastPlan{}, fmt.Errorf("%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, %.0f%% of memory) and still take a router",
 				other.name, 100*leastLead, home.name, 100*cpu, 100*memory)
 		}
 		want := leading(wantedLead)

@@ -80,8 +80,8 @@ func (d driver) awaitLoneRouter(ctx context.Context) (router corev1.Pod, workers
 	return router, workers, err
 }
 
-// tilted reports that an earlier case has left its ballast.
-func (d driver) tilted(ctx context.Context) (bool, error) {
+// hasBallast reports that an earlier case has left its ballast.
+func (d driver) hasBallast(ctx context.Context) (bool, error) {
 	var ballast appsv1.DeploymentList
 	err := d.cluster.Guest.List(ctx, &ballast, client.InNamespace(d.cluster.Env.Name))
 	return slices.ContainsFunc(ballast.Items, func(b appsv1.Deployment) bool { return b.Status.ReadyReplicas > 0 }), err
@@ -92,7 +92,7 @@ func (d driver) addBallast(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	plan, err := planTilt(workers, router.Spec.NodeName, kube.Requests(router))
+	plan, err := planBallast(workers, router.Spec.NodeName, kube.Requests(router))
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (d driver) addBallast(ctx context.Context) error {
 		return nil
 	}
 	// Its Deployment replaces the pod, so there is nothing to restore.
-	if err := d.cluster.Guest.Unrecorded.Delete(ctx, &router); err != nil {
+	if err := d.cluster.Guest.Delete(ctx, &router); err != nil {
 		return err
 	}
 	if router, _, err = d.awaitLoneRouter(ctx); err == nil && router.Spec.NodeName != plan.home {

@@ -128,12 +128,12 @@ func TestBallastLeavesEveryNodeFeasible(t *testing.T) {
 	onB := func(size int64) OmegaMatcher {
 		return HaveKeyWithValue("b", HaveField("Memory", BeNumerically("~", size, 1)))
 	}
-	plan, err := planTilt([]worker{node("b", 20), node("a", 30)}, "a", router)
+	plan, err := planBallast([]worker{node("b", 20), node("a", 30)}, "a", router)
 	g.Expect(plan.ballast, err).To(onB(350 + 380 - 200))
-	plan, err = planTilt([]worker{node("a", 60), node("b", 20)}, "a", router)
+	plan, err = planBallast([]worker{node("a", 60), node("b", 20)}, "a", router)
 	g.Expect(plan.ballast, err).To(onB(1000 - 50 - 200))
-	plan, err = planTilt([]worker{node("a", 30), node("b", 80)}, "b", router)
+	plan, err = planBallast([]worker{node("a", 30), node("b", 80)}, "b", router)
 	g.Expect(plan.home, err).To(Equal("a"))
 	g.Expect(plan.ballast).To(onB(0))
-	g.Expect(planTilt([]worker{node("a", 75), node("b", 75)}, "a", router)).Error().To(MatchError(ContainSubstring("too full")))
+	g.Expect(planBallast([]worker{node("a", 75), node("b", 75)}, "a", router)).Error().To(MatchError(ContainSubstring("too full")))
 }

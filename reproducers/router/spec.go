@@ -4,6 +4,7 @@ package router
 import (
 	"context"
 	_ "embed"
+	. "github.com/onsi/ginkgo/v2"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 
@@ -19,7 +20,7 @@ var _ = spec.Describe(record, kubevirt.New, spec.Cases[*kubevirt.Cluster]{"repor
 
 func report(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) verdict.Finding {
 	routers := driver{cluster, r.Timeouts}
-	tilt(ctx, r, routers)
+	steerScheduler(ctx, r, routers)
 	r.Must(routers.checkNothingSpreads(ctx))
 	history, err := watchRouters(ctx, cluster.Guest)
 	r.Must(err)
@@ -31,25 +32,26 @@ func report(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) verdict
 
 func workaround(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) verdict.Finding {
 	routers := driver{cluster, r.Timeouts}
-	tilted, err := routers.tilted(ctx)
+	hasBallast, err := routers.hasBallast(ctx)
 	r.Must(err)
-	if !tilted {
-		tilt(ctx, r, routers)
+	if !hasBallast {
+		steerScheduler(ctx, r, routers)
 	}
 	r.Must(routers.scale(ctx, 2))
 
 	r.Stage(verdict.Trigger, "setting infrastructureAvailabilityPolicy to HighlyAvailable")
 	r.Must(cluster.Env.Hub.Patch(ctx, cluster.Hosted, func() { cluster.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable }))
 	r.Must(routers.awaitHighAvailability(ctx))
+	By("the routers roll out")
 	r.Must(routers.allowRollout(ctx))
 	history, err := watchRouters(ctx, cluster.Guest)
 	r.Must(err)
 	return observe(ctx, r, history)
 }
 
-// tilt makes the scheduler prefer the node that has the first router, as it did by chance in the report.
-func tilt(ctx context.Context, r *spec.Run, routers driver) {
-	r.Stage(verdict.Precondition, "one router, two usable workers, and ballast on the other")
+// steerScheduler makes the scheduler prefer the node that has the first router, as it did by chance in the report.
+func steerScheduler(ctx context.Context, r *spec.Run, routers driver) {
+	By("one router, two usable workers, and ballast on the other")
 	r.Must(routers.scale(ctx, 1))
 	r.Must(routers.addBallast(ctx))
 }

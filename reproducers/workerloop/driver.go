@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
+	. "github.com/onsi/ginkgo/v2"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscluster"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -51,7 +53,7 @@ func (d *driver) givenHealthy(ctx context.Context, r *spec.Run) {
 	if d.kept {
 		r.Skip("--keep stops at the symptom")
 	}
-	r.Stage(verdict.Precondition, "the cluster is up, with healthy workers")
+	By("the cluster is up, with healthy workers")
 	r.Must(d.Create(ctx, nil))
 	r.Must(d.await(ctx, r.Timeouts.Install, healthSigns...))
 }
@@ -81,7 +83,7 @@ func (d *driver) removePool(ctx context.Context) error {
 	if d.pool = nil; pool == nil {
 		return nil
 	}
-	if err := hub.Delete(ctx, pool); err != nil {
+	if err := hub.Delete(ctx, pool); client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return wait.For(ctx, "the added NodePool to go", d.Env.Config.Timeouts.Nodes, func(ctx context.Context) error {

@@ -15,11 +15,11 @@ import (
 
 const crashLoopBackOff = "CrashLoopBackOff"
 
-// ailment is what is wrong with a pod. A later one says more about the management cluster.
-type ailment int
+// podProblem is what is wrong with a pod. A later one says more about the management cluster.
+type podProblem int
 
 const (
-	well ailment = iota
+	well podProblem = iota
 	// failing has a node and does not work.
 	failing
 	// unsupplied lacks an image or a volume, or asks for more than any of its nodes could ever give.
@@ -87,7 +87,7 @@ func (c cluster) sharesFailure(components []string) bool {
 	return len(same) > 1 && 2*len(same) > len(all)
 }
 
-func (h *hub) examine(pod corev1.Pod) (ailment, string) {
+func (h *hub) examine(pod corev1.Pod) (podProblem, string) {
 	if name := pod.Spec.NodeName; name != "" && len(h.nodes.items) > 0 {
 		switch i := slices.IndexFunc(h.nodes.items, func(n corev1.Node) bool { return n.Name == name }); {
 		case i < 0:
@@ -113,7 +113,7 @@ func (h *hub) examine(pod corev1.Pod) (ailment, string) {
 	return failing, strings.TrimSuffix("is not ready: "+waiting, ": ")
 }
 
-func (h *hub) examineUnscheduled(pod corev1.Pod) (ailment, string) {
+func (h *hub) examineUnscheduled(pod corev1.Pod) (podProblem, string) {
 	how := "is Pending"
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Message != "" {

@@ -3,6 +3,7 @@ package workerloop
 import (
 	"context"
 	_ "embed"
+	. "github.com/onsi/ginkgo/v2"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 
@@ -81,7 +82,7 @@ func (d *driver) exercise(ctx context.Context, r *spec.Run, f fault) verdict.Fin
 		return o.atSymptom()
 	}
 
-	r.Stage(verdict.Observe, "lifting the fault; the cluster should recover, and leak no instance")
+	By("lifting the fault; the cluster should recover, and leak no instance")
 	r.Must(f.lift(ctx))
 	recovered, err := d.watch(ctx, o, r.Timeouts.Nodes, &o.Unrecovered, healthSigns...)
 	r.Must(err)

@@ -67,7 +67,7 @@ func cluster(env *topology.Env, suffix string) *hypershift.Cluster {
 	return c
 }
 
-func readInventory(cfg config.Config) ([]Host, error) {
+func readInventory(cfg config.Clusters) ([]Host, error) {
 	path := cfg.Agent.Inventory
 	if path == "" { // an example for a dry run; the preflight stops any other
 		text, _ := manifests.Files.ReadFile("hypershift/agent/inventory.yaml")
@@ -84,7 +84,7 @@ func readInventory(cfg config.Config) ([]Host, error) {
 	case cfg.DryRun:
 	case !cfg.Agent.WipeHosts:
 		return nil, fmt.Errorf("the run would erase the disks of the %d hosts in %s: to consent, set agent.wipeHosts or pass --agent-wipe-hosts", len(hosts), path)
-	case cfg.Procs > 1 && (cfg.Repeat > 1 || len(cfg.Release) > 1):
+	case cfg.SideBySide:
 		return nil, errors.New("the inventory's hosts take one job at a time: leave procs at 1")
 	}
 	return hosts, nil
@@ -106,7 +106,7 @@ func (s *Site) Plan() topology.Plan {
 
 // Build implements topology.Topology.
 func (s *Site) Build(ctx context.Context) error {
-	if err := s.Env.Hub.Create(ctx, s.objects()...); err != nil {
+	if err := s.Env.Hub.CreateAll(ctx, s.objects()...); err != nil {
 		return err
 	}
 	if err := s.Own.AwaitAvailable(ctx); err != nil {
@@ -130,3 +130,9 @@ func (s *Site) Evidence(ctx context.Context) []*evidence.Snapshot {
 	}
 	return all
 }
+
+// Kind implements topology.Topology.
+func (*Site) Kind() string { return "agent" }
+
+// Sites implements topology.Hosting.
+func (s *Site) Sites() []topology.Site { return slices.Concat(s.Own.Sites(), s.Other.Sites()) }

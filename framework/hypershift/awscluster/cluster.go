@@ -66,7 +66,7 @@ func New(env *topology.Env) (*Cluster, error) {
 	}}, errors.Join(pullSecretErr, keyErr)
 }
 
-func newCLI(ctx context.Context, cfg config.Config, region string) (awscli.CLI, error) {
+func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, error) {
 	account, err := aws.New(ctx, aws.Options{Region: region, Endpoint: cfg.AWS.Endpoint, CredentialsFile: cfg.AWS.Credentials, Poll: cfg.Timeouts.Poll})
 	return awscli.CLI{
 		Program: cfg.AWS.CLI, Kubeconfig: cfg.Kubeconfig, AWS: account, RoleARN: cfg.AWS.RoleARN,
@@ -141,3 +141,6 @@ func (c *Cluster) Guests() []*kube.Cluster {
 	}
 	return []*kube.Cluster{c.guest}
 }
+
+// Kind implements topology.Topology.
+func (*Cluster) Kind() string { return "hypershift-aws" }

@@ -48,7 +48,7 @@ func (c *Cluster) Preflight(ctx context.Context, list *topology.Checklist) {
 
 func (c *Cluster) preflightAccount(ctx context.Context, list *topology.Checklist) {
 	var err error
-	if c.cli, err = newCLI(ctx, c.Env.Config, c.order.Region); !list.Succeeds("AWS", err) {
+	if c.cli, err = newCLI(ctx, c.Env.Config.Sweep(), c.order.Region); !list.Succeeds("AWS", err) {
 		return
 	}
 	if c.AWS = c.cli.AWS; !list.Succeeds("AWS", c.AWS.CheckSameAccount(ctx, c.cli.RoleARN)) || c.order.BaseDomain == "" {

@@ -38,7 +38,7 @@ type Removal struct {
 }
 
 // Undo destroys the cluster of a ledger entry, and fails unless all of it is then known to be gone.
-func Undo(ctx context.Context, cfg config.Config, hub *kube.Cluster, entry ledger.Entry) error {
+func Undo(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger.Entry) error {
 	r, err := prepareRemoval(ctx, cfg, hub, entry)
 	if err != nil {
 		return err
@@ -61,10 +61,10 @@ func (c *Cluster) PrepareRemoval(ctx context.Context) (*Removal, error) {
 	if i < 0 {
 		return nil, errors.Join(err, fmt.Errorf("refusing to destroy %s: the ledger does not list it", c.order.InfraID))
 	}
-	return prepareRemoval(ctx, c.Env.Config, c.Env.Hub, pending[i])
+	return prepareRemoval(ctx, c.Env.Config.Sweep(), c.Env.Hub, pending[i])
 }
 
-func prepareRemoval(ctx context.Context, cfg config.Config, hub *kube.Cluster, entry ledger.Entry) (*Removal, error) {
+func prepareRemoval(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger.Entry) (*Removal, error) {
 	if cfg.AWS.RoleARN == "" {
 		return nil, errors.New("the setting aws.roleARN is not set, and destroy needs it")
 	}

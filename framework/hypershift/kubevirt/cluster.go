@@ -39,7 +39,7 @@ func New(env *topology.Env) (c *Cluster, err error) {
 
 // Plan implements topology.Topology.
 func (c *Cluster) Plan() topology.Plan {
-	plan := topology.Plan{Guest: []client.Object{c.Env.Namespace(), c.probe(), c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30})}}
+	plan := topology.Plan{Guest: []client.Object{c.Env.Namespace(), c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30})}}
 	if c.Reused {
 		plan.Notes = []string{"reuses " + kube.RefTo(c.Hosted).String() + ": whatever a case changes is restored afterwards"}
 	} else {
@@ -60,14 +60,14 @@ func (c *Cluster) Build(ctx context.Context) error {
 
 func (c *Cluster) install(ctx context.Context) error {
 	hub := c.Env.Hub
-	if err := hub.Create(ctx, c.support...); err != nil {
+	if err := hub.CreateAll(ctx, c.support...); err != nil {
 		return err
 	}
 	// The cluster goes first and takes the pool with it. Removed alone, the pool would wait for its last worker to drain.
 	if err := hub.Intend(c.Pool); err != nil {
 		return err
 	}
-	if err := hub.Create(ctx, c.Hosted, c.Pool); err != nil {
+	if err := hub.CreateAll(ctx, c.Hosted, c.Pool); err != nil {
 		return err
 	}
 	if err := c.AwaitAvailable(ctx); err != nil {
@@ -101,3 +101,6 @@ func (c *Cluster) Evidence(ctx context.Context) []*evidence.Snapshot {
 	}
 	return all
 }
+
+// Kind implements topology.Topology.
+func (*Cluster) Kind() string { return "kubevirt" }

@@ -9,26 +9,31 @@ import (
 	"strings"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/agentprovider"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/assisted"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/capi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 
 // The kinds that this platform needs on the hub.
 var (
-	Namespaced    = slices.Concat(assisted.Namespaced, []evidence.Kind{apis.AgentMachines, apis.AgentClusters})
+	Namespaced = slices.Concat(assisted.Namespaced, []evidence.Kind{
+		apis.AgentMachines, apis.AgentClusters, evidence.CAPIClusters, evidence.CAPIMachines,
+		// Newer providers read the same objects as v1beta2.
+		evidence.NewKind(evidence.CAPIClusters.Group, "v1beta2", "Cluster", "clusters"),
+		evidence.NewKind(evidence.CAPIMachines.Group, "v1beta2", "Machine", "machines"),
+	})
 	ClusterScoped = assisted.ClusterScoped
 )
 
@@ -57,12 +62,12 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		Hub: c.Hub, Cluster: apis.Reference{Namespace: c.ControlPlaneNamespace(), Name: c.Name},
 		AgentNamespace: ptr.Deref(c.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace,
 	}
-	err := c.StartGuest(ctx, guest.Options{Plane: plane.Options{APIOnly: true}, Install: func(ctx context.Context, g *guest.Guest) error {
+	err := c.StartGuest(ctx, guest.Options{Topology: "agent", Plane: plane.Options{APIOnly: true}, Install: func(ctx context.Context, g *guest.Guest) error {
 		provider.Guest = g.Plane
 		g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
-		info := component.StandIns("assisted-service")
+		info := launcher.StandIns("assisted-service")
 		info.Assumed = assisted.Assumed
-		return g.Board.Add(ctx, info)
+		return g.Info.Add(ctx, info)
 	}})
 	if err != nil {
 		return err
@@ -74,22 +79,14 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 }
 
 func runProvider(ctx context.Context, g *guest.Guest, provider agentprovider.Provider) error {
-	err := g.Components.Run(ctx, component.Invocation{
-		Name: component.AgentProvider, Cluster: provider.Hub, Board: g.Board, StandIn: provider.Run,
-		Args: []string{"--namespace", provider.Cluster.Namespace, "--agent-namespace", provider.AgentNamespace, "--metrics-bind-address=0", "--health-probe-bind-address=0"},
-		Ready: func(ctx context.Context) error {
-			var infra apis.AgentCluster
-			if err := provider.Hub.Get(ctx, client.ObjectKey{Namespace: provider.Cluster.Namespace, Name: provider.Cluster.Name}, &infra); err != nil || infra.Status.Ready {
-				return err
-			}
-			return errors.New("it has not accepted its AgentCluster")
-		},
+	err := g.Run(ctx, components.AgentProvider, func(ctx context.Context, _ component.Command) error {
+		return provider.Run(ctx)
 	})
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}
 	// No verdict stands after this, but the Machines still need someone to let them go.
-	g.Board.Fail(err)
+	g.Info.Fail(err)
 	return provider.Run(ctx)
 }
 
@@ -101,7 +98,10 @@ func ensureInfrastructure(ctx context.Context, c *hypershift.Cluster) (ready boo
 	}
 	cluster := &apis.CAPICluster{ObjectMeta: c.Meta(c.Name)}
 	err = c.Hub.Apply(ctx, cluster, func() {
-		cluster.Spec = apis.CAPIClusterSpec{ControlPlaneRef: refTo(c.ControlPlane()), InfrastructureRef: refTo(infra)}
+		cluster.Spec = apis.CAPIClusterSpec{
+			ControlPlaneRef:   apis.CAPIReferenceTo(evidence.HostedControlPlanes, c.ControlPlane()),
+			InfrastructureRef: apis.CAPIReferenceTo(apis.AgentClusters, infra),
+		}
 	})
 	if err != nil {
 		return false, err
@@ -109,11 +109,6 @@ func ensureInfrastructure(ctx context.Context, c *hypershift.Cluster) (ready boo
 	infra.OwnerReferences = plane.OwnedBy(cluster)
 	infra.Spec.ControlPlaneEndpoint.Host, infra.Spec.ControlPlaneEndpoint.Port = "api."+c.Name+assisted.Rack, 6443
 	return false, c.Hub.Create(ctx, infra)
-}
-
-func refTo(object client.Object) corev1.ObjectReference {
-	ref := kube.RefTo(object)
-	return corev1.ObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 }
 
 func (platform) ReconcilePool(ctx context.Context, c *hypershift.Cluster, pool *hyperv1.NodePool) error {

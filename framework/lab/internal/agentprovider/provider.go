@@ -56,7 +56,7 @@ func (p Provider) pass(ctx context.Context) error {
 		if metav1.GetControllerOf(claim) == nil && claim.DeletionTimestamp == nil {
 			return p.findNone(ctx, claim)
 		} else if i < 0 {
-			return p.Hub.Release(ctx, claim, finalizer)
+			return p.Hub.RemoveFinalizer(ctx, claim, finalizer)
 		}
 		if machine := &machines.Items[i]; machine.DeletionTimestamp != nil {
 			return p.release(ctx, claim, machine, agents.Items)
@@ -82,7 +82,7 @@ func (p Provider) provision(ctx context.Context, claim *apis.AgentMachine, machi
 	if err := p.Hub.Change(ctx, machine, func() { metav1.SetMetaDataAnnotation(&machine.ObjectMeta, hook, "") }); err != nil {
 		return err
 	}
-	if err := p.Hub.Hold(ctx, claim, finalizer); err != nil {
+	if err := p.Hub.AddFinalizer(ctx, claim, finalizer); err != nil {
 		return err
 	}
 	agent := held(claim, agents)
@@ -150,5 +150,5 @@ func (p Provider) release(ctx context.Context, claim *apis.AgentMachine, machine
 	if err := p.Hub.Change(ctx, machine, func() { delete(machine.Annotations, hook) }); err != nil {
 		return err
 	}
-	return p.Hub.Release(ctx, claim, finalizer)
+	return p.Hub.RemoveFinalizer(ctx, claim, finalizer)
 }

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"

@@ -2,27 +2,11 @@ package autoscaleroperator
 
 import (
 	"fmt"
-	"runtime"
 
 	"k8s.io/utils/ptr"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 )
-
-var environment = []string{"CAPI_GROUP=machine.openshift.io", "CAPI_VERSION=v1beta1", "CAPI_SCALE_ZERO_DEFAULT_ARCH=" + runtime.GOARCH}
-
-// labPace shortens the waits that the ClusterAutoscaler has no field for.
-var labPace = []string{
-	"--scan-interval=500ms", "--kube-client-qps=200", "--kube-client-burst=400",
-	"--node-delete-delay-after-taint=0s", "--unremovable-node-recheck-timeout=1s",
-}
-
-const compressed = "the autoscaler scans every 500ms, not 10s, and looks at a busy node again after 1s, not 5m"
-
-// outsideAPod replaces what the autoscaler takes from its pod: the credentials, a port of its own and a lease to wait for.
-func outsideAPod(kubeconfig string) []string {
-	return []string{"--kubeconfig=" + kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false"}
-}
 
 // zoneLabels differ between node groups that are otherwise alike.
 var zoneLabels = map[string][]string{

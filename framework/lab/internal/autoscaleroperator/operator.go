@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -18,24 +17,21 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/autoscaler"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
-	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
 
-var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"}
-
-const heartbeatLayout = "2006-01-02 15:04:05.999999999 -0700 MST"
+var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: components.AutoscalerDeployment}
 
 type operator struct {
 	spoke    *guest.Guest
 	platform string
-	pace     []string
 	// running is the arguments of the autoscaler that stop would end.
 	running []string
 	stop    func()
@@ -44,12 +40,6 @@ type operator struct {
 // Run starts the operator, and a control-plane node for the autoscaler's pod.
 func Run(ctx context.Context, spoke *guest.Guest, platform string) error {
 	o := &operator{spoke: spoke, platform: platform, stop: func() {}}
-	if !spoke.TrueTime {
-		o.pace = labPace
-		if err := spoke.Board.Add(ctx, labinfo.Info{Compressed: []string{compressed}}); err != nil {
-			return err
-		}
-	}
 	spoke.Control("autoscaler operator", o.pass, evidence.ClusterAutoscalers, evidence.MachineAutoscalers, evidence.MachineSets, evidence.Deployments)
 	return kubelet.Register(ctx, spoke.Plane, kubelet.Node{
 		Name: spoke.Name + "-master-0", Shape: facts.Shape{CPUs: 4, GiB: 16}, Labels: map[string]string{kubelet.MasterLabel: ""},
@@ -91,7 +81,7 @@ func (o *operator) syncDeployment(ctx context.Context) error {
 		Spec: corev1.PodSpec{
 			NodeSelector: map[string]string{kubelet.MasterLabel: ""},
 			Tolerations:  []corev1.Toleration{{Key: kubelet.MasterLabel, Operator: corev1.TolerationOpExists}},
-			Containers:   []corev1.Container{{Name: "cluster-autoscaler", Image: component.ClusterAutoscaler}},
+			Containers:   []corev1.Container{{Name: "cluster-autoscaler", Image: components.ClusterAutoscaler.Name}},
 		},
 	}}
 	return o.spoke.Apply(ctx, deployment, func() { deployment.Spec.Template.Spec.Containers[0].Args = arguments(settings.Spec, o.platform) })
@@ -104,7 +94,7 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	}
 	var args []string
 	if ptr.Deref(deployment.Spec.Replicas, 0) > 0 {
-		args = slices.Concat(deployment.Spec.Template.Spec.Containers[0].Args, o.pace, outsideAPod(o.spoke.Kubeconfig))
+		args = deployment.Spec.Template.Spec.Containers[0].Args
 	}
 	if slices.Equal(args, o.running) {
 		return nil
@@ -112,25 +102,10 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	o.stop()
 	if o.running = args; args != nil {
 		o.stop = o.spoke.Start(func(ctx context.Context) error {
-			started := time.Now()
-			return o.spoke.Components.Run(ctx, component.Invocation{
-				Name: component.ClusterAutoscaler, Cluster: o.spoke.Plane, Board: o.spoke.Board, Args: args, Env: environment,
-				StandIn: func(ctx context.Context) error { return autoscaler.Run(ctx, o.spoke.Plane, args) },
-				Ready:   func(ctx context.Context) error { return o.scannedSince(ctx, started) },
+			return o.spoke.Run(ctx, components.ClusterAutoscaler, func(ctx context.Context, command component.Command) error {
+				return autoscaler.Run(ctx, o.spoke.Plane, command.Args)
 			})
 		})
-	}
-	return nil
-}
-
-// scannedSince reads the status that the autoscaler writes after each scan.
-func (o *operator) scannedSince(ctx context.Context, started time.Time) error {
-	var status corev1.ConfigMap
-	if err := o.spoke.Get(ctx, client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName}, &status); err != nil {
-		return err
-	}
-	if updated, _ := time.Parse(heartbeatLayout, status.Annotations[apis.AutoscalerHeartbeat]); !updated.After(started) {
-		return errors.New("it has not written its status")
 	}
 	return nil
 }

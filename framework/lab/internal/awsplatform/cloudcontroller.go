@@ -69,12 +69,12 @@ func (m management) balanceServices(ctx context.Context) error {
 			if err := m.discard(name, aws.LoadBalancer); err != nil {
 				return err
 			}
-			return m.hub.Release(ctx, service, serviceFinalizer)
+			return m.hub.RemoveFinalizer(ctx, service, serviceFinalizer)
 		}
 		if service.DeletionTimestamp != nil || service.Spec.Type != corev1.ServiceTypeLoadBalancer || len(service.Status.LoadBalancer.Ingress) > 0 {
 			return nil
 		}
-		if err := m.hub.Hold(ctx, service, serviceFinalizer); err != nil {
+		if err := m.hub.AddFinalizer(ctx, service, serviceFinalizer); err != nil {
 			return err
 		}
 		label := "a" + strings.ReplaceAll(string(service.UID), "-", "")[:31]

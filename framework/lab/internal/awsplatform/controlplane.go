@@ -16,9 +16,9 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
@@ -66,9 +66,9 @@ func (c controlPlane) begin(ctx context.Context, wanted configv1.Release) error 
 		}
 	}
 	infra := &apis.AWSCluster{ObjectMeta: c.Meta(c.Name), Spec: apis.AWSClusterSpec{Region: c.Region()}}
-	reference := func(object client.Object) corev1.ObjectReference {
+	reference := func(object client.Object) apis.CAPIReference {
 		ref := kube.RefTo(object)
-		return corev1.ObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
+		return apis.CAPIReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 	}
 	capiCluster := &apis.CAPICluster{ObjectMeta: c.Meta(c.Spec.InfraID), Spec: apis.CAPIClusterSpec{ControlPlaneRef: reference(c.ControlPlane()), InfrastructureRef: reference(infra)}}
 	if err := c.Hub.Ensure(ctx, infra, capiCluster); err != nil {

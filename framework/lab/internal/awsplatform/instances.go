@@ -11,9 +11,9 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/capi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
@@ -78,5 +78,5 @@ func (w workers) terminate(ctx context.Context, infra *apis.AWSMachine) error {
 	if _, state := w.Get(aws.EC2Instance, aws.InstanceID(infra.Spec.ProviderID)); exists || state != "" && state != "terminated" {
 		return plane.ErrPending
 	}
-	return w.Hub.Release(ctx, infra, instanceFinalizer)
+	return w.Hub.RemoveFinalizer(ctx, infra, instanceFinalizer)
 }

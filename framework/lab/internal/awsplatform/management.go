@@ -37,7 +37,7 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 		return err
 	}
 	m := management{cloud, hub, vpc.ID}
-	kubelet.Run(hub, kubelet.Compressed)
+	hub.Go(func(ctx context.Context) error { return kubelet.Run(ctx, hub, kubelet.Compressed) })
 	machineapi.Controller{Cluster: hub, Cloud: m, Join: func(ctx context.Context, node kubelet.Node) error { return kubelet.Register(ctx, hub, node) }}.Run()
 	cloud.OnInstanceEnd(hub.Control("instances", m.followInstances).Wake)
 	hub.Control("service controller", m.balanceServices, evidence.Services)

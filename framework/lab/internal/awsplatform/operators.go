@@ -18,16 +18,17 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 var guestOptions = guest.Options{
-	Plane: plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
+	Topology: "hypershift-aws",
+	Plane:    plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
 	Install: func(ctx context.Context, g *guest.Guest) error {
-		info := component.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
+		info := launcher.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
 		info.Components = append(info.Components, verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"})
 		if !g.Stream.ControlPlaneComponents {
 			info.Assumed = []string{fmt.Sprintf(
@@ -36,7 +37,7 @@ var guestOptions = guest.Options{
 			info.Assumed = []string{fmt.Sprintf(
 				"the control plane has ControlPlaneComponents, as on HyperShift's %s branch", g.Stream.Stream)}
 		}
-		return g.Board.Add(ctx, info)
+		return g.Info.Add(ctx, info)
 	},
 }
 

@@ -105,5 +105,5 @@ func (p Pool) deleteMachine(ctx context.Context, machine *apis.CAPIMachine) erro
 			return err
 		}
 	}
-	return hub.Release(ctx, machine, machineFinalizer)
+	return hub.RemoveFinalizer(ctx, machine, machineFinalizer)
 }

@@ -75,7 +75,7 @@ func (p Pool) scale(ctx context.Context, live []apis.CAPIMachine) error {
 		machine.Labels, machine.Annotations = map[string]string{apis.ClusterNameLabel: c.Name}, map[string]string{apis.NodePoolAnnotation: p.key()}
 		machine.Finalizers = []string{machineFinalizer}
 		machine.Spec.ClusterName, machine.Spec.Bootstrap.DataSecretName = c.Name, "user-data-"+p.Name
-		machine.Spec.InfrastructureRef = corev1.ObjectReference{APIVersion: p.Kind.GroupVersion().String(), Kind: p.Kind.Kind, Namespace: machine.Namespace, Name: machine.Name}
+		machine.Spec.InfrastructureRef = apis.CAPIReferenceTo(p.Kind, machine)
 		secret := &corev1.Secret{ObjectMeta: c.Meta(machine.Spec.Bootstrap.DataSecretName), StringData: map[string]string{"value": userData}}
 		if err := c.Hub.Ensure(ctx, secret, machine); err != nil {
 			return err

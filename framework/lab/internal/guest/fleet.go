@@ -8,27 +8,28 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // Fleet is a lab's hub and its guests, each known by the object on the hub that asked for it.
 type Fleet struct {
-	Config     config.Config
-	Host       *plane.Host
-	Hub        *plane.Plane
-	Board      *component.Board
-	Components *component.Set
+	// ReleaseImage is a payload whose tag need not say that it is Release.
+	ReleaseImage, Release string
+	InstanceQuota         int
+	Host                  *plane.Host
+	Hub                   *plane.Plane
+	Publisher             *launcher.Publisher
+	Launcher              *launcher.Launcher
 
 	mu     sync.Mutex
 	guests map[types.UID]*launch
 }
 
 type launch struct {
-	board  component.Entry
+	info   launcher.Entry
 	cancel context.CancelFunc
 	done   chan struct{}
 	guest  *Guest
@@ -42,16 +43,17 @@ func (f *Fleet) Launch(ctx context.Context, owner client.Object, options Options
 	defer f.mu.Unlock()
 	l := f.guests[owner.GetUID()]
 	if l == nil {
-		l = &launch{board: f.Board.Entry(owner.GetNamespace() + "." + owner.GetName()), done: make(chan struct{})}
+		l = &launch{info: f.Publisher.Entry(owner.GetNamespace() + "." + owner.GetName()), done: make(chan struct{})}
 		ctx, l.cancel = context.WithCancel(ctx)
 		if f.guests == nil {
 			f.guests = map[types.UID]*launch{}
 		}
 		f.guests[owner.GetUID()] = l
 		options.Plane.Name = owner.GetName()
+		key := client.ObjectKeyFromObject(owner)
 		go func() {
 			defer close(l.done)
-			l.guest, l.err = f.start(ctx, l.board, options)
+			l.guest, l.err = f.start(ctx, key, l.info, options)
 		}()
 	}
 	select {
@@ -68,27 +70,27 @@ func (f *Fleet) VersionOf(image string) (release.Version, error) {
 	if err == nil {
 		return tagged.Version, nil
 	}
-	if image == f.Config.ReleaseImage && len(f.Config.Release) == 1 {
-		named, err := release.Parse(f.Config.Release[0])
+	if image == f.ReleaseImage && f.Release != "" {
+		named, err := release.Parse(f.Release)
 		return named.Version, err
 	}
 	return release.Version{}, err
 }
 
-func (f *Fleet) start(ctx context.Context, board component.Entry, options Options) (*Guest, error) {
+func (f *Fleet) start(ctx context.Context, owner client.ObjectKey, info launcher.Entry, options Options) (*Guest, error) {
 	version, err := f.VersionOf(options.Image)
 	if err != nil {
 		return nil, err
 	}
 	o := options.Plane
-	o.Stream, o.Failed = facts.Of(version), board.Fail
+	o.Stream, o.Failed, o.CRDs = facts.Of(version), info.Fail, f.Launcher.CRDs(options.Topology)
 	o.ClusterScoped, o.Namespaces = slices.Concat(basicKinds, o.ClusterScoped), append(o.Namespaces, platformNamespace)
 	p, err := f.Host.Start(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	g := &Guest{Plane: p, Version: version, Board: board, Components: f.Components, TrueTime: f.Config.TrueTime}
-	if err := g.furnish(ctx, options); err != nil {
+	g := &Guest{Plane: p, Version: version, Info: info, Launcher: f.Launcher, Owner: owner, hub: f.Hub}
+	if err := g.install(ctx, options); err != nil {
 		p.Stop()
 		return nil, err
 	}
@@ -119,7 +121,7 @@ func (f *Fleet) Destroy(ctx context.Context, owner client.Object) error {
 		return nil
 	}
 	l.stop()
-	return l.board.Remove(ctx)
+	return l.info.Remove(ctx)
 }
 
 func (l *launch) stop() {

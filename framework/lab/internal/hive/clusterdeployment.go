@@ -16,8 +16,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/autoscaleroperator"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/machineapi"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
@@ -61,7 +61,7 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	if cd.Spec.Installed || slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition }) {
 		return nil
 	}
-	if err := c.hub.Hold(ctx, cd, hivev1.FinalizerDeprovision); err != nil {
+	if err := c.hub.AddFinalizer(ctx, cd, hivev1.FinalizerDeprovision); err != nil {
 		return err
 	}
 	order, err := c.readOrder(ctx, cd)
@@ -105,18 +105,18 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 		c.unadopted.Store(cd.UID, true)
 	}
 	return c.fleet.Launch(ctx, cd, guest.Options{
-		Image: order.image,
+		Topology: "hive", Image: order.image,
 		Plane: plane.Options{
 			Namespaced:    append(slices.Clone(machineapi.Kinds), evidence.MachineAutoscalers),
 			ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers},
 			Namespaces:    []string{apis.MachineAPINamespace},
 		},
 		Install: func(ctx context.Context, spoke *guest.Guest) error {
-			machineapi.Controller{Cluster: spoke.Plane, Join: spoke.Join, Cloud: &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.Config.Lab.InstanceQuota}}.Run()
+			machineapi.Controller{Cluster: spoke.Plane, Join: spoke.Join, Cloud: &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.InstanceQuota}}.Run()
 			if err := autoscaleroperator.Run(ctx, spoke, order.platform); err != nil {
 				return err
 			}
-			return spoke.Board.Add(ctx, component.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"))
+			return spoke.Info.Add(ctx, launcher.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"))
 		},
 	})
 }
@@ -132,7 +132,7 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 	if err := c.fleet.Destroy(ctx, cd); err != nil {
 		return err
 	}
-	return c.hub.Release(ctx, cd, hivev1.FinalizerDeprovision)
+	return c.hub.RemoveFinalizer(ctx, cd, hivev1.FinalizerDeprovision)
 }
 
 func (c controller) setCondition(ctx context.Context, cd *hivev1.ClusterDeployment, kind hivev1.ClusterDeploymentConditionType, status corev1.ConditionStatus, reason, message string) error {

@@ -25,19 +25,23 @@ const (
 )
 
 func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool) error {
+	// As Hive does, whether or not the pool's cluster exists.
+	if err := c.hub.ChangeStatus(ctx, pool, func() { pool.Status.ControlledByReplica = new(int64(0)) }); err != nil {
+		return err
+	}
 	var cd hivev1.ClusterDeployment
 	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name}, &cd); client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	spoke := c.fleet.Find(&cd)
 	if spoke == nil || !cd.Spec.Installed || cd.DeletionTimestamp != nil {
-		return c.hub.Release(ctx, pool, poolFinalizer)
+		return c.hub.RemoveFinalizer(ctx, pool, poolFinalizer)
 	}
 	if pool.DeletionTimestamp != nil {
 		if err := removePool(ctx, spoke, pool); err != nil {
 			return err
 		}
-		return c.hub.Release(ctx, pool, poolFinalizer)
+		return c.hub.RemoveFinalizer(ctx, pool, poolFinalizer)
 	}
 	if pool.Name != cd.Name+"-"+pool.Spec.Name { // Hive's webhook refuses this
 		return fmt.Errorf("MachinePool %s must be called %s-%s", pool.Name, cd.Name, pool.Spec.Name)
@@ -45,7 +49,7 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 	if _, taken := c.unadopted.Load(cd.UID); taken && pool.Spec.Name == installersPool {
 		return fmt.Errorf("the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's", pool.Name)
 	}
-	if err := c.hub.Hold(ctx, pool, poolFinalizer); err != nil {
+	if err := c.hub.AddFinalizer(ctx, pool, poolFinalizer); err != nil {
 		return err
 	}
 	zones := providerSpecs(pool)

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 )
 
 // order is what a ClusterDeployment and the objects that it names ask for.

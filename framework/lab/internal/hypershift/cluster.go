@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 
@@ -64,7 +64,7 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	options.Image, options.Hosted = c.Spec.Release.Image, true
 	options.Install = func(ctx context.Context, g *guest.Guest) error {
 		loop.Watch(g.Plane, evidence.Nodes)
-		if err := g.Board.Add(ctx, component.StandIns("hypershift", "cluster-api", "kubelet")); err != nil || install == nil {
+		if err := g.Info.Add(ctx, launcher.StandIns("hypershift", "cluster-api", "kubelet")); err != nil || install == nil {
 			return err
 		}
 		return install(ctx, g)

@@ -12,6 +12,7 @@ import (
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,7 +71,10 @@ func Run(ctx context.Context, fleet *guest.Fleet, supported []release.Stream, pl
 	if err != nil {
 		return err
 	}
-	return o.hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "hypershift"}}, &corev1.ConfigMap{
+	storage := &storagev1.StorageClass{Provisioner: "lab.invalid", ObjectMeta: metav1.ObjectMeta{
+		Name: "lab", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
+	}}
+	return o.hub.Ensure(ctx, storage, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "hypershift"}}, &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "hypershift", Name: "supported-versions"}, Data: map[string]string{"supported-versions": string(text)},
 	})
 }
@@ -103,7 +107,7 @@ func (o *operator) pass(ctx context.Context) error {
 }
 
 func (o *operator) reconcile(ctx context.Context, c *Cluster, platform Platform) error {
-	if err := o.hub.Hold(ctx, c.HostedCluster, Finalizer); err != nil {
+	if err := o.hub.AddFinalizer(ctx, c.HostedCluster, Finalizer); err != nil {
 		return err
 	}
 	if err := o.hub.Change(ctx, c.HostedCluster, func() { c.Spec.InfraID = cmp.Or(c.Spec.InfraID, c.Name) }); err != nil {
@@ -152,12 +156,12 @@ func (o *operator) reconcilePools(ctx context.Context, c *Cluster, platform Plat
 			if err := platform.ReconcilePool(ctx, c, pool); err != nil {
 				return err
 			}
-			return o.hub.Release(ctx, pool, Finalizer)
+			return o.hub.RemoveFinalizer(ctx, pool, Finalizer)
 		}
 		if c.DeletionTimestamp != nil {
 			return o.hub.Remove(ctx, pool)
 		}
-		if err := o.hub.Hold(ctx, pool, Finalizer); err != nil {
+		if err := o.hub.AddFinalizer(ctx, pool, Finalizer); err != nil {
 			return err
 		}
 		return platform.ReconcilePool(ctx, c, pool)
@@ -178,5 +182,5 @@ func (o *operator) delete(ctx context.Context, c *Cluster, platform Platform) er
 		}
 		return plane.ErrPending
 	}
-	return o.hub.Release(ctx, c.HostedCluster, Finalizer)
+	return o.hub.RemoveFinalizer(ctx, c.HostedCluster, Finalizer)
 }

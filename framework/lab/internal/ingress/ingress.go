@@ -9,14 +9,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/component"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
-
-const routerImage = "lab.invalid/haproxy-router"
 
 // Plane is what the operator needs a guest to serve.
 func Plane() plane.Options {
@@ -26,24 +25,20 @@ func Plane() plane.Options {
 	}
 }
 
-// Start runs the operator until the guest stops. The domain is that of the cluster's routes.
-func Start(_ context.Context, g *guest.Guest, domain string) error {
+// Start runs the operator until the guest stops.
+func Start(g *guest.Guest) {
 	g.Go(func(ctx context.Context) error {
-		return runWithGates(ctx, g, domain, component.Invocation{
-			Name: component.IngressOperator, Cluster: g.Plane, Board: g.Board,
-			Args: []string{"start", "--namespace=" + apis.IngressOperatorNamespace, "--image=" + routerImage, "--release-version=" + g.Version.String(),
-				"--metrics-listen-addr=127.0.0.1:0", "--shutdown-file="},
-			StandIn: func(ctx context.Context) error { return standIn(ctx, g) },
+		return g.Run(ctx, components.IngressOperator, func(ctx context.Context, _ component.Command) error {
+			return standIn(ctx, g)
 		})
 	})
-	return nil
 }
 
 func standIn(ctx context.Context, g *guest.Guest) error {
 	cluster, rules := g.Plane, g.Stream.Ingress
 	assumed := fmt.Sprintf("routers have anti-affinity on the topologies %v alone, as in cluster-ingress-operator %s",
 		rules.ApartOn, rules.Commit)
-	if err := g.Board.Add(ctx, labinfo.Info{Assumed: []string{assumed}}); err != nil {
+	if err := g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}); err != nil {
 		return err
 	}
 	parts, ctx := errgroup.WithContext(ctx)

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
@@ -87,7 +88,7 @@ func deploymentSpec(controller *operatorv1.IngressController, singleReplica, apa
 		TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{
 			MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: withHash(metav1.LabelSelectorOpIn),
 		}},
-		Containers: []corev1.Container{{Name: "router", Image: routerImage, Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(routerRequests, 0)}}},
+		Containers: []corev1.Container{{Name: "router", Image: components.RouterImage, Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(routerRequests, 0)}}},
 	}
 	if apart {
 		// Pods of one template keep apart, and a rollout's new pods join the old ones.

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -40,11 +41,13 @@ type transition struct {
 	stopping bool
 }
 
-// Run plays the kubelet of every Ready node.
-func Run(p *plane.Plane, clock Clock) {
+// Run plays the kubelet of every Ready node until ctx ends.
+func Run(ctx context.Context, p *plane.Plane, clock Clock) error {
 	k := &kubelets{cluster: p, clock: clock}
-	p.Control("kubelets", k.pass, evidence.Pods, evidence.Nodes)
-	p.Go(func(ctx context.Context) error { return renewLeases(ctx, p) })
+	parts, ctx := errgroup.WithContext(ctx)
+	parts.Go(func() error { return p.Serve(ctx, "kubelets", k.pass, evidence.Pods, evidence.Nodes) })
+	parts.Go(func() error { return renewLeases(ctx, p) })
+	return parts.Wait()
 }
 
 func (k *kubelets) pass(ctx context.Context) error {

@@ -10,7 +10,6 @@ import (
 	operatorv1 "github.com/openshift/api/operator/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -18,8 +17,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/capi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/ingress"
@@ -37,11 +36,10 @@ func Install(ctx context.Context, fleet *guest.Fleet) (hypershift.Platform, erro
 	network := &configv1.Network{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}, Spec: configv1.NetworkSpec{NetworkType: string(hyperv1.OVNKubernetes)}}
 	router := defaultIngress()
 	router.Spec.RouteAdmission = &operatorv1.RouteAdmissionPolicy{WildcardPolicy: operatorv1.WildcardPolicyAllowed}
-	storage := &storagev1.StorageClass{Provisioner: "lab.invalid", ObjectMeta: metav1.ObjectMeta{Name: "lab", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}}}
 	balancer := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: router.Namespace, Name: "router"},
 		Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 443}}}}
 	return platform{}, errors.Join(
-		fleet.Hub.Ensure(ctx, network, storage, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}}, router),
+		fleet.Hub.Ensure(ctx, network, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}}, router),
 		fleet.Hub.Apply(ctx, balancer, func() {
 			balancer.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: "apps.lab.invalid"}}
 		}))
@@ -56,7 +54,7 @@ func (platform) Watches() []evidence.Kind { return []evidence.Kind{apis.Kubevirt
 func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 	policy := c.Spec.InfrastructureAvailabilityPolicy
 	domain := "apps." + c.Name + "." + cmp.Or(c.Spec.DNS.BaseDomain, "apps.lab.invalid")
-	err := c.StartGuest(ctx, guest.Options{Plane: ingress.Plane(), Install: func(ctx context.Context, g *guest.Guest) error {
+	err := c.StartGuest(ctx, guest.Options{Topology: "kubevirt", Plane: ingress.Plane(), Install: func(ctx context.Context, g *guest.Guest) error {
 		// HyperShift makes the IngressController once, and never resets its count.
 		router := defaultIngress()
 		router.Spec = operatorv1.IngressControllerSpec{Domain: domain, Replicas: new(int32(1)),
@@ -70,7 +68,8 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		if err := g.Ensure(ctx, router); err != nil {
 			return err
 		}
-		return ingress.Start(ctx, g, domain)
+		ingress.Start(g)
+		return nil
 	}})
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	machinev1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 )
 
 // ProviderSpec has the size and zone of a Machine, under the names that AWS, Azure and GCP give them.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
 )
 
@@ -65,5 +65,5 @@ func (c Controller) deleteMachine(ctx context.Context, machine *machinev1.Machin
 	if err := c.Cluster.Remove(ctx, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: machine.Name}}); err != nil {
 		return err
 	}
-	return c.Cluster.Release(ctx, machine, machinev1.MachineFinalizer)
+	return c.Cluster.RemoveFinalizer(ctx, machine, machinev1.MachineFinalizer)
 }

@@ -1,6 +1,7 @@
 package plane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,13 +14,15 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -29,46 +32,73 @@ import (
 type crd = apiextensionsv1.CustomResourceDefinition
 
 // AddKinds returns once the API server serves the custom kinds.
-func (p *Plane) AddKinds(ctx context.Context, namespaced, clusterScoped []evidence.Kind) error {
-	loaded, err := ReadCRDs(p.host.CRDs, p.Stream.Stream)
-	if err != nil {
-		return err
+func (p *Plane) AddKinds(ctx context.Context, kinds component.Kinds) error {
+	return p.addKinds(ctx, kinds, nil)
+}
+
+// addKinds takes each kind's definition from given, or else from the host's folder, or else makes a schemaless one.
+func (p *Plane) addKinds(ctx context.Context, kinds component.Kinds, given []*crd) error {
+	wanted := map[string]*crd{}
+	for _, kind := range slices.Concat(kinds.Namespaced, kinds.ClusterScoped) {
+		definition := schemaless(kind, slices.Contains(kinds.Namespaced, kind))
+		if first := wanted[kind.String()]; first == nil {
+			wanted[kind.String()] = definition
+		} else if !apihelpers.HasServedCRDVersion(first, kind.Version) {
+			definition.Spec.Versions[0].Storage = false
+			first.Spec.Versions = append(first.Spec.Versions, definition.Spec.Versions[0])
+		}
+	}
+	if len(wanted) > 0 {
+		loaded, err := ReadCRDs(p.host.CRDs, p.Stream.Stream)
+		if err != nil {
+			return err
+		}
+		for name := range wanted {
+			wanted[name] = cmp.Or(loaded[name], wanted[name])
+		}
+	}
+	for _, definition := range given {
+		wanted[definition.Name] = definition
 	}
 	api, err := apiextensionsclient.NewForConfig(p.Config)
 	if err != nil {
 		return err
 	}
-	definitions, kinds := api.CustomResourceDefinitions(), slices.Concat(namespaced, clusterScoped)
-	for _, kind := range kinds {
-		definition := loaded[kind.String()]
-		if definition == nil {
-			definition = schemaless(kind, slices.Contains(namespaced, kind))
-		}
-		if _, err := definitions.Create(ctx, definition, metav1.CreateOptions{}); client.IgnoreAlreadyExists(err) != nil {
-			return fmt.Errorf("creating the CRD %s: %w", kind, err)
-		}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, definition := range wanted {
+		group.Go(func() error { return p.define(ctx, api.CustomResourceDefinitions(), definition.DeepCopy()) })
 	}
-	for _, kind := range kinds {
-		err := wait.For(ctx, "the CRD "+kind.String(), startTimeout, func(ctx context.Context) error {
-			if err := season(ctx, definitions, kind.String()); err != nil {
-				return err
-			}
-			served, err := p.Clientset.Discovery().ServerResourcesForGroupVersion(kind.GroupVersion().String())
-			if err == nil && !slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Plural }) {
-				return errors.New("not in discovery yet")
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return group.Wait()
 }
 
-// season dates an established CRD back. For its first five seconds the API server holds every create for two,
+func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResourceDefinitionInterface, d *crd) error {
+	// A conversion webhook has nobody to answer it here.
+	d.ResourceVersion, d.Spec.Conversion = "", nil
+	if _, err := api.Create(ctx, d, metav1.CreateOptions{}); apierrors.IsAlreadyExists(err) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("creating the CRD %s: %w", d.Name, err)
+	}
+	served := slices.IndexFunc(d.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
+	var dated bool
+	return wait.For(ctx, "the CRD "+d.Name, startTimeout, func(ctx context.Context) error {
+		if !dated {
+			if err := backdate(ctx, api, d.Name); err != nil || served < 0 {
+				return err
+			}
+			dated = true
+		}
+		found, err := p.Clientset.Discovery().ServerResourcesForGroupVersion(d.Spec.Group + "/" + d.Spec.Versions[served].Name)
+		if err == nil && !slices.ContainsFunc(found.APIResources, func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural }) {
+			return errors.New("not in discovery yet")
+		}
+		return err
+	})
+}
+
+// backdate dates an established CRD back. For its first five seconds the API server holds every create for two,
 // so that other API servers can catch up; here there are none.
-func season(ctx context.Context, definitions apiextensionsclient.CustomResourceDefinitionInterface, name string) error {
+func backdate(ctx context.Context, definitions apiextensionsclient.CustomResourceDefinitionInterface, name string) error {
 	definition, err := definitions.Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err
@@ -137,7 +167,6 @@ func readCRDFile(path string, into map[string]*crd) error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 		if definition.Kind == "CustomResourceDefinition" {
-			// A conversion webhook has nobody to answer it here.
 			definition.ResourceVersion, definition.Spec.Conversion = "", nil
 			into[definition.Name] = definition
 		}

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/util/keyutil"
 
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 )
 
 // Host is what a lab's control planes share: a private folder, one etcd and one certificate.
@@ -25,16 +26,27 @@ type Host struct {
 	Binaries binaries.Store
 	// CRDs is a folder of real definitions, or empty.
 	CRDs string
-	Log  *log.Logger
+	// Audit has the API servers log the requests of real components.
+	Audit bool
+	Log   *log.Logger
 
-	etcd        *embed.Etcd
-	certificate []byte
+	etcd             *embed.Etcd
+	certificate, key []byte
 }
 
 func (h *Host) path(name string) string { return filepath.Join(h.Dir, name) }
 
 // A socket in the private folder needs no port, and keeps other users of the machine out.
 func (h *Host) etcdURL() url.URL { return url.URL{Scheme: "unix", Path: h.path("etcd.sock")} }
+
+// auditPolicy logs the requests of real components alone.
+const auditPolicy = `apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules:
+  - {level: Metadata, userGroups: ["system:serviceaccounts"]}
+  - {level: Metadata, users: ["` + labinfo.ComponentUser + `"]}
+`
 
 // Open makes the keys and starts etcd.
 func (h *Host) Open(ctx context.Context) error {
@@ -46,9 +58,9 @@ func (h *Host) Open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h.certificate = certificate
+	h.certificate, h.key = certificate, key
 	if err := errors.Join(os.WriteFile(h.path("tls.crt"), certificate, 0o600), os.WriteFile(h.path("tls.key"), key, 0o600),
-		os.WriteFile(h.path("signing.key"), signingKey, 0o600)); err != nil {
+		os.WriteFile(h.path("signing.key"), signingKey, 0o600), os.WriteFile(h.path("audit.yaml"), []byte(auditPolicy), 0o600)); err != nil {
 		return err
 	}
 	config := embed.NewConfig()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -16,20 +17,28 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
+
+// poll is how often the lab looks at what it is starting.
+const poll = 25 * time.Millisecond
 
 // Options describe a control plane.
 type Options struct {
 	Name   string
 	Stream facts.Stream
-	// Namespaced and ClusterScoped are the custom kinds to serve.
+	// Namespaced and ClusterScoped are the custom kinds to serve, beside those of CRDs.
 	Namespaced, ClusterScoped []evidence.Kind
+	CRDs                      []*crd
 	Namespaces                []string
 	// APIOnly leaves out the scheduler and the controller manager, for a cluster in which no pod runs.
 	APIOnly bool
+	// NoScheduler leaves out that alone.
+	NoScheduler bool
 	// Failed is told when a server or a stand-in dies.
 	Failed func(error)
 }
@@ -44,8 +53,11 @@ type Plane struct {
 	Config          *rest.Config
 	Kubeconfig      string
 	AdminKubeconfig []byte
-	Binaries        binaries.Set
-	Dir             string
+	// ComponentKubeconfig is an administrator's whose requests are audited.
+	ComponentKubeconfig []byte
+	Port                int
+	Binaries            binaries.Set
+	Dir                 string
 
 	host      *Host
 	ctx       context.Context
@@ -58,7 +70,7 @@ type Plane struct {
 // Start returns once the API server serves every kind. The plane runs until Stop, or until ctx ends.
 func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error) {
 	p := &Plane{Options: options, host: h}
-	p.ctx, p.cancel = context.WithCancel(ctx)
+	p.ctx, p.cancel = context.WithCancel(wait.WithPace(ctx, wait.Pace{Interval: poll}))
 	defer func() {
 		if err != nil {
 			p.Stop()
@@ -74,7 +86,7 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	if err := p.startAPIServer(); err != nil {
 		return nil, err
 	}
-	if err := p.AddKinds(p.ctx, options.Namespaced, options.ClusterScoped); err != nil {
+	if err := p.addKinds(p.ctx, component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped}, options.CRDs); err != nil {
 		return nil, err
 	}
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
@@ -84,7 +96,7 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
 	// After the CRDs: the garbage collector looks for new kinds only twice a minute.
 	if !options.APIOnly {
-		p.startControllers()
+		p.Go(func(ctx context.Context) error { return p.RunControllers(ctx, !options.NoScheduler) })
 	}
 	return p, p.bootstrap(p.ctx)
 }

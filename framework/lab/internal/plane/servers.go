@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -19,6 +21,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
@@ -51,6 +54,7 @@ func (p *Plane) tryAPIServer() error {
 	if err != nil {
 		return err
 	}
+	p.Port = port
 	tokens, err := p.writeCredentials(fmt.Sprintf("https://127.0.0.1:%d", port))
 	if err != nil {
 		return err
@@ -64,6 +68,9 @@ func (p *Plane) tryAPIServer() error {
 		"--service-account-issuer=https://kubernetes.default.svc", "--service-cluster-ip-range=172.30.0.0/16",
 		"--service-account-key-file="+h.path("signing.key"), "--service-account-signing-key-file="+h.path("signing.key"),
 		"--disable-admission-plugins=ServiceAccount", "--enable-priority-and-fairness=false", "--profiling=false")
+	if h.Audit {
+		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog())
+	}
 	exited, ready := make(chan error, 1), make(chan struct{})
 	p.Go(func(ctx context.Context) error {
 		err := server.Run(ctx)
@@ -105,33 +112,50 @@ func FreePort() (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
+// AuditLog is the file that has the requests of real components.
+func (p *Plane) AuditLog() string { return filepath.Join(p.Dir, "audit.log") }
+
+// ServingPair is a certificate for 127.0.0.1, with its authority, and its key.
+func (p *Plane) ServingPair() (certificate, key []byte) { return p.host.certificate, p.host.key }
+
+// KubeconfigFor is the text of a kubeconfig with a token.
+func (p *Plane) KubeconfigFor(token string) []byte {
+	text, err := clientcmd.Write(clientcmdapi.Config{
+		Clusters: map[string]*clientcmdapi.Cluster{
+			p.Name: {Server: p.Config.Host, CertificateAuthorityData: p.host.certificate},
+		},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"admin": {Token: token}},
+		Contexts:       map[string]*clientcmdapi.Context{"admin": {Cluster: p.Name, AuthInfo: "admin"}},
+		CurrentContext: "admin",
+	})
+	utilruntime.Must(err)
+	return text
+}
+
 func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
-	system, admin := rand.Text(), rand.Text()
-	kubeconfig := func(token string) clientcmdapi.Config {
-		return clientcmdapi.Config{
-			Clusters:       map[string]*clientcmdapi.Cluster{p.Name: {Server: server, CertificateAuthorityData: p.host.certificate}},
-			AuthInfos:      map[string]*clientcmdapi.AuthInfo{"admin": {Token: token}},
-			Contexts:       map[string]*clientcmdapi.Context{"admin": {Cluster: p.Name, AuthInfo: "admin"}},
-			CurrentContext: "admin",
-		}
-	}
-	if p.AdminKubeconfig, err = clientcmd.Write(kubeconfig(admin)); err != nil {
-		return "", err
-	}
+	system, admin, audited := rand.Text(), rand.Text(), rand.Text()
 	p.Config = &rest.Config{Host: server, BearerToken: system, QPS: -1, WarningHandler: rest.NoWarnings{}, TLSClientConfig: rest.TLSClientConfig{CAData: p.host.certificate}}
 	if p.Clientset, err = kubernetes.NewForConfig(p.Config); err != nil {
 		return "", err
 	}
+	p.AdminKubeconfig, p.ComponentKubeconfig = p.KubeconfigFor(admin), p.KubeconfigFor(audited)
 	p.Kubeconfig, tokensFile = filepath.Join(p.Dir, "kubeconfig"), filepath.Join(p.Dir, "tokens.csv")
-	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n", system, admin, adminGroup)
-	return tokensFile, errors.Join(clientcmd.WriteToFile(kubeconfig(system), p.Kubeconfig), os.WriteFile(tokensFile, []byte(tokens), 0o600))
+	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n%s,%s,component,%[3]s\n",
+		system, admin, adminGroup, audited, labinfo.ComponentUser)
+	return tokensFile, errors.Join(os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600), os.WriteFile(tokensFile, []byte(tokens), 0o600))
 }
 
-func (p *Plane) startControllers() {
+// RunControllers runs the controller manager, and the scheduler if asked, until ctx ends.
+func (p *Plane) RunControllers(ctx context.Context, scheduler bool) error {
 	// Port 0 turns off their metrics and health endpoints.
 	shared := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
-	p.Go(p.program(binaries.Scheduler, shared...).Run)
-	p.Go(p.program(binaries.ControllerManager, append(shared,
-		"--node-monitor-period=1s", "--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...).Run)
-	p.Control("namespace controller", p.emptyNamespaces, evidence.Namespaces)
+	parts, ctx := errgroup.WithContext(ctx)
+	if scheduler {
+		parts.Go(func() error { return p.program(binaries.Scheduler, shared...).Run(ctx) })
+	}
+	manager := p.program(binaries.ControllerManager, append(shared,
+		"--node-monitor-period=1s", "--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...)
+	parts.Go(func() error { return manager.Run(ctx) })
+	parts.Go(func() error { return p.Serve(ctx, "namespace controller", p.emptyNamespaces, evidence.Namespaces) })
+	return parts.Wait()
 }

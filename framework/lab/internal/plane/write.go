@@ -61,13 +61,13 @@ func save(object client.Object, change func(), send func(client.Patch) error) er
 	return client.IgnoreNotFound(send(client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})))
 }
 
-// Hold puts a finalizer on object.
-func (p *Plane) Hold(ctx context.Context, object client.Object, finalizer string) error {
+// AddFinalizer puts a finalizer on object.
+func (p *Plane) AddFinalizer(ctx context.Context, object client.Object, finalizer string) error {
 	return p.Change(ctx, object, func() { controllerutil.AddFinalizer(object, finalizer) })
 }
 
-// Release takes a finalizer off object.
-func (p *Plane) Release(ctx context.Context, object client.Object, finalizer string) error {
+// RemoveFinalizer takes a finalizer off object.
+func (p *Plane) RemoveFinalizer(ctx context.Context, object client.Object, finalizer string) error {
 	return p.Change(ctx, object, func() { controllerutil.RemoveFinalizer(object, finalizer) })
 }
 

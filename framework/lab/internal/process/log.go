@@ -22,6 +22,8 @@ var (
 	crash = regexp.MustCompile(`^(panic|fatal error): `)
 	// survivedPanic is what client-go and controller-runtime log when they recover from one and carry on.
 	survivedPanic = "Observed a panic"
+	// panicValue finds the cause among the fields of a structured line.
+	panicValue = regexp.MustCompile(`\bpanic"?[=:] ?"((?:[^"\\]|\\.)*)"`)
 )
 
 // Tail returns the end of the log. If that is part of a stack trace, the line with the cause comes first.
@@ -54,6 +56,9 @@ func (p Program) WatchForPanic(ctx context.Context) error {
 			continue
 		}
 		if strings.Contains(line, survivedPanic) {
+			if value := panicValue.FindStringSubmatch(line); value != nil {
+				line = value[1]
+			}
 			return fmt.Errorf("%s panicked: %.*s\nits log ends:\n%s", p.name(), 2*lineRunes, strings.TrimSpace(line), p.Tail())
 		}
 		line = ""

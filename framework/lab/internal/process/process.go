@@ -20,6 +20,8 @@ type Program struct {
 	Name      string
 	Path      string
 	Args, Env []string
+	// Dir is its home and working folder, if not that of its log.
+	Dir string
 	// Log is the file that its output is added to.
 	Log string
 }
@@ -32,7 +34,8 @@ func (p Program) Run(ctx context.Context) error {
 	}
 	defer log.Close()
 	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
-	cmd.Env, cmd.Dir = append([]string{"HOME=" + filepath.Dir(p.Log)}, p.Env...), filepath.Dir(p.Log)
+	cmd.Dir = cmp.Or(p.Dir, filepath.Dir(p.Log))
+	cmd.Env = append([]string{"HOME=" + cmd.Dir}, p.Env...)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, orphan.Prevent(&syscall.SysProcAttr{Setpgid: true})
 	// The kernel ties the death signal to the thread that started the child.
 	runtime.LockOSThread()

@@ -52,7 +52,7 @@ tests:
       REPRO_RELEASE: "4.21"
     test:
     - ref: ocp-repro-lab
-  timeout: 3h12m0s
+  timeout: 3h35m0s
 - as: metal-ovn-agent
   minimum_interval: 168h
   steps:

@@ -16,8 +16,8 @@ ref:
       reported against)'
     name: REPRO_RELEASE
   - default: ""
-    documentation: a real build, or its image, in place of the lab's cluster-autoscaler,
-      ingress-operator, agent-provider or machine-config
+    documentation: 'a real build, or its image, for the lab to run: repro list --components
+      names them'
     name: REPRO_COMPONENT
   - default: ""
     documentation: 'the hub''s MCE version: what the lab plays, or what a live hub
@@ -33,7 +33,7 @@ ref:
   - default: /etc/ci-pull-credentials/.dockerconfigjson
     documentation: the pull secret for new clusters
     name: REPRO_PULL_SECRET
-  - default: 1h18m0s
+  - default: 1h41m0s
     documentation: 'for the whole run, which then cleans up as if interrupted (default:
       no limit)'
     name: REPRO_TIMEOUTS_RUN
@@ -48,8 +48,8 @@ ref:
     documentation: 'for a run on demand: run everything N times, each on a new cluster'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_REPEAT
   - default: ""
-    documentation: 'for a run on demand: a real build, or its image, in place of the
-      lab''s cluster-autoscaler, ingress-operator, agent-provider or machine-config'
+    documentation: 'for a run on demand: a real build, or its image, for the lab to
+      run: repro list --components names them'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_COMPONENT
   - default: ""
     documentation: 'for a run on demand: the hub''s MCE version: what the lab plays,
@@ -62,4 +62,4 @@ ref:
     requests:
       cpu: "4"
       memory: 6Gi
-  timeout: 2h0m0s
+  timeout: 2h23m0s

@@ -1,0 +1,9 @@
+name: crash-on-zero
+title: The operator panics on a Widget of size 0
+topology: bare
+component: widget-operator
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab

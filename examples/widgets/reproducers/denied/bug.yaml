@@ -1,0 +1,9 @@
+name: denied-list
+title: The operator lists Secrets, which its role does not allow
+topology: bare
+component: widget-operator
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab

@@ -1,0 +1,9 @@
+name: hot-loop
+title: The operator rewrites a timed Widget's status for ever
+topology: bare
+component: widget-operator
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab

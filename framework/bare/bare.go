@@ -1,0 +1,183 @@
+// Package bare is the topology that is a hub's API server and nothing else, with the record's component on it.
+// Its specs play the component's neighbours by writing their objects, so it exists only in the lab. Each case gets it
+// afresh.
+package bare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/rpc"
+	"slices"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
+)
+
+// Hub is the topology.
+type Hub struct {
+	Cluster
+	// Spoke is a second API server, if the spec asked for one.
+	Spoke *Cluster
+
+	env      *topology.Env
+	order    labinfo.Order
+	fixtures []file
+	values   Values
+	lab      *rpc.Client
+}
+
+// Values are what a fixture, which is a Go template, can use.
+type Values struct {
+	// Namespace is that of objects which name none.
+	Namespace string
+	// SpokeKubeconfig is the text of one that is for the component. Write it as {{quote .SpokeKubeconfig}}.
+	SpokeKubeconfig string
+	// Values are the component's own.
+	Values map[string]string
+}
+
+// Option asks for more than the hub's API server.
+type Option func(*Hub) error
+
+// With is the topology with fixtures: each YAML file of a folder but bug.yaml, in the order of their names.
+// Those whose name begins with "spoke" are for the spoke, and come first.
+func With(fixtures fs.FS, options ...Option) func(*topology.Env) (*Hub, error) {
+	return func(env *topology.Env) (*Hub, error) {
+		h := &Hub{env: env, order: labinfo.Order{Name: env.Name, Component: env.Component}}
+		for _, option := range append(slices.Clone(options), Fixtures(fixtures)) {
+			if err := option(h); err != nil {
+				return nil, err
+			}
+		}
+		for _, f := range h.fixtures {
+			if f.forSpoke() && !h.order.Spoke {
+				return nil, fmt.Errorf("%s is for a spoke: add bare.Spoke to bare.With", f.name)
+			}
+		}
+		return h, nil
+	}
+}
+
+// All joins options.
+func All(options ...Option) Option {
+	return func(h *Hub) (err error) {
+		for _, option := range options {
+			err = errors.Join(err, option(h))
+		}
+		return err
+	}
+}
+
+func ordering(change func(*labinfo.Order)) Option {
+	return func(h *Hub) error { change(&h.order); return nil }
+}
+
+func extend(kinds *component.Kinds, more component.Kinds) {
+	kinds.Namespaced = append(kinds.Namespaced, more.Namespaced...)
+	kinds.ClusterScoped = append(kinds.ClusterScoped, more.ClusterScoped...)
+}
+
+// Spoke adds a second API server, which serves the kinds.
+func Spoke(kinds component.Kinds) Option {
+	return ordering(func(o *labinfo.Order) { o.Spoke = true; extend(&o.SpokeKinds, kinds) })
+}
+
+// Kinds has the hub serve those of the component's neighbours.
+func Kinds(kinds component.Kinds) Option {
+	return ordering(func(o *labinfo.Order) { extend(&o.Kinds, kinds) })
+}
+
+// Controllers adds Kubernetes' controller manager to the hub, for garbage collection, namespaces and Deployments.
+func Controllers() Option { return ordering(func(o *labinfo.Order) { o.Controllers = true }) }
+
+// Nodes adds workers to the hub, on which pods are scheduled and become ready.
+func Nodes(count int) Option { return ordering(func(o *labinfo.Order) { o.Nodes = count }) }
+
+// Args adds to the component's arguments.
+func Args(args ...string) Option {
+	return ordering(func(o *labinfo.Order) { o.Settings.Args = append(o.Settings.Args, args...) })
+}
+
+// Env adds NAME=VALUE pairs to the component's environment.
+func Env(variables ...string) Option {
+	return ordering(func(o *labinfo.Order) { o.Settings.Env = append(o.Settings.Env, variables...) })
+}
+
+// Kind implements topology.Topology.
+func (*Hub) Kind() string { return component.Bare }
+
+// Preflight implements topology.Topology.
+func (*Hub) Preflight(context.Context, *topology.Checklist) {}
+
+// Build implements topology.Topology.
+func (h *Hub) Build(ctx context.Context) (err error) {
+	if h.lab, err = rpc.Dial("unix", labinfo.ControlSocket(h.env.Config.Kubeconfig)); err != nil {
+		return fmt.Errorf("reaching the lab: %w", err)
+	}
+	var opened labinfo.Opened
+	if err := h.call(ctx, labinfo.Open, h.order, &opened); err != nil {
+		return err
+	}
+	h.values = Values{Namespace: h.env.Name, SpokeKubeconfig: opened.SpokeComponent, Values: opened.Values}
+	if err := h.open(ctx, h.env.Hub, &h.values); err != nil {
+		return err
+	}
+	if h.order.Spoke {
+		redact.Learn("", []byte(opened.SpokeComponent))
+		spoke, err := kube.Reach("spoke", []byte(opened.SpokeAdmin))
+		if err != nil {
+			return err
+		}
+		h.Spoke = &Cluster{}
+		if err := h.Spoke.open(ctx, spoke, &h.values); err != nil {
+			return err
+		}
+	}
+	return h.createFixtures(ctx)
+}
+
+func (h *Hub) call(ctx context.Context, method string, request, reply any) error {
+	select {
+	case done := <-h.lab.Go(method, request, reply, nil).Done:
+		return done.Error
+	case <-ctx.Done():
+		return fmt.Errorf("stopped waiting for the lab: %w", context.Cause(ctx))
+	}
+}
+
+// Restart ends the component and starts it again. The settings take the place of those from Args and Env.
+func (h *Hub) Restart(ctx context.Context, settings labinfo.Settings) error {
+	return h.call(ctx, labinfo.Restart, settings, &struct{}{})
+}
+
+// Discard implements topology.Disposable.
+func (h *Hub) Discard() error {
+	if h.lab == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), h.env.Config.Timeouts.Teardown)
+	defer cancel()
+	return errors.Join(h.call(ctx, labinfo.Close, struct{}{}, &struct{}{}), h.lab.Close())
+}
+
+// Installed implements topology.Topology.
+func (h *Hub) Installed() topology.Installed { return topology.Installed{Namespace: h.env.Name} }
+
+// Guests implements topology.Topology. The spoke's kubeconfig is in whichever Secret the fixtures put it.
+func (*Hub) Guests() []*kube.Cluster { return nil }
+
+// Evidence implements topology.Topology. It has the kinds that the case has used.
+func (h *Hub) Evidence(ctx context.Context) (all []*evidence.Snapshot) {
+	for _, c := range []*Cluster{&h.Cluster, h.Spoke} {
+		if c != nil && c.mapper != nil {
+			all = append(all, c.collect(ctx))
+		}
+	}
+	return all
+}

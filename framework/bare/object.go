@@ -1,0 +1,119 @@
+package bare
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// Object is one that may or may not exist. Give its Get to Eventually, or to a judge.
+type Object struct {
+	cluster    *Cluster
+	kind, name string
+}
+
+// Object names one by its kind, and by NAME or NAMESPACE/NAME.
+func (c *Cluster) Object(kind, name string) Object { return Object{c, kind, name} }
+
+func (o Object) blank() (*unstructured.Unstructured, error) {
+	mapping, err := o.cluster.find(o.kind)
+	if err != nil {
+		return nil, wait.Stop(err)
+	}
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(mapping.GroupVersionKind)
+	namespace, name := path.Split(o.name)
+	if object.SetName(name); mapping.Scope.Name() == meta.RESTScopeNameNamespace {
+		object.SetNamespace(cmp.Or(strings.TrimSuffix(namespace, "/"), o.cluster.Namespace))
+	}
+	return object, nil
+}
+
+// Get returns the object in its Go type, or unstructured if it has none, or nil if it does not exist.
+func (o Object) Get(ctx context.Context) (client.Object, error) {
+	object, err := o.blank()
+	if err == nil {
+		err = o.cluster.Get(ctx, client.ObjectKeyFromObject(object), object)
+	}
+	if err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return typed(object)
+}
+
+// typed passes over the types of the package apis, which have only some of their fields.
+func typed(object *unstructured.Unstructured) (client.Object, error) {
+	known, has := apis.Scheme.AllKnownTypes()[object.GroupVersionKind()]
+	if !has || known.PkgPath() == reflect.TypeFor[apis.Reference]().PkgPath() {
+		return object, nil
+	}
+	into := reflect.New(known).Interface().(client.Object)
+	return into, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into)
+}
+
+// Patch applies a merge patch, written as YAML.
+func (o Object) Patch(ctx context.Context, patch string) error {
+	return o.patch(patch, func(object client.Object, p client.Patch) error { return o.cluster.Patch(ctx, object, p) })
+}
+
+// PatchStatus applies one to the status, as a neighbour would: {status: {…}}.
+func (o Object) PatchStatus(ctx context.Context, patch string) error {
+	return o.patch(patch, func(object client.Object, p client.Patch) error {
+		return o.cluster.Status().Patch(ctx, object, p)
+	})
+}
+
+func (o Object) patch(text string, send func(client.Object, client.Patch) error) error {
+	object, err := o.blank()
+	if err != nil {
+		return err
+	}
+	patch, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		return err
+	}
+	return send(object, client.RawPatch(types.MergePatchType, patch))
+}
+
+// Delete asks for its deletion, and does not wait.
+func (o Object) Delete(ctx context.Context) error {
+	object, err := o.blank()
+	if err != nil {
+		return err
+	}
+	return o.cluster.Delete(ctx, object)
+}
+
+// Objects returns a function that lists a kind in every namespace, without the probe's object.
+func (c *Cluster) Objects(kind string, options ...client.ListOption) func(context.Context) ([]client.Object, error) {
+	return func(ctx context.Context) (all []client.Object, err error) {
+		blank, err := c.Object(kind, "").blank()
+		if err != nil {
+			return nil, err
+		}
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(blank.GroupVersionKind())
+		err = c.List(ctx, list, options...)
+		for _, item := range list.Items {
+			if item.GetLabels()[liveness.Label] == "" {
+				object, typeErr := typed(&item)
+				all, err = append(all, object), errors.Join(err, typeErr)
+			}
+		}
+		return all, err
+	}
+}

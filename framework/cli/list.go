@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+)
+
+type listedBug struct {
+	Name       string   `json:"name"`
+	Title      string   `json:"title"`
+	Trackers   []string `json:"trackers,omitempty"`
+	Topology   string   `json:"topology"`
+	Component  string   `json:"component,omitempty"`
+	Fix        *bug.Fix `json:"fix,omitempty"`
+	Labels     []string `json:"labels"`
+	Guard      bool     `json:"guard"`
+	Reported   string   `json:"reported"`
+	Cases      []string `json:"cases"`
+	Decides    string   `json:"decides"`
+	Workaround string   `json:"workaround,omitempty"`
+}
+
+type bugList struct {
+	SchemaVersion int         `json:"schemaVersion"`
+	Bugs          []listedBug `json:"bugs"`
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the bugs and their cases", Example: "  repro list\n  repro list -o json\n  repro list --components", Args: cobra.NoArgs}
+	output := bindOutput(cmd)
+	components := cmd.Flags().Bool("components", false, "list the components instead")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *components {
+			return listComponents(cmd, output.json)
+		}
+		list := bugList{SchemaVersion: 1}
+		for _, r := range spec.All() {
+			listed := listedBug{Name: r.Name, Title: r.Title, Trackers: r.Trackers, Topology: r.Topology, Component: r.Component,
+				Fix: r.Fix, Labels: spec.Labels(r.Record), Guard: r.Guard, Reported: r.Reported.String(), Decides: r.Decides, Workaround: r.Workaround}
+			for _, c := range r.Cases {
+				listed.Cases = append(listed.Cases, c.Name)
+			}
+			list.Bugs = append(list.Bugs, listed)
+		}
+		if output.json {
+			return printJSON(cmd, list)
+		}
+		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "BUG\tREPORTED ON\tCASES\tTITLE")
+		for _, b := range list.Bugs {
+			if b.Guard {
+				b.Title += " (a guard: no known defect)"
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", b.Name, b.Reported, strings.Join(b.Cases, ", "), b.Title)
+		}
+		return table.Flush()
+	}
+	return cmd
+}
+
+type listedComponent struct {
+	Name       string `json:"name"`
+	Repository string `json:"repository"`
+	// Topology is the one in which a real build runs, and StandIn those in which the lab can play it.
+	Topology  string   `json:"topology"`
+	StandIn   []string `json:"standIn"`
+	InPayload bool     `json:"inPayload"`
+	NeedsCRDs bool     `json:"needsCRDs"`
+}
+
+func listComponents(cmd *cobra.Command, asJSON bool) error {
+	list := struct {
+		SchemaVersion int               `json:"schemaVersion"`
+		Components    []listedComponent `json:"components"`
+	}{SchemaVersion: 1}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "COMPONENT\tRUNS IN\tSTAND-IN\tREPOSITORY")
+	for _, c := range spec.Components() {
+		list.Components = append(list.Components, listedComponent{
+			c.Name, c.Repository, c.Topology(), append([]string{}, c.StandIn...), c.Image.Tag != "", c.NeedsCRDs(),
+		})
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", c.Name, c.Topology(), cmp.Or(strings.Join(c.StandIn, ", "), "none"), c.Repository)
+	}
+	if asJSON {
+		return printJSON(cmd, list)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,132 @@
+package component
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/ocp-repro/ocp-repro/framework/internal/fixture"
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
+)
+
+// Checkout says where a component's repository keeps things. The lists are patterns, as for filepath.Glob.
+type Checkout struct {
+	// Module is the path in its go.mod, by which a checkout is recognised.
+	Module string
+	CRDs   []string
+	// RBAC has roles and bindings for ServiceAccount, as which the program then runs. Without it, the program is an
+	// administrator.
+	RBAC           []string
+	ServiceAccount string
+	// Webhooks has the configurations of those that the program itself serves.
+	Webhooks []string
+	// AdaptCRD does to a definition what the component's installer would.
+	AdaptCRD func(*apiextensionsv1.CustomResourceDefinition)
+}
+
+// Source is what one checkout has.
+type Source struct {
+	CRDs           []*apiextensionsv1.CustomResourceDefinition
+	RBAC, Webhooks []*unstructured.Unstructured
+	Digest         string
+}
+
+var moduleLine = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+
+// ModuleOf is the path in a folder's go.mod. It is empty for a folder without a go.mod.
+func ModuleOf(dir string) string {
+	text, _ := textfile.Read(filepath.Join(dir, "go.mod"))
+	if match := moduleLine.FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// FindCheckout returns the folder PROGRAM.src, or else the component's checkout that a program lies in, or nothing.
+func (c *Component) FindCheckout(program string) string {
+	if c.Checkout.CRDs == nil {
+		return ""
+	}
+	if info, err := os.Stat(program + ".src"); err == nil && info.IsDir() {
+		return program + ".src"
+	}
+	for dir := filepath.Dir(program); c.Checkout.Module != "" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if ModuleOf(dir) == c.Checkout.Module {
+			return dir
+		}
+	}
+	return ""
+}
+
+// ReadSource reads a checkout. A folder with no go.mod, such as an image gives, needs only the CRDs.
+func (c *Component) ReadSource(dir string) (source Source, err error) {
+	module := ModuleOf(dir)
+	switch {
+	case c.Checkout.CRDs == nil:
+		return source, fmt.Errorf("%s takes no source: the lab reads nothing from its checkout", c.Name)
+	case module != "" && c.Checkout.Module != "" && module != c.Checkout.Module:
+		return source, fmt.Errorf("%s is not a checkout of %s: its go.mod names %s", dir, c.Repository, module)
+	}
+	r := sourceReader{component: c, dir: dir, digest: sha256.New()}
+	for _, object := range r.read(c.Checkout.CRDs, true, "CustomResourceDefinition") {
+		definition := &apiextensionsv1.CustomResourceDefinition{}
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, definition); err != nil {
+			return source, fmt.Errorf("%s: the CRD %s: %w", dir, object.GetName(), err)
+		}
+		if c.Checkout.AdaptCRD != nil {
+			c.Checkout.AdaptCRD(definition)
+		}
+		source.CRDs = append(source.CRDs, definition)
+	}
+	source.RBAC = r.read(c.Checkout.RBAC, module != "", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding")
+	source.Webhooks = r.read(c.Checkout.Webhooks, module != "",
+		"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
+	source.Digest = fmt.Sprintf("sha256:%x", r.digest.Sum(nil))
+	return source, r.err
+}
+
+// sourceReader stops at its first error.
+type sourceReader struct {
+	component *Component
+	dir       string
+	digest    hash.Hash
+	err       error
+}
+
+func (r *sourceReader) read(patterns []string, required bool, kinds ...string) (objects []*unstructured.Unstructured) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(os.DirFS(r.dir), pattern)
+		if names == nil && required && r.err == nil {
+			r.err = fmt.Errorf("%s is not a checkout of %s: it has no %s", r.dir, r.component.Repository, pattern)
+		}
+		for _, name := range names {
+			if r.err != nil {
+				return nil
+			}
+			var found []*unstructured.Unstructured
+			found, r.err = r.readFile(filepath.Join(r.dir, name))
+			objects = append(objects, slices.DeleteFunc(found, func(o *unstructured.Unstructured) bool {
+				return !slices.Contains(kinds, o.GetKind())
+			})...)
+		}
+	}
+	return objects
+}
+
+func (r *sourceReader) readFile(path string) ([]*unstructured.Unstructured, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	r.digest.Write(text)
+	return fixture.Decode(path, text)
+}

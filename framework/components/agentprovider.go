@@ -1,0 +1,44 @@
+package components
+
+import (
+	"context"
+	"errors"
+
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+)
+
+// AgentProvider runs on the hub, once for each hosted cluster.
+var AgentProvider = component.Provide(component.Component{
+	Name: "agent-provider", Repository: "github.com/openshift/cluster-api-provider-agent",
+	Image: component.Image{Path: "manager"},
+	Checkout: component.Checkout{
+		Module: "github.com/openshift/cluster-api-provider-agent", CRDs: []string{"config/crd/bases/*.yaml"},
+		RBAC: []string{"config/rbac/role.yaml", "config/rbac/role_binding.yaml"}, ServiceAccount: "controller-manager",
+	},
+	Guests: "agent", TalksToHub: true, StandIn: []string{"agent"},
+	Command: func(ctx context.Context, site component.Site) (component.Command, error) {
+		var hosted hyperv1.HostedCluster
+		err := site.Get(ctx, site.Owner, &hosted)
+		hosts := ptr.Deref(hosted.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace
+		return component.Command{Args: []string{
+			"--namespace", site.Namespace, "--agent-namespace", hosts,
+			"--metrics-bind-address=0", "--health-probe-bind-address=0",
+		}}, err
+	},
+	Ready: func(ctx context.Context, site component.Site) error {
+		var infra apis.AgentCluster
+		key := client.ObjectKey{Namespace: site.Namespace, Name: site.Owner.Name}
+		if err := site.Get(ctx, key, &infra); err != nil || infra.Status.Ready {
+			return err
+		}
+		return errors.New("it has not accepted its AgentCluster")
+	},
+	// It takes no host for an AgentMachine that no Machine owns, and says so.
+	Probe: component.RestoresStatus(`{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentMachine,
+		spec: {agentLabelSelector: {matchLabels: {ocp-repro.io/probe: no-host}}}}`),
+})

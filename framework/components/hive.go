@@ -1,0 +1,42 @@
+package components
+
+import (
+	"context"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+)
+
+// Hive is its manager, with the machinepool controller. A bug adds others with bare.Args("--controllers=…").
+var Hive = component.Provide(component.Component{
+	Name: "hive", Repository: "github.com/openshift/hive",
+	Image: component.Image{Path: "opt/services/manager"},
+	// Its webhooks are served by another program.
+	Checkout: component.Checkout{
+		Module: "github.com/openshift/hive", CRDs: []string{"config/crds/*.yaml"},
+		RBAC: []string{"config/controllers/hive_controllers_role*.yaml"}, ServiceAccount: "hive-controllers",
+	},
+	StandIn: []string{"hive"},
+	// A sharded controller asks its StatefulSet how many replicas share the work, and takes it all if there are none.
+	Objects: `{{range $name := list "hive-machinepool" "hive-clustersync"}}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: {{$name}}}
+spec:
+  replicas: 0
+  selector: {matchLabels: {app: hive}}
+  template: {metadata: {labels: {app: hive}}, spec: {containers: [{name: manager, image: hive}]}}
+{{end}}`,
+	Command: func(_ context.Context, site component.Site) (component.Command, error) {
+		return component.Command{Args: []string{"--controllers=machinepool"}, Env: []string{
+			"HIVE_NS=" + site.Namespace, "HIVE_SKIP_LEADER_ELECTION=true",
+			"HIVE_MACHINEPOOL_POD_NAME=hive-machinepool-0", "HIVE_CLUSTERSYNC_POD_NAME=hive-clustersync-0",
+		}}, nil
+	},
+	FixedPorts: true, // 8080, 2112 and 6060
+	// It gives a pool its conditions before it looks for the pool's cluster. A real hub's webhook wants a platform,
+	// and the name CLUSTER-POOL.
+	Probe: component.RestoresStatus(`{apiVersion: hive.openshift.io/v1, kind: MachinePool,
+		spec: {name: SITE, clusterDeploymentRef: {name: probe}, replicas: 0,
+		platform: {aws: {type: m6a.large, rootVolume: {size: 120, type: gp3}}}}}`),
+})

@@ -1,0 +1,162 @@
+// Package builds turns --component, --source and --release-image into programs on this machine, before anything
+// starts.
+package builds
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/payload"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
+)
+
+// Builds are real components, by name.
+type Builds = map[string]config.Build
+
+// Resolve returns run with the payload's version, and the builds that the bugs need in the lab.
+func Resolve(ctx context.Context, run config.Run, pullSecret string, bugs []bug.Record, progress io.Writer) (config.Run, Builds, error) {
+	if err := check(run); err != nil {
+		return run, nil, err
+	}
+	runsHere := run.Target == config.TargetLab && !run.DryRun
+	// A hub pulls the payload itself, perhaps from a registry that this machine cannot reach.
+	_, untagged := release.Parse(run.ReleaseImage)
+	pull := run.ReleaseImage != "" && (runsHere || run.Release == nil && untagged != nil)
+	if !pull && len(run.Component)+len(run.Source) == 0 {
+		return run, nil, nil
+	}
+	var fromPayload []*component.Component
+	if pull && runsHere {
+		fromPayload = slices.DeleteFunc(component.All(), func(c *component.Component) bool {
+			return c.Image.Tag == "" || run.Component[c.Name] != "" ||
+				!slices.ContainsFunc(bugs, func(r bug.Record) bool { return needs(r, c) })
+		})
+	}
+	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component) > 0 {
+		if err := isolate.Check(ctx); err != nil {
+			return run, nil, err
+		}
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return run, nil, fmt.Errorf("finding a cache for images: %w", err)
+	}
+	r := resolver{run, Builds{}, &payload.Store{
+		Dir: filepath.Join(cache, "ocp-repro", "images"), PullSecret: pullSecret, Progress: progress,
+	}}
+	if err = r.addNamed(ctx); err == nil && pull {
+		err = r.addPayload(ctx, fromPayload)
+	}
+	if err == nil {
+		err = r.addCheckouts(ctx)
+	}
+	return r.Run, r.builds, err
+}
+
+func check(run config.Run) error {
+	if run.Target == config.TargetLive && len(run.Component)+len(run.Source) > 0 {
+		return errors.New("component replaces a stand-in of the lab, and a live hub has none: " +
+			"use --release-image, or give it to repro lab up")
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(run.Component)), slices.Sorted(maps.Keys(run.Source))) {
+		if _, err := component.Get(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// needs is true of the component at fault, and of the others that run for the same guests.
+func needs(record bug.Record, c *component.Component) bool {
+	return c.RunsIn(record.Topology) && (c.Name == record.Component || c.Guests == record.Topology)
+}
+
+type resolver struct {
+	config.Run
+	builds Builds
+	store  *payload.Store
+}
+
+// addNamed also pins each component's image, so that the command that repeats a result gets the same build.
+func (r *resolver) addNamed(ctx context.Context) error {
+	named := r.Component
+	r.Component = map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		if r.DryRun && payload.IsImage(named[name]) {
+			continue
+		}
+		build, err := r.store.Resolve(ctx, component.Find(name), named[name])
+		if err != nil {
+			return err
+		}
+		r.Component[name], r.builds[name] = build.Source, build
+	}
+	return nil
+}
+
+func (r *resolver) addPayload(ctx context.Context, components []*component.Component) error {
+	shipped, err := r.store.Release(ctx, r.ReleaseImage)
+	if err != nil {
+		return fmt.Errorf("releaseImage: %w", err)
+	}
+	actual, err := release.Parse(shipped.Version)
+	if err != nil {
+		return fmt.Errorf("releaseImage: %s: %w", r.ReleaseImage, err)
+	}
+	for _, text := range r.Release {
+		if asked, err := release.Parse(text); err != nil {
+			return fmt.Errorf("release: %w", err)
+		} else if !asked.Version.Covers(actual.Version) {
+			return fmt.Errorf("release %s was asked for, but %s is %s: leave --release out",
+				asked.Version, r.ReleaseImage, actual.Version)
+		}
+	}
+	r.Release, r.ReleaseImage = []string{actual.Version.String()}, shipped.Image
+	for _, c := range components {
+		if r.builds[c.Name], err = shipped.Component(ctx, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addCheckouts finds and checks each build's.
+func (r *resolver) addCheckouts(ctx context.Context) (err error) {
+	for name := range r.Source {
+		if _, isReal := r.builds[name]; !isReal && !r.DryRun {
+			return fmt.Errorf("source: %s has no build: add --component %[1]s=PATH", name)
+		}
+	}
+	for name, build := range r.builds {
+		c := component.Find(name)
+		switch build.Checkout = r.Source[name]; {
+		case build.Checkout != "":
+		case build.Source == build.Path:
+			build.Checkout = c.FindCheckout(build.Path)
+		case c.Image.Checkout != "":
+			if build.Checkout, err = r.store.Folder(ctx, build.Source, c.Image.Checkout); err != nil {
+				return fmt.Errorf("the CRDs of %s: %w", name, err)
+			}
+		}
+		if build.Checkout == "" {
+			continue
+		}
+		source, err := c.ReadSource(build.Checkout)
+		if err != nil {
+			return fmt.Errorf("source %s: %w", name, err)
+		}
+		build.CheckoutDigest = source.Digest
+		r.builds[name] = build
+	}
+	return nil
+}

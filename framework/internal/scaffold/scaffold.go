@@ -1,0 +1,170 @@
+// Package scaffold writes the folder of a new reproducer.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"go/format"
+	"go/token"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
+)
+
+const (
+	module = "github.com/ocp-repro/ocp-repro"
+	// maxName keeps a bug's name usable as a label's value.
+	maxName = 63
+)
+
+//go:embed templates
+var templates embed.FS
+
+// topology is how a spec names one, and how it reaches the cluster to look at.
+type topology struct{ Import, New, Type, Variable, Cluster, FirstStep string }
+
+var topologies = map[string]topology{
+	component.Bare:   {Import: "framework/bare"},
+	"hive":           {"framework/hive", "hive.New", "*hive.Spoke", "spoke", "spoke.Cluster", ""},
+	"kubevirt":       {"framework/hypershift/kubevirt", "kubevirt.New", "*kubevirt.Cluster", "cluster", "cluster.Guest", ""},
+	"agent":          {"framework/hypershift/agent", "agent.New", "*agent.Site", "site", "site.Own.Guest", ""},
+	"hypershift-aws": {"framework/hypershift/awscluster", "awscluster.New", "*awscluster.Cluster", "cluster", "cluster.Env.Hub", "cluster.Create(ctx, nil)"},
+}
+
+// reserved are folders and packages that mean something else to the go command.
+var reserved = []string{"main", "init", "internal", "vendor", "testdata", "documentation"}
+
+// Topologies returns the names that a bug may choose from.
+func Topologies() []string { return slices.Sorted(maps.Keys(topologies)) }
+
+// Bug is what the user says of the new bug.
+type Bug struct {
+	Name, Topology, Component, Release string
+	LiveHub                            bool
+}
+
+// Package is the name of the bug's folder and package.
+func (b Bug) Package() string { return strings.ReplaceAll(b.Name, "-", "") }
+
+func (b Bug) validate() error {
+	switch _, err := release.ParseVersion(b.Release); {
+	case !bug.NameForm.MatchString(b.Name) || len(b.Name) > maxName:
+		return fmt.Errorf("%q will not do as a name: use lower-case words joined by dashes, such as pool-ignores-taints, up to %d characters", b.Name, maxName)
+	case token.IsKeyword(b.Package()) || slices.Contains(reserved, b.Package()):
+		return fmt.Errorf("%q cannot be a Go package's name: add a word", b.Package())
+	case topologies[b.Topology] == topology{}:
+		return fmt.Errorf("--topology: %q is not one of %s", b.Topology, strings.Join(Topologies(), ", "))
+	case err != nil:
+		return fmt.Errorf("--release: %w", err)
+	case b.Topology == component.Bare && b.LiveHub:
+		return errors.New("--live-hub: a bare hub exists only in the lab")
+	case b.Topology == component.Bare && b.Component == "":
+		return errors.New("--topology bare needs --component: repro list --components names them")
+	case b.Component == "":
+		return nil
+	}
+	c, err := component.Get(b.Component)
+	if err == nil && !c.RunsIn(b.Topology) && !slices.Contains(c.StandIn, b.Topology) {
+		err = fmt.Errorf("%s runs in the topology %s, not in %s", c.Name, c.Topology(), b.Topology)
+	}
+	return err
+}
+
+// Written says where a new bug is, from the top of its module.
+type Written struct{ Folder, Registry string }
+
+// Write adds the bug to the module that dir is in. If it fails, it leaves nothing.
+func Write(dir string, b Bug) (Written, error) {
+	if err := b.validate(); err != nil {
+		return Written{}, err
+	}
+	top, registry, err := findModule(dir)
+	if err != nil {
+		return Written{}, err
+	}
+	w := Written{path.Join("reproducers", b.Package()), registry}
+	target := filepath.Join(top, w.Folder)
+	if paths.Exists(target) {
+		return w, fmt.Errorf("%s exists already", w.Folder)
+	} else if err := os.MkdirAll(target, 0o755); err != nil {
+		return w, err
+	}
+	if err = render(target, b); err == nil {
+		err = register(filepath.Join(top, registry), path.Join(component.ModuleOf(top), w.Folder))
+	}
+	if err != nil {
+		return w, errors.Join(err, os.RemoveAll(target))
+	}
+	return w, nil
+}
+
+// findModule also returns the file that imports the bugs: this project's list of them, or another module's main.go.
+func findModule(dir string) (top, registry string, err error) {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if name := component.ModuleOf(dir); name == module {
+			return dir, "e2e/reproducers.go", nil
+		} else if name == "" {
+			continue
+		}
+		if main, _ := os.ReadFile(filepath.Join(dir, "main.go")); bytes.Contains(main, []byte(module+"/framework/cli")) {
+			return dir, "main.go", nil
+		}
+		break
+	}
+	return "", "", fmt.Errorf("a new bug is source code: run this in a checkout of %s, "+
+		"or in a module whose main.go calls its cli.Main", module)
+}
+
+func render(target string, b Bug) error {
+	data := struct {
+		Bug
+		Given  topology
+		Module string
+	}{b, topologies[b.Topology], module}
+	form := "templates/clusters/*"
+	if b.Topology == component.Bare {
+		form = "templates/bare/*"
+	}
+	for _, t := range template.Must(template.ParseFS(templates, "templates/*.tmpl", form)).Templates() {
+		var rendered bytes.Buffer
+		err := t.Execute(&rendered, data)
+		name, text := strings.TrimSuffix(t.Name(), ".tmpl"), rendered.Bytes()
+		if err == nil && path.Ext(name) == ".go" {
+			text, err = format.Source(text)
+		}
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(target, name), text, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func register(registry, importPath string) error {
+	text, err := os.ReadFile(registry)
+	if err != nil {
+		return err
+	}
+	before, after, found := strings.Cut(string(text), "import (")
+	if !found {
+		return fmt.Errorf("%s has no import block to add to", registry)
+	}
+	// Formatting sorts the imports.
+	if text, err = format.Source(fmt.Appendf(nil, "%simport (\n_ %q%s", before, importPath, after)); err != nil {
+		return fmt.Errorf("%s: %w", registry, err)
+	}
+	return os.WriteFile(registry, text, 0o644)
+}

@@ -1,0 +1,203 @@
+// Package barehub lends a hub that is only an API server to one case at a time, with a real component on it.
+package barehub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/rpc"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/kubelet"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/release"
+)
+
+// server is what the cases share.
+type server struct {
+	fleet   *guest.Fleet
+	version release.Version
+	// turn is held by the case that has the hub.
+	turn chan struct{}
+	// kept has the hub's own objects.
+	kept sets.Set[types.UID]
+}
+
+// Serve takes orders on a socket until the hub stops.
+func Serve(fleet *guest.Fleet, socket string, version release.Version) error {
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		return err
+	}
+	s := &server{fleet: fleet, version: version, turn: make(chan struct{}, 1)}
+	fleet.Hub.Go(func(ctx context.Context) error {
+		context.AfterFunc(ctx, func() { _ = listener.Close() })
+		for {
+			connection, err := listener.Accept()
+			if err != nil {
+				return err
+			}
+			fleet.Hub.Go(func(ctx context.Context) error {
+				defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
+				own, calls := &Lab{server: s, ctx: ctx}, rpc.NewServer()
+				if err := calls.Register(own); err != nil {
+					return err
+				}
+				calls.ServeConn(connection)
+				return own.Close(struct{}{}, nil)
+			})
+		}
+	})
+	return nil
+}
+
+// Lab is one case's connection. Its exported methods are labinfo's calls.
+type Lab struct {
+	*server
+	ctx context.Context
+
+	mu   sync.Mutex
+	open bool
+	call launcher.Invocation
+	// stopProgram and stops end what was started for the case.
+	stopProgram func()
+	stops       []func()
+}
+
+// Open waits for its turn, and starts what the order asks for.
+func (l *Lab) Open(order labinfo.Order, opened *labinfo.Opened) (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	c, hub := component.Find(order.Component), l.fleet.Hub
+	if _, isReal := l.fleet.Launcher.Builds[order.Component]; !isReal || l.open {
+		return fmt.Errorf("the lab cannot start %s", order.Component)
+	}
+	select {
+	case l.turn <- struct{}{}:
+	case <-l.ctx.Done():
+		return l.ctx.Err()
+	}
+	l.open, l.stopProgram = true, func() {}
+	l.call = launcher.Invocation{
+		Component: c, Cluster: hub, Info: l.fleet.Publisher.Entry(order.Name + ".bare"),
+		Site: component.Site{Name: order.Name, Version: l.version},
+	}
+	if l.kept == nil {
+		if l.kept, err = uids(l.ctx, hub); err != nil {
+			return err
+		}
+	}
+	if err := hub.AddKinds(l.ctx, order.Kinds); err != nil {
+		return err
+	}
+	if order.Spoke {
+		spoke, err := l.fleet.Host.Start(l.ctx, plane.Options{
+			Name: "spoke", Stream: hub.Stream, APIOnly: true, Failed: l.call.Info.Fail,
+			Namespaced: order.SpokeKinds.Namespaced, ClusterScoped: order.SpokeKinds.ClusterScoped,
+		})
+		if err != nil {
+			return err
+		}
+		l.call.Spoke, l.stops = spoke, append(l.stops, spoke.Stop)
+		opened.SpokeAdmin, opened.SpokeComponent = string(spoke.AdminKubeconfig), string(spoke.ComponentKubeconfig)
+	}
+	if err := l.startNeighbours(order); err != nil {
+		return err
+	}
+	opened.Values, err = l.start(order.Settings)
+	return err
+}
+
+func (l *Lab) startNeighbours(order labinfo.Order) error {
+	hub := l.fleet.Hub
+	var info labinfo.Info
+	for _, kinds := range []component.Kinds{l.call.Component.Kinds, order.Kinds, order.SpokeKinds} {
+		if all := slices.Concat(kinds.Namespaced, kinds.ClusterScoped); all != nil && l.fleet.Host.CRDs == "" {
+			info.Assumed = append(info.Assumed, fmt.Sprintf("the neighbours' kinds %v are schemaless", all))
+		}
+	}
+	if order.Controllers || order.Nodes > 0 {
+		l.stops = append(l.stops, hub.Start(func(ctx context.Context) error { return hub.RunControllers(ctx, order.Nodes > 0) }))
+	}
+	if order.Nodes > 0 {
+		clock := kubelet.Compressed
+		clock.Backdate = 0
+		info.Merge(launcher.StandIns("kubelet"))
+		l.stops = append(l.stops, hub.Start(func(ctx context.Context) error { return kubelet.Run(ctx, hub, clock) }))
+	}
+	for i := range order.Nodes {
+		node := kubelet.Node{
+			Name: fmt.Sprint("worker-", i), Shape: facts.Shape{CPUs: 4, GiB: 16},
+			Labels: map[string]string{kubelet.WorkerLabel: ""},
+		}
+		if err := kubelet.Register(l.ctx, hub, node); err != nil {
+			return err
+		}
+	}
+	return l.call.Info.Add(l.ctx, info)
+}
+
+// start returns once the program is ready. Whatever ends it is published, for the case alone.
+func (l *Lab) start(settings labinfo.Settings) (values map[string]string, err error) {
+	ready, failed := make(chan component.Command, 1), make(chan error, 1)
+	call := l.call
+	call.Settings, call.Ready = settings, func(command component.Command) {
+		select {
+		case ready <- command:
+		default:
+		}
+	}
+	l.stopProgram = l.fleet.Hub.Start(func(ctx context.Context) error {
+		err := l.fleet.Launcher.Run(ctx, call)
+		if err != nil {
+			call.Info.Fail(err)
+		}
+		failed <- err
+		return nil
+	})
+	select {
+	case command := <-ready:
+		return command.Values, nil
+	case err := <-failed:
+		return nil, errors.Join(err, l.ctx.Err())
+	}
+}
+
+// Restart ends the program, and starts it with other settings.
+func (l *Lab) Restart(settings labinfo.Settings, _ *struct{}) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.open {
+		return errors.New("the component has not been started")
+	}
+	l.stopProgram()
+	_, err := l.start(settings)
+	return err
+}
+
+// Close ends what Open started, and empties the hub for the next case.
+func (l *Lab) Close(struct{}, *struct{}) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.open {
+		return nil
+	}
+	defer func() { <-l.turn }()
+	for _, stop := range append([]func(){l.stopProgram}, l.stops...) {
+		stop()
+	}
+	if l.open, l.stops = false, nil; l.ctx.Err() != nil {
+		return nil
+	}
+	return errors.Join(l.call.Info.Remove(l.ctx), empty(l.ctx, l.fleet.Hub, l.kept))
+}

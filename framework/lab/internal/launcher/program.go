@@ -1,0 +1,140 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
+)
+
+// runReal runs a build until ctx ends. It is an error for it to exit, to panic, or not to become ready.
+func (s *Launcher) runReal(ctx context.Context, build config.Build, call Invocation) error {
+	if err := call.Info.Add(ctx, realInfo(build)); err != nil {
+		return err
+	}
+	if now, err := os.Stat(build.Path); err != nil || !now.ModTime().Equal(s.modified[build.Name]) {
+		return fmt.Errorf("%s has changed since the lab started, so results would name the wrong build", build.Path)
+	}
+	err := s.prepare(ctx, &call)
+	if err != nil {
+		err = fmt.Errorf("preparing the cluster for %s: %w", build.Name, err)
+	}
+	for again := err == nil; again; {
+		err = s.runProgram(ctx, build, call)
+		again = err != nil && call.Component.Mend != nil && call.Component.Mend(ctx, call.Site, err)
+	}
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invocation) error {
+	c := call.Component
+	group, running := errgroup.WithContext(ctx)
+	call.Site.Started = time.Now()
+	command, err := c.Command(running, call.Site)
+	for name, content := range command.Files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(call.Site.Dir, name), []byte(content), 0o600))
+	}
+	if err != nil {
+		return fmt.Errorf("the command of %s: %w", c.Name, err)
+	}
+	log, err := os.CreateTemp(call.Cluster.Dir, c.Name+"-*.log")
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	info := labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed, Logs: []string{inLab(log.Name())}}
+	var ports []int
+	for _, cluster := range slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke}, func(p *plane.Plane) bool { return p == nil }) {
+		ports, info.Audits = append(ports, cluster.Port), append(info.Audits, inLab(cluster.AuditLog()))
+	}
+	if err := call.Info.Add(ctx, info); err != nil {
+		return err
+	}
+	program := process.Program{
+		Name: "the real " + c.Name, Path: build.Path, Dir: call.Site.Dir, Log: log.Name(),
+		Args: slices.Concat(command.Args, call.Settings.Args),
+		Env: slices.Concat([]string{"KUBECONFIG=" + call.Site.Kubeconfig, "AWS_EC2_METADATA_DISABLED=true"},
+			command.Env, call.Settings.Env),
+	}
+	group.Go(func() error {
+		if !c.FixedPorts {
+			return crashOf(c.Name, program.Run(running))
+		}
+		// In a network of its own, only its API servers answer.
+		return isolate.Apart(ports, func() error { return crashOf(c.Name, program.Run(running)) })
+	})
+	group.Go(func() error { return crashOf(c.Name, program.WatchForPanic(running)) })
+	group.Go(func() error {
+		err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call))
+		if err != nil && running.Err() == nil {
+			return fmt.Errorf("%w; its log ends:\n%s", err, program.Tail())
+		} else if err == nil && call.Ready != nil {
+			call.Ready(command)
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// readiness waits for the program's webhooks, which a probe's object may have to pass, and then for the program.
+func (s *Launcher) readiness(call Invocation) func(context.Context) error {
+	var answered func(context.Context) error
+	return func(ctx context.Context) error {
+		if s.sources[call.Component.Name].Webhooks != nil {
+			webhooks, err := net.Dial("tcp", webhookAddress(call.Site))
+			if err != nil {
+				return errors.New("it does not serve its webhooks")
+			}
+			_ = webhooks.Close()
+		}
+		if call.Component.Ready != nil {
+			return call.Component.Ready(ctx, call.Site)
+		}
+		if answered == nil {
+			asked, err := call.Component.Probe(ctx, call.Site)
+			if err != nil {
+				return err
+			}
+			answered = asked
+		}
+		return answered(ctx)
+	}
+}
+
+// inLab names a file of a cluster's folder from the lab's.
+func inLab(path string) string {
+	return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
+}
+
+// crash is a real program's ending or panicking by itself.
+type crash struct {
+	error
+	component string
+}
+
+// crashOf takes SIGKILL for the work of someone else, such as a kernel that is out of memory.
+func crashOf(component string, err error) error {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if err == nil || exited && exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL {
+		return err
+	}
+	return crash{err, component}
+}

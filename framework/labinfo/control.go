@@ -1,0 +1,50 @@
+package labinfo
+
+import (
+	"path/filepath"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+)
+
+// ControlSocket is where a lab with a bare hub takes orders, over net/rpc. It lies beside the hub's kubeconfig.
+// One connection has the hub at a time, and all that it did is undone when it closes.
+func ControlSocket(kubeconfig string) string {
+	return filepath.Join(filepath.Dir(kubeconfig), "control.sock")
+}
+
+// The calls.
+const (
+	// Open takes an Order, and gives Opened once the component is ready.
+	Open = "Lab.Open"
+	// Restart takes Settings.
+	Restart = "Lab.Restart"
+	// Close takes nothing.
+	Close = "Lab.Close"
+)
+
+// Settings come after a component's own arguments and variables.
+type Settings struct{ Args, Env []string }
+
+// Order is what a case needs of a bare hub.
+type Order struct {
+	// Name is the job's.
+	Name, Component string
+	Settings        Settings
+	// Kinds are more for the hub. SpokeKinds are for the second API server that Spoke asks for.
+	Kinds      component.Kinds
+	Spoke      bool
+	SpokeKinds component.Kinds
+	// Controllers asks for the controller manager, and Nodes for a scheduler and workers too.
+	Controllers bool
+	Nodes       int
+}
+
+// Opened is the answer.
+type Opened struct {
+	// SpokeAdmin is the text of a kubeconfig for the spec, and SpokeComponent of one whose requests are audited.
+	SpokeAdmin, SpokeComponent string
+	Values                     map[string]string
+}
+
+// ComponentUser is the user of SpokeComponent.
+const ComponentUser = "ocp-repro:component"

@@ -1,0 +1,118 @@
+package spec
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"reflect"
+	"runtime"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/onsi/gomega"
+	"github.com/onsi/gomega/format"
+	"github.com/onsi/gomega/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+func init() {
+	// A result has room for what differs, not for whole objects.
+	format.RegisterCustomFormatter(func(value any) (string, bool) {
+		if reflected := reflect.ValueOf(value); reflected.Kind() == reflect.Pointer && reflected.IsNil() {
+			return "", false
+		}
+		switch value := value.(type) {
+		case client.Object:
+			return path.Join(value.GetNamespace(), value.GetName()), true
+		case Request:
+			return value.String(), true
+		}
+		return "", false
+	})
+}
+
+// useGomega makes Expect and Eventually the case's: a failure ends it as inconclusive, and a wait has its times, ends
+// with its context and says what it sees.
+func (r *Run) useGomega(ctx context.Context) {
+	g := gomega.NewGomega(func(message string, _ ...int) { panic(ended{verdict.Unknown("%s", message)}) })
+	g.SetDefaultEventuallyTimeout(r.Timeouts.Rollout)
+	g.SetDefaultEventuallyPollingInterval(r.poll())
+	g.SetDefaultConsistentlyDuration(r.Timers.Settle)
+	g.SetDefaultConsistentlyPollingInterval(r.poll())
+	g.(interface{ EnforceDefaultTimeoutsWhenUsingContexts() }).EnforceDefaultTimeoutsWhenUsingContexts()
+	gomega.Default = caseGomega{g, ctx}
+}
+
+func (r *Run) poll() time.Duration { return r.Timeouts.Poll / 8 }
+
+type caseGomega struct {
+	gomega.Gomega
+	ctx context.Context
+}
+
+// Inner is how Gomega's own functions find their settings.
+func (g caseGomega) Inner() gomega.Gomega { return g.Gomega }
+
+func (g caseGomega) Eventually(actualOrCtx any, args ...any) types.AsyncAssertion {
+	return g.bound(g.Gomega.Eventually(actualOrCtx, args...), actualOrCtx)
+}
+
+func (g caseGomega) Consistently(actualOrCtx any, args ...any) types.AsyncAssertion {
+	return g.bound(g.Gomega.Consistently(actualOrCtx, args...), actualOrCtx)
+}
+
+func (g caseGomega) bound(assertion types.AsyncAssertion, first any) types.AsyncAssertion {
+	if _, hasContext := first.(context.Context); !hasContext {
+		assertion = assertion.WithContext(g.ctx)
+	}
+	return spokenWait{assertion, g.ctx}
+}
+
+type spokenWait struct {
+	types.AsyncAssertion
+	ctx context.Context
+}
+
+func (w spokenWait) Should(matcher types.GomegaMatcher, description ...any) bool {
+	_, file, line, _ := runtime.Caller(1)
+	return w.AsyncAssertion.Should(&spokenMatcher{matcher, w.ctx, fmt.Sprint(path.Base(file), ":", line), ""}, description...)
+}
+
+// spokenMatcher logs why it does not match whenever that changes.
+type spokenMatcher struct {
+	types.GomegaMatcher
+	ctx         context.Context
+	where, last string
+}
+
+func (m *spokenMatcher) Match(actual any) (bool, error) {
+	matches, err := m.GomegaMatcher.Match(actual)
+	if isMistake(err) {
+		return false, gomega.StopTrying(err.Error())
+	}
+	if !matches && err == nil {
+		if why := brief(m.FailureMessage(actual)); why != m.last {
+			m.last = why
+			wait.Logf(m.ctx, "waiting at %s: %s", m.where, why)
+		}
+	}
+	return matches, err
+}
+
+// isMistake reports an error of a matcher that no waiting can mend.
+func isMistake(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "could not find field")
+}
+
+// brief puts a matcher's message on one short line.
+func brief(message string) string {
+	const most = 300
+	if message = strings.Join(strings.Fields(message), " "); utf8.RuneCountInString(message) > most {
+		return fmt.Sprintf("%.*s…", most, message)
+	}
+	return message
+}

@@ -1,0 +1,78 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+func planFromFlags(flags *config.Flags) (spec.Plan, error) {
+	cfg, err := flags.LoadRun()
+	if err != nil {
+		return spec.Plan{}, err
+	}
+	suiteConfig, _ := ginkgo.GinkgoConfiguration()
+	if suiteConfig.FocusFiles != nil || suiteConfig.SkipFiles != nil {
+		return spec.Plan{}, fmt.Errorf("choose cases with -focus, -skip and -label-filter, and releases with -- --release")
+	}
+	cfg.LabelFilter = cmp.Or(suiteConfig.LabelFilter, cfg.LabelFilter)
+	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectFixed))
+	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
+		return spec.Plan{}, errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
+	}
+	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
+		return spec.Plan{}, errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
+	}
+	if suiteConfig.ParallelTotal > 1 {
+		// Each of Ginkgo's processes must arrive at the same id.
+		cfg.RunID = cmp.Or(cfg.RunID, fmt.Sprintf("ginkgo-%d-%d", suiteConfig.RandomSeed, os.Getppid()))
+	}
+	if limit := cfg.Timeouts.Run; timeoutIsChosen() && (limit == 0 || suiteConfig.Timeout < limit) {
+		cfg.Timeouts.Run = max(suiteConfig.Timeout.Round(time.Second), time.Second)
+	}
+	focus, err := regexp.Compile(strings.Join(suiteConfig.FocusStrings, "|"))
+	if err != nil {
+		return spec.Plan{}, fmt.Errorf("-focus: %w", err)
+	}
+	skip, err := regexp.Compile(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
+	if err != nil {
+		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
+	}
+	return launch.Prepare(context.Background(), cfg, func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) }, os.Stderr)
+}
+
+func given(match func(name string) bool) (found bool) {
+	flag.Visit(func(f *flag.Flag) { found = found || match(f.Name) })
+	return found
+}
+
+func underGinkgo() bool {
+	return given(func(name string) bool { return strings.HasPrefix(name, "ginkgo.") })
+}
+
+// timeoutIsChosen tells a user's -timeout from Ginkgo's default of an hour, in which no real cluster is installed and
+// judged. The ginkgo command passes on either as what is left of it, so only its own arguments show which.
+func timeoutIsChosen() bool {
+	if !given(func(name string) bool { return name == "ginkgo.timeout" }) {
+		return false
+	}
+	command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", os.Getppid()))
+	args := strings.Split(string(command), "\x00")
+	isTimeout := regexp.MustCompile(`^--?timeout(=|$)`).MatchString
+	return filepath.Base(args[0]) != "ginkgo" || slices.ContainsFunc(args, isTimeout)
+}

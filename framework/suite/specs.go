@@ -1,0 +1,70 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+
+	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+// resultPoll is how often a spec looks for its case's result.
+const resultPoll = 100 * time.Millisecond
+
+// runSpecs gives Ginkgo one ordered container a job, and reports whether all passed.
+func runSpecs(t T, jobs *supervisor.Supervisor, interrupt context.CancelCauseFunc) bool {
+	for _, job := range plan.Jobs {
+		// The release is a label, so that it stays out of the spec's name.
+		labels := ginkgo.Label(append(spec.Labels(spec.Find(job.Bug).Record), job.Release.Version.String())...)
+		ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, labels, func() {
+			for _, name := range job.Cases {
+				ginkgo.It(name, func(ctx context.Context) {
+					defer context.AfterFunc(ctx, func() { interrupt(errors.New("Ginkgo was interrupted")) })()
+					show(await(job, name, jobs.Launch(job)))
+				})
+			}
+			if !plan.Config.Keep {
+				ginkgo.AfterAll(func() { <-jobs.Launch(job) })
+			}
+		})
+	}
+	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
+	if suiteConfig.ParallelTotal > 1 {
+		ginkgo.SynchronizedBeforeSuite(func() {}, func() {})
+		ginkgo.SynchronizedAfterSuite(func() {}, func() {})
+	}
+	// The plan has applied the focus, a retry would erase a reproduction, and the supervisor keeps the time.
+	suiteConfig.FocusStrings, suiteConfig.SkipStrings, suiteConfig.LabelFilter, suiteConfig.FlakeAttempts = nil, nil, "", 0
+	suiteConfig.Timeout, suiteConfig.GracePeriod = plan.Timeout(), plan.Timeout()
+	return ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
+}
+
+func await(job spec.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
+	for {
+		select {
+		case <-jobEnded:
+			result, _ := plan.Finished(job, caseName)
+			return result
+		case <-time.After(resultPoll):
+			if result, finished := plan.Finished(job, caseName); finished {
+				return result
+			}
+		}
+	}
+}
+
+func show(result verdict.Result) {
+	switch {
+	case result.Outcome.Fails():
+		ginkgo.Fail(report.Describe(result))
+	case result.Outcome == verdict.NotRun:
+		ginkgo.Skip(result.Reason)
+	case result.Outcome == verdict.NotOnRecord:
+		ginkgo.Skip(report.Unplaced)
+	}
+}

@@ -1,0 +1,105 @@
+// Package suite is the Ginkgo suite of whichever bugs a test binary imports.
+package suite
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/onsi/ginkgo/v2"
+
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
+	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+)
+
+// plan has no jobs under a bare go test.
+var plan spec.Plan
+
+// Main is a test binary's TestMain.
+func Main(m interface{ Run() int }) {
+	launch.Dispatch()
+	flags := config.Bind(flag.CommandLine)
+	flag.Parse()
+	if underGinkgo() {
+		var err error
+		plan, err = planFromFlags(flags)
+		exitOnBadInput(err)
+		plan.UnderGinkgo = true
+	}
+	os.Exit(m.Run())
+}
+
+// T is the part of testing.T that the suite uses.
+type T interface {
+	Fail()
+	Skip(...any)
+}
+
+// Run runs the reproducers under the ginkgo command. Under a bare go test it skips, and provisions nothing.
+// The supervisor runs each job, as it does for repro run, and Ginkgo's specs give the results.
+func Run(t T) {
+	if plan.Jobs == nil {
+		t.Skip("the reproducers build clusters: run them with go tool ginkgo -focus NAME")
+	}
+	if plan.Config.DryRun {
+		exitOnBadInput(plan.DryRun(os.Stdout))
+		return
+	}
+	suiteConfig, _ := ginkgo.GinkgoConfiguration()
+	if suiteConfig.DryRun {
+		runSpecs(t, nil, nil)
+		return
+	}
+	ctx, stop := supervisor.Interruptible(context.Background())
+	defer stop()
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	go interruptIfOrphaned(ctx, interrupt)
+	// The first of Ginkgo's processes starts before the others' specs, and outlives them.
+	first := suiteConfig.ParallelProcess == 1
+	if plan.Config.LearnCredentials(); first {
+		end, err := plan.Begin()
+		exitOnBadInput(err)
+		defer end()
+	}
+	// Not the file itself: Ginkgo waits for whoever holds the output that it intercepts.
+	jobs := supervisor.Start(ctx, plan, struct{ io.Writer }{os.Stderr})
+	var launching sync.WaitGroup
+	if plan.Config.Procs > 1 && suiteConfig.ParallelTotal == 1 {
+		launching.Go(jobs.LaunchAll)
+	}
+	if !runSpecs(t, jobs, interrupt) && suiteConfig.FailFast {
+		interrupt(errors.New("-fail-fast"))
+	}
+	launching.Wait()
+	if jobs.Wait(); first && plan.Finish(os.Stdout) != report.ExitOK {
+		t.Fail()
+	}
+}
+
+// interruptIfOrphaned ends a run whose ginkgo command has died, as it does of any signal but two.
+func interruptIfOrphaned(ctx context.Context, interrupt context.CancelCauseFunc) {
+	for parent := os.Getppid(); os.Getppid() == parent; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+	interrupt(errors.New("the ginkgo command has ended"))
+}
+
+func exitOnBadInput(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "repro:", err)
+		os.Exit(report.ExitUsage)
+	}
+}

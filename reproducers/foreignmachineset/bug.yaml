@@ -1,0 +1,17 @@
+name: foreign-machineset-deleted
+title: Hive deletes a MachineSet that it does not manage, if its name begins like those of a pool
+trackers: [HIVE-2199]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: 4a4d919acbed5e446bff6403262670fa0631d376, pull: 2829}
+reported: "4.21"
+workaround: Give your own MachineSets names that do not begin with CLUSTER-POOL-.
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - version: "2.8"
+        source: Hive's mce-2.8 branch still matches MachineSets by their names' prefix alone

@@ -1,0 +1,39 @@
+// Package foreignmachineset reproduces Hive's deleting a MachineSet that somebody else made.
+package foreignmachineset
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hive.Installed), spec.Cases[*bare.Hub]{"report": report})
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	pool := hub.Object("MachinePool", "demo-worker")
+	own := hub.Spoke.Object("MachineSet", "openshift-machine-api/demo-x7k2-worker-us-east-1a")
+	foreign := hub.Spoke.Object("MachineSet", "openshift-machine-api/demo-worker-gpu")
+	Eventually(own.Get).Should(match.Field("spec.replicas", 1))
+
+	By("adding a MachineSet of the user's own to the spoke, and scaling the pool")
+	Expect(hub.Spoke.Add(ctx, `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet,
+		metadata: {namespace: openshift-machine-api, name: demo-worker-gpu}, spec: {replicas: 1}}`)).To(Succeed())
+	Expect(pool.Patch(ctx, `{spec: {replicas: 2}}`)).To(Succeed())
+
+	r.Once(ctx, "Hive has scaled its own MachineSet", own.Get, match.Field("spec.replicas", 2))
+	return r.Stays(ctx, "the user's MachineSet is left alone", foreign.Get, match.Exist())
+}

@@ -1,0 +1,45 @@
+// Package kubeletconfig reproduces a NodePool that cannot take an edit to its KubeletConfig.
+package kubeletconfig
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
+
+const edited = `{data: {config: "{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig,
+  metadata: {name: pods}, spec: {kubeletConfig: {maxPods: 200}}}"}}`
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	pool := hub.Object("NodePool", "workers")
+	machines := hub.Object("MachineDeployment", hub.Namespace+"-demo/workers")
+	mirror := hub.Object("ConfigMap", hub.Namespace+"-demo/kubelet-workers")
+	Eventually(machines.Get).Should(match.Exist())
+	Expect(machines.PatchStatus(ctx,
+		`{status: {observedGeneration: 1000, replicas: 2, updatedReplicas: 2, availableReplicas: 2}}`)).To(Succeed())
+	Eventually(pool.Get).Should(match.Condition("UpdatingConfig", "False"))
+
+	By("raising maxPods in the pool's KubeletConfig")
+	Expect(machines.PatchStatus(ctx, `{status: {updatedReplicas: 0}}`)).To(Succeed())
+	Expect(hub.Object("ConfigMap", "kubelet").Patch(ctx, edited)).To(Succeed())
+
+	r.Once(ctx, "the pool is updating", pool.Get, match.Condition("UpdatingConfig", "True"))
+	return r.Should(ctx, "the control plane's copy has the new maxPods", mirror.Get,
+		match.Field("data.config", ContainSubstring("maxPods: 200")))
+}
