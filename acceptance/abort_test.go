@@ -156,8 +156,10 @@ func checkInterrupted(t *testing.T, run *process, stage verdict.Stage, how abort
 	g.Expect(filepath.Join(run.artifacts, r.Evidence, "hub", "timestamp")).To(BeARegularFile())
 	// A case that had its verdict before the teardown keeps it.
 	if stage != verdict.Teardown || r.Verdict == verdict.Inconclusive {
-		g.Expect(r).To(And(HaveField("Verdict", verdict.Inconclusive), HaveField("Reason", ContainSubstring("interrupted"))))
-		g.Expect(run.published(t, report.JUnitFile)).To(ContainSubstring("INFRASTRUCTURE: inconclusive at stage " + string(r.Stage)))
+		g.Expect(r).
+			To(And(HaveField("Verdict", verdict.Inconclusive), HaveField("Reason", ContainSubstring("interrupted"))))
+		g.Expect(run.published(t, report.JUnitFile)).
+			To(ContainSubstring("INFRASTRUCTURE: inconclusive at stage " + string(r.Stage)))
 		g.Expect(run.published(t, report.PageFile)).To(ContainSubstring("interrupted"))
 	}
 	if !how.ginkgo { // Its command has an exit status of its own.
@@ -194,7 +196,8 @@ func TestSIGKILLEndsEveryChildAndItsLab(t *testing.T) {
 		}
 		return nil
 	})
-	g.Expect(run.survivors()).To(ContainElements(HavePrefix("repro-job"), HavePrefix("repro-lab"), ContainSubstring("kube-apiserver")))
+	g.Expect(run.survivors()).
+		To(ContainElements(HavePrefix("repro-job"), HavePrefix("repro-lab"), ContainSubstring("kube-apiserver")))
 	killed := time.Now()
 	must(t, run.cmd.Process.Kill())
 	run.awaitEndOfAll(t)
@@ -210,7 +213,9 @@ var endless = []string{"--focus", "autoscaler-scale-down report", "--timers-pool
 func TestARunOutOfTimeCleansUpThoughNobodyReadsItsOutput(t *testing.T) {
 	t.Parallel()
 	g, lab := NewWithT(t), sharedLab(t)
-	run := traceable(t, append([]string{"run", "--config", lab.configFile, "--repeat", "2", "--timeouts-run", "8s"}, endless...)...)
+	run := traceable(
+		t,
+		append([]string{"run", "--config", lab.configFile, "--repeat", "2", "--timeouts-run", "8s"}, endless...)...)
 	reader, writer, err := os.Pipe()
 	must(t, errors.Join(err, reader.Close()))
 	defer writer.Close()
@@ -226,7 +231,11 @@ func TestCasesOutOfTimeCleanUpAndKeepToTheClusterLimit(t *testing.T) {
 	t.Parallel()
 	g, lab := NewWithT(t), sharedLab(t)
 	lab.run(t, "--focus", "agent", "--max-clusters", "1").exits(t, report.ExitUsage, "needs 2 clusters at once")
-	run := lab.run(t, append([]string{"--repeat", "3", "--procs", "3", "--max-clusters", "2", "--timeouts-case", "8s"}, endless...)...)
+	run := lab.run(
+		t,
+		append(
+			[]string{"--repeat", "3", "--procs", "3", "--max-clusters", "2", "--timeouts-case", "8s"},
+			endless...)...)
 	for _, r := range run.exits(t, report.ExitInconclusive).results(t) {
 		g.Expect(r.Reason).To(ContainSubstring("out of time"))
 		g.Expect(filepath.Join(run.artifacts, r.Evidence, "hub", "timestamp")).To(BeARegularFile())

@@ -31,9 +31,13 @@ func init() {
 		return
 	}
 	record := `{name: one-selector, title: control, topology: agent, reported: "4.18", decides: report, cases: [{name: report}]}`
-	spec.Describe([]byte(record), agent.New, spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
-		return agents.Compete(ctx, r, site, site.Own)
-	}})
+	spec.Describe(
+		[]byte(record),
+		agent.New,
+		spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
+			return agents.Compete(ctx, r, site, site.Own)
+		}},
+	)
 }
 
 var racks atomic.Int32
@@ -42,7 +46,13 @@ var racks atomic.Int32
 func rackOf(domain string) string {
 	rack, text := racks.Add(1), "hosts:\n"
 	for i := range agent.Workers {
-		text += fmt.Sprintf("  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', username: u, password: hunter2}}\n", i, rack, i, domain)
+		text += fmt.Sprintf(
+			"  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', username: u, password: hunter2}}\n",
+			i,
+			rack,
+			i,
+			domain,
+		)
 	}
 	return text
 }
@@ -54,17 +64,33 @@ func inventoryFlag(t *testing.T, text string) string {
 func TestAgentBugReproduces(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	results := rehearsal(t, "agent-shared-namespace").exits(t, 0).verdicts(t, verdict.Reproduced, verdict.Skipped, verdict.NotReproduced)
+	results := rehearsal(
+		t,
+		"agent-shared-namespace",
+	).exits(t, 0).
+		verdicts(t, verdict.Reproduced, verdict.Skipped, verdict.NotReproduced)
 	g.Expect([]string{results[0].Actual, results[2].Actual}).To(Equal([]string{"2 of 4 workers", "4 of 4 workers"}))
-	g.Expect(regexp.MustCompile(`host-\d was meant for \S+-a, and \S+-b took it`).FindAllString(results[0].Reason, -1)).To(HaveLen(2))
-	g.Expect(results[0].Reason).To(And(ContainSubstring("the provider's design"), ContainSubstring(`do not give "Removing from cluster"`)))
+	g.Expect(regexp.MustCompile(`host-\d was meant for \S+-a, and \S+-b took it`).FindAllString(results[0].Reason, -1)).
+		To(HaveLen(2))
+	g.Expect(results[0].Reason).
+		To(And(ContainSubstring("the provider's design"), ContainSubstring(`do not give "Removing from cluster"`)))
 	g.Expect(results[0].HubOperators).To(ContainElement(verdict.Component{Name: "mce", Source: "hub", Version: "2.8"}))
 	g.Expect(results[1].Reason).To(ContainSubstring("needs the real agent-provider"))
 }
 
 func TestASelectorOnOnePoolAloneDoesNotHelp(t *testing.T) {
 	t.Parallel()
-	run := command(t.TempDir(), "run", "--target", "live", "--config", sharedLab(t).configFile, "--focus", "one-selector", inventoryFlag(t, rackOf("lab.invalid")))
+	run := command(
+		t.TempDir(),
+		"run",
+		"--target",
+		"live",
+		"--config",
+		sharedLab(t).configFile,
+		"--focus",
+		"one-selector",
+		inventoryFlag(t, rackOf("lab.invalid")),
+	)
 	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
 	run.start(t).exits(t, 1, "2 of 4 workers", "does not list this build as affected").verdicts(t, verdict.Reproduced)
 }
@@ -99,7 +125,10 @@ func TestAgentRunRefusesANamespaceThatOthersUse(t *testing.T) {
 	neighbour := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "neighbour"}}
 	neighbour.Spec.Platform.Agent = &hyperv1.AgentPlatformSpec{AgentNamespace: name}
 	must(t, h.Unrecorded.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
-	must(t, h.Unrecorded.Create(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}))
+	must(
+		t,
+		h.Unrecorded.Create(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}),
+	)
 	must(t, h.Unrecorded.Create(t.Context(), neighbour))
 
 	run := h.run(t, args...)
@@ -112,6 +141,9 @@ func TestHyperShiftBugsOnEveryRelease(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	for _, r := range repro(t, "run", "--focus", "router|agent", "--release", "4.18,4.19,4.20,4.21,4.22", "--procs", "2").exits(t, 0).results(t) {
-		NewWithT(t).Expect(r.Verdict).To(Equal(map[string]verdict.Verdict{"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced}[r.Case]))
+		NewWithT(
+			t,
+		).Expect(r.Verdict).
+			To(Equal(map[string]verdict.Verdict{"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced}[r.Case]))
 	}
 }

@@ -63,7 +63,8 @@ func measure(b *testing.B, start func() *process) {
 
 var proportionalSize = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)
 
-// treeKiB is the memory of a process and all below it, with shared pages counted once. One that ends meanwhile counts for nothing.
+// treeKiB is the memory of a process and all below it, with shared pages counted once. One that ends meanwhile counts
+// for nothing.
 func treeKiB(pid string) (total int) {
 	rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%s/smaps_rollup", pid))
 	if match := proportionalSize.FindSubmatch(rollup); match != nil {

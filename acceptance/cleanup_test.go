@@ -21,7 +21,10 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	t.Parallel()
 	g, lab, ctx := NewWithT(t), sharedLab(t), t.Context()
 	object := func(name string) *corev1.ConfigMap {
-		return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "tidy-" + name}, Data: map[string]string{"size": "small"}}
+		return &corev1.ConfigMap{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "tidy-" + name},
+			Data:       map[string]string{"size": "small"},
+		}
 	}
 	asRun := func(id string) *kube.Cluster {
 		hub, err := kube.Connect(lab.settings.Kubeconfig, ledger.Ledger{Dir: t.TempDir(), Run: id, Scope: "tidy-" + id})
@@ -42,11 +45,13 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	before := lab.holdings(t, "tidy-")
 	lab.cleanUp(t, "--run-id", "oops").exits(t, report.ExitUsage, "has no record of run oops", "ours, ")
 	for _, source := range [][]string{{"--run-id", "ours"}, {"--artifacts", ours.Ledger().Dir}} {
-		lab.cleanUp(t, append(source, "--dry-run")...).exits(t, report.ExitOK, "would undo: Namespace tidy-space", "would undo: the change to ConfigMap default/tidy-patched")
+		lab.cleanUp(t, append(source, "--dry-run")...).
+			exits(t, report.ExitOK, "would undo: Namespace tidy-space", "would undo: the change to ConfigMap default/tidy-patched")
 	}
 	g.Expect(lab.holdings(t, "tidy-")).To(ConsistOf(before))
 
-	lab.cleanUp(t, "--run-id", "ours", "--timeouts-teardown", "2s").exits(t, report.ExitInconclusive, "left behind: ConfigMap default/tidy-held", "example.com/hold")
+	lab.cleanUp(t, "--run-id", "ours", "--timeouts-teardown", "2s").
+		exits(t, report.ExitInconclusive, "left behind: ConfigMap default/tidy-held", "example.com/hold")
 	must(t, lab.Refresh(ctx, patched))
 	g.Expect(patched.Data).To(Equal(object("").Data))
 	g.Expect(patched.Annotations).To(BeEmpty())
@@ -55,10 +60,20 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	for _, source := range [][]string{{"--run-id", "ours"}, {"--run-id", "ours"}, {"--artifacts", ours.Ledger().Dir}} {
 		lab.cleanUp(t, source...).exits(t, report.ExitOK, "Nothing of the run remains")
 	}
-	g.Expect(lab.holdings(t, "tidy-")).To(ConsistOf("ConfigMap default/tidy-patched", "ConfigMap default/tidy-contested", "ConfigMap default/tidy-theirs-ledger"))
+	g.Expect(lab.holdings(t, "tidy-")).
+		To(ConsistOf("ConfigMap default/tidy-patched", "ConfigMap default/tidy-contested", "ConfigMap default/tidy-theirs-ledger"))
 
-	must(t, lab.Unrecorded.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "unlisted", Labels: map[string]string{ledger.RunLabel: "ours"}}}))
-	lab.cleanUp(t, "--run-id", "ours").exits(t, report.ExitInconclusive, "left behind: Namespace unlisted: it has the run's label")
+	must(
+		t,
+		lab.Unrecorded.Create(
+			ctx,
+			&corev1.Namespace{
+				ObjectMeta: metav1.ObjectMeta{Name: "unlisted", Labels: map[string]string{ledger.RunLabel: "ours"}},
+			},
+		),
+	)
+	lab.cleanUp(t, "--run-id", "ours").
+		exits(t, report.ExitInconclusive, "left behind: Namespace unlisted: it has the run's label")
 }
 
 func TestCleanupLeavesARunThatIsGoingAlone(t *testing.T) {
@@ -75,14 +90,22 @@ func TestCleanupLeavesARunThatIsGoingAlone(t *testing.T) {
 }
 
 func dropFinalizers(t *testing.T, lab *hub, object client.Object) {
-	must(t, lab.Unrecorded.Patch(t.Context(), object, client.RawPatch("application/merge-patch+json", []byte(`{"metadata": {"finalizers": null}}`))))
+	must(
+		t,
+		lab.Unrecorded.Patch(
+			t.Context(),
+			object,
+			client.RawPatch("application/merge-patch+json", []byte(`{"metadata": {"finalizers": null}}`)),
+		),
+	)
 }
 
 func TestCleanupRestoresAReusedClusterFromTheRunsID(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	g, lab := NewWithT(t), sharedLab(t)
-	owner := lab.run(t, "--focus", "autoscaler-scale-down report", "--release", "4.20.13", "--keep").exits(t, report.ExitOK)
+	owner := lab.run(t, "--focus", "autoscaler-scale-down report", "--release", "4.20.13", "--keep").
+		exits(t, report.ExitOK)
 	name := owner.namespace(t)
 	entries := owner.pending(t)
 	spoke, err := lab.Guest(t.Context(), "spoke", entries[len(entries)-1].Guest)
@@ -92,8 +115,20 @@ func TestCleanupRestoresAReusedClusterFromTheRunsID(t *testing.T) {
 		must(t, spoke.Refresh(t.Context(), autoscaler))
 		return autoscaler.Spec.ScaleDownInEffect().UtilizationThreshold + autoscaler.Annotations[ledger.PatchAnnotation]
 	}
-	run := traceable(t, "run", "--config", lab.configFile, "--focus", "autoscaler-scale-down workaround", "--release", "4.20.13",
-		"--hive-reuse", name+"/"+name, "--run-id", "borrower").start(t)
+	run := traceable(
+		t,
+		"run",
+		"--config",
+		lab.configFile,
+		"--focus",
+		"autoscaler-scale-down workaround",
+		"--release",
+		"4.20.13",
+		"--hive-reuse",
+		name+"/"+name,
+		"--run-id",
+		"borrower",
+	).start(t)
 	run.awaitOutput(t, "the pool settles")
 	must(t, run.cmd.Process.Kill())
 	run.awaitEndOfAll(t)
@@ -126,7 +161,15 @@ func TestCleanupAndReportNameBadInput(t *testing.T) {
 
 func TestReportMergesRuns(t *testing.T) {
 	t.Parallel()
-	run := repro(t, "report", rehearsal(t, "router-eviction").artifacts, rehearsal(t, "autoscaler-scale-down").artifacts).exits(t, report.ExitOK, "runs: 2")
+	run := repro(
+		t,
+		"report",
+		rehearsal(t, "router-eviction").artifacts,
+		rehearsal(t, "autoscaler-scale-down").artifacts,
+	).exits(t, report.ExitOK, "runs: 2")
 	run.artifacts = run.cmd.Dir
-	NewWithT(t).Expect(run.published(t, report.PageFile)).To(And(ContainSubstring("12 workers [4 4 4]"), ContainSubstring("Router pods on each node")))
+	NewWithT(
+		t,
+	).Expect(run.published(t, report.PageFile)).
+		To(And(ContainSubstring("12 workers [4 4 4]"), ContainSubstring("Router pods on each node")))
 }

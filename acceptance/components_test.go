@@ -29,7 +29,8 @@ func executable(t *testing.T, script string) string {
 	return path
 }
 
-// pulling prepares repro with an empty cache of images and none of the user's pull secrets. It keeps the user's Kubernetes servers.
+// pulling prepares repro with an empty cache of images and none of the user's pull secrets. It keeps the user's
+// Kubernetes servers.
 func pulling(t *testing.T, args ...string) *process {
 	t.Helper()
 	own, err := os.UserCacheDir()
@@ -43,7 +44,8 @@ func pulling(t *testing.T, args ...string) *process {
 	return p
 }
 
-// operatorPayload publishes a payload whose ingress operator is the layer. Its other images do not exist, so a run must not ask for them.
+// operatorPayload publishes a payload whose ingress operator is the layer. Its other images do not exist, so a run must
+// not ask for them.
 func operatorPayload(registry *payloadtest.Registry, version string, layer ...payloadtest.File) string {
 	return registry.Push("release:latest", payloadtest.References(version, map[string]string{
 		"cluster-ingress-operator": registry.Push("content:ingress", layer),
@@ -55,14 +57,28 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 	needsNamespaces(t)
 	t.Parallel()
 	g, registry, operator := NewWithT(t), payloadtest.Serve(t), newSmallOperator(t)
-	image := operatorPayload(registry, "4.20.77", payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script})
-	run := pulling(t, "run", "--focus", routerReport, "--expect", "fixed", "--release-image", registry.Host()+"/release:latest")
+	image := operatorPayload(
+		registry,
+		"4.20.77",
+		payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script},
+	)
+	run := pulling(
+		t,
+		"run",
+		"--focus",
+		routerReport,
+		"--expect",
+		"fixed",
+		"--release-image",
+		registry.Host()+"/release:latest",
+	)
 	run.cmd.Env = append(run.cmd.Env, "AWS_SECRET_ACCESS_KEY=confidential", "REPRO_BASE_DOMAIN=confidential")
 
 	// The stand-in has the bug, so only the payload's program can give this verdict.
 	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Rehearsal).To(BeFalse())
-	g.Expect(run.output()).To(MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
+	g.Expect(run.output()).
+		To(MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
 	g.Expect(run.published(t, filepath.Join(r.Evidence, "observation.json"))).To(ContainSubstring("router-default-"))
 	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{"4.20.77", "4.20.77", image}))
 	g.Expect(image).To(HaveSuffix("@" + r.PayloadDigest))
@@ -90,7 +106,8 @@ esac
 sleep 600`)
 	// The runs are outside the lab's namespace, so they also show that its ports are forwarded.
 	lab := labUp(t, "--release", "4.20", "--component", "ingress-operator="+script, "--lab-component-start", "4s")
-	run := lab.run(t, "--focus", routerReport, "--release", "4.20.1,4.20.2,4.20.3,4.20.4", "--procs", "2").exits(t, report.ExitInconclusive)
+	run := lab.run(t, "--focus", routerReport, "--release", "4.20.1,4.20.2,4.20.3,4.20.4", "--procs", "2").
+		exits(t, report.ExitInconclusive)
 	results := run.verdicts(t, verdict.Inconclusive, verdict.Inconclusive, verdict.Inconclusive, verdict.Inconclusive)
 	for i, reason := range []string{
 		`(?s)the real ingress-operator ended \(exit status 2\).*panic: out of luck.*last words`,
@@ -103,14 +120,25 @@ sleep 600`)
 		NewWithT(t).Expect(results[i].Crashed).To(Equal(i != 2))
 	}
 	logs, _ := filepath.Glob(filepath.Join(run.artifacts, results[0].Evidence, "logs", "ingress-operator-*.log"))
-	NewWithT(t).Expect(logs).To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
+	NewWithT(
+		t,
+	).Expect(logs).
+		To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
 }
 
 func TestNoIsolationLetsAComponentReachTheHost(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	operator := newSmallOperator(t)
-	repro(t, "run", "--focus", routerReport, "--no-isolation", "--component", "ingress-operator="+executable(t, operator.script)).verdicts(t, verdict.NotReproduced)
+	repro(
+		t,
+		"run",
+		"--focus",
+		routerReport,
+		"--no-isolation",
+		"--component",
+		"ingress-operator="+executable(t, operator.script),
+	).verdicts(t, verdict.NotReproduced)
 	NewWithT(t).Expect(operator.notes(t).ReachedListener).To(BeTrue())
 }
 
@@ -118,9 +146,20 @@ func TestAKeptLabAnswersOutsideItsNamespace(t *testing.T) {
 	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
-	run := start(t, "run", "--focus", routerReport, "--keep", "--component", "ingress-operator="+executable(t, newSmallOperator(t).script))
+	run := start(
+		t,
+		"run",
+		"--focus",
+		routerReport,
+		"--keep",
+		"--component",
+		"ingress-operator="+executable(t, newSmallOperator(t).script),
+	)
 	run.awaitOutput(t, "Press Ctrl-C")
-	hub, err := kube.Connect(regexp.MustCompile(`export KUBECONFIG=(\S+)`).FindStringSubmatch(run.output())[1], ledger.Ledger{})
+	hub, err := kube.Connect(
+		regexp.MustCompile(`export KUBECONFIG=(\S+)`).FindStringSubmatch(run.output())[1],
+		ledger.Ledger{},
+	)
 	must(t, err)
 	must(t, hub.List(t.Context(), &corev1.NamespaceList{}))
 }
@@ -131,8 +170,17 @@ func TestGinkgoContainsRealComponentsToo(t *testing.T) {
 	t.Parallel()
 	for _, procs := range []string{"-procs=1", "-procs=2"} {
 		operator := newSmallOperator(t)
-		ginkgo(t, procs, "-focus", routerReport, "--", "--component", "ingress-operator="+executable(t, operator.script)).
-			exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)
+		ginkgo(
+			t,
+			procs,
+			"-focus",
+			routerReport,
+			"--",
+			"--component",
+			"ingress-operator="+executable(t, operator.script),
+		).
+			exits(t, report.ExitOK).
+			verdicts(t, verdict.NotReproduced)
 		NewWithT(t).Expect(operator.notes(t).ReachedListener).To(BeFalse())
 	}
 }
@@ -145,7 +193,10 @@ func TestBuildsThatCannotRunAreRefusedBeforeAnythingStarts(t *testing.T) {
 	escaping := operatorPayload(registry, "4.20.1",
 		payloadtest.File{Name: strings.Repeat("../", 20) + outside, Content: "escaped"},
 		payloadtest.File{Name: "usr/bin/ingress-operator", Symlink: strings.Repeat("../", 20) + "bin/sh"})
-	foreign := registry.PushImage("provider:s390x", registry.Image("s390x", payloadtest.Layer{{Name: "manager", Content: "#!/bin/sh"}}))
+	foreign := registry.PushImage(
+		"provider:s390x",
+		registry.Image("s390x", payloadtest.Layer{{Name: "manager", Content: "#!/bin/sh"}}),
+	)
 	secret := operatorPayload(private, "4.20.1")
 	private.Password.Store(new("password"))
 	for _, test := range []struct {
@@ -162,7 +213,10 @@ func TestBuildsThatCannotRunAreRefusedBeforeAnythingStarts(t *testing.T) {
 		{[]string{"--release-image", escaping, "--release", "4.21"}, "is 4.20.1"},
 		{[]string{"--release-image", escaping}, "component ingress-operator of payload 4.20.1"},
 	} {
-		run := pulling(t, append([]string{"run", "--no-isolation", "--focus", routerReport}, test.args...)...).start(t).exits(t, report.ExitUsage, test.text)
+		run := pulling(
+			t,
+			append([]string{"run", "--no-isolation", "--focus", routerReport}, test.args...)...).start(t).
+			exits(t, report.ExitUsage, test.text)
 		NewWithT(t).Expect(run.artifacts).NotTo(BeADirectory())
 	}
 	NewWithT(t).Expect(outside).NotTo(BeAnExistingFile())
@@ -186,7 +240,14 @@ func TestARunEndsWhenItsLabDies(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
-	run := command(t.TempDir(), "run", "--focus", routerReport, "--component", "ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"))
+	run := command(
+		t.TempDir(),
+		"run",
+		"--focus",
+		routerReport,
+		"--component",
+		"ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"),
+	)
 	run.cmd.Env = append(run.cmd.Env, "TMPDIR="+run.cmd.Dir)
 	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
@@ -197,8 +258,18 @@ func TestAnAgentProviderThatExitsGivesNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
-	run := repro(t, "run", "--focus", "agent-shared-namespace machine-deleted", "--component", "agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"))
+	run := repro(
+		t,
+		"run",
+		"--focus",
+		"agent-shared-namespace machine-deleted",
+		"--component",
+		"agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"),
+	)
 	r := run.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
-	NewWithT(t).Expect(r.Reason).To(MatchRegexp(`(?s)the real agent-provider ended.*--namespace repro-\S+ --agent-namespace repro-`))
+	NewWithT(
+		t,
+	).Expect(r.Reason).
+		To(MatchRegexp(`(?s)the real agent-provider ended.*--namespace repro-\S+ --agent-namespace repro-`))
 	NewWithT(t).Expect(run.output()).NotTo(ContainSubstring("left behind"))
 }

@@ -35,7 +35,12 @@ func crlf(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []by
 func TestSavedFilesGiveTheSameFindings(t *testing.T) {
 	w := stuckPool("c", poolShape{}).ingress(ingressShape{})
 	list := w.list(t, w.kinds...)
-	want := diagnose(t, save(t, filepath.Join(t.TempDir(), "clean.yaml"), list)).says(t, autoscalerBug, "", present).says(t, routerBug, "", present).gist()
+	want := diagnose(
+		t,
+		save(t, filepath.Join(t.TempDir(), "clean.yaml"), list),
+	).says(t, autoscalerBug, "", present).
+		says(t, routerBug, "", present).
+		gist()
 	var indented bytes.Buffer
 	compact, err := yaml.YAMLToJSON(list)
 	must(t, err)
@@ -52,7 +57,11 @@ func TestSavedFilesGiveTheSameFindings(t *testing.T) {
 	reindented := strings.NewReplacer("\n- ", "\n  - ", "\n  ", "\n    ").Replace(string(list))
 	for shape, text := range map[string][]byte{"a list": list, "JSON": indented.Bytes(), "appended lists": appended, "one object a document": objects, "indented items": []byte(reindented)} {
 		for form, saveAs := range savedForms {
-			if got := diagnose(t, save(t, filepath.Join(t.TempDir(), "saved.txt"), saveAs(text))); got.gist() != want || got.PassedOver != nil {
+			if got := diagnose(
+				t,
+				save(t, filepath.Join(t.TempDir(), "saved.txt"), saveAs(text)),
+			); got.gist() != want ||
+				got.PassedOver != nil {
 				t.Errorf("%s with %s: got\n%s%v\nwant\n%s", shape, form, got.gist(), got.PassedOver, want)
 			}
 		}
@@ -65,9 +74,27 @@ func TestSavedSettingsGiveTheSameRun(t *testing.T) {
 	must(t, err)
 	dryRun := func(saveAs func([]byte) []byte) string {
 		dir := t.TempDir()
-		save(t, filepath.Join(dir, "hosts.yaml"), saveAs(bytes.ReplaceAll(inventory, []byte("host-3"), []byte("saved-host"))))
-		save(t, filepath.Join(dir, "hub.yaml"), saveAs([]byte("runID: same\nrelease: 4.20\nagent:\n  inventory: hosts.yaml\n  wipeHosts: true\n")))
-		return command(dir, "run", "--focus", agentBug, "--config", "hub.yaml", "--dry-run").start(t).exits(t, 0, "saved-host", "4.20").output()
+		save(
+			t,
+			filepath.Join(dir, "hosts.yaml"),
+			saveAs(bytes.ReplaceAll(inventory, []byte("host-3"), []byte("saved-host"))),
+		)
+		save(
+			t,
+			filepath.Join(dir, "hub.yaml"),
+			saveAs([]byte("runID: same\nrelease: 4.20\nagent:\n  inventory: hosts.yaml\n  wipeHosts: true\n")),
+		)
+		return command(
+			dir,
+			"run",
+			"--focus",
+			agentBug,
+			"--config",
+			"hub.yaml",
+			"--dry-run",
+		).start(t).
+			exits(t, 0, "saved-host", "4.20").
+			output()
 	}
 	want := dryRun(bytes.Clone)
 	for form, saveAs := range savedForms {
@@ -93,7 +120,11 @@ func inEveryArchiveForm(t *testing.T, dir string) diagnosed {
 			} else if err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			if got := diagnose(t, archive); got.gist() != want.gist() || got.PassedOver != nil || !got.Clusters[0].At.Equal(want.Clusters[0].At) {
+			if got := diagnose(
+				t,
+				archive,
+			); got.gist() != want.gist() || got.PassedOver != nil ||
+				!got.Clusters[0].At.Equal(want.Clusters[0].At) {
 				t.Errorf("got\n%s%v\nwant\n%s", got.gist(), got.PassedOver, want.gist())
 			}
 		})
@@ -103,7 +134,10 @@ func inEveryArchiveForm(t *testing.T, dir string) diagnosed {
 
 func TestArchivesAtAnyDepth(t *testing.T) {
 	top := t.TempDir()
-	root := stuckPool("c", poolShape{}).mustGather(t, filepath.Join(top, "case 1/namespaces/must-gather.local.1", strings.Repeat("quay-io-", 20)))
+	root := stuckPool(
+		"c",
+		poolShape{},
+	).mustGather(t, filepath.Join(top, "case 1/namespaces/must-gather.local.1", strings.Repeat("quay-io-", 20)))
 	// None of these is evidence, and none is worth a warning.
 	for _, name := range []string{"namespaces/shop/core/._pods.yaml", "namespaces/shop/core/secrets.yaml", "audit_logs/audit.log.gz", "etcd_info/member_list.json", "insights-data/a.tar.gz"} {
 		save(t, filepath.Join(root, name), []byte("\x1f\x8b broken"))
@@ -112,7 +146,11 @@ func TestArchivesAtAnyDepth(t *testing.T) {
 }
 
 func TestTheRealMustGatherHasNoBug(t *testing.T) {
-	d := inEveryArchiveForm(t, contractData(t, "must-gather")).says(t, autoscalerBug, "as of 2021-08-03T10:13:47Z", absent).says(t, routerBug, "anti-affinity", absent)
+	d := inEveryArchiveForm(
+		t,
+		contractData(t, "must-gather"),
+	).says(t, autoscalerBug, "as of 2021-08-03T10:13:47Z", absent).
+		says(t, routerBug, "anti-affinity", absent)
 	if d.ExitStatus() != 0 || d.PassedOver != nil {
 		t.Errorf("exit status %d, passed over %v:\n%s", d.ExitStatus(), d.PassedOver, d.Text())
 	}
@@ -130,12 +168,19 @@ func TestClustersAreKeptApart(t *testing.T) {
 	hub := func() *world { return newWorld("hub").hosted(hostedShape{joining: time.Hour}) }
 	guest := newWorld("guest").ingress(ingressShape{})
 	t.Run("a dump with its guest and a copy of itself", func(t *testing.T) {
-		dump := hub().ingress(ingressShape{nodes: []int{0}}).without(evidence.Infrastructures).mustGather(t, t.TempDir())
+		dump := hub().ingress(ingressShape{nodes: []int{0}}).
+			without(evidence.Infrastructures).
+			mustGather(t, t.TempDir())
 		guest.without(evidence.Infrastructures).mustGather(t, filepath.Join(dump, "hostedcluster-a"))
 		archive, err := exec.Command("tar", "-C", dump, "-cz", ".").Output()
 		must(t, err)
 		save(t, filepath.Join(dump, "hypershift-dump.tar.gz"), archive)
-		diagnose(t, dump).hasClusters(t, 2).says(t, routerBug, "hostedcluster-a", present, absent).says(t, workerLoopBug, "", present)
+		diagnose(
+			t,
+			dump,
+		).hasClusters(t, 2).
+			says(t, routerBug, "hostedcluster-a", present, absent).
+			says(t, workerLoopBug, "", present)
 	})
 	t.Run("a hub's file beside a guest's", func(t *testing.T) {
 		dir := t.TempDir()
@@ -153,7 +198,15 @@ func TestClustersAreKeptApart(t *testing.T) {
 		a, b := stuckPool("c", poolShape{}).mustGather(t, t.TempDir()), other.mustGather(t, t.TempDir())
 		diagnose(t, a, b).hasClusters(t, 2).says(t, autoscalerBug, "", present, absent)
 		stray := writeFile(t, "machinepools.yaml", "apiVersion: v1\nitems: []\nkind: List\n")
-		if d := diagnose(t, a, b, stray); !slices.ContainsFunc(d.PassedOver, func(p diagnosis.PassedOver) bool { return p.Path == stray }) {
+		if d := diagnose(
+			t,
+			a,
+			b,
+			stray,
+		); !slices.ContainsFunc(
+			d.PassedOver,
+			func(p diagnosis.PassedOver) bool { return p.Path == stray },
+		) {
 			t.Errorf("a file that fits both was placed:\n%s", d.Text())
 		}
 	})
@@ -170,7 +223,11 @@ func TestClustersAreKeptApart(t *testing.T) {
 		dump := hub().without(evidence.Deployments).mustGather(t, t.TempDir())
 		diagnose(t, dump).says(t, workerLoopBug, "aws ec2 describe-instances", present)
 		inspection := (&world{"hub", []evidence.Kind{evidence.Deployments}, hub().objects}).mustGather(t, t.TempDir())
-		instances := writeFile(t, "ec2.json", `{"Reservations": [{"Instances": [{"InstanceId": "i-hub-hosted", "State": {"Name": "terminated"}, "StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`)
+		instances := writeFile(
+			t,
+			"ec2.json",
+			`{"Reservations": [{"Instances": [{"InstanceId": "i-hub-hosted", "State": {"Name": "terminated"}, "StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`,
+		)
 		diagnose(t, dump, inspection).hasClusters(t, 1).says(t, workerLoopBug, "Data plane: join", present)
 		diagnose(t, dump, inspection, instances).says(t, workerLoopBug, "EBS quota", present)
 	})

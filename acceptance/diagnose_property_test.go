@@ -31,7 +31,10 @@ func TestOrderAndDuplicatesChangeNoFinding(t *testing.T) {
 				objects := s.world.objects[kind]
 				random.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 				// An empty list needs its file's name, so the folder is what changes the order.
-				paths = append(paths, save(t, filepath.Join(dir, fmt.Sprint(random.Int()), kind.String()+".yaml"), s.world.list(t, kind)))
+				paths = append(
+					paths,
+					save(t, filepath.Join(dir, fmt.Sprint(random.Int()), kind.String()+".yaml"), s.world.list(t, kind)),
+				)
 			}
 		}
 		paths = append(paths, paths[0])
@@ -64,7 +67,8 @@ func TestRemovingAKindNeverTurnsPresentIntoAbsent(t *testing.T) {
 				for _, paths := range [][]string{{w.mustGather(t, t.TempDir())}, w.looseFiles(t, t.TempDir())} {
 					d := diagnose(t, paths...)
 					for _, f := range d.of(s.bug) {
-						if f.Status == absent && slices.Contains([]string{subject, ""}, f.Subject) || f.Status == unknown && f.Collect == nil {
+						if f.Status == absent && slices.Contains([]string{subject, ""}, f.Subject) ||
+							f.Status == unknown && f.Collect == nil {
 							t.Errorf("%s with only %v:\n%s", s.name, w.kinds, d.Text())
 						}
 					}

@@ -41,8 +41,10 @@ var (
 	codeOfPage  = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```|`([^`]+)`|^    ([^\n]+)")
 	shellBreak  = regexp.MustCompile(`\s\|\s|&&|;|[<$]\(|\)$`)
 	shellWord   = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
-	commandLine = regexp.MustCompile(`^\s*(?:\$ )?(?:[A-Z_]+=\S* +)*(?:(?:go run \./cmd/|bin/|\./)?(repro)|(make))( .*|)$`)
-	shellTail   = regexp.MustCompile(`\s(?:#|\d?>|<|&$).*`)
+	commandLine = regexp.MustCompile(
+		`^\s*(?:\$ )?(?:[A-Z_]+=\S* +)*(?:(?:go run \./cmd/|bin/|\./)?(repro)|(make))( .*|)$`,
+	)
+	shellTail = regexp.MustCompile(`\s(?:#|\d?>|<|&$).*`)
 )
 
 func commandsIn(page string) (commands []documented) {
@@ -97,7 +99,11 @@ func (c documented) check(makefile, page string) error {
 	if err := cmd.ParseFlags(rest); err != nil {
 		return err
 	}
-	if i := slices.Index(rest, "--focus"); i >= 0 && rest[i+1] != strings.ToUpper(rest[i+1]) && !strings.Contains(page, "repro new "+rest[i+1]) && !namesACase(rest[i+1]) {
+	if i := slices.Index(
+		rest,
+		"--focus",
+	); i >= 0 && rest[i+1] != strings.ToUpper(rest[i+1]) && !strings.Contains(page, "repro new "+rest[i+1]) &&
+		!namesACase(rest[i+1]) {
 		return fmt.Errorf("--focus %s matches no case", rest[i+1])
 	}
 	return cmd.ValidateArgs(cmd.Flags().Args())
@@ -122,7 +128,8 @@ func (c documented) cheap() bool {
 	ownInput := slices.ContainsFunc(c.args, func(arg string) bool {
 		return strings.ContainsAny(arg, "/$") || strings.HasSuffix(arg, ".yaml") || arg == "live"
 	})
-	return slices.Contains([]string{"list", "version", "completion", "help"}, c.args[0]) || slices.Contains(c.args, "--help") ||
+	return slices.Contains([]string{"list", "version", "completion", "help"}, c.args[0]) ||
+		slices.Contains(c.args, "--help") ||
 		c.args[0] == "run" && slices.Contains(c.args, "--dry-run") && !ownInput
 }
 

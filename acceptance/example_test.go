@@ -66,7 +66,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	const yes, no = verdict.Reproduced, verdict.NotReproduced
 	g, e, focus := NewWithT(t), example(t), strings.Join(exampleBugs, "|")
 	lab := reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty))
-	run := e.start(t, "run", "--config", lab.configFile, "--focus", focus, "--procs", "2").exits(t, report.ExitUnexpected)
+	run := e.start(t, "run", "--config", lab.configFile, "--focus", focus, "--procs", "2").
+		exits(t, report.ExitUnexpected)
 	results := run.verdicts(t, yes, yes, yes, yes)
 	for i, actual := range []string{
 		`widget-operator panicked: .*divide by zero`, `list secrets repro-\w+ \(403\)`, `\d+ writes to widgets demo`,
@@ -117,7 +118,9 @@ func TestTheExampleHasItsOwnCommandLineAndSuite(t *testing.T) {
 	run.cmd.Path, run.cmd.Dir = built[0], e.dir
 	run.cmd.Args = []string{"ginkgo", "--no-color", "--vet=off", "-ldflags=-s -w", "-focus", "stale", "-label-filter",
 		"component: containsAny widget-operator", "--", "--component", e.faulty}
-	run.start(t).exits(t, 1, "expected: its status is blue", "actual:   status.colour is red").verdicts(t, verdict.Reproduced)
+	run.start(t).
+		exits(t, 1, "expected: its status is blue", "actual:   status.colour is red").
+		verdicts(t, verdict.Reproduced)
 }
 
 func TestBadInputForABareHubIsRefused(t *testing.T) {
@@ -155,7 +158,10 @@ func TestTheGuidesShowTheExamplesOwnFiles(t *testing.T) {
 	t.Parallel()
 	for _, page := range []string{"add-a-component.md", "another-module.md"} {
 		for name, text := range listings(t, page) {
-			NewWithT(t).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).To(Equal(string(text)), name)
+			NewWithT(
+				t,
+			).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).
+				To(Equal(string(text)), name)
 		}
 	}
 }

@@ -55,7 +55,10 @@ func newSmallOperator(t *testing.T) smallOperator {
 	dir := t.TempDir()
 	link, notes := filepath.Join(dir, operatorName), filepath.Join(dir, "notes.json")
 	must(t, os.Symlink(program(), link))
-	return smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(), spec.ShellWord(notes)), notes}
+	return smallOperator{
+		fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(), spec.ShellWord(notes)),
+		notes,
+	}
 }
 
 // evicting has the reported bug, with routers that have been ready for a time.
@@ -77,7 +80,9 @@ func playOperator() {
 		return
 	}
 	_, dialErr := net.Dial("tcp", os.Args[1])
-	notes, _ := json.Marshal(operatorNotes{Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil, PID: os.Getpid()})
+	notes, _ := json.Marshal(
+		operatorNotes{Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil, PID: os.Getpid()},
+	)
 	cluster, err := kube.Connect(os.Getenv("KUBECONFIG"), ledger.Ledger{})
 	if err != nil || os.WriteFile(os.Args[2], notes, 0o600) != nil {
 		panic(err)
@@ -104,20 +109,40 @@ func readGate(api client.Client, name configv1.FeatureGateName) {
 
 func keepRouters(ctx context.Context, api client.Client) error {
 	var controller operatorv1.IngressController
-	if err := api.Get(ctx, client.ObjectKey{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress}, &controller); err != nil {
+	if err := api.Get(
+		ctx,
+		client.ObjectKey{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
+		&controller,
+	); err != nil {
 		return err
 	}
 	labels := map[string]string{apis.RouterLabel: apis.DefaultIngress}
-	routers := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-default"}, Spec: appsv1.DeploymentSpec{
-		Selector: &metav1.LabelSelector{MatchLabels: labels},
-		Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{
-			Name: "router", Image: "router",
-			Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")}},
-		}}, TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{ // It turns the scheduler's own spreading off.
-			MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone, WhenUnsatisfiable: corev1.ScheduleAnyway,
-		}}}},
-	}}
-	_, err := controllerutil.CreateOrPatch(ctx, api, routers, func() error { routers.Spec.Replicas = controller.Spec.Replicas; return nil })
+	routers := &appsv1.Deployment{
+		ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-default"},
+		Spec: appsv1.DeploymentSpec{
+			Selector: &metav1.LabelSelector{MatchLabels: labels},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec: corev1.PodSpec{Containers: []corev1.Container{
+					{
+						Name:  "router",
+						Image: "router",
+						Resources: corev1.ResourceRequirements{
+							Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")},
+						},
+					},
+				}, TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{ // It turns the scheduler's own spreading off.
+					MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone, WhenUnsatisfiable: corev1.ScheduleAnyway,
+				}}},
+			},
+		},
+	}
+	_, err := controllerutil.CreateOrPatch(
+		ctx,
+		api,
+		routers,
+		func() error { routers.Spec.Replicas = controller.Spec.Replicas; return nil },
+	)
 	return err
 }
 

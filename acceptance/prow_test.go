@@ -26,7 +26,10 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	// With no hub in SHARED_DIR, neither KUBECONFIG nor the pod's own cluster may take its place.
 	job.copy("tmp/kubeconfig", lab.settings.Kubeconfig)
 	job.env["KUBECONFIG"] = filepath.Join(job.root, "tmp/kubeconfig")
-	job.env["KUBERNETES_SERVICE_HOST"], job.env["KUBERNETES_SERVICE_PORT"], _ = strings.Cut(strings.TrimPrefix(lab.Address(), "https://"), ":")
+	job.env["KUBERNETES_SERVICE_HOST"], job.env["KUBERNETES_SERVICE_PORT"], _ = strings.Cut(
+		strings.TrimPrefix(lab.Address(), "https://"),
+		":",
+	)
 	job.step("ocp-repro-run").exits(t, report.ExitUsage, "needs the hub's kubeconfig")
 	job.step("ocp-repro-cleanup").exits(t, report.ExitOK, "No hub")
 
@@ -66,8 +69,15 @@ func TestTheLabStepRunsThePayloadsComponents(t *testing.T) {
 	operator := filepath.Join(job.root, "bin", operatorName)
 	must(t, os.Symlink("repro", operator))
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, registry.Host(), job.root)
-	job.env["RELEASE_IMAGE_LATEST"] = operatorPayload(registry, nightly, payloadtest.File{Name: "usr/bin/ingress-operator", Content: script})
-	job.parameters["REPRO_PULL_SECRET"] = job.write("pull-secret", `{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`)
+	job.env["RELEASE_IMAGE_LATEST"] = operatorPayload(
+		registry,
+		nightly,
+		payloadtest.File{Name: "usr/bin/ingress-operator", Content: script},
+	)
+	job.parameters["REPRO_PULL_SECRET"] = job.write(
+		"pull-secret",
+		`{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`,
+	)
 	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle|agent", "fixed"
 
 	// The other two would be rehearsals.
@@ -95,5 +105,6 @@ case "$4" in jq*) eval "$4";; oc*) echo 192.0.2.23;; *) echo "$4";; esac`)
 	job.step("ocp-repro-hosts").exits(t, report.ExitOK, "address=/ocp-repro.test/192.0.2.23")
 
 	job.env["REPRO_DRY_RUN"] = "true"
-	job.step("ocp-repro-run").exits(t, report.ExitOK, "bootMACAddress: 00:aa:00:00:00:03", "address: 192.0.2.23", "baseDomain: ocp-repro.test")
+	job.step("ocp-repro-run").
+		exits(t, report.ExitOK, "bootMACAddress: 00:aa:00:00:00:03", "address: 192.0.2.23", "baseDomain: ocp-repro.test")
 }

@@ -89,7 +89,9 @@ func (h *hub) holdings(t *testing.T, job string) []string {
 	t.Helper()
 	names, err := contents(context.Background(), h.Cluster)
 	must(t, err)
-	return append(slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, job) }), h.inAWS(t, job)...)
+	return append(
+		slices.DeleteFunc(names, func(name string) bool { return !strings.Contains(name, job) }),
+		h.inAWS(t, job)...)
 }
 
 func (h *hub) inAWS(t *testing.T, job string) (names []string) {
@@ -110,7 +112,14 @@ func ownHosts(t *testing.T, password string) string {
 	for i := range 4 {
 		mac := net.HardwareAddr{2, 0, 0, 0, 0, 0}
 		_, _ = rand.Read(mac[1:])
-		fmt.Fprintf(&hosts, "- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: root, password: %s}}\n", i, mac, []byte(mac), password)
+		fmt.Fprintf(
+			&hosts,
+			"- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: root, password: %s}}\n",
+			i,
+			mac,
+			[]byte(mac),
+			password,
+		)
 	}
 	return writeFile(t, "inventory.yaml", "hosts:\n%s", &hosts)
 }

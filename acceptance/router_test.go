@@ -33,7 +33,13 @@ func reuseFlag(c *kubevirt.Cluster) string {
 func TestAHighlyAvailableClusterCannotShowTheBug(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	cluster := standing(t, h, "4.20.10", kubevirt.New, func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable })
+	cluster := standing(
+		t,
+		h,
+		"4.20.10",
+		kubevirt.New,
+		func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable },
+	)
 	h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "it is HighlyAvailable")
 }
 
@@ -48,7 +54,9 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 		g := NewWithT(t)
 		run := h.run(t, "--focus", "router", reuseFlag(cluster)).exits(t, 0)
 		run.verdicts(t, verdict.Reproduced, verdict.NotReproduced)
-		controller := &operatorv1.IngressController{ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress}}
+		controller := &operatorv1.IngressController{
+			ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
+		}
 		must(t, cluster.Guest.Refresh(t.Context(), controller))
 		must(t, h.Refresh(t.Context(), cluster.Hosted))
 		g.Expect(controller.Spec.Replicas).To(HaveValue(BeEquivalentTo(1)))
@@ -59,13 +67,22 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 	t.Run("nodes in different zones", func(t *testing.T) {
 		for i := range nodes.Items {
 			node := &nodes.Items[i]
-			must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) }))
+			must(
+				t,
+				cluster.Guest.Patch(
+					t.Context(),
+					node,
+					func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) },
+				),
+			)
 		}
-		h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "its workers are in the zones")
+		h.run(t, "--focus", routerReport, reuseFlag(cluster)).
+			inconclusive(t, verdict.Precondition, "its workers are in the zones")
 	})
 	t.Run("one usable node", func(t *testing.T) {
 		node := &nodes.Items[0]
 		must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Spec.Unschedulable = true }))
-		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "5s").inconclusive(t, verdict.Precondition, "1 of 2 nodes are Ready and schedulable")
+		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "5s").
+			inconclusive(t, verdict.Precondition, "1 of 2 nodes are Ready and schedulable")
 	})
 }

@@ -23,7 +23,8 @@ const randomUID = 1000680000
 // prowJob imitates what ci-operator gives the steps of one of the generated jobs.
 type prowJob struct {
 	t *testing.T
-	// root stands for the pod's file system. env is the same for every step, and parameters reach only those that declare them.
+	// root stands for the pod's file system. env is the same for every step, and parameters reach only those that
+	// declare them.
 	root            string
 	env, parameters map[string]string
 }
@@ -53,8 +54,14 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
 	j := &prowJob{t: t, root: root, parameters: map[string]string{}, env: map[string]string{
-		"PATH": root + "/bin:/usr/bin:/bin", "TMPDIR": root + "/tmp", "SHARED_DIR": root + "/shared", "CLUSTER_PROFILE_DIR": root + "/profile",
-		"OPENSHIFT_CI": "true", "JOB_NAME": "periodic-" + name, "BUILD_ID": "1901", "PROW_JOB_ID": strings.ToLower(rand.Text()),
+		"PATH":                      root + "/bin:/usr/bin:/bin",
+		"TMPDIR":                    root + "/tmp",
+		"SHARED_DIR":                root + "/shared",
+		"CLUSTER_PROFILE_DIR":       root + "/profile",
+		"OPENSHIFT_CI":              "true",
+		"JOB_NAME":                  "periodic-" + name,
+		"BUILD_ID":                  "1901",
+		"PROW_JOB_ID":               strings.ToLower(rand.Text()),
 		"AWS_EC2_METADATA_DISABLED": "true",
 	}}
 	for _, variable := range regexp.MustCompile(`(?m)^ENV (\w+)=(.*)$`).FindAllStringSubmatch(string(readCIFile(t, "Dockerfile")), -1) {
@@ -67,7 +74,10 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 		}
 	}](t, "ci-operator/config/*/*/*-"+stream+".yaml").Tests {
 		if test.As == name && test.Steps.Workflow != "" {
-			j.parameters = readCI[struct{ Workflow struct{ Steps ciSteps } }](t, "ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml").Workflow.Steps.Env
+			j.parameters = readCI[struct{ Workflow struct{ Steps ciSteps } }](
+				t,
+				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml",
+			).Workflow.Steps.Env
 		}
 		if test.As == name {
 			maps.Copy(j.parameters, test.Steps.Env)
@@ -87,7 +97,8 @@ func (j *prowJob) write(name, content string) string {
 }
 
 func (j *prowJob) copy(name, from string) {
-	output, err := exec.Command("cp", "--recursive", "--dereference", from, filepath.Join(j.root, name)).CombinedOutput()
+	output, err := exec.Command("cp", "--recursive", "--dereference", from, filepath.Join(j.root, name)).
+		CombinedOutput()
 	NewWithT(j.t).Expect(err).To(Succeed(), string(output))
 }
 
@@ -110,13 +121,22 @@ func (j *prowJob) step(name string) *process {
 		}
 	}
 	p.cmd.Path, p.cmd.Env = "/bin/bash", nil
-	p.cmd.Args = []string{"bash", j.write(ref.Commands, string(readCIFile(t, "ci-operator/step-registry/*/*/"+ref.Commands)))}
+	p.cmd.Args = []string{
+		"bash",
+		j.write(ref.Commands, string(readCIFile(t, "ci-operator/step-registry/*/*/"+ref.Commands))),
+	}
 	for variable, value := range env {
 		p.cmd.Env = append(p.cmd.Env, fmt.Sprintf("%s=%s", variable, value))
 	}
 	if os.Geteuid() == 0 {
 		p.cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: randomUID}}
-		must(t, filepath.WalkDir(j.root, func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, randomUID, 0) }))
+		must(
+			t,
+			filepath.WalkDir(
+				j.root,
+				func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, randomUID, 0) },
+			),
+		)
 	}
 	return p.start(t)
 }

@@ -47,11 +47,21 @@ func (w *world) has(kinds ...evidence.Kind) *world {
 }
 
 func (w *world) without(kind evidence.Kind) *world {
-	return &world{w.name, slices.DeleteFunc(slices.Clone(w.kinds), func(k evidence.Kind) bool { return k == kind }), w.objects}
+	return &world{
+		w.name,
+		slices.DeleteFunc(slices.Clone(w.kinds), func(k evidence.Kind) bool { return k == kind }),
+		w.objects,
+	}
 }
 
 // add takes [NAMESPACE/]NAME, and the rest of the object as YAML.
-func (w *world) add(kind evidence.Kind, key string, age time.Duration, format string, args ...any) *unstructured.Unstructured {
+func (w *world) add(
+	kind evidence.Kind,
+	key string,
+	age time.Duration,
+	format string,
+	args ...any,
+) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{Object: map[string]any{}}
 	if err := yaml.Unmarshal(fmt.Appendf(nil, "{"+format+"}", args...), &object.Object); err != nil {
 		panic(err)
@@ -61,7 +71,9 @@ func (w *world) add(kind evidence.Kind, key string, age time.Duration, format st
 	object.SetNamespace(strings.TrimSuffix(namespace, "/"))
 	object.SetName(name)
 	metadata := object.Object["metadata"].(map[string]any)
-	metadata["uid"], metadata["resourceVersion"], metadata["creationTimestamp"] = w.name+"-"+kind.Kind+"-"+key, "100", ago(age)
+	metadata["uid"], metadata["resourceVersion"], metadata["creationTimestamp"] = w.name+"-"+kind.Kind+"-"+key, "100", ago(
+		age,
+	)
 	w.has(kind).objects[kind] = append(w.objects[kind], object)
 	return object
 }
@@ -123,7 +135,10 @@ func diagnose(t testing.TB, args ...string) (d diagnosed) {
 
 // of returns a bug's findings, but for those that say only that some other cluster was not given.
 func (d diagnosed) of(bug string) []diagnosis.Finding {
-	return slices.DeleteFunc(slices.Clone(d.Findings), func(f diagnosis.Finding) bool { return f.Bug != bug || f.NotCovered && f.Subject != "" })
+	return slices.DeleteFunc(
+		slices.Clone(d.Findings),
+		func(f diagnosis.Finding) bool { return f.Bug != bug || f.NotCovered && f.Subject != "" },
+	)
 }
 
 func (d diagnosed) statuses(bug string) (statuses []diagnosis.Status) {

@@ -85,10 +85,18 @@ func (in inputs) configuration(stream release.Stream) (c configuration) {
 	// Only a candidate gives the job the label by which Sippy knows its release.
 	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
 	c.Resources = map[string]resources{"*": requests("100m", "200Mi"), project: requests("2", "4Gi")}
-	c.Tests = []test{{
-		As: "lab", Cron: "@daily", Capabilities: []string{"nested-podman"}, Timeout: budgetFor(config.TargetLab, in.bugs).job.String(),
-		Steps: steps{Test: []stepName{{Ref: labStep}}, Env: map[string]string{"REPRO_RELEASE": stream.String()}},
-	}}
+	c.Tests = []test{
+		{
+			As:           "lab",
+			Cron:         "@daily",
+			Capabilities: []string{"nested-podman"},
+			Timeout:      budgetFor(config.TargetLab, in.bugs).job.String(),
+			Steps: steps{
+				Test: []stepName{{Ref: labStep}},
+				Env:  map[string]string{"REPRO_RELEASE": stream.String()},
+			},
+		},
+	}
 	for _, topology := range in.topologies() {
 		hub, env := in.Hubs[topology], map[string]string{"REPRO_RELEASE": stream.String()}
 		if slices.Contains(hub.Pre, stepName{Ref: "hypershift-mce-install"}) {

@@ -45,14 +45,20 @@ func require(t *testing.T, ok bool, format string, args ...any) {
 
 func TestCommittedFilesAreCurrent(t *testing.T) {
 	in := got(readInputs(root))
-	require(t, maps.EqualFunc(committed(), got(in.generate()), bytes.Equal), "%s is stale: run make generate", outputDir)
+	require(
+		t,
+		maps.EqualFunc(committed(), got(in.generate()), bytes.Equal),
+		"%s is stale: run make generate",
+		outputDir,
+	)
 	in.bugs[0].Name += "-renamed"
 	require(t, !maps.EqualFunc(committed(), got(in.generate()), bytes.Equal), "the files do not follow the bug records")
 	in.bugs[0].Topology = "unheard-of"
 	require(t, strings.Contains(fmt.Sprint(in.check()), "add a hub"), "a bug without a hub is accepted")
 }
 
-// outside lists the keys of a document that the reference lacks, or has with another type. There, the key "" stands for any.
+// outside lists the keys of a document that the reference lacks, or has with another type. There, the key "" stands for
+// any.
 func outside(at string, document, reference any) (problems []string) {
 	if fmt.Sprintf("%T", document) != fmt.Sprintf("%T", reference) {
 		return []string{at}
@@ -80,11 +86,16 @@ func TestKeysAreCIOperators(t *testing.T) {
 	if data == "" {
 		t.Skip("needs ci-operator's reference: set REPRO_CONTRACT_DATA")
 	}
-	whole := decode[map[string]any](got(os.ReadFile(filepath.Join(data, "openshift-ci/schema/ci-operator-reference.yaml"))))
+	whole := decode[map[string]any](
+		got(os.ReadFile(filepath.Join(data, "openshift-ci/schema/ci-operator-reference.yaml"))),
+	)
 	multiStage := whole["tests"].([]any)[0].(map[string]any)["steps"].(map[string]any)
 	step := maps.Clone(multiStage["test"].([]any)[0].(map[string]any))
 	step["documentation"] = ""
-	registry := map[string]any{"ref": step, "workflow": map[string]any{"as": "", "documentation": "", "steps": multiStage}}
+	registry := map[string]any{
+		"ref":      step,
+		"workflow": map[string]any{"as": "", "documentation": "", "steps": multiStage},
+	}
 	for name, content := range committed() {
 		reference := registry
 		if strings.HasPrefix(name, "config/") {
@@ -106,10 +117,22 @@ func registryOf(t *testing.T) (refs map[string]*ref, workflows map[string]*workf
 		case !inRegistry:
 		case e.Ref != nil:
 			_, err := os.Stat(filepath.Join(root, outputDir, path.Dir(name), as+"-commands.sh"))
-			require(t, err == nil && e.Ref.As == as && e.Ref.Commands == as+"-commands.sh" && path.Base(name) == as+"-ref.yaml", "%s is not named after its folder (%v)", name, err)
+			require(
+				t,
+				err == nil && e.Ref.As == as && e.Ref.Commands == as+"-commands.sh" &&
+					path.Base(name) == as+"-ref.yaml",
+				"%s is not named after its folder (%v)",
+				name,
+				err,
+			)
 			refs[as] = e.Ref
 		default:
-			require(t, e.Workflow.As == as && path.Base(name) == as+"-workflow.yaml", "%s is not named after its folder", name)
+			require(
+				t,
+				e.Workflow.As == as && path.Base(name) == as+"-workflow.yaml",
+				"%s is not named after its folder",
+				name,
+			)
 			workflows[as] = e.Workflow
 		}
 	}
@@ -122,11 +145,29 @@ func TestJobsFollowTheRules(t *testing.T) {
 	refs, workflows := registryOf(t)
 	in, dockerfile := got(readInputs(root)), string(got(os.ReadFile(filepath.Join(root, "ci/Dockerfile"))))
 	for _, stream := range release.Supported {
-		name := fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__periodics-%[4]s.yaml", in.Org, in.Repo, in.Branch, stream)
+		name := fmt.Sprintf(
+			"config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__periodics-%[4]s.yaml",
+			in.Org,
+			in.Repo,
+			in.Branch,
+			stream,
+		)
 		c := decode[configuration](committed()[name])
-		require(t, c.Metadata.Variant == "periodics-"+stream.String() && c.Releases.Latest.Candidate.Version == stream.String(), "%s is not for %s", name, stream)
+		require(
+			t,
+			c.Metadata.Variant == "periodics-"+stream.String() &&
+				c.Releases.Latest.Candidate.Version == stream.String(),
+			"%s is not for %s",
+			name,
+			stream,
+		)
 		for _, input := range c.Images.Items[0].Inputs {
-			require(t, strings.Contains(dockerfile, "FROM "+input.As[0]+" "), "the Dockerfile has no stage from %s", input.As[0])
+			require(
+				t,
+				strings.Contains(dockerfile, "FROM "+input.As[0]+" "),
+				"the Dockerfile has no stage from %s",
+				input.As[0],
+			)
 		}
 		liveJobs := map[string]int{}
 		for _, job := range c.Tests {
@@ -136,7 +177,12 @@ func TestJobsFollowTheRules(t *testing.T) {
 			if s.Workflow != "" {
 				s, target = workflows[s.Workflow].Steps, config.TargetLive
 				require(t, s.Post[0].Ref == cleanupStep, "%s must clean up while its hub is there", job.As)
-				require(t, got(time.ParseDuration(job.Interval)) > 24*time.Hour && job.Steps.Profile != "", "%s needs a profile, and to run less than daily", job.As)
+				require(
+					t,
+					got(time.ParseDuration(job.Interval)) > 24*time.Hour && job.Steps.Profile != "",
+					"%s needs a profile, and to run less than daily",
+					job.As,
+				)
 				for _, record := range in.bugs {
 					if regexp.MustCompile(s.Env["REPRO_FOCUS"]).MatchString(record.Name + " " + record.Decides) {
 						liveJobs[record.Name]++
@@ -146,7 +192,14 @@ func TestJobsFollowTheRules(t *testing.T) {
 			checkSteps(t, job, s, refs, config.Defaults(target).Timeouts)
 		}
 		for _, record := range in.bugs {
-			require(t, (liveJobs[record.Name] == 1) == (record.Topology != "bare"), "%s is in %d live jobs of %s", record.Name, liveJobs[record.Name], stream)
+			require(
+				t,
+				(liveJobs[record.Name] == 1) == (record.Topology != "bare"),
+				"%s is in %d live jobs of %s",
+				record.Name,
+				liveJobs[record.Name],
+				stream,
+			)
 		}
 	}
 }
@@ -180,6 +233,7 @@ func TestScriptsPassShellcheck(t *testing.T) {
 	if _, err := exec.LookPath("shellcheck"); err != nil {
 		t.Skip("needs shellcheck")
 	}
-	output, err := exec.Command("shellcheck", got(filepath.Glob(filepath.Join(root, outputDir, "step-registry/*/*/*.sh")))...).CombinedOutput()
+	output, err := exec.Command("shellcheck", got(filepath.Glob(filepath.Join(root, outputDir, "step-registry/*/*/*.sh")))...).
+		CombinedOutput()
 	require(t, err == nil, "%v: %s", err, output)
 }

@@ -1,4 +1,5 @@
-// Command generate writes the ci-operator configurations and the step registry's YAML. Run it from the repository's root.
+// Command generate writes the ci-operator configurations and the step registry's YAML. Run it from the repository's
+// root.
 package main
 
 import (
@@ -80,7 +81,10 @@ func (in inputs) check() error {
 	var errs []error
 	for _, record := range in.bugs {
 		if _, known := in.Hubs[record.Topology]; !known {
-			errs = append(errs, fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology))
+			errs = append(
+				errs,
+				fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology),
+			)
 		}
 	}
 	for _, stream := range release.Supported {
@@ -93,7 +97,10 @@ func (in inputs) check() error {
 
 // topologies lists those that some bug needs, and that have a live job.
 func (in inputs) topologies() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Hubs)), func(topology string) bool { return len(in.bugsOn(topology)) == 0 || in.Hubs[topology].Job == "" })
+	return slices.DeleteFunc(
+		slices.Sorted(maps.Keys(in.Hubs)),
+		func(topology string) bool { return len(in.bugsOn(topology)) == 0 || in.Hubs[topology].Job == "" },
+	)
 }
 
 func (in inputs) bugsOn(topology string) []bug.Record {

@@ -124,34 +124,85 @@ func onDemand(keys ...string) []parameter {
 }
 
 func newRef(name string, timeout, grace time.Duration, documentation string) *ref {
-	return &ref{As: name, From: project, Commands: name + "-commands.sh", Timeout: timeout.String(), Grace: grace.String(),
-		Resources: requests("200m", "500Mi"), Documentation: documentation}
+	return &ref{
+		As:            name,
+		From:          project,
+		Commands:      name + "-commands.sh",
+		Timeout:       timeout.String(),
+		Grace:         grace.String(),
+		Resources:     requests("200m", "500Mi"),
+		Documentation: documentation,
+	}
 }
 
 func (in inputs) registry() []entry {
 	payload := []dependency{{"release:latest", "RELEASE_IMAGE_LATEST"}}
 	inLab, live := budgetFor(config.TargetLab, in.bugs), in.liveBudget()
 
-	lab := newRef(labStep, inLab.step, inLab.grace, "Runs in the lab each reproducer whose component is in the payload, or is given. It needs no cloud.")
+	lab := newRef(
+		labStep,
+		inLab.step,
+		inLab.grace,
+		"Runs in the lab each reproducer whose component is in the payload, or is given. It needs no cloud.",
+	)
 	// The components run in a user and network namespace, which an ordinary pod may not make.
 	lab.NestedPodman, lab.Dependencies, lab.Resources = true, payload, requests("4", "6Gi")
 	lab.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
 	lab.Env = slices.Concat(
-		settings("release", "component", "mce", "noIsolation", "procs=2", "pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+inLab.run.String()),
-		onDemand("focus", "expect", "repeat", "component", "mce"))
+		settings(
+			"release",
+			"component",
+			"mce",
+			"noIsolation",
+			"procs=2",
+			"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson",
+			"timeouts.run="+inLab.run.String(),
+		),
+		onDemand("focus", "expect", "repeat", "component", "mce"),
+	)
 
-	run := newRef(runStep, live.step, live.grace, "Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.")
+	run := newRef(
+		runStep,
+		live.step,
+		live.grace,
+		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.",
+	)
 	run.Dependencies = payload
 	run.Env = slices.Concat(
-		settings("release", "focus", "baseDomain", "hive.region", "aws.roleARN", "aws.loseManagementNode", "timeouts.run="+live.run.String()),
-		onDemand("focus", "expect", "repeat"))
+		settings(
+			"release",
+			"focus",
+			"baseDomain",
+			"hive.region",
+			"aws.roleARN",
+			"aws.loseManagementNode",
+			"timeouts.run="+live.run.String(),
+		),
+		onDemand("focus", "expect", "repeat"),
+	)
 
-	cleanup := newRef(cleanupStep, live.cleanup, time.Minute, "Removes whatever "+runStep+" left, and fails if anything remains. It must come before the hub is destroyed.")
+	cleanup := newRef(
+		cleanupStep,
+		live.cleanup,
+		time.Minute,
+		"Removes whatever "+runStep+" left, and fails if anything remains. It must come before the hub is destroyed.",
+	)
 	cleanup.Env = settings("aws.roleARN")
 
-	hosts := newRef(hostsStep, 10*time.Minute, time.Minute, "Gives dev-scripts' extra workers to "+runStep+" as its inventory, and points a DNS domain at the hub.")
+	hosts := newRef(
+		hostsStep,
+		10*time.Minute,
+		time.Minute,
+		"Gives dev-scripts' extra workers to "+runStep+" as its inventory, and points a DNS domain at the hub.",
+	)
 	hosts.From = "dev-scripts"
-	hosts.Env = []parameter{{"EXTRA_BAREMETALHOSTS_FILE", "/root/dev-scripts/ocp/ostest/extra_baremetalhosts.json", "where dev-scripts lists its extra workers"}}
+	hosts.Env = []parameter{
+		{
+			"EXTRA_BAREMETALHOSTS_FILE",
+			"/root/dev-scripts/ocp/ostest/extra_baremetalhosts.json",
+			"where dev-scripts lists its extra workers",
+		},
+	}
 
 	entries := []entry{{Ref: lab}, {Ref: run}, {Ref: cleanup}, {Ref: hosts}}
 	for _, topology := range in.topologies() {
@@ -172,7 +223,16 @@ func (in inputs) workflow(topology string) *workflow {
 	}
 	maps.Copy(env, hub.Env)
 	return &workflow{
-		As: workflowName(topology), Documentation: fmt.Sprintf("Installs %s, and runs %s on it.", hub.About, strings.Join(names, " and ")),
-		Steps: steps{BestEffort: true, Env: env, Pre: hub.Pre, Test: []stepName{{Ref: runStep}}, Post: slices.Concat([]stepName{{Ref: cleanupStep}}, hub.Post)},
+		As: workflowName(
+			topology,
+		),
+		Documentation: fmt.Sprintf("Installs %s, and runs %s on it.", hub.About, strings.Join(names, " and ")),
+		Steps: steps{
+			BestEffort: true,
+			Env:        env,
+			Pre:        hub.Pre,
+			Test:       []stepName{{Ref: runStep}},
+			Post:       slices.Concat([]stepName{{Ref: cleanupStep}}, hub.Post),
+		},
 	}
 }

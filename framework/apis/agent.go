@@ -11,17 +11,38 @@ import (
 
 // The kinds of assisted-service and of the agent provider.
 var (
-	Agents               = evidence.NewKind("agent-install.openshift.io", "v1beta1", "Agent", "agents")
-	AgentServiceConfigs  = evidence.NewKind("agent-install.openshift.io", "v1beta1", "AgentServiceConfig", "agentserviceconfigs")
-	AgentClusterInstalls = evidence.NewKind("extensions.hive.openshift.io", "v1beta1", "AgentClusterInstall", "agentclusterinstalls")
-	AgentMachines        = evidence.NewKind("capi-provider.agent-install.openshift.io", "v1beta1", "AgentMachine", "agentmachines")
-	AgentClusters        = evidence.NewKind("capi-provider.agent-install.openshift.io", "v1beta1", "AgentCluster", "agentclusters")
+	Agents              = evidence.NewKind("agent-install.openshift.io", "v1beta1", "Agent", "agents")
+	AgentServiceConfigs = evidence.NewKind(
+		"agent-install.openshift.io",
+		"v1beta1",
+		"AgentServiceConfig",
+		"agentserviceconfigs",
+	)
+	AgentClusterInstalls = evidence.NewKind(
+		"extensions.hive.openshift.io",
+		"v1beta1",
+		"AgentClusterInstall",
+		"agentclusterinstalls",
+	)
+	AgentMachines = evidence.NewKind(
+		"capi-provider.agent-install.openshift.io",
+		"v1beta1",
+		"AgentMachine",
+		"agentmachines",
+	)
+	AgentClusters = evidence.NewKind(
+		"capi-provider.agent-install.openshift.io",
+		"v1beta1",
+		"AgentCluster",
+		"agentclusters",
+	)
 )
 
 // The names that they agree on.
 const (
 	InfraEnvLabel = "infraenvs.agent-install.openshift.io"
-	// ClaimLabel and ClaimNamespaceAnnotation name the AgentMachine that holds an Agent. No other may take one that has the label.
+	// ClaimLabel and ClaimNamespaceAnnotation name the AgentMachine that holds an Agent. No other may take one that has
+	// the label.
 	ClaimLabel               = "agentMachineRef"
 	ClaimNamespaceAnnotation = "agentMachineRefNamespace"
 	// AgentReserved is the condition in which an AgentMachine says whether it found an Agent.

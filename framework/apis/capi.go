@@ -51,7 +51,13 @@ func (c Conditions) False(conditionType string) bool {
 
 // Set adds or changes a condition. Its time moves only when its status does.
 func (c *Conditions) Set(conditionType string, holds bool, reason, message string) {
-	next := Condition{Type: conditionType, Status: corev1.ConditionFalse, Reason: reason, Message: message, LastTransitionTime: metav1.Now()}
+	next := Condition{
+		Type:               conditionType,
+		Status:             corev1.ConditionFalse,
+		Reason:             reason,
+		Message:            message,
+		LastTransitionTime: metav1.Now(),
+	}
 	if holds {
 		next.Status = corev1.ConditionTrue
 	}

@@ -1,5 +1,6 @@
 // Package apis has the scheme of every type that the suite handles, and declares the fields that it uses
-// of the APIs that are not published as Go modules. Change such an object with a patch: an update would drop the other fields.
+// of the APIs that are not published as Go modules. Change such an object with a patch: an update would drop the other
+// fields.
 package apis
 
 import (

@@ -78,7 +78,13 @@ func (a *account) addCluster(id string) (aws.Cluster, []awsapi.Resource) {
 	a.add(awsapi.Resource{Kind: aws.OIDCDocument, ID: id + "/openid/v1/jwks", PartOf: "oidc"})
 	a.add(awsapi.Resource{Kind: aws.OIDCDocument, ID: id + "/.well-known/openid-configuration", PartOf: "oidc"})
 	a.add(awsapi.Resource{Kind: aws.Bucket, ID: aws.RegistryBucketPrefix(id) + "abc"})
-	cluster := aws.Cluster{InfraID: id, Name: id, BaseDomain: "example.com", OIDCBucket: "oidc", LoadBalancerHosts: []string{a.DNSName(api)}}
+	cluster := aws.Cluster{
+		InfraID:           id,
+		Name:              id,
+		BaseDomain:        "example.com",
+		OIDCBucket:        "oidc",
+		LoadBalancerHosts: []string{a.DNSName(api)},
+	}
 	made := a.Resources()[before:]
 	return cluster, append(made[1:], made[0])
 }

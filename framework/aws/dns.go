@@ -23,7 +23,13 @@ func (s *search) privateZones(ctx context.Context) error {
 			}
 			for _, zone := range page.HostedZoneSummaries {
 				if zone.Owner == nil || text(zone.Owner.OwningService) == "" {
-					s.found.Add(Resource{Kind: HostedZone, ID: path.Base(text(zone.HostedZoneId)), Name: dnsName(text(zone.Name))})
+					s.found.Add(
+						Resource{
+							Kind: HostedZone,
+							ID:   path.Base(text(zone.HostedZoneId)),
+							Name: dnsName(text(zone.Name)),
+						},
+					)
 				}
 			}
 			input.NextToken = page.NextToken
@@ -38,7 +44,11 @@ func (s *search) ingressRecord(ctx context.Context) error {
 		return err
 	}
 	for _, zone := range zones {
-		record := Resource{Kind: DNSRecord, ID: dnsName(IngressRecordName(s.cluster.Name, s.cluster.BaseDomain)), Parent: zone}
+		record := Resource{
+			Kind:   DNSRecord,
+			ID:     dnsName(IngressRecordName(s.cluster.Name, s.cluster.BaseDomain)),
+			Parent: zone,
+		}
 		sets, err := s.RecordSets(ctx, record)
 		if err != nil {
 			return err

@@ -98,7 +98,12 @@ func FormatInstances(instances []Instance) ([]byte, error) {
 	)
 	output := struct{ Reservations []reservation }{[]reservation{}}
 	for _, i := range instances {
-		one := saved{InstanceID: i.ID, LaunchTime: i.Launched, State: state{i.State}, StateReason: reason{i.ReasonCode, i.ReasonMessage}}
+		one := saved{
+			InstanceID:  i.ID,
+			LaunchTime:  i.Launched,
+			State:       state{i.State},
+			StateReason: reason{i.ReasonCode, i.ReasonMessage},
+		}
 		for _, key := range slices.Sorted(maps.Keys(i.Tags)) {
 			one.Tags = append(one.Tags, tag{key, i.Tags[key]})
 		}
@@ -120,7 +125,12 @@ func instancesOf(reservations []types.Reservation) []Instance {
 	var instances []Instance
 	for _, reservation := range reservations {
 		for _, v := range reservation.Instances {
-			instance := Instance{ID: text(v.InstanceId), Launched: awssdk.ToTime(v.LaunchTime), VPC: text(v.VpcId), Tags: tagMap(v.Tags)}
+			instance := Instance{
+				ID:       text(v.InstanceId),
+				Launched: awssdk.ToTime(v.LaunchTime),
+				VPC:      text(v.VpcId),
+				Tags:     tagMap(v.Tags),
+			}
 			if v.State != nil {
 				instance.State = string(v.State.Name)
 			}

@@ -49,7 +49,8 @@ func TestALeakIsFoundByIDAfterNothingTiesItToTheCluster(t *testing.T) {
 	a.deleteAll(made)
 
 	a.Expect(a.client.Inventory(t.Context(), cluster).Resources).To(BeEmpty())
-	a.Expect(a.client.CheckLeaks(t.Context(), cluster, recorded, 0).Leaks()).To(ConsistOf("control-plane target group one-api"))
+	a.Expect(a.client.CheckLeaks(t.Context(), cluster, recorded, 0).Leaks()).
+		To(ConsistOf("control-plane target group one-api"))
 }
 
 func TestWhatCameAfterTheRecordIsCheckedToo(t *testing.T) {
@@ -59,7 +60,8 @@ func TestWhatCameAfterTheRecordIsCheckedToo(t *testing.T) {
 	late := a.add(awsapi.Resource{Kind: aws.Volume, Tags: map[string]string{aws.OwnerTag("one"): aws.Owned}})
 	a.deleteAll(made)
 
-	a.Expect(ids(a.client.CheckLeaks(t.Context(), cluster, recorded, 0).With(aws.Leaked), statusID)).To(ConsistOf(late.ID))
+	a.Expect(ids(a.client.CheckLeaks(t.Context(), cluster, recorded, 0).With(aws.Leaked), statusID)).
+		To(ConsistOf(late.ID))
 }
 
 func TestLagAndSlowDeletionAreNotLeaks(t *testing.T) {
@@ -101,7 +103,8 @@ func TestAnIncompleteRecordCannotPass(t *testing.T) {
 	recorded := a.client.Record(t.Context(), cluster, 0)
 	a.deleteAll(made)
 
-	a.Expect(a.client.CheckLeaks(t.Context(), cluster, recorded, patience).Err()).To(MatchError(ContainSubstring("elsewhere.example.com")))
+	a.Expect(a.client.CheckLeaks(t.Context(), cluster, recorded, patience).Err()).
+		To(MatchError(ContainSubstring("elsewhere.example.com")))
 }
 
 func TestAnInterruptedCheckIsNeitherCleanNorALeak(t *testing.T) {

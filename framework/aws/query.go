@@ -11,7 +11,8 @@ import (
 	"github.com/aws/smithy-go"
 )
 
-// notFound holds the errors that prove a resource of each kind absent; EC2 spells some in two ways. Any other error proves nothing.
+// notFound holds the errors that prove a resource of each kind absent; EC2 spells some in two ways. Any other error
+// proves nothing.
 var notFound = map[Kind][]string{
 	VPC:                 {"InvalidVpcID.NotFound"},
 	Subnet:              {"InvalidSubnetID.NotFound"},
@@ -42,7 +43,10 @@ func NotFoundCode(kind Kind) string { return notFound[kind][0] }
 
 // IsNotFound reports whether err says that a resource of this kind does not exist.
 func IsNotFound(kind Kind, err error) bool {
-	return slices.ContainsFunc(notFound[kind], func(code string) bool { return strings.EqualFold(code, ErrorCode(err)) })
+	return slices.ContainsFunc(
+		notFound[kind],
+		func(code string) bool { return strings.EqualFold(code, ErrorCode(err)) },
+	)
 }
 
 // ErrorCode returns AWS's code for an error, or "" if AWS did not answer.

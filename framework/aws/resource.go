@@ -48,7 +48,8 @@ type Resource struct {
 	ControlPlane bool `json:"controlPlane,omitempty"`
 }
 
-// String names the resource for people. An ARN is left out where there is a name, because it holds the account's number.
+// String names the resource for people. An ARN is left out where there is a name, because it holds the account's
+// number.
 func (r Resource) String() string {
 	kind := string(r.Kind)
 	if r.ControlPlane {
@@ -102,7 +103,10 @@ func (i Inventory) Of(kind Kind) []Resource {
 // Add records resources that the inventory does not hold yet.
 func (i *Inventory) Add(resources ...Resource) {
 	for _, r := range resources {
-		if !slices.ContainsFunc(i.Resources, func(held Resource) bool { return held.Kind == r.Kind && held.ID == r.ID }) {
+		if !slices.ContainsFunc(
+			i.Resources,
+			func(held Resource) bool { return held.Kind == r.Kind && held.ID == r.ID },
+		) {
 			i.Resources = append(i.Resources, r)
 		}
 	}

@@ -47,7 +47,14 @@ func (c *Client) NewSession(ctx context.Context) (Session, error) {
 		return Session{}, fmt.Errorf("getting an STS session: %w", err)
 	}
 	got := out.Credentials
-	return Session{SessionCredentials{text(got.AccessKeyId), text(got.SecretAccessKey), text(got.SessionToken), awssdk.ToTime(got.Expiration)}}, nil
+	return Session{
+		SessionCredentials{
+			text(got.AccessKeyId),
+			text(got.SecretAccessKey),
+			text(got.SessionToken),
+			awssdk.ToTime(got.Expiration),
+		},
+	}, nil
 }
 
 // CheckSameAccount fails unless the client's credentials work and belong to the role's account.
@@ -62,7 +69,10 @@ func (c *Client) CheckSameAccount(ctx context.Context, roleARN string) error {
 		return fmt.Errorf("checking AWS credentials: %w", err)
 	}
 	if text(caller.Account) != role.AccountID {
-		return fmt.Errorf("the AWS credentials are of another account than role %s, so they could not see what it leaks", role.Resource)
+		return fmt.Errorf(
+			"the AWS credentials are of another account than role %s, so they could not see what it leaks",
+			role.Resource,
+		)
 	}
 	return nil
 }
@@ -76,7 +86,11 @@ func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
 		_, err = assumed.IAM.ListAttachedRolePolicies(ctx, &iam.ListAttachedRolePoliciesInput{RoleName: &name})
 	}
 	if err != nil {
-		return fmt.Errorf("role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, which destroy needs: %s", name, Cause(err))
+		return fmt.Errorf(
+			"role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, which destroy needs: %s",
+			name,
+			Cause(err),
+		)
 	}
 	return nil
 }

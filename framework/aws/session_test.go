@@ -15,7 +15,8 @@ func TestWhereCredentialsComeFrom(t *testing.T) {
 	a := newAccount(t, awsapi.Behaviour{})
 	endpoint, dir := a.client.Options().Endpoint, t.TempDir()
 	file := filepath.Join(dir, "credentials")
-	a.Expect(os.WriteFile(file, []byte("[default]\r\naws_access_key_id = file\r\naws_secret_access_key = secret\r\n"), 0o600)).To(Succeed())
+	a.Expect(os.WriteFile(file, []byte("[default]\r\naws_access_key_id = file\r\naws_secret_access_key = secret\r\n"), 0o600)).
+		To(Succeed())
 	t.Setenv("AWS_CONFIG_FILE", filepath.Join(dir, "none"))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(dir, "none"))
 	t.Setenv("AWS_PROFILE", "")
@@ -30,9 +31,12 @@ func TestWhereCredentialsComeFrom(t *testing.T) {
 	} {
 		client, err := aws.New(t.Context(), options)
 		a.Expect(err).NotTo(HaveOccurred())
-		a.Expect(client.STS.Options().Credentials.Retrieve(t.Context())).To(HaveField("AccessKeyID", key), "%+v", options)
+		a.Expect(client.STS.Options().Credentials.Retrieve(t.Context())).
+			To(HaveField("AccessKeyID", key), "%+v", options)
 	}
-	a.Expect(aws.New(t.Context(), aws.Options{Region: region, CredentialsFile: file + ".missing"})).Error().To(MatchError(os.ErrNotExist))
+	a.Expect(aws.New(t.Context(), aws.Options{Region: region, CredentialsFile: file + ".missing"})).
+		Error().
+		To(MatchError(os.ErrNotExist))
 }
 
 func TestEachSessionIsNew(t *testing.T) {
@@ -61,6 +65,7 @@ func TestTemporaryKeysArePassedOnWhileTheyWork(t *testing.T) {
 func TestARoleInAnotherAccountIsRefused(t *testing.T) {
 	a := newAccount(t, awsapi.Behaviour{})
 	a.Expect(a.client.CheckSameAccount(t.Context(), awsapi.RoleARN("cli"))).To(Succeed())
-	a.Expect(a.client.CheckSameAccount(t.Context(), "arn:aws:iam::999999999999:role/cli")).To(MatchError(ContainSubstring("another account")))
+	a.Expect(a.client.CheckSameAccount(t.Context(), "arn:aws:iam::999999999999:role/cli")).
+		To(MatchError(ContainSubstring("another account")))
 	a.Expect(a.client.CheckSameAccount(t.Context(), "cli")).To(MatchError(ContainSubstring(`role "cli"`)))
 }

@@ -25,7 +25,10 @@ func Fixtures(folder fs.FS) Option {
 			return nil
 		}
 		return fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
-			if ext := strings.ToLower(path.Ext(name)); err != nil || ext != ".yaml" && ext != ".yml" || name == "bug.yaml" {
+			if ext := strings.ToLower(
+				path.Ext(name),
+			); err != nil || ext != ".yaml" && ext != ".yml" ||
+				name == "bug.yaml" {
 				return err
 			}
 			text, err := fs.ReadFile(folder, name)

@@ -28,7 +28,20 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := bindSettings(up, func(s config.Setting) bool {
-		return slices.Contains([]string{"release", "releaseImage", "component", "source", "noIsolation", "mce", "crds", "kubeBinaries", "trueTime"}, s.Key)
+		return slices.Contains(
+			[]string{
+				"release",
+				"releaseImage",
+				"component",
+				"source",
+				"noIsolation",
+				"mce",
+				"crds",
+				"kubeBinaries",
+				"trueTime",
+			},
+			s.Key,
+		)
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -38,7 +51,12 @@ func labCommand() *cobra.Command {
 		}
 		return labUp(cmd, cfg, *configFile)
 	}
-	cmd := &cobra.Command{Use: "lab", Short: "Work with the local hub", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{
+		Use:   "lab",
+		Short: "Work with the local hub",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
 	cmd.AddCommand(up)
 	return cmd
 }

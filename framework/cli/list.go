@@ -33,7 +33,12 @@ type bugList struct {
 }
 
 func listCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the bugs and their cases", Example: "  repro list\n  repro list -o json\n  repro list --components", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the bugs and their cases",
+		Example: "  repro list\n  repro list -o json\n  repro list --components",
+		Args:    cobra.NoArgs,
+	}
 	output := bindOutput(cmd)
 	components := cmd.Flags().Bool("components", false, "list the components instead")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -42,8 +47,19 @@ func listCommand() *cobra.Command {
 		}
 		list := bugList{SchemaVersion: 1}
 		for _, r := range spec.All() {
-			listed := listedBug{Name: r.Name, Title: r.Title, Trackers: r.Trackers, Topology: r.Topology, Component: r.Component,
-				Fix: r.Fix, Labels: spec.Labels(r.Record), Guard: r.Guard, Reported: r.Reported.String(), Decides: r.Decides, Workaround: r.Workaround}
+			listed := listedBug{
+				Name:       r.Name,
+				Title:      r.Title,
+				Trackers:   r.Trackers,
+				Topology:   r.Topology,
+				Component:  r.Component,
+				Fix:        r.Fix,
+				Labels:     spec.Labels(r.Record),
+				Guard:      r.Guard,
+				Reported:   r.Reported.String(),
+				Decides:    r.Decides,
+				Workaround: r.Workaround,
+			}
 			for _, c := range r.Cases {
 				listed.Cases = append(listed.Cases, c.Name)
 			}
@@ -86,7 +102,14 @@ func listComponents(cmd *cobra.Command, asJSON bool) error {
 		list.Components = append(list.Components, listedComponent{
 			c.Name, c.Repository, c.Topology(), append([]string{}, c.StandIn...), c.Image.Tag != "", c.NeedsCRDs(),
 		})
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", c.Name, c.Topology(), cmp.Or(strings.Join(c.StandIn, ", "), "none"), c.Repository)
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\n",
+			c.Name,
+			c.Topology(),
+			cmp.Or(strings.Join(c.StandIn, ", "), "none"),
+			c.Repository,
+		)
 	}
 	if asJSON {
 		return printJSON(cmd, list)

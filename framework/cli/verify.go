@@ -44,7 +44,8 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 		Args: cobra.ExactArgs(1),
 	}
 	flags := bindSettings(cmd, func(s config.Setting) bool {
-		return s.Main && !slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter"}, s.Key)
+		return s.Main &&
+			!slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter"}, s.Key)
 	})
 	flags.SetDefault("repeat", verifyRuns)
 	cmd.Flags().Lookup("repeat").DefValue = verifyRuns
@@ -69,7 +70,13 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 		}
 		ctx, stop := supervisor.Interruptible(cmd.Context())
 		defer stop()
-		return v.verify(ctx, strings.Join(*before, ","), strings.Join(*after, ","), cmd.OutOrStdout(), cmd.ErrOrStderr())
+		return v.verify(
+			ctx,
+			strings.Join(*before, ","),
+			strings.Join(*after, ","),
+			cmd.OutOrStdout(),
+			cmd.ErrOrStderr(),
+		)
 	}
 	return cmd
 }
@@ -173,7 +180,16 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 }
 
 func (v verifier) command(before, after string) string {
-	words := []string{"repro verify", v.record.Name, "--case", v.caseName, "--before", spec.ShellWord(before), "--after", spec.ShellWord(after)}
+	words := []string{
+		"repro verify",
+		v.record.Name,
+		"--case",
+		v.caseName,
+		"--before",
+		spec.ShellWord(before),
+		"--after",
+		spec.ShellWord(after),
+	}
 	if repeat := strconv.Itoa(v.cfg.Repeat); repeat != verifyRuns {
 		words = append(words, "--repeat", repeat)
 	}

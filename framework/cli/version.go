@@ -27,7 +27,12 @@ func currentVersion() versionInfo {
 }
 
 func versionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "version", Short: "Print the version", Example: "  repro version\n  repro version -o json", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  repro version\n  repro version -o json",
+		Args:    cobra.NoArgs,
+	}
 	output := bindOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		v := currentVersion()

@@ -41,7 +41,8 @@ var HyperShiftOperator = component.Provide(component.Component{
 		CRDs: []string{
 			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/*-Default.crd.yaml",
 			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/controlplanecomponents.crd.yaml",
-			hypershiftCRDs + "cluster-api/cluster.x-k8s.io_*.yaml", hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
+			hypershiftCRDs + "cluster-api/cluster.x-k8s.io_*.yaml",
+			hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
 			"test/integration/framework/assets/0podmonitorCustomResourceDefinition.yaml",
 		},
 		AdaptCRD: storeV1beta1,
@@ -86,7 +87,10 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 			"--enable-dedicated-request-serving-isolation=false",
 		},
 		Env: []string{
-			"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" + site.Namespace, "MY_NAME=operator",
+			"SSL_CERT_FILE=registry.crt",
+			"PLATFORMS_INSTALLED=Agent",
+			"MY_NAMESPACE=" + site.Namespace,
+			"MY_NAME=operator",
 		},
 		Files:   map[string]string{"registry.crt": string(authority)},
 		Values:  map[string]string{"ReleaseImage": payload},
@@ -95,16 +99,27 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 	const feature = "io.openshift.hypershift.control-plane-operator"
 	return command, errors.Join(
 		// Without these labels it asks the payload for more, and dials the guest.
-		push(ctx, images, operator, map[string]string{feature + "-skips-haproxy": "true", feature + ".v2-isdefault": "true"}, nil),
+		push(
+			ctx,
+			images,
+			operator,
+			map[string]string{feature + "-skips-haproxy": "true", feature + ".v2-isdefault": "true"},
+			nil,
+		),
 		push(ctx, images, payload, nil, fstest.MapFS{
-			"release-manifests/image-references": {Data: fmt.Appendf(nil,
+			"release-manifests/image-references": {Data: fmt.Appendf(
+				nil,
 				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [
 				{"name": "hypershift", "from": {"name": %q}}, {"name": "haproxy-router", "from": {"name": %[2]q}},
-				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`, version, operator)},
+				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`,
+				version,
+				operator,
+			)},
 			"release-manifests/0000_50_installer_coreos-bootimages.yaml": {
 				Data: []byte(`{"apiVersion": "v1", "kind": "ConfigMap", "data": {"stream": "{}"}}`),
 			},
-		}))
+		}),
+	)
 }
 
 func push(ctx context.Context, to *httptest.Server, tag string, labels map[string]string, files fstest.MapFS) error {

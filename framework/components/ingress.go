@@ -28,8 +28,15 @@ var IngressOperator = component.Provide(component.Component{
 	Image: component.Image{Tag: "cluster-ingress-operator", Path: "usr/bin/ingress-operator"},
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-ingress-operator",
-		CRDs:   []string{"manifests/00-custom-resource-definition.yaml", "manifests/00-custom-resource-definition-internal.yaml"},
-		RBAC:   []string{"manifests/00-cluster-role*.yaml", "manifests/01-*role*.yaml"}, ServiceAccount: "ingress-operator",
+		CRDs: []string{
+			"manifests/00-custom-resource-definition.yaml",
+			"manifests/00-custom-resource-definition-internal.yaml",
+		},
+		RBAC: []string{
+			"manifests/00-cluster-role*.yaml",
+			"manifests/01-*role*.yaml",
+		},
+		ServiceAccount: "ingress-operator",
 	},
 	Guests: "kubevirt", StandIn: []string{"kubevirt"}, Namespace: apis.IngressOperatorNamespace,
 	Kinds: component.Kinds{
@@ -88,8 +95,12 @@ func configKind(kind, plural string) evidence.Kind {
 
 func ingressCommand(ctx context.Context, site component.Site) (component.Command, error) {
 	command := component.Command{Args: []string{
-		"start", "--namespace=" + site.Namespace, "--image=" + RouterImage, "--release-version=" + site.Version.String(),
-		"--metrics-listen-addr=127.0.0.1:0", "--shutdown-file=",
+		"start",
+		"--namespace=" + site.Namespace,
+		"--image=" + RouterImage,
+		"--release-version=" + site.Version.String(),
+		"--metrics-listen-addr=127.0.0.1:0",
+		"--shutdown-file=",
 	}}
 	if site.Kubeconfig == "" { // The stand-in reads no gate.
 		return command, nil
@@ -100,8 +111,10 @@ func ingressCommand(ctx context.Context, site component.Site) (component.Command
 		known = append(known, stream.Ingress.Gates...)
 	}
 	_, err := listGates(ctx, site, known...)
-	command.Assumed = []string{fmt.Sprintf("the ingress operator's feature gates are off but for %v, as by default on %s",
-		facts.Of(site.Version).Ingress.Gates, site.Version.Stream())}
+	command.Assumed = []string{
+		fmt.Sprintf("the ingress operator's feature gates are off but for %v, as by default on %s",
+			facts.Of(site.Version).Ingress.Gates, site.Version.Stream()),
+	}
 	return command, err
 }
 

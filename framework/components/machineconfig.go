@@ -7,7 +7,9 @@ import "github.com/ocp-repro/ocp-repro/framework/component"
 var MachineConfig = component.Provide(component.Component{
 	Name: "machine-config", Repository: "github.com/openshift/machine-config-operator",
 	Image: component.Image{
-		Tag: "machine-config-operator", Path: "etc/mcc/templates", Marker: "common/_base/files/kubelet-auto-sizing.yaml",
+		Tag:    "machine-config-operator",
+		Path:   "etc/mcc/templates",
+		Marker: "common/_base/files/kubelet-auto-sizing.yaml",
 	},
 	Guests: "hive", StandIn: []string{"hive", "kubevirt", "agent", "hypershift-aws"},
 	ActsThrough: ClusterAutoscaler,

@@ -102,7 +102,11 @@ func (r *fileReader) setting(s Setting, name, node *yaml.Node) {
 		r.fail(name, "%s takes a plain value", s.Key)
 	}
 	if texts != nil {
-		r.values[s.Key] = value{texts: texts, origin: fmt.Sprintf("%s:%d: %s", r.path, name.Line, s.Key), dir: filepath.Dir(r.path)}
+		r.values[s.Key] = value{
+			texts:  texts,
+			origin: fmt.Sprintf("%s:%d: %s", r.path, name.Line, s.Key),
+			dir:    filepath.Dir(r.path),
+		}
 	}
 }
 

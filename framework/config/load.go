@@ -57,7 +57,8 @@ func (f *Flags) SetDefault(key, text string) {
 	f.defaults[key] = value{texts: []string{text}, origin: "the default of " + key}
 }
 
-// Load builds the configuration. A flag wins over a variable, that over the file, that over a CI step, and that over the default.
+// Load builds the configuration. A flag wins over a variable, that over the file, that over a CI step, and that over
+// the default.
 // The error names every bad value.
 func (f *Flags) Load() (Config, error) {
 	given, err := f.gather()

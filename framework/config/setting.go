@@ -48,9 +48,19 @@ func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting
 		}
 		flag := strings.ToLower(strings.ReplaceAll(wordStart.ReplaceAllString(key, "$1$3-$2$4"), ".", "-"))
 		s := Setting{
-			Key: key, Flag: flag, Variable: "REPRO_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_")),
-			Help: field.Tag.Get("help"), Arg: argName(field), Default: field.Tag.Get("default"), LabDefault: field.Tag.Get("lab"),
-			Main: section == reflect.TypeFor[Run](), index: at, kind: field.Type, topology: field.Tag.Get("topology"),
+			Key:      key,
+			Flag:     flag,
+			Variable: "REPRO_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_")),
+			Help: field.Tag.Get(
+				"help",
+			),
+			Arg:        argName(field),
+			Default:    field.Tag.Get("default"),
+			LabDefault: field.Tag.Get("lab"),
+			Main:       section == reflect.TypeFor[Run](),
+			index:      at,
+			kind:       field.Type,
+			topology:   field.Tag.Get("topology"),
 		}
 		if oneOf := field.Tag.Get("oneof"); oneOf != "" {
 			s.allowed, s.Arg = strings.Split(oneOf, "|"), oneOf

@@ -93,7 +93,8 @@ func Run(ctx context.Context, diagnosers []*Diagnoser, clusters []Evidence) []Fi
 	return all
 }
 
-// withoutNoise takes one bug's findings. A hub and its guests each lack what the others have, which is no news when all were given.
+// withoutNoise takes one bug's findings. A hub and its guests each lack what the others have, which is no news when all
+// were given.
 func withoutNoise(findings []Finding) (kept []Finding) {
 	covered := map[string]bool{}
 	for _, f := range findings {
@@ -119,9 +120,18 @@ func (d *Diagnoser) findings(ctx context.Context, e Evidence) []Finding {
 	}
 	e.Cluster = anHourLater{e.Cluster}
 	for _, later := range d.supported(ctx, e) {
-		if i := slices.IndexFunc(findings, func(f Finding) bool { return f.Subject == later.Subject }); i >= 0 && findings[i].Status == Absent && later.Status != Absent {
-			findings[i] = Found(Unknown, "It depends on how long this state has lasted, and the evidence does not say when it was collected. The Nodes' heartbeats would.")
-			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{Command(evidence.Nodes)}
+		if i := slices.IndexFunc(
+			findings,
+			func(f Finding) bool { return f.Subject == later.Subject },
+		); i >= 0 && findings[i].Status == Absent &&
+			later.Status != Absent {
+			findings[i] = Found(
+				Unknown,
+				"It depends on how long this state has lasted, and the evidence does not say when it was collected. The Nodes' heartbeats would.",
+			)
+			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{
+				Command(evidence.Nodes),
+			}
 		}
 	}
 	return findings

@@ -70,7 +70,9 @@ func LackingSubjects(err error, kinds ...evidence.Kind) Finding {
 	for _, kind := range slices.Concat(kinds, []evidence.Kind{evidence.APIServices}) {
 		names = append(names, kind.String())
 	}
-	f.Collect = []string{fmt.Sprintf("for kind in %s; do oc get $kind -A -o yaml > $kind.yaml; done", strings.Join(names, " "))}
+	f.Collect = []string{
+		fmt.Sprintf("for kind in %s; do oc get $kind -A -o yaml > $kind.yaml; done", strings.Join(names, " ")),
+	}
 	return f
 }
 

@@ -26,7 +26,8 @@ const CoverageFile = "all-namespaces.txt"
 // LastApplied is a second copy of an object, as text, in which a variable's name no longer gives its value away.
 const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
-// Write saves the snapshot under dir in must-gather layout, without Secrets or credentials. A kind that failed is named in
+// Write saves the snapshot under dir in must-gather layout, without Secrets or credentials. A kind that failed is named
+// in
 // not-collected.txt and gets no file, so that nobody reads it as empty.
 func (s *Snapshot) Write(dir string) error {
 	errs := []error{writeFile(filepath.Join(dir, "timestamp"), []byte(s.Now.UTC().Format(TimestampLayout)+"\n"))}

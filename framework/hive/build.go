@@ -24,7 +24,8 @@ func (s *Spoke) Build(ctx context.Context) error {
 			return err
 		}
 	}
-	// Before a reused spoke's pool: Hive would otherwise create a ClusterAutoscaler of its own, which nobody would remove.
+	// Before a reused spoke's pool: Hive would otherwise create a ClusterAutoscaler of its own, which nobody would
+	// remove.
 	if err := s.configureAutoscaler(ctx); err != nil {
 		return err
 	}
@@ -61,8 +62,13 @@ func (s *Spoke) install(ctx context.Context) error {
 
 // faults are the conditions that explain a stalled install when they are True.
 var faults = []hivev1.ClusterDeploymentConditionType{
-	hivev1.ProvisionStoppedCondition, hivev1.ProvisionFailedCondition, hivev1.AuthenticationFailureClusterDeploymentCondition,
-	hivev1.DNSNotReadyCondition, hivev1.InstallImagesNotResolvedCondition, hivev1.InstallerImageResolutionFailedCondition, hivev1.InstallLaunchErrorCondition,
+	hivev1.ProvisionStoppedCondition,
+	hivev1.ProvisionFailedCondition,
+	hivev1.AuthenticationFailureClusterDeploymentCondition,
+	hivev1.DNSNotReadyCondition,
+	hivev1.InstallImagesNotResolvedCondition,
+	hivev1.InstallerImageResolutionFailedCondition,
+	hivev1.InstallLaunchErrorCondition,
 }
 
 func installProgress(cd *hivev1.ClusterDeployment) error {
@@ -70,12 +76,15 @@ func installProgress(cd *hivev1.ClusterDeployment) error {
 	var final bool
 	for _, c := range cd.Status.Conditions {
 		fault := c.Status == corev1.ConditionTrue && slices.Contains(faults, c.Type)
-		unmet := c.Status == corev1.ConditionFalse && (c.Type == hivev1.RequirementsMetCondition || c.Type == hivev1.ProvisionedCondition)
+		unmet := c.Status == corev1.ConditionFalse &&
+			(c.Type == hivev1.RequirementsMetCondition || c.Type == hivev1.ProvisionedCondition)
 		if fault || unmet {
 			reasons = append(reasons, kube.DescribeCondition(c.Type, c.Status, c.Reason, c.Message))
 		}
 		// Hive retries rejected credentials for ever, and nobody will change the run's own.
-		final = final || fault && (c.Type == hivev1.ProvisionStoppedCondition || c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
+		final = final ||
+			fault &&
+				(c.Type == hivev1.ProvisionStoppedCondition || c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
 	}
 	if reasons == nil {
 		return errors.New("Hive has reported nothing yet") //nolint:staticcheck // a name
@@ -89,7 +98,11 @@ func installProgress(cd *hivev1.ClusterDeployment) error {
 
 func (s *Spoke) connect(ctx context.Context) error {
 	cluster, err := s.env.Hub.Guest(ctx, "spoke", ledger.Guest{
-		Owner: kube.RefTo(s.deployment), KubeconfigSecret: s.deployment.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name, Disposable: !s.reused,
+		Owner: kube.RefTo(
+			s.deployment,
+		),
+		KubeconfigSecret: s.deployment.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name,
+		Disposable:       !s.reused,
 	})
 	if err != nil {
 		return err

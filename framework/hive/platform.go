@@ -110,5 +110,7 @@ func readCredentials(cfg config.Hive) (credentials, error) {
 	if cmp.Or(profile.Key("aws_session_token").String(), profile.Key("aws_security_token").String()) != "" {
 		return refuse("a lasting key: a session token could expire before Hive has deprovisioned the spoke")
 	}
-	return credentials{data: map[string][]byte{"aws_access_key_id": []byte(id), "aws_secret_access_key": []byte(secret)}}, nil
+	return credentials{
+		data: map[string][]byte{"aws_access_key_id": []byte(id), "aws_secret_access_key": []byte(secret)},
+	}, nil
 }

@@ -51,7 +51,10 @@ func (s *Spoke) preflightReuse(ctx context.Context, c *topology.Checklist) {
 	c.Reused(name, s.installed.Version.String())
 	// The installer made subnets only where it put machines.
 	var machines machinev1.MachineList
-	if !c.Succeeds("listing the Machines of "+name, s.Cluster.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace))) {
+	if !c.Succeeds(
+		"listing the Machines of "+name,
+		s.Cluster.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace)),
+	) {
 		return
 	}
 	inUse := sets.New[string]()
@@ -59,6 +62,12 @@ func (s *Spoke) preflightReuse(ctx context.Context, c *topology.Checklist) {
 		inUse.Insert(machine.Labels[apis.MachineZoneLabel])
 	}
 	zones := sets.List(inUse.Delete(""))
-	c.Require(s.env.Config.Hive.Zones != nil || len(zones) >= Zones, "%s has machines only in [%s]: name %d zones in hive.zones", name, strings.Join(zones, " "), Zones)
+	c.Require(
+		s.env.Config.Hive.Zones != nil || len(zones) >= Zones,
+		"%s has machines only in [%s]: name %d zones in hive.zones",
+		name,
+		strings.Join(zones, " "),
+		Zones,
+	)
 	s.planPool(zones[:min(Zones, len(zones))])
 }

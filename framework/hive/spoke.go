@@ -42,10 +42,16 @@ type Spoke struct {
 // New prepares the objects, without touching a hub.
 func New(env *topology.Env) (*Spoke, error) {
 	cfg := env.Config.Hive
-	if distinct := slices.Compact(slices.Sorted(slices.Values(cfg.Zones))); cfg.Zones != nil && (len(cfg.Zones) != Zones || len(distinct) != Zones) {
+	if distinct := slices.Compact(
+		slices.Sorted(slices.Values(cfg.Zones)),
+	); cfg.Zones != nil &&
+		(len(cfg.Zones) != Zones || len(distinct) != Zones) {
 		return nil, fmt.Errorf("hive.zones: give %d different zones, not %s", Zones, strings.Join(cfg.Zones, ", "))
 	}
-	s := &Spoke{env: env, deployment: manifests.Load[hivev1.ClusterDeployment]("hive/"+cfg.Platform+"/clusterdeployment.yaml", env.Name)}
+	s := &Spoke{
+		env:        env,
+		deployment: manifests.Load[hivev1.ClusterDeployment]("hive/"+cfg.Platform+"/clusterdeployment.yaml", env.Name),
+	}
 	_, region := placeOf(s.deployment)
 	*region = cmp.Or(cfg.Region, *region)
 	s.deployment.Name = env.Name
@@ -89,7 +95,9 @@ func (s *Spoke) planInstall() error {
 	}
 	if !strings.HasPrefix(env.Image(), "quay.io/openshift-release-dev/ocp-release") {
 		// Only published payloads are signed, and the installer's image policy would refuse the others.
-		cd.Spec.Provisioning.InstallerEnv = []corev1.EnvVar{{Name: "OPENSHIFT_INSTALL_EXPERIMENTAL_DISABLE_IMAGE_POLICY", Value: "true"}}
+		cd.Spec.Provisioning.InstallerEnv = []corev1.EnvVar{
+			{Name: "OPENSHIFT_INSTALL_EXPERIMENTAL_DISABLE_IMAGE_POLICY", Value: "true"},
+		}
 	}
 	imageSet := manifests.Load[hivev1.ClusterImageSet]("hive/clusterimageset.yaml", "")
 	imageSet.Name, imageSet.Spec.ReleaseImage = env.Name, env.Image()
@@ -102,7 +110,13 @@ func (s *Spoke) planInstall() error {
 		return err
 	}
 	install, err := s.installConfig(cloud.gcpProject)
-	s.support = []client.Object{env.Namespace(), imageSet, pullSecret, &corev1.Secret{ObjectMeta: env.Meta("cloud-credentials"), Data: cloud.data}, install}
+	s.support = []client.Object{
+		env.Namespace(),
+		imageSet,
+		pullSecret,
+		&corev1.Secret{ObjectMeta: env.Meta("cloud-credentials"), Data: cloud.data},
+		install,
+	}
 	return err
 }
 
@@ -122,7 +136,11 @@ func (s *Spoke) Plan() topology.Plan {
 		Guest: []client.Object{s.autoscaler(), s.env.Namespace(), s.Workload(kube.Resources{MilliCPU: 1500})},
 	}
 	if s.reused {
-		plan.Notes = []string{"reuses " + kube.RefTo(s.deployment).String() + ": the pool takes its platform and zones, and its ClusterAutoscaler is restored afterwards"}
+		plan.Notes = []string{
+			"reuses " + kube.RefTo(s.deployment).
+				String() +
+				": the pool takes its platform and zones, and its ClusterAutoscaler is restored afterwards",
+		}
 	} else {
 		plan.Hub = append(plan.Hub, s.deployment)
 	}
@@ -149,10 +167,29 @@ func (s *Spoke) Snapshot(ctx context.Context, more ...evidence.Query) *evidence.
 
 // Evidence implements topology.Topology.
 func (s *Spoke) Evidence(ctx context.Context) []*evidence.Snapshot {
-	all := []*evidence.Snapshot{s.env.Hub.Collect(ctx,
-		evidence.In(s.deployment.Namespace, evidence.ClusterDeployments, evidence.MachinePools, evidence.Pods, evidence.Events)...)}
+	all := []*evidence.Snapshot{
+		s.env.Hub.Collect(
+			ctx,
+			evidence.In(
+				s.deployment.Namespace,
+				evidence.ClusterDeployments,
+				evidence.MachinePools,
+				evidence.Pods,
+				evidence.Events,
+			)...),
+	}
 	if s.Cluster != nil {
-		all = append(all, s.Snapshot(ctx, evidence.In(apis.MachineAPINamespace, evidence.MachineAutoscalers, evidence.Deployments, evidence.Events)...))
+		all = append(
+			all,
+			s.Snapshot(
+				ctx,
+				evidence.In(
+					apis.MachineAPINamespace,
+					evidence.MachineAutoscalers,
+					evidence.Deployments,
+					evidence.Events,
+				)...),
+		)
 	}
 	return all
 }

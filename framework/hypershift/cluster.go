@@ -1,4 +1,5 @@
-// Package hypershift makes hosted clusters, waits for them and reaches their guests. Each platform's topology is a package below it.
+// Package hypershift makes hosted clusters, waits for them and reaches their guests. Each platform's topology is a
+// package below it.
 package hypershift
 
 import (
@@ -57,7 +58,10 @@ func Support(env *topology.Env) ([]client.Object, error) {
 	objects := []client.Object{env.Namespace(), pullSecret}
 	key, err := env.SSHPublicKey()
 	if env.Config.SSHPublicKey != "" {
-		objects = append(objects, &corev1.Secret{ObjectMeta: env.Meta(sshKeyName), Data: map[string][]byte{"id_rsa.pub": []byte(key)}})
+		objects = append(
+			objects,
+			&corev1.Secret{ObjectMeta: env.Meta(sshKeyName), Data: map[string][]byte{"id_rsa.pub": []byte(key)}},
+		)
 	}
 	return objects, err
 }
@@ -69,7 +73,15 @@ func ControlPlaneNamespace(hosted *hyperv1.HostedCluster) string {
 
 // Connect reaches the guest of a cluster whose status names its kubeconfig.
 func (c *Cluster) Connect(ctx context.Context) error {
-	guest, err := c.Env.Hub.Guest(ctx, c.GuestName, ledger.Guest{Owner: kube.RefTo(c.Hosted), KubeconfigSecret: c.Hosted.Status.KubeConfig.Name, Disposable: !c.Reused})
+	guest, err := c.Env.Hub.Guest(
+		ctx,
+		c.GuestName,
+		ledger.Guest{
+			Owner:            kube.RefTo(c.Hosted),
+			KubeconfigSecret: c.Hosted.Status.KubeConfig.Name,
+			Disposable:       !c.Reused,
+		},
+	)
 	if err != nil {
 		return err
 	}
@@ -94,7 +106,17 @@ func (c *Cluster) Guests() []*kube.Cluster {
 func (c *Cluster) HubQueries(more ...evidence.Kind) []evidence.Query {
 	return slices.Concat(
 		evidence.In(c.Hosted.Namespace, evidence.HostedClusters, evidence.NodePools, evidence.Events),
-		evidence.In(ControlPlaneNamespace(c.Hosted), append(more, evidence.HostedControlPlanes, evidence.CAPIMachines, evidence.Deployments, evidence.Pods, evidence.Events)...))
+		evidence.In(
+			ControlPlaneNamespace(c.Hosted),
+			append(
+				more,
+				evidence.HostedControlPlanes,
+				evidence.CAPIMachines,
+				evidence.Deployments,
+				evidence.Pods,
+				evidence.Events,
+			)...),
+	)
 }
 
 // Sites implements topology.Hosting.

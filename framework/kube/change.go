@@ -23,7 +23,12 @@ func RefTo(object client.Object) ledger.Ref {
 	if err != nil {
 		panic(err)
 	}
-	return ledger.Ref{APIVersion: gvk.GroupVersion().String(), Kind: gvk.Kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+	return ledger.Ref{
+		APIVersion: gvk.GroupVersion().String(),
+		Kind:       gvk.Kind,
+		Namespace:  object.GetNamespace(),
+		Name:       object.GetName(),
+	}
 }
 
 func (c *Cluster) entry(action ledger.Action, object client.Object) ledger.Entry {
@@ -64,7 +69,10 @@ func write(ctx context.Context, request func(context.Context) error) error {
 // Patch reads object, calls change and saves the difference, again if someone else wrote in between.
 // For a patch of your own, use Client.Patch.
 func (c *Cluster) Patch(ctx context.Context, object client.Object, change func()) error {
-	backoff := retry.WithMaxRetries(10, retry.WithCappedDuration(time.Second, retry.NewExponential(20*time.Millisecond)))
+	backoff := retry.WithMaxRetries(
+		10,
+		retry.WithCappedDuration(time.Second, retry.NewExponential(20*time.Millisecond)),
+	)
 	err := retry.Do(ctx, backoff, func(ctx context.Context) error {
 		err := c.patchOnce(ctx, object, change)
 		if apierrors.IsConflict(err) {

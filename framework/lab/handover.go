@@ -31,11 +31,21 @@ func handOver(fleet *guest.Fleet, cfg config.Config) (config.Config, error) {
 	if cfg.ReleaseImage != "" && len(cfg.Release) == 1 {
 		cfg.ReleaseImages[cfg.Release[0]] = cfg.ReleaseImage
 	}
-	cfg.Hive.AWSCredentials = file("aws-credentials", "[default]\naws_access_key_id = not-a-real-one\naws_secret_access_key = not-a-real-one\n")
-	cfg.Hive.AzureCredentials = file("azure.json", `{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "not-a-real-one", "tenantId": "lab"}`)
+	cfg.Hive.AWSCredentials = file(
+		"aws-credentials",
+		"[default]\naws_access_key_id = not-a-real-one\naws_secret_access_key = not-a-real-one\n",
+	)
+	cfg.Hive.AzureCredentials = file(
+		"azure.json",
+		`{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "not-a-real-one", "tenantId": "lab"}`,
+	)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
 	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
-	cfg.Agent = config.Agent{Inventory: file("inventory.yaml", agent.Inventory(4)), WipeHosts: true, HubAddress: "192.0.2.1"}
+	cfg.Agent = config.Agent{
+		Inventory:  file("inventory.yaml", agent.Inventory(4)),
+		WipeHosts:  true,
+		HubAddress: "192.0.2.1",
+	}
 	cfg.Procs = 1 // a lab of its own is all that a job sees
 	return cfg, errors.Join(errs...)
 }

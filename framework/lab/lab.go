@@ -42,7 +42,12 @@ type reply struct {
 // more. The topology bare shares its hub with no other.
 // With real components, a caller that is not contained gets a lab that is, with its ports forwarded.
 // It returns cfg aimed at that hub, and a function that ends the lab.
-func Start(ctx context.Context, cfg config.Config, hub release.Version, topologies ...string) (_ config.Config, stop func(), err error) {
+func Start(
+	ctx context.Context,
+	cfg config.Config,
+	hub release.Version,
+	topologies ...string,
+) (_ config.Config, stop func(), err error) {
 	if runtime.GOOS != "linux" {
 		return cfg, nil, errors.New("the lab needs Linux; here, use --target live")
 	}

@@ -53,7 +53,13 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 		return err
 	}
 	defer logFile.Close()
-	host := &plane.Host{Dir: dir, Binaries: store, CRDs: req.Config.CRDs, Audit: len(req.Config.Builds) > 0, Log: log.New(logFile, "", log.Ltime|log.Lmicroseconds)}
+	host := &plane.Host{
+		Dir:      dir,
+		Binaries: store,
+		CRDs:     req.Config.CRDs,
+		Audit:    len(req.Config.Builds) > 0,
+		Log:      log.New(logFile, "", log.Ltime|log.Lmicroseconds),
+	}
 	defer host.Close()
 	if err := host.Open(ctx); err != nil {
 		return err

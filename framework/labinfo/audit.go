@@ -59,7 +59,8 @@ func (a *Audit) Requests(info *Info, c *component.Component, since time.Time) (o
 		}
 	}
 	for _, r := range a.requests {
-		if !r.At.Before(since) && (r.user == ComponentUser || r.user == "system:serviceaccount:"+c.Namespace+":"+c.Account()) {
+		if !r.At.Before(since) &&
+			(r.user == ComponentUser || r.user == "system:serviceaccount:"+c.Namespace+":"+c.Account()) {
 			own = append(own, r)
 		}
 	}

@@ -30,7 +30,18 @@ func TestACreationKeepsItsPlaceAndAPatchDoesNot(t *testing.T) {
 
 func TestRunsAndScopesKeepApart(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
-	ours, sibling, theirs := Ledger{Dir: dir, Run: "r", Scope: "1"}, Ledger{Dir: dir, Run: "r", Scope: "2"}, Ledger{Dir: dir, Run: "o"}
+	ours, sibling, theirs := Ledger{
+		Dir:   dir,
+		Run:   "r",
+		Scope: "1",
+	}, Ledger{
+		Dir:   dir,
+		Run:   "r",
+		Scope: "2",
+	}, Ledger{
+		Dir: dir,
+		Run: "o",
+	}
 	var adding sync.WaitGroup
 	for _, l := range []Ledger{ours, sibling, theirs} {
 		adding.Go(func() { g.Expect(l.Add(entry(Create, "a"))).To(Succeed()) })

@@ -45,7 +45,12 @@ type Monitor struct {
 
 // Start monitors until Stop. The context that it returns ends once no verdict can follow.
 func Start(ctx context.Context, interval time.Duration, probes ...Probe) (*Monitor, context.Context) {
-	m := &Monitor{interval: interval, probes: probes, hurry: make(chan struct{}, 1), missing: make([]error, len(probes))}
+	m := &Monitor{
+		interval: interval,
+		probes:   probes,
+		hurry:    make(chan struct{}, 1),
+		missing:  make([]error, len(probes)),
+	}
 	ctx, m.stop = context.WithCancelCause(ctx)
 	m.running.Go(func() {
 		for ctx.Err() == nil {

@@ -54,7 +54,11 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			store := payload.Store{Dir: t.TempDir()}
-			build, err := store.Resolve(t.Context(), components.ClusterAutoscaler, NewRegistry(t).Push("ca:1", test.layers...))
+			build, err := store.Resolve(
+				t.Context(),
+				components.ClusterAutoscaler,
+				NewRegistry(t).Push("ca:1", test.layers...),
+			)
 			if test.problem != "" {
 				g.Expect(err).To(MatchError(ContainSubstring(test.problem)))
 				g.Expect(filesUnder(t, store.Dir)).To(BeEmpty())
@@ -70,14 +74,30 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 func TestAFolderIsMergedFromItsLayers(t *testing.T) {
 	g := NewWithT(t)
 	image := NewRegistry(t).Push("mco:1",
-		Layer{{Name: templates + sizing, Content: "old"}, {Name: templates + "kept", Content: "kept"}, {Name: templates + "gone"}, {Name: templates + "master/hidden"}},
 		Layer{
-			{Name: templates + sizing, Content: "new"}, {Name: templates + ".wh.gone"}, {Name: templates + "master/.wh..wh..opq"},
-			{Name: templates + "master/link", Symlink: "../kept"}, {Name: templates + "dangling", Symlink: "/nowhere"}, {Name: "usr/bin/unwanted"},
+			{Name: templates + sizing, Content: "old"},
+			{Name: templates + "kept", Content: "kept"},
+			{Name: templates + "gone"},
+			{Name: templates + "master/hidden"},
+		},
+		Layer{
+			{
+				Name:    templates + sizing,
+				Content: "new",
+			},
+			{Name: templates + ".wh.gone"},
+			{Name: templates + "master/.wh..wh..opq"},
+			{
+				Name:    templates + "master/link",
+				Symlink: "../kept",
+			},
+			{Name: templates + "dangling", Symlink: "/nowhere"},
+			{Name: "usr/bin/unwanted"},
 		})
 	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), components.MachineConfig, image)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(filesUnder(t, build.Path)).To(Equal(map[string]string{sizing: "new", "kept": "kept", "master/link": "kept"}))
+	g.Expect(filesUnder(t, build.Path)).
+		To(Equal(map[string]string{sizing: "new", "kept": "kept", "master/link": "kept"}))
 }
 
 func TestAFurtherFolderComesFromABuildsImage(t *testing.T) {
@@ -124,7 +144,11 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			image := NewRegistry(t).Push("mco:1", append(test.layer, File{Name: templates + sizing}))
-			build, err := (&payload.Store{Dir: filepath.Join(outside, "cache")}).Resolve(t.Context(), components.MachineConfig, image)
+			build, err := (&payload.Store{Dir: filepath.Join(outside, "cache")}).Resolve(
+				t.Context(),
+				components.MachineConfig,
+				image,
+			)
 			if test.refused {
 				g.Expect(err).To(MatchError(ContainSubstring("leads out of the image")))
 			} else {

@@ -46,7 +46,11 @@ func checkProgram(path string) error {
 		architecture = program.Machine.String()
 	}
 	if architecture != runtime.GOARCH {
-		return fmt.Errorf("is built for %s and this machine is %s: build it with GOARCH=%[2]s, or run on a matching machine", architecture, runtime.GOARCH)
+		return fmt.Errorf(
+			"is built for %s and this machine is %s: build it with GOARCH=%[2]s, or run on a matching machine",
+			architecture,
+			runtime.GOARCH,
+		)
 	}
 	return checkGlibc(program)
 }
@@ -76,7 +80,10 @@ func neededGlibc(program *elf.File) *semver.Version {
 	for _, library := range libraries {
 		for _, need := range library.Needs {
 			number, isGlibc := strings.CutPrefix(need.Dep, "GLIBC_")
-			if version, err := semver.NewVersion(number); isGlibc && err == nil && (newest == nil || version.GreaterThan(newest)) {
+			if version, err := semver.NewVersion(
+				number,
+			); isGlibc && err == nil &&
+				(newest == nil || version.GreaterThan(newest)) {
 				newest = version
 			}
 		}

@@ -15,7 +15,8 @@ func TestAReusedFolderKeepsEveryEarlierRun(t *testing.T) {
 	for _, id := range []string{"same", "same", "../other"} {
 		release, err := Claim(dir)
 		g.Expect(err).To(Succeed())
-		g.Expect(Update(dir, id, func(run *Run) { run.Put(verdict.Result{Bug: "b", Evidence: EvidenceDir}) })).To(Succeed())
+		g.Expect(Update(dir, id, func(run *Run) { run.Put(verdict.Result{Bug: "b", Evidence: EvidenceDir}) })).
+			To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(dir, EvidenceDir, "seen"), []byte(id), 0o600)).To(Succeed())
 		g.Expect(Claim(dir)).Error().To(MatchError(ErrRunning))
 		release()
@@ -27,7 +28,12 @@ func TestAReusedFolderKeepsEveryEarlierRun(t *testing.T) {
 
 func TestNeitherARehearsalNorAnUnplacedBuildPassesAsABuild(t *testing.T) {
 	g := NewWithT(t)
-	r := verdict.Result{Bug: "b", Case: "c", Outcome: verdict.NotOnRecord, Finding: verdict.Finding{Verdict: verdict.NotReproduced}}
+	r := verdict.Result{
+		Bug:     "b",
+		Case:    "c",
+		Outcome: verdict.NotOnRecord,
+		Finding: verdict.Finding{Verdict: verdict.NotReproduced},
+	}
 	g.Expect(caseOf(r)).To(And(HaveField("Name", "b c"), HaveField("Skipped.Message", HavePrefix("NOT ON RECORD"))))
 	g.Expect(Run{Results: []verdict.Result{r}}.ExitStatus()).To(Equal(ExitOK))
 	r.Rehearsal = true

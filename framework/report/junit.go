@@ -72,7 +72,12 @@ func (run Run) junit() ([]byte, error) {
 // caseOf keeps the release in the class: Sippy knows a test by its name alone, and Spyglass
 // would call a pass and a failure in one class a flake.
 func caseOf(r verdict.Result) junitCase {
-	c := junitCase{Name: r.Name(), Class: r.Release, Seconds: r.Seconds, Output: Describe(r) + "  again:    " + r.Command + "\n"}
+	c := junitCase{
+		Name:    r.Name(),
+		Class:   r.Release,
+		Seconds: r.Seconds,
+		Output:  Describe(r) + "  again:    " + r.Command + "\n",
+	}
 	if r.JiraComponent != "" {
 		c.Name = fmt.Sprintf("[Jira:%q] %s", r.JiraComponent, c.Name)
 	}
@@ -97,7 +102,11 @@ func caseOf(r verdict.Result) junitCase {
 func runCase(name, kind string, problems []string) junitCase {
 	c := junitCase{Name: name, Class: SuiteName}
 	if problems != nil {
-		c.Failure = &junitMessage{Type: kind, Message: shout(kind) + ": " + problems[0], Text: strings.Join(problems, "\n")}
+		c.Failure = &junitMessage{
+			Type:    kind,
+			Message: shout(kind) + ": " + problems[0],
+			Text:    strings.Join(problems, "\n"),
+		}
 	}
 	return c
 }

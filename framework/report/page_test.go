@@ -28,11 +28,16 @@ func inSpyglass(page string) string {
 func pictured() History {
 	cycle := func(available float64) verdict.Result {
 		r := result("cycle", "4.21", verdict.NotReproduced, verdict.Fixed)
-		r.Guard, r.Timeline = true, []verdict.Span{{Chart: "start-up", Lane: "Available", Label: "soon", From: available, To: available}}
+		r.Guard, r.Timeline = true, []verdict.Span{
+			{Chart: "start-up", Lane: "Available", Label: "soon", From: available, To: available},
+		}
 		return r
 	}
 	latest := everyOutcome()
-	latest.Results[0].Timeline = []verdict.Span{{Chart: "Workers", Lane: "a", Label: "3", To: 10}, {Chart: "Workers", Lane: "a", Label: "4", From: 10, To: 40, Symptom: true}}
+	latest.Results[0].Timeline = []verdict.Span{
+		{Chart: "Workers", Lane: "a", Label: "3", To: 10},
+		{Chart: "Workers", Lane: "a", Label: "4", From: 10, To: 40, Symptom: true},
+	}
 	latest.Results[0].Gauges = []verdict.Gauge{{Name: "node", Value: 0.528, Limit: 0.5}}
 	for i, state := range strings.Fields("unbound binding known installing rebooting added unbinding discovering") {
 		latest.Results[0].Timeline = append(latest.Results[0].Timeline,
@@ -49,10 +54,15 @@ func pictured() History {
 	}
 	hostile := &latest.Results[1]
 	hostile.Title, hostile.Expected, hostile.Actual, hostile.Reason, hostile.Command, hostile.JobURL = markup, markup, markup, markup, markup, "javascript:top.hit=1"
-	hostile.Timeline = []verdict.Span{{Chart: markup, Lane: markup, Label: markup, To: 5}, {Chart: markup, Lane: markup, Label: markup, From: 5, To: 5, Symptom: true}}
+	hostile.Timeline = []verdict.Span{
+		{Chart: markup, Lane: markup, Label: markup, To: 5},
+		{Chart: markup, Lane: markup, Label: markup, From: 5, To: 5, Symptom: true},
+	}
 	hostile.Tables = []verdict.Table{{Title: markup, Columns: []string{markup}, Rows: [][]string{{markup}}}}
 	hostile.Evidence, hostile.Setup = "../outside", []string{markup}
-	hostile.Components, hostile.Rehearsal = []verdict.Component{{Name: "ingress-operator", Source: verdict.StandIn}}, true
+	hostile.Components, hostile.Rehearsal = []verdict.Component{
+		{Name: "ingress-operator", Source: verdict.StandIn},
+	}, true
 	latest.Results = append(latest.Results, cycle(240))
 	return History{run(1, cycle(120)), latest}
 }
@@ -92,8 +102,15 @@ func TestPageInChromium(t *testing.T) {
 			openResult(b, ".cell.fresh")
 			checkStepsWithMoments(t, b)
 
-			requests := slices.DeleteFunc(slices.Clone(b.events), func(event string) bool { return !strings.HasPrefix(event, "Network.requestWillBeSent ") })
-			if len(requests) != 1 || slices.ContainsFunc(b.events, func(event string) bool { return strings.HasPrefix(event, "Runtime.exceptionThrown") }) {
+			requests := slices.DeleteFunc(
+				slices.Clone(b.events),
+				func(event string) bool { return !strings.HasPrefix(event, "Network.requestWillBeSent ") },
+			)
+			if len(requests) != 1 ||
+				slices.ContainsFunc(
+					b.events,
+					func(event string) bool { return strings.HasPrefix(event, "Runtime.exceptionThrown") },
+				) {
 				t.Errorf("the page must load nothing but itself, and throw nothing:\n%s", strings.Join(b.events, "\n"))
 			}
 		})
@@ -117,9 +134,13 @@ func goBack(b *browser) {
 
 func checkOverview(t *testing.T, b *browser) {
 	equal(t, b.texts(".news li .badge"), []string{"✕regression", "★apparently fixed", "?infrastructure"})
-	equal(t, b.texts(".totals .badge"), []string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
+	equal(
+		t,
+		b.texts(".totals .badge"),
+		[]string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
 
-		"–1 skipped", "✕1 regression"})
+			"–1 skipped", "✕1 regression"},
+	)
 	equal(t, b.texts(".matrix .release"), []string{"4.21", "4.22"})
 	equal(t, b.texts(".matrix .cell"), []string{"✓holdsas expectedreal", "●reproducedknownreal",
 		"✕reproducedREGRESSIONrehearsal", "★not reproducedAPPARENTLY FIXEDreal", "?inconclusiveat provisionreal",
@@ -185,7 +206,10 @@ func checkColours(t *testing.T, b *browser) {
 			.map(style => luminance(style.color) / luminance(style.backgroundColor));
 		({Contrast: Math.min(...ratios.map(r => Math.max(r, 1 / r))), Dark: ratios[0] > 1})`
 	for _, scheme := range []string{"dark", "light"} {
-		b.do("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
+		b.do(
+			"Emulation.setEmulatedMedia",
+			params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}},
+		)
 		got := eval[struct {
 			Contrast float64
 			Dark     bool

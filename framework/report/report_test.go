@@ -13,7 +13,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// markup is what a condition's message could hold: tags, entities that one more decoding would make tags, and the page's own seams.
+// markup is what a condition's message could hold: tags, entities that one more decoding would make tags, and the
+// page's own seams.
 const markup = `<img src=x onerror="top.hit=1"> &lt;b&gt;bold&lt;/b&gt; &amp;lt;i&gt; </script><script>top.hit=1</script> <!-- /*script*/ "q" ü`
 
 func result(bug, release string, v verdict.Verdict, e verdict.Expectation) verdict.Result {
@@ -30,8 +31,19 @@ func run(day int, results ...verdict.Result) Run {
 func everyOutcome() Run {
 	stopped := result("stopped", "4.21", verdict.Inconclusive, verdict.Affected)
 	stopped.Stage, stopped.Reason = verdict.Provision, markup+"\x1b\x00"
-	return run(1, result("known", "4.21", verdict.Reproduced, verdict.Affected), result("back", "4.22", verdict.Reproduced, verdict.Fixed),
-		result("gone", "4.21", verdict.NotReproduced, verdict.Affected), stopped, result("absent", "4.21", verdict.Skipped, verdict.Affected))
+	return run(
+		1,
+		result("known", "4.21", verdict.Reproduced, verdict.Affected),
+		result("back", "4.22", verdict.Reproduced, verdict.Fixed),
+		result(
+			"gone",
+			"4.21",
+			verdict.NotReproduced,
+			verdict.Affected,
+		),
+		stopped,
+		result("absent", "4.21", verdict.Skipped, verdict.Affected),
+	)
 }
 
 func must(t testing.TB, err error) {
@@ -66,10 +78,22 @@ func junitLines(t *testing.T, r Run) (suite junitSuite, lines []string) {
 
 func TestJUnitTellsOutcomesApartUnderStableNames(t *testing.T) {
 	suite, lines := junitLines(t, everyOutcome())
-	equal(t, lines, []string{`[Jira:"Hive"] known report: passes`, `[Jira:"Hive"] back report: REGRESSION`, `[Jira:"Hive"] gone report: APPARENTLY FIXED`,
-		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`, `[Jira:"Hive"] absent report: skipped`, conclusiveCase + ": INFRASTRUCTURE", cleanCase + ": passes"})
+	equal(
+		t,
+		lines,
+		[]string{
+			`[Jira:"Hive"] known report: passes`,
+			`[Jira:"Hive"] back report: REGRESSION`,
+			`[Jira:"Hive"] gone report: APPARENTLY FIXED`,
+			`[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
+			`[Jira:"Hive"] absent report: skipped`,
+			conclusiveCase + ": INFRASTRUCTURE",
+			cleanCase + ": passes",
+		},
+	)
 	equal(t, []int{suite.Tests, suite.Failures, suite.Skipped}, []int{7, 4, 1})
-	if output := suite.Cases[0].Output; suite.Name != "ocp-repro" || !strings.Contains(output, "10 workers") || !strings.Contains(output, "12 workers") {
+	if output := suite.Cases[0].Output; suite.Name != "ocp-repro" || !strings.Contains(output, "10 workers") ||
+		!strings.Contains(output, "12 workers") {
 		t.Errorf("suite %q gives a known bug as:\n%s", suite.Name, output)
 	}
 }
@@ -87,7 +111,14 @@ func TestJUnitValidates(t *testing.T) {
 		t.Skip("needs xmllint, and the schema under REPRO_CONTRACT_DATA")
 	}
 	validate := func(document string) ([]byte, error) {
-		cmd := exec.Command("xmllint", "--noout", "--nonet", "--schema", filepath.Join(root, "openshift-ci/schema/junit-10.xsd"), "-")
+		cmd := exec.Command(
+			"xmllint",
+			"--noout",
+			"--nonet",
+			"--schema",
+			filepath.Join(root, "openshift-ci/schema/junit-10.xsd"),
+			"-",
+		)
 		cmd.Stdin = strings.NewReader(document)
 		return cmd.CombinedOutput()
 	}
@@ -105,7 +136,9 @@ func TestACrashIsNotInfrastructure(t *testing.T) {
 	stored := run(1, result("stopped", "4.21", verdict.Inconclusive, verdict.Affected), crash("dies", "4.21"))
 	_, lines := junitLines(t, stored)
 	equal(t, lines[:3], []string{
-		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`, `[Jira:"Hive"] dies report: CRASHED`, conclusiveCase + ": CRASHED",
+		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
+		`[Jira:"Hive"] dies report: CRASHED`,
+		conclusiveCase + ": CRASHED",
 	})
 	var table strings.Builder
 	run(1, crash("dies", "4.21")).Summarize(&table)

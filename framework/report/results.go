@@ -56,7 +56,12 @@ func Update(dir, runID string, change func(*Run)) error {
 		if run.RunID != runID && run.SchemaVersion != 0 {
 			return fmt.Errorf("%s holds the results of run %s", dir, run.RunID)
 		} else if run.SchemaVersion == 0 {
-			*run = Run{SchemaVersion: schemaVersion, RunID: runID, StartedAt: time.Now().UTC().Truncate(time.Millisecond), Unswept: true}
+			*run = Run{
+				SchemaVersion: schemaVersion,
+				RunID:         runID,
+				StartedAt:     time.Now().UTC().Truncate(time.Millisecond),
+				Unswept:       true,
+			}
 		}
 		change(run)
 		return nil
@@ -109,12 +114,15 @@ func (run Run) ExitStatus() int {
 // leaks says what is, or may be, still on the hub.
 func (run Run) leaks() []string {
 	if run.Unswept {
-		return []string{"the run has not cleaned up; if it has ended, use: repro cleanup --config FILE --run-id " + run.RunID}
+		return []string{
+			"the run has not cleaned up; if it has ended, use: repro cleanup --config FILE --run-id " + run.RunID,
+		}
 	}
 	return run.LeftBehind
 }
 
-// Publish writes the reports that derive from the stored results. A run does so as it goes, so that even SIGKILL leaves them.
+// Publish writes the reports that derive from the stored results. A run does so as it goes, so that even SIGKILL leaves
+// them.
 func Publish(dir string) error {
 	// Under the results' lock, so that no process replaces newer reports with older.
 	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {

@@ -79,7 +79,10 @@ func (s *session) checkNeeds(r *Run) {
 		r.result.Lacks = "repro lab up --component " + name + "=PATH"
 		panic(ended{lacking(name, r.result.Lacks)})
 	case needs == bug.RealComponent:
-		r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub", name)
+		r.Skip(
+			"this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub",
+			name,
+		)
 	}
 }
 
@@ -147,7 +150,8 @@ func (s *session) complete(r *Run) verdict.Result {
 	if s.lab != nil {
 		// A run that broke off before its real component started was no rehearsal either.
 		cutShort := result.Verdict == verdict.Inconclusive && slices.Contains(s.lab.Offered, s.reproducer.Component)
-		standIn := !s.lab.IsReal(s.reproducer.Component) && result.Lacks == "" && s.reproducer.Topology != component.Bare
+		standIn := !s.lab.IsReal(s.reproducer.Component) && result.Lacks == "" &&
+			s.reproducer.Topology != component.Bare
 		result.Lab, result.Rehearsal = true, standIn && !cutShort
 		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
 		for i := range result.Timings {
@@ -157,7 +161,8 @@ func (s *session) complete(r *Run) verdict.Result {
 	return result
 }
 
-// unversionedBuild reports that the component at fault is a real build whose version nobody gave, so the record cannot speak for it.
+// unversionedBuild reports that the component at fault is a real build whose version nobody gave, so the record cannot
+// speak for it.
 func (s *session) unversionedBuild() bool {
 	cfg := s.plan.Config
 	versioned := cfg.Release != nil

@@ -26,7 +26,9 @@ func (c Component) info(ctx context.Context) (*labinfo.Info, error) {
 	s := c.run.session
 	name := s.reproducer.Component
 	if s.lab == nil || s.topology == nil || !slices.Contains(s.lab.Offered, name) {
-		return nil, wait.Stop(fmt.Errorf("only a real %s in the lab can be looked into: give the case needs: lab", name))
+		return nil, wait.Stop(
+			fmt.Errorf("only a real %s in the lab can be looked into: give the case needs: lab", name),
+		)
 	}
 	return labinfo.Read(ctx, s.env.Hub, cmp.Or(s.topology.Installed().Namespace, s.env.Name))
 }
@@ -41,7 +43,8 @@ func (c Component) Log(ctx context.Context) (string, error) {
 	}
 	var log string
 	for _, name := range info.Logs {
-		if labinfo.LogName.MatchString(name) && strings.HasPrefix(path.Base(name), c.run.session.reproducer.Component+"-") {
+		if labinfo.LogName.MatchString(name) &&
+			strings.HasPrefix(path.Base(name), c.run.session.reproducer.Component+"-") {
 			end, readErr := readEnd(filepath.Join(c.labDir(), name))
 			log, err = log+end, errors.Join(err, readErr)
 		}

@@ -79,7 +79,9 @@ type spokenWait struct {
 
 func (w spokenWait) Should(matcher types.GomegaMatcher, description ...any) bool {
 	_, file, line, _ := runtime.Caller(1)
-	return w.AsyncAssertion.Should(&spokenMatcher{matcher, w.ctx, fmt.Sprint(path.Base(file), ":", line), ""}, description...)
+	return w.AsyncAssertion.Should(
+		&spokenMatcher{matcher, w.ctx, fmt.Sprint(path.Base(file), ":", line), ""},
+		description...)
 }
 
 // spokenMatcher logs why it does not match whenever that changes.

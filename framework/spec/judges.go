@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"time"
 
@@ -120,7 +121,13 @@ func (r *Run) Stays(ctx context.Context, expected string, subject any, matcher t
 }
 
 // follow looks until the matcher gives the decisive answer, or the component has had its time.
-func (r *Run) follow(ctx context.Context, expected string, subject any, matcher types.GomegaMatcher, decisive bool) verdict.Finding {
+func (r *Run) follow(
+	ctx context.Context,
+	expected string,
+	subject any,
+	matcher types.GomegaMatcher,
+	decisive bool,
+) verdict.Finding {
 	var last look
 	began := time.Now()
 	r.judge(ctx, expected, func(ctx context.Context, signs liveness.Signs) (_ bool, err error) {
@@ -188,11 +195,20 @@ func (r *Run) ComesToRest(ctx context.Context) (f verdict.Finding) {
 			}
 		}
 		if r.settled(signs, last, 2) {
-			f = holds(expected, "The component acted on the trigger, and then wrote nothing while it answered its probe.")
+			f = holds(
+				expected,
+				"The component acted on the trigger, and then wrote nothing while it answered its probe.",
+			)
 		} else if counts[busiest] >= loopWrites && r.settled(signs, halfway, 2) && !r.settled(signs, last, 1) {
 			f = verdict.Finding{
-				Verdict: verdict.Reproduced, Expected: expected,
-				Actual: fmt.Sprintf("%d writes to %s in the last %s", counts[busiest], busiest, time.Since(halfway).Round(time.Second)),
+				Verdict:  verdict.Reproduced,
+				Expected: expected,
+				Actual: fmt.Sprintf(
+					"%d writes to %s in the last %s",
+					counts[busiest],
+					busiest,
+					time.Since(halfway).Round(time.Second),
+				),
 				Reason: "Nothing else changed in that time, so the component keeps itself busy.",
 			}
 		}

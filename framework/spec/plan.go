@@ -121,7 +121,11 @@ func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record
 		}
 	}
 	if bugs == nil {
-		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s", strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "), strings.Join(names, "\n  "))
+		return nil, fmt.Errorf(
+			"the focus%s matches no case; there are:\n  %s",
+			strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "),
+			strings.Join(names, "\n  "),
+		)
 	}
 	return bugs, nil
 }
@@ -129,7 +133,10 @@ func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record
 // CheckRunID refuses an id that cannot be a label's value.
 func CheckRunID(id string) error {
 	if validation.IsValidLabelValue(id) != nil {
-		return fmt.Errorf("runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", id)
+		return fmt.Errorf(
+			"runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end",
+			id,
+		)
 	}
 	return nil
 }
@@ -154,7 +161,10 @@ func Releases(cfg config.Config) (releases []release.Release, err error) {
 			return nil, fmt.Errorf("release: %w", err)
 		}
 		r.Image = cmp.Or(cfg.ReleaseImage, r.Image)
-		if i := slices.IndexFunc(releases, func(o release.Release) bool { return o.Version.String() == r.Version.String() }); i < 0 {
+		if i := slices.IndexFunc(
+			releases,
+			func(o release.Release) bool { return o.Version.String() == r.Version.String() },
+		); i < 0 {
 			releases = append(releases, r)
 		} else if releases[i].Image != r.Image {
 			return nil, fmt.Errorf("release: %s is given with two different images", r.Version)
@@ -176,7 +186,10 @@ func (p *Plan) add(record bug.Record, releases []release.Release) {
 	}
 	for _, r := range releases {
 		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			p.Jobs = append(p.Jobs, p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}))
+			p.Jobs = append(
+				p.Jobs,
+				p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}),
+			)
 		}
 	}
 }
@@ -202,7 +215,10 @@ func (p Plan) lacks(record bug.Record) string {
 	build, isReal := p.Config.Builds[c.Name]
 	switch {
 	case p.Config.Target == config.TargetLive:
-		if _, err := os.Stat(labinfo.ControlSocket(p.Config.Kubeconfig)); err != nil && record.Topology == component.Bare {
+		if _, err := os.Stat(
+			labinfo.ControlSocket(p.Config.Kubeconfig),
+		); err != nil &&
+			record.Topology == component.Bare {
 			return "--target lab --component " + c.Name + "=PATH"
 		}
 	case !isReal:
@@ -249,7 +265,12 @@ func (p Plan) check() error {
 
 // Env is what a job's topology is built with, before there is a hub.
 func (p Plan) Env(job Job) *topology.Env {
-	return &topology.Env{Config: p.Config.Clusters(), Name: job.Name, Release: job.Release, Component: Find(job.Bug).Component}
+	return &topology.Env{
+		Config:    p.Config.Clusters(),
+		Name:      job.Name,
+		Release:   job.Release,
+		Component: Find(job.Bug).Component,
+	}
 }
 
 // Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.

@@ -21,12 +21,25 @@ func (p Plan) unfinished(job Job, caseName string) verdict.Result {
 	record := Find(job.Bug).Record
 	lab := p.Config.Target == config.TargetLab
 	result := verdict.Result{
-		Bug: job.Bug, Case: caseName, Release: job.Release.Version.String(), Repeat: job.Repeat, Target: p.Config.Target,
-		Finding: verdict.Unknown("the run ended before this case did"), Stage: verdict.Queued,
-		Expectation: verdict.UnknownVersion, Outcome: verdict.Infrastructure, Guard: record.Guard, Lab: lab, Rehearsal: rehearses(p.Config, record),
+		Bug:             job.Bug,
+		Case:            caseName,
+		Release:         job.Release.Version.String(),
+		Repeat:          job.Repeat,
+		Target:          p.Config.Target,
+		Finding:         verdict.Unknown("the run ended before this case did"),
+		Stage:           verdict.Queued,
+		Expectation:     verdict.UnknownVersion,
+		Outcome:         verdict.Infrastructure,
+		Guard:           record.Guard,
+		Lab:             lab,
+		Rehearsal:       rehearses(p.Config, record),
 		Setup:           p.Config.Setup(record.Topology),
-		FaultyComponent: record.Component, JiraComponent: record.JiraComponent, Components: []verdict.Component{},
-		Title: record.Title, Command: p.command(job, caseName), JobURL: report.Printable(p.Config.JobURL),
+		FaultyComponent: record.Component,
+		JiraComponent:   record.JiraComponent,
+		Components:      []verdict.Component{},
+		Title:           record.Title,
+		Command:         p.command(job, caseName),
+		JobURL:          report.Printable(p.Config.JobURL),
 	}
 	if record.ShipsWith == bug.Payload {
 		result.Expectation = record.Expectation(caseName, job.Release.Version)
@@ -57,7 +70,10 @@ func (p Plan) command(job Job, caseName string) string {
 	if cfg.ReleaseImage == "" && job.Release.Image != "" {
 		cfg.Release = []string{job.Release.Image}
 	}
-	return strings.Join(append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}, BuildFlags(cfg)...), " ")
+	return strings.Join(
+		append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}, BuildFlags(cfg)...),
+		" ",
+	)
 }
 
 // BuildFlags gives, quoted for a shell, the flags that say what is tested and where.
@@ -87,7 +103,8 @@ func BuildFlags(cfg config.Config) (words []string) {
 
 // ShellWord quotes text so that a shell takes it as one word.
 func ShellWord(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@=,") == "" {
+	if text != "" &&
+		strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@=,") == "" {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -65,11 +65,20 @@ func (s *session) print(format string, args ...any) {
 	if s.plan.Config.Repeat > 1 {
 		name += fmt.Sprintf(" #%d", s.job.Repeat)
 	}
-	fmt.Fprintf(s.progress, "[%s %5.1fs] %s\n", name, time.Since(s.started).Seconds(), report.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(
+		s.progress,
+		"[%s %5.1fs] %s\n",
+		name,
+		time.Since(s.started).Seconds(),
+		report.Printable(fmt.Sprintf(format, args...)),
+	)
 }
 
 func (s *session) paced(ctx context.Context) context.Context {
-	return wait.WithPace(ctx, wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
+	return wait.WithPace(
+		ctx,
+		wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }},
+	)
 }
 
 // store masks all but the suite's own words, which a password such as "live" must not change.
@@ -199,7 +208,10 @@ func (s *session) access() string {
 			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-", cfg.Hive.DeleteAfter, s.env.Name))
 	}
 	if s.stopLab == nil {
-		lines = append(lines, "To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts))
+		lines = append(
+			lines,
+			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts),
+		)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -66,7 +66,8 @@ func OpenCleanup(cfg config.Config) (_ *Cleanup, err error) {
 // Close removes a rebuilt ledger. The hub keeps its own for as long as anything remains.
 func (c *Cleanup) Close() { _ = os.RemoveAll(c.scratch) }
 
-// Run undoes what it can, unless this is a dry run, and returns what remains. The error says why it could not look or go on.
+// Run undoes what it can, unless this is a dry run, and returns what remains. The error says why it could not look or
+// go on.
 func (c *Cleanup) Run(ctx context.Context) (remaining []string, err error) {
 	if c.hub == nil {
 		return nil, nil
@@ -96,7 +97,10 @@ func (c *Cleanup) Run(ctx context.Context) (remaining []string, err error) {
 	for _, namespace := range labelled {
 		listed := func(e ledger.Entry) bool { return e.Object == namespace }
 		if _, err := get(ctx, c.hub, namespace); !apierrors.IsNotFound(err) && !slices.ContainsFunc(pending, listed) {
-			remaining = append(remaining, namespace.String()+": it has the run's label, but no ledger says how to take it apart")
+			remaining = append(
+				remaining,
+				namespace.String()+": it has the run's label, but no ledger says how to take it apart",
+			)
 		}
 	}
 	return remaining, errors.Join(err, ledgerErr)

@@ -25,23 +25,28 @@ type step func(context.Context, *kube.Cluster, ledger.Entry, *unstructured.Unstr
 func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, next step) error {
 	// The time is for the whole sweep, but an entry that comes after it has run out still gets a try.
 	total := s.config.Timeouts.Teardown
-	return wait.For(ctx, goal, max(total-time.Since(s.began).Truncate(time.Second), total/10), func(ctx context.Context) error {
-		cluster := s.hub
-		if entry.Guest != (ledger.Guest{}) {
-			_, err := get(ctx, s.hub, entry.Guest.Owner)
+	return wait.For(
+		ctx,
+		goal,
+		max(total-time.Since(s.began).Truncate(time.Second), total/10),
+		func(ctx context.Context) error {
+			cluster := s.hub
+			if entry.Guest != (ledger.Guest{}) {
+				_, err := get(ctx, s.hub, entry.Guest.Owner)
+				if err != nil {
+					return client.IgnoreNotFound(err)
+				}
+				if cluster, err = s.hub.Guest(ctx, "guest", entry.Guest); err != nil {
+					return err
+				}
+			}
+			object, err := get(ctx, cluster, entry.Object)
 			if err != nil {
 				return client.IgnoreNotFound(err)
 			}
-			if cluster, err = s.hub.Guest(ctx, "guest", entry.Guest); err != nil {
-				return err
-			}
-		}
-		object, err := get(ctx, cluster, entry.Object)
-		if err != nil {
-			return client.IgnoreNotFound(err)
-		}
-		return next(ctx, cluster, entry, object)
-	})
+			return next(ctx, cluster, entry, object)
+		},
+	)
 }
 
 func get(ctx context.Context, cluster *kube.Cluster, ref ledger.Ref) (*unstructured.Unstructured, error) {
@@ -60,7 +65,12 @@ func remove(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, obje
 		if entry.Object.Kind == "MachineSet" { // It has no finalizer that would wait for its instances.
 			propagation = metav1.DeletePropagationForeground
 		}
-		err := cluster.Unrecorded.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(propagation))
+		err := cluster.Unrecorded.Delete(
+			ctx,
+			object,
+			client.Preconditions{UID: new(object.GetUID())},
+			client.PropagationPolicy(propagation),
+		)
 		if err == nil {
 			object, err = get(ctx, cluster, entry.Object)
 		}
@@ -83,11 +93,15 @@ func holdUp(object *unstructured.Unstructured) (text string) {
 			Conditions []metav1.Condition `json:"conditions"`
 		} `json:"status"`
 	}
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &view) != nil || len(view.Status.Conditions) == 0 {
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &view) != nil ||
+		len(view.Status.Conditions) == 0 {
 		return text
 	}
 	slices.Reverse(view.Status.Conditions)
-	newest := slices.MaxFunc(view.Status.Conditions, func(a, b metav1.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime.Time) })
+	newest := slices.MaxFunc(
+		view.Status.Conditions,
+		func(a, b metav1.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime.Time) },
+	)
 	return text + "; " + kube.DescribeCondition(newest.Type, newest.Status, newest.Reason, newest.Message)
 }
 

@@ -33,8 +33,20 @@ func Run(ctx context.Context, cfg config.Sweep, book ledger.Ledger) error {
 	return undoAll(ctx, cfg, hub, book, entries)
 }
 
-func undoAll(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, book ledger.Ledger, entries []ledger.Entry) error {
-	s := sweeper{began: time.Now(), hub: hub, config: cfg, stuck: map[place]ledger.Ref{}, undestroyed: map[string]ledger.Ref{}}
+func undoAll(
+	ctx context.Context,
+	cfg config.Sweep,
+	hub *kube.Cluster,
+	book ledger.Ledger,
+	entries []ledger.Entry,
+) error {
+	s := sweeper{
+		began:       time.Now(),
+		hub:         hub,
+		config:      cfg,
+		stuck:       map[place]ledger.Ref{},
+		undestroyed: map[string]ledger.Ref{},
+	}
 	// What lies in a disposable guest is settled after that guest's owner.
 	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b ledger.Entry) int { return cmp.Compare(turn(a), turn(b)) })

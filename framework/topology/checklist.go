@@ -55,7 +55,13 @@ func (c *Checklist) Reused(what, version string) release.Version {
 	installed, err := release.ParseVersion(version)
 	if c.Succeeds("the version of "+what, err) {
 		asked := c.Env.Config.ReleaseIsChosen
-		c.Require(!asked || c.Env.Release.Version.Covers(installed), "%s runs %s, not %s", what, installed, c.Env.Release.Version)
+		c.Require(
+			!asked || c.Env.Release.Version.Covers(installed),
+			"%s runs %s, not %s",
+			what,
+			installed,
+			c.Env.Release.Version,
+		)
 	}
 	return installed
 }
@@ -72,7 +78,8 @@ func (c *Checklist) Exists(ctx context.Context, object client.Object, purpose st
 // Serves requires the hub to have a kind, which the product brings.
 func (c *Checklist) Serves(product string, kind evidence.Kind) bool {
 	_, err := c.Env.Hub.Unrecorded.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
-	return c.Require(!meta.IsNoMatchError(err), "the hub does not serve %s: install %s", kind, product) && c.Succeeds("looking for "+kind.String(), err)
+	return c.Require(!meta.IsNoMatchError(err), "the hub does not serve %s: install %s", kind, product) &&
+		c.Succeeds("looking for "+kind.String(), err)
 }
 
 // Manages requires the hub to serve the kinds, and to let this user make them and, above all, remove them.
@@ -85,7 +92,11 @@ func (c *Checklist) Manages(ctx context.Context, product string, kinds ...eviden
 		var denied []string
 		for _, verb := range []string{"get", "list", "create", "patch", "delete"} {
 			review := &authorizationv1.SelfSubjectAccessReview{}
-			review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{Group: kind.Group, Resource: kind.Plural, Verb: verb}
+			review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
+				Group:    kind.Group,
+				Resource: kind.Plural,
+				Verb:     verb,
+			}
 			if !c.Succeeds("checking access to "+kind.String(), hub.Create(ctx, review)) {
 				break
 			}

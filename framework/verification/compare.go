@@ -45,7 +45,10 @@ func (d *Decision) compare() {
 }
 
 func (s Side) conclusive() Side {
-	s.Results = slices.DeleteFunc(slices.Clone(s.Results), func(r verdict.Result) bool { return !r.Verdict.Conclusive() })
+	s.Results = slices.DeleteFunc(
+		slices.Clone(s.Results),
+		func(r verdict.Result) bool { return !r.Verdict.Conclusive() },
+	)
 	return s
 }
 

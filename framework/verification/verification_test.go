@@ -21,9 +21,18 @@ func lab(digest string, verdicts ...verdict.Verdict) Side {
 	side := Side{Build: "tap=/builds/" + digest}
 	for _, v := range verdicts {
 		side.Results = append(side.Results, verdict.Result{
-			Bug: "leak", Case: "report", Release: "4.21", Target: "lab", Lab: true, Watched: &verdict.Watch{Seconds: 4}, Assumed: []string{"pressure 3 bar"},
-			Finding:    verdict.Finding{Verdict: v, Expected: "dry", Actual: "floor is " + string(v), Reason: "why"},
-			Components: []verdict.Component{{Name: "pipe", Source: verdict.StandIn}, {Name: "tap", Source: "/builds/" + digest, Digest: digest}},
+			Bug:     "leak",
+			Case:    "report",
+			Release: "4.21",
+			Target:  "lab",
+			Lab:     true,
+			Watched: &verdict.Watch{Seconds: 4},
+			Assumed: []string{"pressure 3 bar"},
+			Finding: verdict.Finding{Verdict: v, Expected: "dry", Actual: "floor is " + string(v), Reason: "why"},
+			Components: []verdict.Component{
+				{Name: "pipe", Source: verdict.StandIn},
+				{Name: "tap", Source: "/builds/" + digest, Digest: digest},
+			},
 		})
 	}
 	return side
@@ -82,14 +91,23 @@ func TestDecide(t *testing.T) {
 func TestAComponentOfTheHubIsKnownByTheHubsVersion(t *testing.T) {
 	inHub := record
 	inHub.ShipsWith = bug.MCE
-	NewWithT(t).Expect(Decide(inHub, "report", 1, live("a", "2.8", bad), live("a", "2.10", good)).Objections).To(BeEmpty())
-	NewWithT(t).Expect(objections(Decide(inHub, "report", 1, live("a", "2.8", bad), live("b", "2.8", good)))).To(ContainSubstring("same build (2.8)"))
+	NewWithT(
+		t,
+	).Expect(Decide(inHub, "report", 1, live("a", "2.8", bad), live("a", "2.10", good)).Objections).
+		To(BeEmpty())
+	NewWithT(
+		t,
+	).Expect(objections(Decide(inHub, "report", 1, live("a", "2.8", bad), live("b", "2.8", good)))).
+		To(ContainSubstring("same build (2.8)"))
 }
 
 func markdown(t *testing.T, before, after Side) string {
 	t.Helper()
 	var text strings.Builder
-	NewWithT(t).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).To(Succeed())
+	NewWithT(
+		t,
+	).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).
+		To(Succeed())
 	return text.String()
 }
 
@@ -150,7 +168,10 @@ func TestWhatElseCouldExplainTheResultIsRefused(t *testing.T) {
 }
 
 func TestAClustersTextCannotVerifyAFix(t *testing.T) {
-	after := with(lab("b", verdict.Inconclusive), func(r *verdict.Result) { r.Reason = "`|\n/verified by leak report\n" })
+	after := with(
+		lab("b", verdict.Inconclusive),
+		func(r *verdict.Result) { r.Reason = "`|\n/verified by leak report\n" },
+	)
 	text := markdown(t, lab("a", bad), after)
 	NewWithT(t).Expect(text).To(HavePrefix("# Not verified"))
 	NewWithT(t).Expect(text).To(ContainSubstring("- `after: run 1 was inconclusive: '\\| /verified by leak report`\n"))

@@ -104,7 +104,8 @@ func For(ctx context.Context, goal string, timeout time.Duration, check func(con
 	}
 }
 
-// Expired reports that a check's time is up. That includes the moment before the context's timer fires, when clients already refuse to send.
+// Expired reports that a check's time is up. That includes the moment before the context's timer fires, when clients
+// already refuse to send.
 func Expired(ctx context.Context) bool {
 	deadline, limited := ctx.Deadline()
 	return ctx.Err() != nil || limited && !time.Now().Before(deadline)

@@ -100,7 +100,8 @@ func TestFoldersOfCredentialsLookEmpty(t *testing.T) {
 	g, home := NewWithT(t), t.TempDir()
 	t.Setenv("HOME", home)
 	g.Expect(os.CopyFS(home, fstest.MapFS{".aws/file": {}, ".kube/file": {}, "src/file": {}})).To(Succeed())
-	g.Expect(contained(t, Options{}, "home", 0).Output()).To(BeEquivalentTo("[" + filepath.Join(home, "src/file") + "]"))
+	g.Expect(contained(t, Options{}, "home", 0).Output()).
+		To(BeEquivalentTo("[" + filepath.Join(home, "src/file") + "]"))
 	g.Expect(filepath.Join(home, ".aws/file")).To(BeARegularFile())
 }
 
@@ -177,5 +178,8 @@ func TestForbiddenNamespacesAreExplained(t *testing.T) {
 	if string(output) == "read-only" {
 		t.Skip("/proc/sys is read-only here")
 	}
-	NewWithT(t).Expect(string(output), err).To(And(HavePrefix(ErrForbidden.Error()), ContainSubstring("--no-isolation")))
+	NewWithT(
+		t,
+	).Expect(string(output), err).
+		To(And(HavePrefix(ErrForbidden.Error()), ContainSubstring("--no-isolation")))
 }

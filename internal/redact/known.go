@@ -62,7 +62,8 @@ func learnFields(node *yaml.Node) {
 	}
 }
 
-// learnValue looks inside too: a pull secret holds USER:PASSWORD in base64, a kubeconfig a whole key, and a URL USER:PASSWORD.
+// learnValue looks inside too: a pull secret holds USER:PASSWORD in base64, a kubeconfig a whole key, and a URL
+// USER:PASSWORD.
 func learnValue(credential string) {
 	known.add(credential)
 	if decoded, err := base64.StdEncoding.DecodeString(credential); err == nil && utf8.Valid(decoded) {
@@ -96,7 +97,10 @@ func (v *values) add(credential string) {
 	}
 	// A key's lines are quoted one by one as often as together.
 	for line := range strings.Lines(strings.ReplaceAll(credential, `\n`, "\n")) {
-		if line = strings.TrimSpace(line); len(line) < shortest || strings.HasPrefix(line, "-----") || strings.Contains(line, Mask) {
+		if line = strings.TrimSpace(
+			line,
+		); len(line) < shortest || strings.HasPrefix(line, "-----") ||
+			strings.Contains(line, Mask) {
 			continue
 		}
 		for _, form := range append(base64Forms(line), line, url.QueryEscape(line)) {

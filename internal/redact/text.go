@@ -28,12 +28,14 @@ var shapes = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)` + secretName + `[ \t]*[=:][ \t]*'([^'\n]+)'`),
 	regexp.MustCompile(`(?i)` + secretName + `[ \t]*=[ \t]*([^\s"'&]+)`),
 	regexp.MustCompile(`(?i)--[\w-]*` + secretName + ` +([^\s-]\S*)`),
-	// YAML. In a sentence, as in "ExpiredToken: the token has expired", only a word with a digit is taken for a credential.
+	// YAML. In a sentence, as in "ExpiredToken: the token has expired", only a word with a digit is taken for a
+	// credential.
 	regexp.MustCompile(`(?im)^[ \t-]*[\w.-]*` + secretName + `:[ \t]+([^\s"']\S*)[ \t\r]*$`),
 	regexp.MustCompile(`(?i)` + secretName + `:[ \t]*([\w.~+/=-]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
 }
 
-// One of the clues is in every text that a shape matches, so that most texts are passed over after a few substring searches.
+// One of the clues is in every text that a shape matches, so that most texts are passed over after a few substring
+// searches.
 var clues = []string{"pass", "token", "key", "secret", "auth", "sig", "@", "bearer", "eyj", "sha256~", "akia", "asia"}
 
 // Text masks every credential in text.

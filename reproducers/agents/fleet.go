@@ -50,7 +50,10 @@ func ReadFleet(hub *evidence.Snapshot) (f Fleet, err error) {
 	f.Claims = slices.DeleteFunc(f.Claims, func(c apis.AgentMachine) bool { return c.Labels[liveness.Label] != "" })
 	for _, h := range hosted {
 		if platform := h.Spec.Platform.Agent; platform != nil {
-			own := slices.DeleteFunc(slices.Clone(pools), func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name })
+			own := slices.DeleteFunc(
+				slices.Clone(pools),
+				func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name },
+			)
 			f.Clusters = append(f.Clusters, Cluster{
 				Namespace: h.Namespace, Name: h.Name, Pools: own,
 				ControlPlane: hypershift.ControlPlaneNamespace(&h), AgentNamespace: platform.AgentNamespace,
@@ -68,7 +71,8 @@ func ReadFleet(hub *evidence.Snapshot) (f Fleet, err error) {
 // meantFor finds the longest name of a cluster that stands as whole words in the name of the Agent's InfraEnv.
 func (f Fleet) meantFor(agent apis.Agent) (name string) {
 	for _, c := range f.Clusters {
-		if c.AgentNamespace == agent.Namespace && len(c.Name) > len(name) && strings.Contains("-"+agent.Labels[apis.InfraEnvLabel]+"-", "-"+c.Name+"-") {
+		if c.AgentNamespace == agent.Namespace && len(c.Name) > len(name) &&
+			strings.Contains("-"+agent.Labels[apis.InfraEnvLabel]+"-", "-"+c.Name+"-") {
 			name = c.Name
 		}
 	}
@@ -85,7 +89,10 @@ func (f Fleet) Cluster(name string) Cluster {
 
 // ClaimsOf returns a cluster's AgentMachines.
 func (f Fleet) ClaimsOf(c Cluster) []apis.AgentMachine {
-	return slices.DeleteFunc(slices.Clone(f.Claims), func(claim apis.AgentMachine) bool { return claim.Namespace != c.ControlPlane })
+	return slices.DeleteFunc(
+		slices.Clone(f.Claims),
+		func(claim apis.AgentMachine) bool { return claim.Namespace != c.ControlPlane },
+	)
 }
 
 // Replicas is how many workers the cluster's pools ask for.

@@ -22,7 +22,8 @@ type Observation struct {
 	Fleet Fleet
 	// Subject is the cluster whose hosts booted.
 	Subject string
-	// Nodes has each guest's, by the name of its cluster. The judge goes by these, never by an AgentMachine's status.ready.
+	// Nodes has each guest's, by the name of its cluster. The judge goes by these, never by an AgentMachine's
+	// status.ready.
 	Nodes   map[string][]corev1.Node
 	History History
 	// Interrupted has the name of each Machine that was deleted on purpose, by the name of its Agent.
@@ -73,7 +74,12 @@ func (o Observation) unsettled() string {
 func (o Observation) missedInstall() string {
 	for _, h := range o.Fleet.Hosts {
 		machine, interrupted := o.Interrupted[h.Name]
-		asked, joined := o.History.releaseAskedAt(machine), o.History.firstSeen(h, func(s apis.HostState) bool { return s == apis.Joined })
+		asked, joined := o.History.releaseAskedAt(
+			machine,
+		), o.History.firstSeen(
+			h,
+			func(s apis.HostState) bool { return s == apis.Joined },
+		)
 		if interrupted && (asked.IsZero() || !joined.IsZero() && joined.Before(asked)) {
 			return machine
 		}
@@ -84,14 +90,29 @@ func (o Observation) missedInstall() string {
 func (o Observation) wrongRoles() (found []string) {
 	for _, h := range o.Fleet.Hosts {
 		if node := o.nodeOf(h); adoptedByPool(node) && node.Labels[agent.RoleLabel] != h.Labels[agent.RoleLabel] {
-			found = append(found, fmt.Sprintf("%s should have the role %q, and its Node has %q", h.Hostname(), h.Labels[agent.RoleLabel], node.Labels[agent.RoleLabel]))
+			found = append(
+				found,
+				fmt.Sprintf(
+					"%s should have the role %q, and its Node has %q",
+					h.Hostname(),
+					h.Labels[agent.RoleLabel],
+					node.Labels[agent.RoleLabel],
+				),
+			)
 		}
 	}
 	return found
 }
 
 func (o Observation) broken() []string {
-	return slices.Concat(o.Fleet.Adopted(), o.wrongRoles(), o.Fleet.Stale(), o.Fleet.Inconsistent(), o.History.torn(), o.passedOver())
+	return slices.Concat(
+		o.Fleet.Adopted(),
+		o.wrongRoles(),
+		o.Fleet.Stale(),
+		o.Fleet.Inconsistent(),
+		o.History.torn(),
+		o.passedOver(),
+	)
 }
 
 func (o Observation) healthy() bool {
@@ -108,8 +129,11 @@ func (o Observation) decided() bool {
 func Judge(o Observation) verdict.Finding {
 	wanted := o.Fleet.Cluster(o.Subject).Replicas()
 	f := verdict.Finding{
-		Verdict: verdict.Inconclusive, Expected: fmt.Sprintf("%d of %d workers", wanted, wanted), Actual: fmt.Sprintf("%d of %d workers", o.workers(), wanted),
-		Tables: []verdict.Table{o.hostTable()}, Timeline: o.History.timeline(o.Fleet),
+		Verdict:  verdict.Inconclusive,
+		Expected: fmt.Sprintf("%d of %d workers", wanted, wanted),
+		Actual:   fmt.Sprintf("%d of %d workers", o.workers(), wanted),
+		Tables:   []verdict.Table{o.hostTable()},
+		Timeline: o.History.timeline(o.Fleet),
 	}
 	switch {
 	case o.History.Gap != nil:
@@ -119,7 +143,10 @@ func Judge(o Observation) verdict.Finding {
 	case o.missedInstall() != "":
 		f.Reason = "the trigger did not take effect: the deletion of " + o.missedInstall() + " did not reach the provider while its host installed"
 	case !o.decided():
-		f.Reason = "the hosts have not settled: " + cmp.Or(o.unsettled(), fmt.Sprintf("they changed %s ago", o.Idle.Round(time.Second)))
+		f.Reason = "the hosts have not settled: " + cmp.Or(
+			o.unsettled(),
+			fmt.Sprintf("they changed %s ago", o.Idle.Round(time.Second)),
+		)
 	case o.healthy():
 		f.Verdict, f.Reason = verdict.NotReproduced, "Every host joined the cluster that it was meant for, with its role."+o.removals()
 	case o.broken() == nil:
@@ -144,7 +171,10 @@ func (o Observation) removals() (text string) {
 			continue
 		}
 		text += "\n" + h.Hostname() + ` was "Removing from cluster"`
-		if slices.ContainsFunc(evidence.StateAt(o.History.Nodes, at), func(n corev1.Node) bool { return n.Name == h.Hostname() && !adoptedByPool(n) }) {
+		if slices.ContainsFunc(
+			evidence.StateAt(o.History.Nodes, at),
+			func(n corev1.Node) bool { return n.Name == h.Hostname() && !adoptedByPool(n) },
+		) {
 			text += " while it had a Node, with no provider ID and no role"
 		}
 	}
@@ -152,9 +182,22 @@ func (o Observation) removals() (text string) {
 }
 
 func (o Observation) hostTable() verdict.Table {
-	table := verdict.Table{Title: "hosts", Columns: []string{"HOST", "MEANT FOR", "TAKEN BY", "STATE", "INTENDED ROLE", "NODE'S ROLE"}}
+	table := verdict.Table{
+		Title:   "hosts",
+		Columns: []string{"HOST", "MEANT FOR", "TAKEN BY", "STATE", "INTENDED ROLE", "NODE'S ROLE"},
+	}
 	for _, h := range o.Fleet.Hosts {
-		table.Rows = append(table.Rows, []string{h.Hostname(), h.MeantFor, cmp.Or(h.TakenBy(), "-"), string(h.State()), h.Labels[agent.RoleLabel], cmp.Or(o.nodeOf(h).Labels[agent.RoleLabel], "-")})
+		table.Rows = append(
+			table.Rows,
+			[]string{
+				h.Hostname(),
+				h.MeantFor,
+				cmp.Or(h.TakenBy(), "-"),
+				string(h.State()),
+				h.Labels[agent.RoleLabel],
+				cmp.Or(o.nodeOf(h).Labels[agent.RoleLabel], "-"),
+			},
+		)
 	}
 	return table
 }

@@ -20,23 +20,55 @@ func second(n int) time.Time { return time.Date(2026, 1, 1, 0, 0, n, 0, time.UTC
 
 // settled has one host, meant for the cluster a, in each of the named clusters; an empty name leaves the host free.
 func settled(takenBy ...string) Observation {
-	o := Observation{Subject: "a", Nodes: map[string][]corev1.Node{}, Idle: time.Hour, Patience: time.Minute, History: History{Start: second(0), End: second(50)}}
-	o.Fleet.Clusters = []Cluster{{Name: "a", ControlPlane: "cp-a", Pools: []hyperv1.NodePool{{Spec: hyperv1.NodePoolSpec{Replicas: new(int32(4))}}}}}
+	o := Observation{
+		Subject:  "a",
+		Nodes:    map[string][]corev1.Node{},
+		Idle:     time.Hour,
+		Patience: time.Minute,
+		History:  History{Start: second(0), End: second(50)},
+	}
+	o.Fleet.Clusters = []Cluster{
+		{
+			Name:         "a",
+			ControlPlane: "cp-a",
+			Pools:        []hyperv1.NodePool{{Spec: hyperv1.NodePoolSpec{Replicas: new(int32(4))}}},
+		},
+	}
 	for i, cluster := range takenBy {
 		host := Host{MeantFor: "a"}
-		host.Name, host.Labels, host.Spec.Approved = fmt.Sprint("host-", i), map[string]string{agent.RoleLabel: "a-worker"}, true
+		host.Name, host.Labels, host.Spec.Approved = fmt.Sprint(
+			"host-",
+			i,
+		), map[string]string{
+			agent.RoleLabel: "a-worker",
+		}, true
 		host.Status.DebugInfo.State = apis.KnownUnbound
 		for _, condition := range []string{"Connected", "Validated", "Bound"} {
 			host.Status.Conditions.Set(condition, condition != "Bound" || cluster != "", "", "")
 		}
 		// Ready throughout, as the provider leaves it whatever happens.
-		claim := apis.AgentMachine{ObjectMeta: metav1.ObjectMeta{Namespace: "cp-" + cluster, Name: fmt.Sprint("claim-", i)}, Status: apis.AgentMachineStatus{Ready: true}}
+		claim := apis.AgentMachine{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "cp-" + cluster, Name: fmt.Sprint("claim-", i)},
+			Status:     apis.AgentMachineStatus{Ready: true},
+		}
 		if cluster != "" {
 			claim.Status.AgentRef = &apis.Reference{Name: host.Name}
-			host.Labels[apis.ClaimLabel], host.Annotations = claim.Name, map[string]string{apis.ClaimNamespaceAnnotation: claim.Namespace}
-			host.Spec.ClusterDeploymentName, host.Status.DebugInfo.State = &apis.Reference{Namespace: claim.Namespace, Name: cluster}, apis.Joined
-			node := corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: host.Name, Labels: map[string]string{hyperv1.NodePoolLabel: cluster, agent.RoleLabel: cluster + "-worker"}}}
-			node.Spec.ProviderID, node.Status.Conditions = "agent://"+host.Name, []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}}
+			host.Labels[apis.ClaimLabel], host.Annotations = claim.Name, map[string]string{
+				apis.ClaimNamespaceAnnotation: claim.Namespace,
+			}
+			host.Spec.ClusterDeploymentName, host.Status.DebugInfo.State = &apis.Reference{
+				Namespace: claim.Namespace,
+				Name:      cluster,
+			}, apis.Joined
+			node := corev1.Node{
+				ObjectMeta: metav1.ObjectMeta{
+					Name:   host.Name,
+					Labels: map[string]string{hyperv1.NodePoolLabel: cluster, agent.RoleLabel: cluster + "-worker"},
+				},
+			}
+			node.Spec.ProviderID, node.Status.Conditions = "agent://"+host.Name, []corev1.NodeCondition{
+				{Type: corev1.NodeReady, Status: corev1.ConditionTrue},
+			}
 			o.Nodes[cluster] = append(o.Nodes[cluster], node)
 		}
 		o.Fleet.Hosts, o.Fleet.Claims = append(o.Fleet.Hosts, host), append(o.Fleet.Claims, claim)
@@ -54,8 +86,13 @@ func removed(o *Observation) {
 		host.Status.DebugInfo.State = step.state
 		o.History.Agents = append(o.History.Agents, evidence.Change[apis.Agent]{At: second(step.at), Object: host})
 	}
-	o.History.Nodes = []evidence.Change[corev1.Node]{{At: second(9), Object: corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "host-0"}}}}
-	old := apis.AgentMachine{ObjectMeta: metav1.ObjectMeta{Name: "old"}, Status: apis.AgentMachineStatus{AgentRef: &apis.Reference{Name: "host-0"}}}
+	o.History.Nodes = []evidence.Change[corev1.Node]{
+		{At: second(9), Object: corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "host-0"}}},
+	}
+	old := apis.AgentMachine{
+		ObjectMeta: metav1.ObjectMeta{Name: "old"},
+		Status:     apis.AgentMachineStatus{AgentRef: &apis.Reference{Name: "host-0"}},
+	}
 	o.History.Claims = []evidence.Change[apis.AgentMachine]{{At: second(0), Object: old}}
 }
 
@@ -63,11 +100,16 @@ func removed(o *Observation) {
 func deletedAt(at int) func(*Observation) {
 	return func(o *Observation) {
 		removed(o)
-		machine := apis.CAPIMachine{ObjectMeta: metav1.ObjectMeta{Name: "old", DeletionTimestamp: &metav1.Time{Time: second(at)}}}
+		machine := apis.CAPIMachine{
+			ObjectMeta: metav1.ObjectMeta{Name: "old", DeletionTimestamp: &metav1.Time{Time: second(at)}},
+		}
 		machine.Spec.InfrastructureRef.Name = "old"
 		machine.Status.Conditions.Set(apis.PreTerminateHookCondition, false, "", "")
 		o.Interrupted = map[string]string{"host-0": "old"}
-		o.History.Machines = []evidence.Change[apis.CAPIMachine]{{At: second(at), Object: machine}, {At: second(30), Object: machine, Deleted: true}}
+		o.History.Machines = []evidence.Change[apis.CAPIMachine]{
+			{At: second(at), Object: machine},
+			{At: second(30), Object: machine, Deleted: true},
+		}
 	}
 }
 

@@ -26,7 +26,12 @@ func (c *idleClock) see(state string, signs liveness.Signs) time.Duration {
 }
 
 func (d *driver) look(ctx context.Context) (o Observation, err error) {
-	o = Observation{Subject: d.site.Own.Hosted.Name, Nodes: map[string][]corev1.Node{}, Interrupted: d.interrupted, Patience: d.patience}
+	o = Observation{
+		Subject:     d.site.Own.Hosted.Name,
+		Nodes:       map[string][]corev1.Node{},
+		Interrupted: d.interrupted,
+		Patience:    d.patience,
+	}
 	if o.Fleet, err = d.fleet(ctx); err != nil {
 		return o, err
 	}
@@ -52,7 +57,10 @@ func (d *driver) await(ctx context.Context) (last Observation, err error) {
 			judgeable = judgeable && wait.Expired(ctx)
 			return err
 		}
-		o.Idle = idle.see(fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)), d.signs())
+		o.Idle = idle.see(
+			fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)),
+			d.signs(),
+		)
 		if last, judgeable = o, true; o.History.Gap != nil && !o.History.Gap.Lost {
 			return o.History.Gap
 		} else if o.History.Gap != nil || o.decided() {

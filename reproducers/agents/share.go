@@ -90,7 +90,8 @@ func (c Cluster) couldUse(h Host) bool {
 func (s share) adopted() (found []string) {
 	for _, h := range s.hosts {
 		taker, known := s.takerOf(h)
-		if known && taker.Pools != nil && !slices.ContainsFunc(taker.Pools, takesAny) || !known && !slices.Contains(s.strangers, h.TakenBy()) {
+		if known && taker.Pools != nil && !slices.ContainsFunc(taker.Pools, takesAny) ||
+			!known && !slices.Contains(s.strangers, h.TakenBy()) {
 			continue
 		}
 		if h.MeantFor == s.Name || h.MeantFor != "" && h.boundIn() == s.ControlPlane {
@@ -99,7 +100,15 @@ func (s share) adopted() (found []string) {
 			}
 		} else if infraEnv := h.Labels[apis.InfraEnvLabel]; h.MeantFor == "" && known && h.boundIn() != s.ControlPlane && s.starving() && s.couldUse(h) && s.drawsOn(infraEnv) {
 			// Names say nothing here, but one InfraEnv's hosts are split while this cluster waits for more.
-			found = append(found, fmt.Sprintf("%s booted from InfraEnv %s like this cluster's hosts, and %s took it", h.Hostname(), infraEnv, h.TakenBy()))
+			found = append(
+				found,
+				fmt.Sprintf(
+					"%s booted from InfraEnv %s like this cluster's hosts, and %s took it",
+					h.Hostname(),
+					infraEnv,
+					h.TakenBy(),
+				),
+			)
 		}
 	}
 	return found
@@ -123,7 +132,11 @@ func (s share) missed(h Host) bool {
 }
 
 func (s share) drawsOn(infraEnv string) bool {
-	return infraEnv != "" && slices.ContainsFunc(s.hosts, func(h Host) bool { return h.boundIn() == s.ControlPlane && h.Labels[apis.InfraEnvLabel] == infraEnv })
+	return infraEnv != "" &&
+		slices.ContainsFunc(
+			s.hosts,
+			func(h Host) bool { return h.boundIn() == s.ControlPlane && h.Labels[apis.InfraEnvLabel] == infraEnv },
+		)
 }
 
 // lost returns the unbound hosts that were, or could be, a short cluster's own.
@@ -140,7 +153,10 @@ func (s share) removing() (found []string) {
 	for _, h := range s.lost() {
 		lately := h.Status.Conditions.Get("Bound").LastTransitionTime.After(s.settledBefore)
 		if h.State().Removing() && !lately {
-			found = append(found, fmt.Sprintf(`%s stays %s, which the console shows as "Removing from cluster"`, h.Hostname(), h.State()))
+			found = append(
+				found,
+				fmt.Sprintf(`%s stays %s, which the console shows as "Removing from cluster"`, h.Hostname(), h.State()),
+			)
 		}
 	}
 	return found
@@ -168,7 +184,8 @@ func (s share) hazards() (found []string) {
 
 func (s share) overlaps(other hyperv1.NodePool) bool {
 	return slices.ContainsFunc(s.Pools, func(own hyperv1.NodePool) bool {
-		return !takesAny(own) && (metav1.FormatLabelSelector(selectorOf(own)) == metav1.FormatLabelSelector(selectorOf(other)) ||
-			slices.ContainsFunc(s.hosts, func(h Host) bool { return h.Matches(selectorOf(own)) && h.Matches(selectorOf(other)) }))
+		return !takesAny(own) &&
+			(metav1.FormatLabelSelector(selectorOf(own)) == metav1.FormatLabelSelector(selectorOf(other)) ||
+				slices.ContainsFunc(s.hosts, func(h Host) bool { return h.Matches(selectorOf(own)) && h.Matches(selectorOf(other)) }))
 	})
 }

@@ -15,7 +15,11 @@ import (
 //go:embed bug.yaml
 var record []byte
 
-var _ = spec.Describe(record, agent.New, spec.Cases[*agent.Site]{"report": report, "machine-deleted": machineDeleted, "workaround": workaround})
+var _ = spec.Describe(
+	record,
+	agent.New,
+	spec.Cases[*agent.Site]{"report": report, "machine-deleted": machineDeleted, "workaround": workaround},
+)
 
 // half is how many of the hosts go astray in the report.
 const half = agent.Workers / 2
@@ -28,7 +32,8 @@ func workaround(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Find
 	return Compete(ctx, r, site, site.Own, site.Other)
 }
 
-// Compete has both clusters ask for workers when only one's hosts have booted. The selective ones ask for their own hosts only.
+// Compete has both clusters ask for workers when only one's hosts have booted. The selective ones ask for their own
+// hosts only.
 func Compete(ctx context.Context, r *spec.Run, site *agent.Site, selective ...*hypershift.Cluster) verdict.Finding {
 	hosts := freeHosts(ctx, r, site, selective)
 

@@ -19,7 +19,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// driver moves the pool and keeps what it sees. It looks at the spoke, because the hub's MachinePool status lags by up to 30 minutes.
+// driver moves the pool and keeps what it sees. It looks at the spoke, because the hub's MachinePool status lags by up
+// to 30 minutes.
 type driver struct {
 	spoke    *hive.Spoke
 	timeouts config.Timeouts
@@ -52,12 +53,16 @@ func (d *driver) look(ctx context.Context) error {
 // complete reports that Hive's bounds have reached a MachineSet in every zone.
 func (d *driver) complete() bool {
 	pool, bounds := d.seen.Pool, d.spoke.Pool.Spec.Autoscaling
-	return len(pool.Sets) == hive.Zones && pool.Total(Minimum) == int(bounds.MinReplicas) && pool.Total(Maximum) == int(bounds.MaxReplicas)
+	return len(pool.Sets) == hive.Zones && pool.Total(Minimum) == int(bounds.MinReplicas) &&
+		pool.Total(Maximum) == int(bounds.MaxReplicas)
 }
 
 func (d *driver) awaitSize(ctx context.Context, size Size) error {
 	bounds := d.spoke.Pool.Spec.Autoscaling
-	goal := fmt.Sprintf("the pool to reach %d workers", size(Set{Min: int(bounds.MinReplicas), Max: int(bounds.MaxReplicas)}))
+	goal := fmt.Sprintf(
+		"the pool to reach %d workers",
+		size(Set{Min: int(bounds.MinReplicas), Max: int(bounds.MaxReplicas)}),
+	)
 	return wait.For(ctx, goal, d.timeouts.Nodes, func(ctx context.Context) error {
 		if err := d.look(ctx); err != nil {
 			return err
@@ -66,7 +71,12 @@ func (d *driver) awaitSize(ctx context.Context, size Size) error {
 		case !d.complete():
 			return fmt.Errorf("%d of %d MachineSets have their bounds", len(pool.Sets), hive.Zones)
 		case !pool.At(size):
-			return fmt.Errorf("%s, of %d asked for%s", pool.Shape(Workers), pool.Total(func(s Set) int { return s.Replicas }), pool.Failure())
+			return fmt.Errorf(
+				"%s, of %d asked for%s",
+				pool.Shape(Workers),
+				pool.Total(func(s Set) int { return s.Replicas }),
+				pool.Failure(),
+			)
 		}
 		return nil
 	})
@@ -86,7 +96,13 @@ func (d *driver) addWorkload(ctx context.Context) error {
 
 func (d *driver) removeWorkload(ctx context.Context) error {
 	workload := d.spoke.Workload(kube.Resources{})
-	if err := d.spoke.Cluster.Delete(ctx, workload, client.PropagationPolicy(metav1.DeletePropagationForeground)); client.IgnoreNotFound(err) != nil {
+	if err := d.spoke.Cluster.Delete(
+		ctx,
+		workload,
+		client.PropagationPolicy(metav1.DeletePropagationForeground),
+	); client.IgnoreNotFound(
+		err,
+	) != nil {
 		return err
 	}
 	return wait.For(ctx, "the workload to go", d.timeouts.Rollout, func(ctx context.Context) error {
@@ -110,7 +126,8 @@ func (d *driver) countWorkload(ctx context.Context) error {
 	return err
 }
 
-// watchScaleDown looks until the outcome is plain or the time is up. Either way the judge decides, unless the last look failed.
+// watchScaleDown looks until the outcome is plain or the time is up. Either way the judge decides, unless the last look
+// failed.
 func (d *driver) watchScaleDown(ctx context.Context, signs func() liveness.Signs) (Observation, error) {
 	var state string
 	var changed time.Time

@@ -10,9 +10,16 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// watched is the report's pool after a running autoscaler has had its time, with nodes that DaemonSets alone fill to idle.
+// watched is the report's pool after a running autoscaler has had its time, with nodes that DaemonSets alone fill to
+// idle.
 func watched(idle float64, sizes ...int) Observation {
-	o := Observation{Peaked: true, Loops: 10, Active: time.Minute, Patience: time.Minute, Pool: Pool{Threshold: 0.5, ScaleDown: apis.ScaleDown{Enabled: true}}}
+	o := Observation{
+		Peaked:   true,
+		Loops:    10,
+		Active:   time.Minute,
+		Patience: time.Minute,
+		Pool:     Pool{Threshold: 0.5, ScaleDown: apis.ScaleDown{Enabled: true}},
+	}
 	for zone, size := range sizes {
 		set := Set{Min: []int{4, 3, 3}[zone], Max: 4, Replicas: size, Machines: size}
 		for i := range size {

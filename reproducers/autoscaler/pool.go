@@ -200,7 +200,8 @@ func (p Pool) Shape(size Size) string {
 // Settled reports a pool with no machine on its way in or out.
 func (p Pool) Settled() bool {
 	return len(p.Sets) > 0 && !slices.ContainsFunc(p.Sets, func(s Set) bool {
-		return s.Machines != s.Replicas || len(s.Nodes) != s.Replicas || slices.ContainsFunc(s.Nodes, func(n Node) bool { return !n.Ready })
+		return s.Machines != s.Replicas || len(s.Nodes) != s.Replicas ||
+			slices.ContainsFunc(s.Nodes, func(n Node) bool { return !n.Ready })
 	})
 }
 

@@ -26,7 +26,8 @@ func at(second int) time.Time { return zero.Add(time.Duration(second) * time.Sec
 
 type componentTimes struct{ created, available, rolledOut int }
 
-// history says in which second everything happened to a cluster. Playing it gives the objects that polls would have seen.
+// history says in which second everything happened to a cluster. Playing it gives the objects that polls would have
+// seen.
 type history struct {
 	stream     release.Stream
 	up, down   map[string]int // by gate
@@ -40,9 +41,14 @@ type history struct {
 // healthy has one gate every 30 seconds, in the order of the tables.
 func healthy() history {
 	h := history{
-		stream: release.Stream{Major: 5}, up: map[string]int{}, down: map[string]int{},
-		components: map[string]componentTimes{"kube-apiserver": {100, 300, 300}, "featuregate-generator": {100, 270, 270}},
-		operators:  map[string]int{"dns": 700, "monitoring": 750},
+		stream: release.Stream{Major: 5},
+		up:     map[string]int{},
+		down:   map[string]int{},
+		components: map[string]componentTimes{
+			"kube-apiserver":        {100, 300, 300},
+			"featuregate-generator": {100, 270, 270},
+		},
+		operators: map[string]int{"dns": 700, "monitoring": 750},
 	}
 	names := gateNames()
 	split := slices.Index(names, startupComplete) + 1
@@ -99,7 +105,10 @@ func (p *prop) condition(conditionType, status string, since int, message string
 	conditions, _, _ := unstructured.NestedSlice(p.Object, "status", "conditions")
 	conditions = slices.DeleteFunc(conditions, func(c any) bool { return c.(map[string]any)["type"] == conditionType })
 	return p.set(since, append(conditions, map[string]any{
-		"type": conditionType, "status": status, "message": message, "lastTransitionTime": at(since).Format(time.RFC3339),
+		"type":               conditionType,
+		"status":             status,
+		"message":            message,
+		"lastTransitionTime": at(since).Format(time.RFC3339),
 	}), "status", "conditions")
 }
 
@@ -112,15 +121,26 @@ func (p *prop) becomes(second int, conditionTypes ...string) *prop {
 
 func (p *prop) completes(second int, path ...string) *prop {
 	entry := func(state string) []any {
-		return []any{map[string]any{"state": state, "version": version, "completionTime": at(second).Format(time.RFC3339)}}
+		return []any{
+			map[string]any{"state": state, "version": version, "completionTime": at(second).Format(time.RFC3339)},
+		}
 	}
 	history := slices.Concat(path, []string{"history"})
 	return p.set(0, entry("Partial"), history...).set(second, entry("Completed"), history...)
 }
 
 var hubKinds = []evidence.Kind{
-	evidence.HostedClusters, evidence.NodePools, evidence.HostedControlPlanes, evidence.ControlPlaneComponents, evidence.Deployments, evidence.Pods,
-	evidence.AWSClusters, evidence.CAPIClusters, evidence.CAPIMachineDeployments, evidence.CAPIMachines, evidence.Namespaces,
+	evidence.HostedClusters,
+	evidence.NodePools,
+	evidence.HostedControlPlanes,
+	evidence.ControlPlaneComponents,
+	evidence.Deployments,
+	evidence.Pods,
+	evidence.AWSClusters,
+	evidence.CAPIClusters,
+	evidence.CAPIMachineDeployments,
+	evidence.CAPIMachines,
+	evidence.Namespaces,
 }
 
 func (h history) startupAt(now int) (hub, guest *scene) {
@@ -129,12 +149,17 @@ func (h history) startupAt(now int) (hub, guest *scene) {
 	hub.put(evidence.HostedClusters, "c", 0).
 		becomes(up[validated], "ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage", "ValidOIDCConfiguration").
 		becomes(up["cluster-available"], "Available").completes(up[versionCompleted], "status", "version").
-		set(0, version, "status", "version", "desired", "version").set(up["kubeconfig-published"], "admin", "status", "kubeconfig", "name").
+		set(0, version, "status", "version", "desired", "version").
+		set(up["kubeconfig-published"], "admin", "status", "kubeconfig", "name").
 		set(up["security-group-created"], "sg-1", "status", "platform", "aws", "defaultWorkerSecurityGroupID")
-	hub.put(evidence.HostedControlPlanes, "c", up[controlPlaneCreated]).becomes(up["infrastructure-ready"], "InfrastructureReady").
-		becomes(up[etcdAvailable], "EtcdAvailable").becomes(up[apiServerAvailable], "KubeAPIServerAvailable").
-		becomes(up[controlPlaneAvailable], "Available").becomes(up[identityValid], "ValidAWSIdentityProvider").
-		becomes(up["security-group-created"], "AWSDefaultSecurityGroupCreated").completes(up["control-plane-rolled-out"], "status", "controlPlaneVersion")
+	hub.put(evidence.HostedControlPlanes, "c", up[controlPlaneCreated]).
+		becomes(up["infrastructure-ready"], "InfrastructureReady").
+		becomes(up[etcdAvailable], "EtcdAvailable").
+		becomes(up[apiServerAvailable], "KubeAPIServerAvailable").
+		becomes(up[controlPlaneAvailable], "Available").
+		becomes(up[identityValid], "ValidAWSIdentityProvider").
+		becomes(up["security-group-created"], "AWSDefaultSecurityGroupCreated").
+		completes(up["control-plane-rolled-out"], "status", "controlPlaneVersion")
 	hub.put(evidence.AWSClusters, "c", up["awscluster-created"])
 	hub.put(evidence.CAPIClusters, "c", up["capi-cluster-created"])
 	hub.put(evidence.CAPIMachineDeployments, "c", up["machinedeployment-created"])
@@ -153,19 +178,30 @@ func (h history) startupAt(now int) (hub, guest *scene) {
 		hub.put(evidence.ControlPlaneComponents, name, times.created).becomes(times.available, "Available").
 			becomes(times.rolledOut, "RolloutComplete").set(times.rolledOut, version, "status", "version")
 	}
-	hub.put(evidence.NodePools, "p", up["nodepool-created"]).set(0, int64(2), "spec", "replicas").set(up[nodePoolReady], version, "status", "version").
-		becomes(up[payloadGenerated], "ValidGeneratedPayload").becomes(up["security-group-created"], "AWSSecurityGroupAvailable").
-		becomes(up[ignitionReached], "ReachedIgnitionEndpoint").becomes(up[machinesReady], "AllMachinesReady").becomes(up[nodePoolReady], "Ready").
-		becomes(min(up[firstMachine], up[nodesHealthy]), "AllNodesHealthy") // Through 4.22, a Machine that has not reported counts as healthy.
+	hub.put(evidence.NodePools, "p", up["nodepool-created"]).
+		set(0, int64(2), "spec", "replicas").
+		set(up[nodePoolReady], version, "status", "version").
+		becomes(up[payloadGenerated], "ValidGeneratedPayload").
+		becomes(up["security-group-created"], "AWSSecurityGroupAvailable").
+		becomes(up[ignitionReached], "ReachedIgnitionEndpoint").
+		becomes(up[machinesReady], "AllMachinesReady").
+		becomes(up[nodePoolReady], "Ready").
+		becomes(min(up[firstMachine], up[nodesHealthy]), "AllNodesHealthy")
+		// Through 4.22, a Machine that has not reported counts as healthy.
 	for i, name := range []string{"m0", "m1"} {
-		hub.put(evidence.CAPIMachines, name, up[firstMachine]+i).becomes(up[machinesReady], "Ready").becomes(up[nodesHealthy], "NodeHealthy")
+		hub.put(evidence.CAPIMachines, name, up[firstMachine]+i).
+			becomes(up[machinesReady], "Ready").
+			becomes(up[nodesHealthy], "NodeHealthy")
 	}
 	for name, second := range h.operators {
 		guest.put(evidence.ClusterOperators, name, second-pollSeconds).becomes(second, "Available").
 			condition("Progressing", "False", 0, "").condition("Degraded", "False", 0, "")
 	}
 	done := up["guest-version-completed"]
-	guest.put(evidence.ClusterVersions, "version", 0).becomes(done, "Available").condition("Progressing", "False", done, "").completes(done, "status")
+	guest.put(evidence.ClusterVersions, "version", 0).
+		becomes(done, "Available").
+		condition("Progressing", "False", done, "").
+		completes(done, "status")
 	if now < up[apiServerAvailable] {
 		guest.Fail(evidence.ClusterOperators, errors.New("connection refused"))
 	}
@@ -173,9 +209,27 @@ func (h history) startupAt(now int) (hub, guest *scene) {
 }
 
 var recorded = []aws.Resource{
-	{Kind: aws.EC2Instance}, {Kind: aws.Volume}, {Kind: aws.ClassicLoadBalancer}, {Kind: aws.LoadBalancer, ID: "api", ControlPlane: true},
-	{Kind: aws.TargetGroup}, {Kind: aws.OIDCDocument}, {Kind: aws.VPCEndpoint}, {Kind: aws.HostedZone}, {Kind: aws.NATGateway, ID: "nat-1"},
-	{Kind: aws.InternetGateway}, {Kind: aws.ElasticIP}, {Kind: aws.VPC}, {Kind: aws.Role, ID: "c-node-pool"}, {Kind: aws.InstanceProfile}, {Kind: aws.OIDCProvider},
+	{
+		Kind: aws.EC2Instance,
+	},
+	{Kind: aws.Volume},
+	{Kind: aws.ClassicLoadBalancer},
+	{Kind: aws.LoadBalancer, ID: "api", ControlPlane: true},
+	{
+		Kind: aws.TargetGroup,
+	},
+	{Kind: aws.OIDCDocument},
+	{Kind: aws.VPCEndpoint},
+	{Kind: aws.HostedZone},
+	{Kind: aws.NATGateway, ID: "nat-1"},
+	{
+		Kind: aws.InternetGateway,
+	},
+	{Kind: aws.ElasticIP},
+	{Kind: aws.VPC},
+	{Kind: aws.Role, ID: "c-node-pool"},
+	{Kind: aws.InstanceProfile},
+	{Kind: aws.OIDCProvider},
 }
 
 func (h history) teardownAt(now int) (*scene, []aws.Status) {
@@ -187,7 +241,8 @@ func (h history) teardownAt(now int) (*scene, []aws.Status) {
 	} {
 		if requested := h.down[deletionRequested]; now < h.down[gate] {
 			hub.put(kind, "c", 0).set(requested, at(requested).Format(time.RFC3339), "metadata", "deletionTimestamp").
-				set(0, []any{"operator", cliFinalizer}, "metadata", "finalizers").set(h.down["cluster-released"], []any{cliFinalizer}, "metadata", "finalizers")
+				set(0, []any{"operator", cliFinalizer}, "metadata", "finalizers").
+				set(h.down["cluster-released"], []any{cliFinalizer}, "metadata", "finalizers")
 		}
 	}
 	cloud := make([]aws.Status, len(recorded))
@@ -214,7 +269,11 @@ func polls(seen ...int) []int {
 }
 
 func (h history) play() Lifecycle {
-	l := Lifecycle{Startup: Startup{Stream: h.stream}, Teardown: Teardown{Stream: h.stream, Began: zero}, Poll: pollSeconds * time.Second}
+	l := Lifecycle{
+		Startup:  Startup{Stream: h.stream},
+		Teardown: Teardown{Stream: h.stream, Began: zero},
+		Poll:     pollSeconds * time.Second,
+	}
 	for _, now := range polls(h.up["kubeconfig-published"], h.up[startupComplete]) {
 		hub, guest := h.startupAt(now)
 		if h.tamperUp != nil {

@@ -35,8 +35,13 @@ func Judge(l Lifecycle) verdict.Finding {
 	teardownFaults, teardownDoubts := l.judgeTeardown()
 	// API timestamps are whole seconds.
 	tolerance := max(l.Poll, time.Second)
-	faults := slices.Concat(startupFaults, teardownFaults, l.Startup.Gates.outOfOrder(startupOrder(l.Startup.Stream), tolerance),
-		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance), l.overLimits())
+	faults := slices.Concat(
+		startupFaults,
+		teardownFaults,
+		l.Startup.Gates.outOfOrder(startupOrder(l.Startup.Stream), tolerance),
+		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance),
+		l.overLimits(),
+	)
 	doubts := slices.Concat(startupDoubts, teardownDoubts)
 
 	finding := l.describe()
@@ -49,14 +54,19 @@ func Judge(l Lifecycle) verdict.Finding {
 		finding.Verdict, finding.Reason = verdict.Inconclusive, strings.Join(doubts, "\n")
 	default:
 		finding.Verdict = verdict.NotReproduced
-		finding.Actual = fmt.Sprintf("%d start-up and %d teardown gates passed in order, and all %d AWS resources are gone",
-			len(l.Startup.Gates), len(l.Teardown.Gates), len(l.Teardown.Leaks.Statuses))
+		finding.Actual = fmt.Sprintf(
+			"%d start-up and %d teardown gates passed in order, and all %d AWS resources are gone",
+			len(l.Startup.Gates),
+			len(l.Teardown.Gates),
+			len(l.Teardown.Leaks.Statuses),
+		)
 		finding.Reason = "the cluster came up completely and went completely; this is a guard, with no known defect behind it"
 	}
 	return finding
 }
 
-// beforeTeardown is the finding of a run that keeps its cluster: half a life cycle can break the guard, but not hold it.
+// beforeTeardown is the finding of a run that keeps its cluster: half a life cycle can break the guard, but not hold
+// it.
 func (l Lifecycle) beforeTeardown() verdict.Finding {
 	finding := Judge(l)
 	if l.Startup.Complete() && finding.Verdict == verdict.Inconclusive {
@@ -129,7 +139,15 @@ func (l Lifecycle) overLimits() (faults []string) {
 	check := func(gates Gates, began time.Time) {
 		for _, gate := range gates {
 			if limit, set := l.Limits[gate.Name]; set && gate.Passed() && gate.At.Sub(began) > limit {
-				faults = append(faults, fmt.Sprintf("%s took %s, over its limit of %s", gate.Name, gate.At.Sub(began).Round(time.Millisecond), limit))
+				faults = append(
+					faults,
+					fmt.Sprintf(
+						"%s took %s, over its limit of %s",
+						gate.Name,
+						gate.At.Sub(began).Round(time.Millisecond),
+						limit,
+					),
+				)
 			}
 		}
 	}

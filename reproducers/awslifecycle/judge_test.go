@@ -83,7 +83,10 @@ func TestJudge(t *testing.T) {
 			if c.after != nil {
 				c.after(&l)
 			}
-			NewWithT(t).Expect(Judge(l)).To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
+			NewWithT(
+				t,
+			).Expect(Judge(l)).
+				To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
 		})
 	}
 }
@@ -129,7 +132,10 @@ func TestTheEarliestTransitionIsKept(t *testing.T) {
 	h.tamperUp = func(_ int, hub, _ *scene) {
 		hub.objects["HostedControlPlane/c"].condition("Available", "True", 252, "")
 	}
-	NewWithT(t).Expect(h.play().Startup.Gates.Find(controlPlaneAvailable)).To(And(HaveField("At", BeTemporally("==", at(237))), HaveField("Approximate", false)))
+	NewWithT(
+		t,
+	).Expect(h.play().Startup.Gates.Find(controlPlaneAvailable)).
+		To(And(HaveField("At", BeTemporally("==", at(237))), HaveField("Approximate", false)))
 }
 
 func TestWaitsAreExplainedWhenSeen(t *testing.T) {
@@ -140,7 +146,8 @@ func TestWaitsAreExplainedWhenSeen(t *testing.T) {
 		h.tamperUp = func(now int, hub, guest *scene) {
 			if now < h.up[identityValid] {
 				hub.objects["HostedControlPlane/c"].condition("ValidAWSIdentityProvider", "Unknown", 0, identityMessage)
-				guest.put(evidence.ClusterOperators, "monitoring", 0).condition("Degraded", "True", 0, `roles.rbac.authorization.k8s.io "edit" not found`)
+				guest.put(evidence.ClusterOperators, "monitoring", 0).
+					condition("Degraded", "True", 0, `roles.rbac.authorization.k8s.io "edit" not found`)
 			}
 		}
 		h.tamperDown = func(_ int, _ *scene, cloud []aws.Status) { cloud[8].Detail = "deleting" }
@@ -149,7 +156,12 @@ func TestWaitsAreExplainedWhenSeen(t *testing.T) {
 		return fmt.Sprint(finding.Tables)
 	}
 	g.Expect(explained("Cannot validate AWS identity provider while KubeAPIServer is not available")).To(And(
-		ContainSubstring("Harmless: the check ran"), ContainSubstring("Harmless: it started before its RBAC"), ContainSubstring("Progress, not a leak")))
+		ContainSubstring(
+			"Harmless: the check ran",
+		),
+		ContainSubstring("Harmless: it started before its RBAC"),
+		ContainSubstring("Progress, not a leak"),
+	))
 	g.Expect(explained("AWS EC2 client is not available")).To(ContainSubstring("Not the usual wait"))
 	g.Expect(Judge(healthy().play()).Tables).NotTo(ContainElement(HaveField("Title", "Waits")))
 }
@@ -158,12 +170,16 @@ func TestAnInventoryMustCoverEveryGate(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(Unwatchable(aws.Inventory{Resources: recorded})).To(Succeed())
 	g.Expect(Unwatchable(aws.Inventory{Resources: recorded[1:]})).To(MatchError(ContainSubstring(instancesGone)))
-	g.Expect(Unwatchable(aws.Inventory{Resources: recorded, Gaps: []aws.Gap{{Kind: aws.Bucket, Cause: "denied"}}})).To(MatchError(ContainSubstring("denied")))
+	g.Expect(Unwatchable(aws.Inventory{Resources: recorded, Gaps: []aws.Gap{{Kind: aws.Bucket, Cause: "denied"}}})).
+		To(MatchError(ContainSubstring("denied")))
 }
 
 func TestLimitsAreChecked(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(ParseLimits(map[string]string{nodePoolReady: "8m", vpcGone: "90s"})).To(HaveKeyWithValue(nodePoolReady, 8*time.Minute))
+	g.Expect(ParseLimits(map[string]string{nodePoolReady: "8m", vpcGone: "90s"})).
+		To(HaveKeyWithValue(nodePoolReady, 8*time.Minute))
 	g.Expect(ParseLimits(map[string]string{"ready": "8m"})).Error().To(MatchError(ContainSubstring(nodePoolReady)))
-	g.Expect(ParseLimits(map[string]string{nodePoolReady: "8"})).Error().To(MatchError(ContainSubstring("not a duration")))
+	g.Expect(ParseLimits(map[string]string{nodePoolReady: "8"})).
+		Error().
+		To(MatchError(ContainSubstring("not a duration")))
 }

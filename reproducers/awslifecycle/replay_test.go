@@ -16,16 +16,59 @@ import (
 // The gate for each row of the recorded tables, in their order.
 var (
 	startupRows = []string{
-		clusterCreated, validated, controlPlaneCreated, "awscluster-created", "capi-cluster-created", "operators-deployed", "operators-available",
-		"infrastructure-ready", etcdAvailable, "feature-gates-generated", apiServerAvailable, "kubeconfig-published", controlPlaneAvailable,
-		"cluster-available", "control-plane-rolled-out", "nodepool-created", payloadGenerated, "machinedeployment-created", firstMachine,
-		ignitionReached, machinesReady, nodesHealthy, nodePoolReady, versionCompleted, "guest-version-completed", "operators-converged", startupComplete,
+		clusterCreated,
+		validated,
+		controlPlaneCreated,
+		"awscluster-created",
+		"capi-cluster-created",
+		"operators-deployed",
+		"operators-available",
+		"infrastructure-ready",
+		etcdAvailable,
+		"feature-gates-generated",
+		apiServerAvailable,
+		"kubeconfig-published",
+		controlPlaneAvailable,
+		"cluster-available",
+		"control-plane-rolled-out",
+		"nodepool-created",
+		payloadGenerated,
+		"machinedeployment-created",
+		firstMachine,
+		ignitionReached,
+		machinesReady,
+		nodesHealthy,
+		nodePoolReady,
+		versionCompleted,
+		"guest-version-completed",
+		"operators-converged",
+		startupComplete,
 	}
 	teardownRows = []string{
-		deletionRequested, instancesGone, "volumes-gone", machinesGone, "nodepool-gone", controlPlaneGone, "guest-load-balancer-gone",
-		"control-plane-load-balancer-gone", "target-groups-gone", "oidc-documents-gone", "pods-gone", "components-gone", namespaceGone,
-		"vpc-endpoints-gone", "private-zones-gone", natGone, "internet-gateway-gone", "elastic-ips-released", vpcGone, "iam-roles-gone",
-		"instance-profile-gone", "oidc-provider-gone", clusterGone, teardownComplete,
+		deletionRequested,
+		instancesGone,
+		"volumes-gone",
+		machinesGone,
+		"nodepool-gone",
+		controlPlaneGone,
+		"guest-load-balancer-gone",
+		"control-plane-load-balancer-gone",
+		"target-groups-gone",
+		"oidc-documents-gone",
+		"pods-gone",
+		"components-gone",
+		namespaceGone,
+		"vpc-endpoints-gone",
+		"private-zones-gone",
+		natGone,
+		"internet-gateway-gone",
+		"elastic-ips-released",
+		vpcGone,
+		"iam-roles-gone",
+		"instance-profile-gone",
+		"oidc-provider-gone",
+		clusterGone,
+		teardownComplete,
 	}
 )
 
@@ -65,7 +108,13 @@ func TestTheReportsClustersReplay(t *testing.T) {
 				return value
 			}
 			recordedHistory := func() history {
-				h := history{stream: release.Stream{Major: 5}, up: map[string]int{}, down: map[string]int{}, components: map[string]componentTimes{}, operators: map[string]int{}}
+				h := history{
+					stream:     release.Stream{Major: 5},
+					up:         map[string]int{},
+					down:       map[string]int{},
+					components: map[string]componentTimes{},
+					operators:  map[string]int{},
+				}
 				for i, r := range startup {
 					h.up[startupRows[i]] = second(r, "")
 				}
@@ -74,7 +123,11 @@ func TestTheReportsClustersReplay(t *testing.T) {
 				}
 				for _, r := range components {
 					available := second(r, "_first_available")
-					h.components[r["component"]] = componentTimes{available - second(r, "_creation_to_available"), available, second(r, "_first_rollout")}
+					h.components[r["component"]] = componentTimes{
+						available - second(r, "_creation_to_available"),
+						available,
+						second(r, "_first_rollout"),
+					}
 				}
 				for _, r := range operators {
 					h.operators[r["operator"]] = second(r, "")
@@ -104,7 +157,11 @@ func TestTheReportsClustersReplay(t *testing.T) {
 			for _, r := range components {
 				expect(l.Startup.Components, r["component"]+componentAvailable, r, "_first_available")
 				expect(l.Startup.Components, r["component"]+componentRolledOut, r, "_first_rollout")
-				created, available := l.Startup.Components.Find(r["component"]+componentCreated), l.Startup.Components.Find(r["component"]+componentAvailable)
+				created, available := l.Startup.Components.Find(
+					r["component"]+componentCreated,
+				), l.Startup.Components.Find(
+					r["component"]+componentAvailable,
+				)
 				g.Expect(available.At.Sub(created.At).Seconds()).To(BeEquivalentTo(second(r, "_creation_to_available")))
 			}
 			everyReversalFails(t, recordedHistory)

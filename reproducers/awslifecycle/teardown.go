@@ -172,5 +172,7 @@ func (t *Teardown) explainWaits() [][]string {
 	if !t.natHeldGateway {
 		return nil
 	}
-	return [][]string{{"internet gateway", "Progress, not a leak: it answers DependencyViolation while the NAT gateway is deleting."}}
+	return [][]string{
+		{"internet gateway", "Progress, not a leak: it answers DependencyViolation while the NAT gateway is deleting."},
+	}
 }

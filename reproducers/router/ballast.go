@@ -29,7 +29,11 @@ func readWorkers(nodes []corev1.Node, pods []corev1.Pod) (workers []worker) {
 		if !kube.NodeUsable(node) {
 			continue
 		}
-		w := worker{name: node.Name, hostname: node.Labels[corev1.LabelHostname], allocatable: kube.ResourcesOf(node.Status.Allocatable)}
+		w := worker{
+			name:        node.Name,
+			hostname:    node.Labels[corev1.LabelHostname],
+			allocatable: kube.ResourcesOf(node.Status.Allocatable),
+		}
 		for _, pod := range pods {
 			if pod.Spec.NodeName == node.Name && !isRouter(pod) {
 				w.requested = w.requested.Plus(kube.Requests(pod))
@@ -76,13 +80,22 @@ func ballastAround(home worker, workers []worker, router kube.Resources) (ballas
 			continue
 		}
 		leading := func(lead float64) kube.Resources {
-			return kube.Resources{MilliCPU: int64((cpu + lead) * float64(other.allocatable.MilliCPU)), Memory: int64((memory + lead) * float64(other.allocatable.Memory))}
+			return kube.Resources{
+				MilliCPU: int64((cpu + lead) * float64(other.allocatable.MilliCPU)),
+				Memory:   int64((memory + lead) * float64(other.allocatable.Memory)),
+			}
 		}
 		// The node must stay feasible, or a fixed operator could not use it either.
 		most := other.allocatable.Minus(router)
 		if !leading(leastLead).Fits(most) || !other.requested.Fits(most) {
-			return ballastPlan{}, fmt.Errorf("%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, %.0f%% of memory) and still take a router",
-				other.name, 100*leastLead, home.name, 100*cpu, 100*memory)
+			return ballastPlan{}, fmt.Errorf(
+				"%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, %.0f%% of memory) and still take a router",
+				other.name,
+				100*leastLead,
+				home.name,
+				100*cpu,
+				100*memory,
+			)
 		}
 		want := leading(wantedLead)
 		plan.ballast[other.hostname] = kube.Resources{

@@ -27,7 +27,14 @@ type story struct {
 
 func begin() *story {
 	start := time.Date(2026, 2, 3, 7, 30, 0, 0, time.UTC)
-	s := &story{Observation: Observation{Start: start, Now: start, Patience: 5 * time.Minute, Signs: liveness.Signs{Worth: 30 * time.Second}}}
+	s := &story{
+		Observation: Observation{
+			Start:    start,
+			Now:      start,
+			Patience: 5 * time.Minute,
+			Signs:    liveness.Signs{Worth: 30 * time.Second},
+		},
+	}
 	return s.node("a", true).node("b", true).start("a", "old")
 }
 
@@ -60,7 +67,13 @@ func (s *story) available(status corev1.ConditionStatus) *story {
 
 func (s *story) start(node, hash string) *story {
 	s.started++
-	pod := corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("router-", s.started), Labels: map[string]string{apis.RouterHashLabel: hash}}, Spec: corev1.PodSpec{NodeName: node}}
+	pod := corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:   fmt.Sprint("router-", s.started),
+			Labels: map[string]string{apis.RouterHashLabel: hash},
+		},
+		Spec: corev1.PodSpec{NodeName: node},
+	}
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 	s.live, s.Pods = append(s.live, pod), append(s.Pods, evidence.Change[corev1.Pod]{At: s.Now, Object: pod})
 	return s
@@ -70,9 +83,17 @@ func (s *story) start(node, hash string) *story {
 func (s *story) stop(reason string) *story {
 	pod := *s.live[0].DeepCopy()
 	pod.DeletionTimestamp = &metav1.Time{Time: s.Now}
-	pod.Status.Conditions = append(pod.Status.Conditions, corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: reason})
+	pod.Status.Conditions = append(
+		pod.Status.Conditions,
+		corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: reason},
+	)
 	change := evidence.Change[corev1.Pod]{At: s.Now, Object: pod}
-	s.live, s.Pods = s.live[1:], append(s.Pods, change, change, evidence.Change[corev1.Pod]{At: s.Now, Object: pod, Deleted: true})
+	s.live, s.Pods = s.live[1:], append(
+		s.Pods,
+		change,
+		change,
+		evidence.Change[corev1.Pod]{At: s.Now, Object: pod, Deleted: true},
+	)
 	return s
 }
 
@@ -81,7 +102,12 @@ const eviction = "EvictionByEvictionAPI"
 // cycles starts a router on a and ends the older one, once a minute.
 func (s *story) cycles(count int, reason string, hash func(int) string) *story {
 	for i := range count {
-		s.start("a", hash(i)).after(35 * time.Second).available(corev1.ConditionTrue).after(25 * time.Second).stop(reason).available(corev1.ConditionFalse)
+		s.start("a", hash(i)).
+			after(35 * time.Second).
+			available(corev1.ConditionTrue).
+			after(25 * time.Second).
+			stop(reason).
+			available(corev1.ConditionFalse)
 	}
 	return s
 }
@@ -117,13 +143,21 @@ func TestJudge(t *testing.T) {
 }
 
 func TestCycleAndOutageAreMeasured(t *testing.T) {
-	NewWithT(t).Expect(Judge(begin().cycles(3, eviction, sameHash).Observation).Timings).To(HaveExactElements(HaveField("Seconds", 60.0), HaveField("Seconds", 35.0)))
+	NewWithT(
+		t,
+	).Expect(Judge(begin().cycles(3, eviction, sameHash).Observation).Timings).
+		To(HaveExactElements(HaveField("Seconds", 60.0), HaveField("Seconds", 35.0)))
 }
 
 func TestBallastLeavesEveryNodeFeasible(t *testing.T) {
 	g, router := NewWithT(t), kube.Resources{MilliCPU: 50, Memory: 50}
 	node := func(name string, percent int64) worker {
-		return worker{name, name, kube.Resources{MilliCPU: 1000, Memory: 1000}, kube.Resources{MilliCPU: 10 * percent, Memory: 10 * percent}}
+		return worker{
+			name,
+			name,
+			kube.Resources{MilliCPU: 1000, Memory: 1000},
+			kube.Resources{MilliCPU: 10 * percent, Memory: 10 * percent},
+		}
 	}
 	onB := func(size int64) OmegaMatcher {
 		return HaveKeyWithValue("b", HaveField("Memory", BeNumerically("~", size, 1)))
@@ -135,5 +169,7 @@ func TestBallastLeavesEveryNodeFeasible(t *testing.T) {
 	plan, err = planBallast([]worker{node("a", 30), node("b", 80)}, "b", router)
 	g.Expect(plan.home, err).To(Equal("a"))
 	g.Expect(plan.ballast).To(onB(0))
-	g.Expect(planBallast([]worker{node("a", 75), node("b", 75)}, "a", router)).Error().To(MatchError(ContainSubstring("too full")))
+	g.Expect(planBallast([]worker{node("a", 75), node("b", 75)}, "a", router)).
+		Error().
+		To(MatchError(ContainSubstring("too full")))
 }

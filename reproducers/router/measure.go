@@ -23,7 +23,8 @@ func (o Observation) timings(victims []victim) []verdict.Timing {
 	}
 }
 
-// unavailable adds up the time that the routers' Deployment said Available=False, which the ingress ClusterOperator repeats.
+// unavailable adds up the time that the routers' Deployment said Available=False, which the ingress ClusterOperator
+// repeats.
 func (o Observation) unavailable(from, to time.Time) (total time.Duration) {
 	down, since := false, from
 	for _, change := range o.Deployments {

@@ -19,13 +19,15 @@ func isRouter(pod corev1.Pod) bool {
 
 // together reports two different routers of one template on one node.
 func together(a, b corev1.Pod) bool {
-	return a.Name != b.Name && a.Spec.NodeName != "" && a.Spec.NodeName == b.Spec.NodeName && a.Labels[apis.RouterHashLabel] == b.Labels[apis.RouterHashLabel]
+	return a.Name != b.Name && a.Spec.NodeName != "" && a.Spec.NodeName == b.Spec.NodeName &&
+		a.Labels[apis.RouterHashLabel] == b.Labels[apis.RouterHashLabel]
 }
 
 // evicted goes by the pod itself. The evictor's event comes before its request, which may be refused.
 func evicted(pod corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue && c.Reason == "EvictionByEvictionAPI"
+		return c.Type == corev1.DisruptionTarget && c.Status == corev1.ConditionTrue &&
+			c.Reason == "EvictionByEvictionAPI"
 	})
 }
 
@@ -50,5 +52,10 @@ func describe(routers []corev1.Pod) string {
 		return "no router"
 	}
 	ready := slices.DeleteFunc(slices.Clone(routers), func(p corev1.Pod) bool { return !kube.PodReady(p) })
-	return fmt.Sprintf("%d of %d routers ready, on %s", len(ready), len(routers), strings.Join(nodesOf(routers), " and "))
+	return fmt.Sprintf(
+		"%d of %d routers ready, on %s",
+		len(ready),
+		len(routers),
+		strings.Join(nodesOf(routers), " and "),
+	)
 }

@@ -38,12 +38,18 @@ var advice = map[Row]struct{ where, remedy string }{
 			"The management cluster needs no replacing."},
 	DataPlaneLaunch: {"the data plane: instances do not launch or do not stay",
 		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing."},
-	DataPlaneIgnition: {"the data plane: instances run and never reach the ignition server",
-		"Repair the workers' network: routes, NAT, DNS and security groups. Read an instance's console log. The management cluster needs no replacing."},
-	DataPlaneJoin: {"the data plane: instances get their configuration and never join",
-		"Repair the workers' image pulls and their path to the API server, and look at their CSRs. The management cluster needs no replacing."},
-	Both: {"both the management cluster and the data plane",
-		"Repair the management cluster first, then look again. Suspect an availability zone or an AWS event that they share."},
+	DataPlaneIgnition: {
+		"the data plane: instances run and never reach the ignition server",
+		"Repair the workers' network: routes, NAT, DNS and security groups. Read an instance's console log. The management cluster needs no replacing.",
+	},
+	DataPlaneJoin: {
+		"the data plane: instances get their configuration and never join",
+		"Repair the workers' image pulls and their path to the API server, and look at their CSRs. The management cluster needs no replacing.",
+	},
+	Both: {
+		"both the management cluster and the data plane",
+		"Repair the management cluster first, then look again. Suspect an availability zone or an AWS event that they share.",
+	},
 	Benign:  {"nowhere", "None."},
 	Unknown: {"unknown", "Collect what is lacking before you repair or replace anything."},
 }
@@ -122,9 +128,15 @@ func (d Diagnosis) Tables() []verdict.Table {
 	if len(d.CrashLoops) == 0 {
 		return []verdict.Table{triage}
 	}
-	crashes := verdict.Table{Title: "Crash-looping pods", Columns: []string{"pod", "state", "explained by the API server's outage"}}
+	crashes := verdict.Table{
+		Title:   "Crash-looping pods",
+		Columns: []string{"pod", "state", "explained by the API server's outage"},
+	}
 	for _, crash := range d.CrashLoops {
-		crashes.Rows = append(crashes.Rows, []string{crash.Pod, crash.State, map[bool]string{true: "yes", false: "no"}[crash.Explained]})
+		crashes.Rows = append(
+			crashes.Rows,
+			[]string{crash.Pod, crash.State, map[bool]string{true: "yes", false: "no"}[crash.Explained]},
+		)
 	}
 	return []verdict.Table{triage, crashes}
 }

@@ -43,9 +43,11 @@ func newDriver(env *topology.Env) (*driver, error) {
 // Plan implements topology.Topology.
 func (d *driver) Plan() topology.Plan {
 	plan := d.Cluster.Plan()
-	plan.Notes = append(plan.Notes,
+	plan.Notes = append(
+		plan.Notes,
 		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+"=memory=10Ti, and changes that to "+usualRequest,
-		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with one worker and auto-repair")
+		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with one worker and auto-repair",
+	)
 	return plan
 }
 
@@ -74,7 +76,9 @@ func (d *driver) addPool(ctx context.Context) error {
 	}
 	d.pool = &hyperv1.NodePool{ObjectMeta: d.Env.Meta(d.Env.Name + "-loop"), Spec: model.Spec}
 	d.pool.Spec.Replicas, d.pool.Spec.Management.AutoRepair = new(int32(1)), true
-	d.pool.Annotations = map[string]string{hyperv1.MachineHealthCheckNodeStartupTimeoutAnnotation: d.Env.Config.Timers.NodeStartup.String()}
+	d.pool.Annotations = map[string]string{
+		hyperv1.MachineHealthCheckNodeStartupTimeoutAnnotation: d.Env.Config.Timers.NodeStartup.String(),
+	}
 	return d.Env.Hub.Create(ctx, d.pool)
 }
 

@@ -57,7 +57,13 @@ func condition(conditions []metav1.Condition, conditionType string) metav1.Condi
 func poolCondition(pool hyperv1.NodePool, conditionType string) metav1.Condition {
 	for _, c := range pool.Status.Conditions {
 		if c.Type == conditionType {
-			return metav1.Condition{Type: c.Type, Status: metav1.ConditionStatus(c.Status), Reason: c.Reason, Message: c.Message, LastTransitionTime: c.LastTransitionTime}
+			return metav1.Condition{
+				Type:               c.Type,
+				Status:             metav1.ConditionStatus(c.Status),
+				Reason:             c.Reason,
+				Message:            c.Message,
+				LastTransitionTime: c.LastTransitionTime,
+			}
 		}
 	}
 	return metav1.Condition{}
@@ -102,15 +108,25 @@ type hub struct {
 func newHub(e Evidence) *hub {
 	s := e.Hub
 	h := &hub{
-		Evidence: e, now: s.Now,
-		clusters:    list[hyperv1.HostedCluster](s, evidence.HostedClusters),
-		nodes:       list[corev1.Node](s, evidence.Nodes),
-		machines:    list[machinev1.Machine](s, evidence.Machines),
-		pools:       byNamespace(list[hyperv1.NodePool](s, evidence.NodePools), func(o hyperv1.NodePool) string { return o.Namespace }),
-		workers:     byNamespace(list[worker](s, evidence.CAPIMachines), func(o worker) string { return o.Namespace }),
-		deployments: byNamespace(list[appsv1.Deployment](s, evidence.Deployments), func(o appsv1.Deployment) string { return o.Namespace }),
-		pods:        byNamespace(list[corev1.Pod](s, evidence.Pods), func(o corev1.Pod) string { return o.Namespace }),
-		events:      byNamespace(list[corev1.Event](s, evidence.Events), func(o corev1.Event) string { return o.Namespace }),
+		Evidence: e,
+		now:      s.Now,
+		clusters: list[hyperv1.HostedCluster](s, evidence.HostedClusters),
+		nodes:    list[corev1.Node](s, evidence.Nodes),
+		machines: list[machinev1.Machine](s, evidence.Machines),
+		pools: byNamespace(
+			list[hyperv1.NodePool](s, evidence.NodePools),
+			func(o hyperv1.NodePool) string { return o.Namespace },
+		),
+		workers: byNamespace(list[worker](s, evidence.CAPIMachines), func(o worker) string { return o.Namespace }),
+		deployments: byNamespace(
+			list[appsv1.Deployment](s, evidence.Deployments),
+			func(o appsv1.Deployment) string { return o.Namespace },
+		),
+		pods: byNamespace(list[corev1.Pod](s, evidence.Pods), func(o corev1.Pod) string { return o.Namespace }),
+		events: byNamespace(
+			list[corev1.Event](s, evidence.Events),
+			func(o corev1.Event) string { return o.Namespace },
+		),
 	}
 	for _, infrastructure := range list[configv1.Infrastructure](s, evidence.Infrastructures).items {
 		h.infraIDs = appendNew(h.infraIDs, infrastructure.Status.InfrastructureName)

@@ -19,7 +19,10 @@ var reasons = map[string]struct {
 	meaning string
 	launch  bool
 }{
-	"Client.UserInitiatedShutdown":        {"somebody called the API, such as auto-repair, an autoscaler, a person or a reaper; only CloudTrail says who", false},
+	"Client.UserInitiatedShutdown": {
+		"somebody called the API, such as auto-repair, an autoscaler, a person or a reaper; only CloudTrail says who",
+		false,
+	},
 	"Client.InstanceInitiatedShutdown":    {"the operating system powered off", false},
 	"Client.InternalError":                {"the launch failed, usually for the KMS key of its EBS volume", true},
 	"Client.InvalidKMSKey.InvalidState":   {"the launch failed for the KMS key of its EBS volume", true},
@@ -67,7 +70,12 @@ func (c cluster) explainLoops(d *Diagnosis) []string {
 	case d.Row == Benign, d.Row == DataPlaneHosts:
 		return []string{"They do not."}
 	case cmp.Or(c.Spec.Platform.Type, hyperv1.AWSPlatform) != hyperv1.AWSPlatform:
-		return []string{fmt.Sprintf("Unknown: the workers run on %s, and the triage reads only EC2's reasons.", c.Spec.Platform.Type)}
+		return []string{
+			fmt.Sprintf(
+				"Unknown: the workers run on %s, and the triage reads only EC2's reasons.",
+				c.Spec.Platform.Type,
+			),
+		}
 	case h.InstancesErr != nil:
 		d.lacks("%s: %v", stateReason, h.InstancesErr)
 	case len(h.Instances) == 0:
@@ -85,8 +93,11 @@ func explain(whose string, ended []aws.Instance) (lines []string) {
 	}
 	for _, code := range slices.Sorted(maps.Keys(byCode)) {
 		ids := slices.Sorted(slices.Values(byCode[code]))
-		lines = append(lines, fmt.Sprintf("%s (%s) ended with %s: %s", count(len(ids), whose+" instance"), strings.Join(ids, ", "),
-			cmp.Or(code, "no StateReason"), cmp.Or(reasons[code].meaning, "the triage does not know this reason")))
+		lines = append(
+			lines,
+			fmt.Sprintf("%s (%s) ended with %s: %s", count(len(ids), whose+" instance"), strings.Join(ids, ", "),
+				cmp.Or(code, "no StateReason"), cmp.Or(reasons[code].meaning, "the triage does not know this reason")),
+		)
 	}
 	return lines
 }

@@ -16,7 +16,8 @@ import (
 type Observation struct {
 	// Want is the row that the trigger belongs to.
 	Want Row
-	// Unseen is the conditions and events that never appeared, and Unrecovered what stayed wrong after the fault was lifted.
+	// Unseen is the conditions and events that never appeared, and Unrecovered what stayed wrong after the fault was
+	// lifted.
 	Unseen, Unrecovered []string
 	// Strays names the instances that outlived their Machines.
 	Strays                []string
@@ -50,10 +51,16 @@ func Judge(o Observation) verdict.Finding {
 	case len(faults) > 0:
 		finding.Verdict, finding.Actual, finding.Reason = verdict.Reproduced, faults[0], strings.Join(faults, "\n")
 	case blind:
-		finding.Verdict, finding.Reason = verdict.Inconclusive, "the triage lacked "+strings.Join(slices.Concat(o.AtSymptom.Lacked, o.Afterwards.Lacked), "; ")
+		finding.Verdict, finding.Reason = verdict.Inconclusive, "the triage lacked "+strings.Join(
+			slices.Concat(o.AtSymptom.Lacked, o.Afterwards.Lacked),
+			"; ",
+		)
 	default:
 		finding.Verdict = verdict.NotReproduced
-		finding.Actual = fmt.Sprintf("the fault showed, the triage named %q, the cluster recovered and no instance leaked", o.AtSymptom.Row)
+		finding.Actual = fmt.Sprintf(
+			"the fault showed, the triage named %q, the cluster recovered and no instance leaked",
+			o.AtSymptom.Row,
+		)
 		finding.Reason = "this is a guard: it provokes the report's symptoms, whose cause in that incident was never found"
 	}
 	return finding
@@ -68,8 +75,12 @@ func (o Observation) atSymptom() verdict.Finding {
 
 func (o Observation) describe() verdict.Finding {
 	return verdict.Finding{
-		Expected: fmt.Sprintf("the fault shows, the triage names %q, the cluster recovers and no instance leaks", o.Want),
-		Tables:   o.AtSymptom.Tables(), Timeline: o.timeline.Spans,
+		Expected: fmt.Sprintf(
+			"the fault shows, the triage names %q, the cluster recovers and no instance leaks",
+			o.Want,
+		),
+		Tables:   o.AtSymptom.Tables(),
+		Timeline: o.timeline.Spans,
 	}
 }
 

@@ -23,9 +23,16 @@ func TestJudge(t *testing.T) {
 		{func(o *Observation) { o.AtSymptom = Diagnosis{Row: Unknown, Lacked: []string{"pods"}} }, verdict.Inconclusive, "the triage lacked pods"},
 	} {
 		t.Run(c.says, func(t *testing.T) {
-			o := Observation{Want: OneControlPlane, AtSymptom: Diagnosis{Row: OneControlPlane}, Afterwards: Diagnosis{Row: Benign}}
+			o := Observation{
+				Want:       OneControlPlane,
+				AtSymptom:  Diagnosis{Row: OneControlPlane},
+				Afterwards: Diagnosis{Row: Benign},
+			}
 			c.change(&o)
-			NewWithT(t).Expect(Judge(o)).To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
+			NewWithT(
+				t,
+			).Expect(Judge(o)).
+				To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
 		})
 	}
 }

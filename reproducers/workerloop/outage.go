@@ -31,13 +31,22 @@ func (c cluster) outage() (outage, bool) {
 	serving := c.condition(hyperv1.KubeAPIServerAvailable).Status == metav1.ConditionTrue
 	for _, conditionType := range []hyperv1.ConditionType{hyperv1.EtcdAvailable, hyperv1.KubeAPIServerAvailable, hyperv1.HostedClusterAvailable} {
 		if found := c.condition(conditionType); found.Status == metav1.ConditionFalse {
-			return outage{"the HostedCluster has " + describe(found), found.LastTransitionTime.Time, conditionType != hyperv1.HostedClusterAvailable || !serving},
-				c.completedOnce() || c.hub.outlasts(c.CreationTimestamp) || slices.ContainsFunc(c.podsOf(apiServer, "etcd"), c.hub.neverFits)
+			return outage{
+					"the HostedCluster has " + describe(found),
+					found.LastTransitionTime.Time,
+					conditionType != hyperv1.HostedClusterAvailable || !serving,
+				},
+				c.completedOnce() || c.hub.outlasts(c.CreationTimestamp) ||
+					slices.ContainsFunc(c.podsOf(apiServer, "etcd"), c.hub.neverFits)
 		}
 	}
 	// The control-plane-operator writes those conditions, so they stay true when it goes down with the API server.
 	if deployment := c.deployment(apiServer); serving && deployment != nil && deployment.Status.AvailableReplicas == 0 {
-		stale := outage{"kube-apiserver has no available replica, though the HostedCluster's conditions still call it available", c.hub.now, true}
+		stale := outage{
+			"kube-apiserver has no available replica, though the HostedCluster's conditions still call it available",
+			c.hub.now,
+			true,
+		}
 		for _, found := range deployment.Status.Conditions {
 			if found.Type == appsv1.DeploymentAvailable {
 				stale.since = found.LastTransitionTime.Time
@@ -49,16 +58,18 @@ func (c cluster) outage() (outage, bool) {
 }
 
 func (c cluster) completedOnce() bool {
-	return c.Status.Version != nil && slices.ContainsFunc(c.Status.Version.History, func(h configv1.UpdateHistory) bool {
-		return h.State == configv1.CompletedUpdate
-	})
+	return c.Status.Version != nil &&
+		slices.ContainsFunc(c.Status.Version.History, func(h configv1.UpdateHistory) bool {
+			return h.State == configv1.CompletedUpdate
+		})
 }
 
 func (h *hub) neverFits(pod corev1.Pod) bool {
-	return pod.Spec.NodeName == "" && len(h.nodes.items) > 0 && !slices.ContainsFunc(h.nodes.items, func(node corev1.Node) bool {
-		room := kube.ResourcesOf(node.Status.Allocatable).Memory
-		return room == 0 || kube.Requests(pod).Memory <= beyondReach*room
-	})
+	return pod.Spec.NodeName == "" && len(h.nodes.items) > 0 &&
+		!slices.ContainsFunc(h.nodes.items, func(node corev1.Node) bool {
+			room := kube.ResourcesOf(node.Status.Allocatable).Memory
+			return room == 0 || kube.Requests(pod).Memory <= beyondReach*room
+		})
 }
 
 // deployment returns one of the control plane's Deployments, or nil.

@@ -37,7 +37,8 @@ func (c cluster) podsOf(components ...string) []corev1.Pod {
 }
 
 func isOf(pod corev1.Pod, components ...string) bool {
-	return slices.Contains(components, pod.Labels["app"]) || slices.Contains(components, pod.Labels[hyperv1.ControlPlaneComponentLabel])
+	return slices.Contains(components, pod.Labels["app"]) ||
+		slices.Contains(components, pod.Labels[hyperv1.ControlPlaneComponentLabel])
 }
 
 // blamePods says whose fault it is that some components have been down since a time, or "" if no pod of theirs ails.
@@ -106,7 +107,8 @@ func (h *hub) examine(pod corev1.Pod) (podProblem, string) {
 		return unsupplied, "cannot get its image: " + waiting
 	}
 	for _, event := range h.events(pod.Namespace).items {
-		if event.InvolvedObject.Name == pod.Name && event.Reason == "FailedAttachVolume" && pod.Status.Phase == corev1.PodPending {
+		if event.InvolvedObject.Name == pod.Name && event.Reason == "FailedAttachVolume" &&
+			pod.Status.Phase == corev1.PodPending {
 			return unsupplied, "cannot get its volume: " + oneLine(event.Message)
 		}
 	}
@@ -129,7 +131,11 @@ func (h *hub) examineUnscheduled(pod corev1.Pod) (podProblem, string) {
 		matches, err := affinity.Match(&node)
 		return err == nil && matches && kube.NodeReady(node)
 	})
-	if hasCandidate && !slices.ContainsFunc(h.nodes.items, func(node corev1.Node) bool { return wanted.Fits(kube.ResourcesOf(node.Status.Allocatable)) }) {
+	if hasCandidate &&
+		!slices.ContainsFunc(
+			h.nodes.items,
+			func(node corev1.Node) bool { return wanted.Fits(kube.ResourcesOf(node.Status.Allocatable)) },
+		) {
 		return unsupplied, "asks for more than any node has, and " + how
 	}
 	return unscheduled, how
@@ -162,7 +168,10 @@ func (c cluster) crashLoops() (loops []CrashLoop) {
 	for _, namespace := range appendNew(nil, c.controlPlane, "klusterlet-"+c.Name, "klusterlet-"+c.Labels["api.openshift.com/id"]) {
 		for _, pod := range c.hub.pods(namespace).items {
 			if state := waitingState(pod); strings.HasSuffix(state, crashLoopBackOff) {
-				loops = append(loops, CrashLoop{namespace + "/" + pod.Name, state, apiServerDown && !isOf(pod, "kube-apiserver", "etcd")})
+				loops = append(
+					loops,
+					CrashLoop{namespace + "/" + pod.Name, state, apiServerDown && !isOf(pod, "kube-apiserver", "etcd")},
+				)
 			}
 		}
 	}

@@ -94,7 +94,10 @@ func (c cluster) triage() Diagnosis {
 
 func (c cluster) triageOutage(d *Diagnosis, outage outage) Row {
 	for _, pool := range c.pools() {
-		if nodes := poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType); nodes.Reason == nodeProvisioning {
+		if nodes := poolCondition(
+			pool,
+			hyperv1.NodePoolAllNodesHealthyConditionType,
+		); nodes.Reason == nodeProvisioning {
 			d.Symptoms = append(d.Symptoms, "NodePool "+pool.Name+" has "+describe(nodes))
 			d.saw("workers cannot join while the API server is down, so their state says nothing about the data plane")
 		}
@@ -115,7 +118,11 @@ func (c cluster) triageOutage(d *Diagnosis, outage outage) Row {
 func (c cluster) withLaunchFailures(d *Diagnosis, row Row) Row {
 	for _, instance := range c.endedInstances() {
 		if reasons[instance.ReasonCode].launch && row.inManagementCluster() {
-			d.saw("worker instance %s ended with %s, which no outage of an API server causes", instance.ID, instance.ReasonCode)
+			d.saw(
+				"worker instance %s ended with %s, which no outage of an API server causes",
+				instance.ID,
+				instance.ReasonCode,
+			)
 			return Both
 		}
 	}
@@ -131,7 +138,9 @@ func (c cluster) blameWithoutPods(d *Diagnosis, since time.Time) Row {
 		return row
 	}
 	if len(c.podsOf("kube-apiserver", "etcd")) > 0 {
-		d.lacks("why the control plane is down while its API server's and etcd's pods look well: read the control-plane-operator's log")
+		d.lacks(
+			"why the control plane is down while its API server's and etcd's pods look well: read the control-plane-operator's log",
+		)
 		return Unknown
 	}
 	d.lacks("the kube-apiserver and etcd pods in %s", c.controlPlane)

@@ -59,7 +59,10 @@ func New(env *topology.Env) (*Site, error) {
 func cluster(env *topology.Env, suffix string) *hypershift.Cluster {
 	c := hypershift.Load(env, "agent", env.Name+"-"+suffix)
 	spec := &c.Hosted.Spec
-	spec.Platform.Agent.AgentNamespace, spec.DNS.BaseDomain = env.Name, cmp.Or(env.Config.BaseDomain, spec.DNS.BaseDomain)
+	spec.Platform.Agent.AgentNamespace, spec.DNS.BaseDomain = env.Name, cmp.Or(
+		env.Config.BaseDomain,
+		spec.DNS.BaseDomain,
+	)
 	for _, service := range spec.Services {
 		service.NodePort.Address = cmp.Or(env.Config.Agent.HubAddress, service.NodePort.Address)
 	}
@@ -83,7 +86,11 @@ func readInventory(cfg config.Clusters) ([]Host, error) {
 		return nil, fmt.Errorf("agent.inventory: %s: %w", path, err)
 	case cfg.DryRun:
 	case !cfg.Agent.WipeHosts:
-		return nil, fmt.Errorf("the run would erase the disks of the %d hosts in %s: to consent, set agent.wipeHosts or pass --agent-wipe-hosts", len(hosts), path)
+		return nil, fmt.Errorf(
+			"the run would erase the disks of the %d hosts in %s: to consent, set agent.wipeHosts or pass --agent-wipe-hosts",
+			len(hosts),
+			path,
+		)
 	case cfg.SideBySide:
 		return nil, errors.New("the inventory's hosts take one job at a time: leave procs at 1")
 	}
@@ -101,7 +108,10 @@ func (s *Site) objects() []client.Object {
 
 // Plan implements topology.Topology.
 func (s *Site) Plan() topology.Plan {
-	return topology.Plan{Hub: s.objects(), Notes: []string{fmt.Sprintf("the cases scale each NodePool to %d, which erases the hosts' disks", Workers)}}
+	return topology.Plan{
+		Hub:   s.objects(),
+		Notes: []string{fmt.Sprintf("the cases scale each NodePool to %d, which erases the hosts' disks", Workers)},
+	}
 }
 
 // Build implements topology.Topology.
@@ -123,8 +133,12 @@ func (s *Site) Guests() []*kube.Cluster { return slices.Concat(s.Own.Guests(), s
 
 // Evidence implements topology.Topology.
 func (s *Site) Evidence(ctx context.Context) []*evidence.Snapshot {
-	all := []*evidence.Snapshot{s.Env.Hub.Collect(ctx, slices.Concat(s.Own.HubQueries(apis.AgentMachines), s.Other.HubQueries(apis.AgentMachines),
-		evidence.In(s.Env.Name, apis.Agents, apis.InfraEnvs, apis.BareMetalHosts, apis.NMStateConfigs))...)}
+	all := []*evidence.Snapshot{
+		s.Env.Hub.Collect(
+			ctx,
+			slices.Concat(s.Own.HubQueries(apis.AgentMachines), s.Other.HubQueries(apis.AgentMachines),
+				evidence.In(s.Env.Name, apis.Agents, apis.InfraEnvs, apis.BareMetalHosts, apis.NMStateConfigs))...),
+	}
 	for _, guest := range s.Guests() {
 		all = append(all, guest.Collect(ctx, evidence.In("", evidence.Nodes)...))
 	}

@@ -49,16 +49,25 @@ func (i Identity) arguments(verb, roleARN, sessionFile string) []string {
 // CreateArguments returns the arguments that create the cluster. To preview them, print them:
 // the CLI's --render creates the infrastructure first.
 func (c Cluster) CreateArguments(roleARN, sessionFile string) []string {
-	arguments := append(c.arguments("create", roleARN, sessionFile),
-		"--release-image="+c.ReleaseImage, "--pull-secret="+c.PullSecret,
-		"--zones="+c.Zone, "--instance-type="+c.InstanceType, "--node-pool-replicas="+strconv.Itoa(c.Workers),
-		"--endpoint-access=Public", "--control-plane-availability-policy=SingleReplica", "--infra-availability-policy=SingleReplica",
+	arguments := append(
+		c.arguments("create", roleARN, sessionFile),
+		"--release-image="+c.ReleaseImage,
+		"--pull-secret="+c.PullSecret,
+		"--zones="+c.Zone,
+		"--instance-type="+c.InstanceType,
+		"--node-pool-replicas="+strconv.Itoa(c.Workers),
+		"--endpoint-access=Public",
+		"--control-plane-availability-policy=SingleReplica",
+		"--infra-availability-policy=SingleReplica",
 	)
 	if c.SSHPublicKey != "" {
 		arguments = append(arguments, "--ssh-key="+c.SSHPublicKey)
 	}
 	for _, taint := range c.Tolerates {
-		arguments = append(arguments, "--toleration=key="+taint.Key+",operator=Equal,value="+taint.Value+",effect="+string(taint.Effect))
+		arguments = append(
+			arguments,
+			"--toleration=key="+taint.Key+",operator=Equal,value="+taint.Value+",effect="+string(taint.Effect),
+		)
 	}
 	return slices.Concat(arguments, pairs("--additional-tags", c.Tags), pairs("--labels", c.Labels),
 		pairs("--annotations", c.Annotations), pairs("--node-selector", c.NodeSelector))

@@ -44,7 +44,10 @@ type Cluster struct {
 // New checks the settings and the user's files, and touches neither the hub nor AWS.
 func New(env *topology.Env) (*Cluster, error) {
 	cfg := env.Config
-	if role, err := arn.Parse(cfg.AWS.RoleARN); cfg.AWS.RoleARN != "" && (err != nil || !strings.HasPrefix(role.Resource, "role/")) {
+	if role, err := arn.Parse(
+		cfg.AWS.RoleARN,
+	); cfg.AWS.RoleARN != "" &&
+		(err != nil || !strings.HasPrefix(role.Resource, "role/")) {
 		return nil, fmt.Errorf("aws.roleARN: %q is not of the form arn:aws:iam::ACCOUNT:role/NAME", cfg.AWS.RoleARN)
 	}
 	if u, err := url.Parse(cfg.AWS.Endpoint); cfg.AWS.Endpoint != "" && (err != nil || u.Host == "") {
@@ -58,16 +61,36 @@ func New(env *topology.Env) (*Cluster, error) {
 	_, keyErr := env.SSHPublicKey()
 	run := map[string]string{ledger.RunLabel: cfg.RunID}
 	return &Cluster{Env: env, installed: topology.Installed{Namespace: env.Name}, order: awscli.Cluster{
-		Identity: awscli.Identity{Namespace: env.Name, Name: env.Name, InfraID: env.Name, Region: cfg.AWS.Region, BaseDomain: cfg.BaseDomain},
-		Zone:     zone, InstanceType: cfg.AWS.WorkerType, Workers: Workers, ReleaseImage: env.Image(),
-		PullSecret: cfg.PullSecret, SSHPublicKey: cfg.SSHPublicKey, Tags: run, Labels: run,
+		Identity: awscli.Identity{
+			Namespace:  env.Name,
+			Name:       env.Name,
+			InfraID:    env.Name,
+			Region:     cfg.AWS.Region,
+			BaseDomain: cfg.BaseDomain,
+		},
+		Zone:         zone,
+		InstanceType: cfg.AWS.WorkerType,
+		Workers:      Workers,
+		ReleaseImage: env.Image(),
+		PullSecret:   cfg.PullSecret,
+		SSHPublicKey: cfg.SSHPublicKey,
+		Tags:         run,
+		Labels:       run,
 		// Destroy sets this too. With it, even a plain delete removes the guest's load balancers and volumes.
 		Annotations: map[string]string{hyperv1.CleanupCloudResourcesAnnotation: "true"},
 	}}, errors.Join(pullSecretErr, keyErr)
 }
 
 func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, error) {
-	account, err := aws.New(ctx, aws.Options{Region: region, Endpoint: cfg.AWS.Endpoint, CredentialsFile: cfg.AWS.Credentials, Poll: cfg.Timeouts.Poll})
+	account, err := aws.New(
+		ctx,
+		aws.Options{
+			Region:          region,
+			Endpoint:        cfg.AWS.Endpoint,
+			CredentialsFile: cfg.AWS.Credentials,
+			Poll:            cfg.Timeouts.Poll,
+		},
+	)
 	return awscli.CLI{
 		Program: cfg.AWS.CLI, Kubeconfig: cfg.Kubeconfig, AWS: account, RoleARN: cfg.AWS.RoleARN,
 		ClusterGrace: cfg.AWS.ClusterGrace, InfraGrace: cfg.AWS.InfraGrace,
@@ -97,7 +120,10 @@ func (c *Cluster) Plan() topology.Plan {
 		command(c.order.DestroyArguments(role, "STS-FILE", cfg.ClusterGrace, cfg.InfraGrace)),
 	}}
 	if c.Node != nil {
-		plan.Notes = append(plan.Notes, "copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+" node for the control plane, and terminates that node's instance")
+		plan.Notes = append(
+			plan.Notes,
+			"copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+" node for the control plane, and terminates that node's instance",
+		)
 	}
 	return plan
 }

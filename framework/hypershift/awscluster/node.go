@@ -49,11 +49,15 @@ func (c *Cluster) Dedicate() {
 func (n *ManagementNode) preflight(ctx context.Context, list *topology.Checklist) {
 	list.Manages(ctx, "the Machine API", evidence.MachineSets, evidence.Machines)
 	var sets machinev1.MachineSetList
-	if !list.Succeeds("listing the hub's MachineSets", list.Env.Hub.List(ctx, &sets, client.InNamespace(apis.MachineAPINamespace))) {
+	if !list.Succeeds(
+		"listing the hub's MachineSets",
+		list.Env.Hub.List(ctx, &sets, client.InNamespace(apis.MachineAPINamespace)),
+	) {
 		return
 	}
 	i := slices.IndexFunc(sets.Items, func(set machinev1.MachineSet) bool {
-		return set.Labels[ledger.RunLabel] == "" && ptr.Deref(set.Spec.Replicas, 1) > 0 && set.Spec.Template.Spec.ProviderSpec.Value != nil
+		return set.Labels[ledger.RunLabel] == "" && ptr.Deref(set.Spec.Replicas, 1) > 0 &&
+			set.Spec.Template.Spec.ProviderSpec.Value != nil
 	})
 	if list.Require(i >= 0, "the hub has no MachineSet in use to copy for aws.loseManagementNode") {
 		list.Succeeds("copying MachineSet "+sets.Items[i].Name, n.plan(sets.Items[i]))
@@ -69,19 +73,27 @@ func (n *ManagementNode) plan(model machinev1.MachineSet) error {
 	}
 	provider["instanceType"] = fmt.Appendf(nil, "%q", cfg.AWS.ManagementNodeType)
 	raw, err := json.Marshal(provider)
-	selector := labels.Set{machinev1.MachineClusterIDLabel: model.Spec.Template.Labels[machinev1.MachineClusterIDLabel], machineSetLabel: order.Name}
-	n.set = &machinev1.MachineSet{ObjectMeta: metav1.ObjectMeta{Namespace: model.Namespace, Name: order.Name}, Spec: machinev1.MachineSetSpec{
-		Replicas: new(int32(1)), Selector: metav1.LabelSelector{MatchLabels: selector},
-		Template: machinev1.MachineTemplateSpec{
-			ObjectMeta: machinev1.ObjectMeta{Labels: labels.Merge(selector, labels.Set{
-				ledger.RunLabel: cfg.RunID, "machine.openshift.io/cluster-api-machine-role": "worker", "machine.openshift.io/cluster-api-machine-type": "worker",
-			})},
-			Spec: machinev1.MachineSpec{
-				ObjectMeta: machinev1.ObjectMeta{Labels: order.NodeSelector}, Taints: order.Tolerates,
-				ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: raw}},
+	selector := labels.Set{
+		machinev1.MachineClusterIDLabel: model.Spec.Template.Labels[machinev1.MachineClusterIDLabel],
+		machineSetLabel:                 order.Name,
+	}
+	n.set = &machinev1.MachineSet{
+		ObjectMeta: metav1.ObjectMeta{Namespace: model.Namespace, Name: order.Name},
+		Spec: machinev1.MachineSetSpec{
+			Replicas: new(int32(1)), Selector: metav1.LabelSelector{MatchLabels: selector},
+			Template: machinev1.MachineTemplateSpec{
+				ObjectMeta: machinev1.ObjectMeta{Labels: labels.Merge(selector, labels.Set{
+					ledger.RunLabel: cfg.RunID,
+					"machine.openshift.io/cluster-api-machine-role": "worker",
+					"machine.openshift.io/cluster-api-machine-type": "worker",
+				})},
+				Spec: machinev1.MachineSpec{
+					ObjectMeta: machinev1.ObjectMeta{Labels: order.NodeSelector}, Taints: order.Tolerates,
+					ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: raw}},
+				},
 			},
 		},
-	}}
+	}
 	return err
 }
 
@@ -100,14 +112,21 @@ func (n *ManagementNode) build(ctx context.Context) error {
 func (n *ManagementNode) machine(ctx context.Context) (*machinev1.Machine, error) {
 	hub := n.cluster.Env.Hub
 	var machines machinev1.MachineList
-	if err := hub.List(ctx, &machines, client.InNamespace(n.set.Namespace), client.MatchingLabels{machineSetLabel: n.set.Name, ledger.RunLabel: hub.Ledger().Run}); err != nil {
+	if err := hub.List(
+		ctx,
+		&machines,
+		client.InNamespace(n.set.Namespace),
+		client.MatchingLabels{machineSetLabel: n.set.Name, ledger.RunLabel: hub.Ledger().Run},
+	); err != nil {
 		return nil, err
 	}
 	for _, machine := range machines.Items {
 		switch phase := ptr.Deref(machine.Status.Phase, "new"); {
 		case !metav1.IsControlledBy(&machine, n.set) || machine.DeletionTimestamp != nil:
 		case phase == machinev1.PhaseFailed:
-			return nil, wait.Stop(fmt.Errorf("%s has failed: %s", kube.RefTo(&machine), ptr.Deref(machine.Status.ErrorMessage, "")))
+			return nil, wait.Stop(
+				fmt.Errorf("%s has failed: %s", kube.RefTo(&machine), ptr.Deref(machine.Status.ErrorMessage, "")),
+			)
 		case machine.Status.NodeRef == nil:
 			return nil, fmt.Errorf("%s is %s", kube.RefTo(&machine), phase)
 		default:
@@ -127,7 +146,10 @@ func (n *ManagementNode) Terminate(ctx context.Context) (node, instance string, 
 		return "", "", err
 	}
 	node, instance = machine.Status.NodeRef.Name, aws.InstanceID(ptr.Deref(machine.Spec.ProviderID, ""))
-	if _, err := n.cluster.AWS.EC2.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{instance}}); err != nil {
+	if _, err := n.cluster.AWS.EC2.TerminateInstances(
+		ctx,
+		&ec2.TerminateInstancesInput{InstanceIds: []string{instance}},
+	); err != nil {
 		return "", "", fmt.Errorf("terminating instance %s: %s", instance, aws.Cause(err))
 	}
 	return node, instance, nil
@@ -141,7 +163,12 @@ func (n *ManagementNode) Replace(ctx context.Context) error {
 
 func replaceLostMachines(ctx context.Context, hub *kube.Cluster, run, set string) error {
 	var machines machinev1.MachineList
-	err := hub.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace), client.MatchingLabels{ledger.RunLabel: run, machineSetLabel: set, lostLabel: "true"})
+	err := hub.List(
+		ctx,
+		&machines,
+		client.InNamespace(apis.MachineAPINamespace),
+		client.MatchingLabels{ledger.RunLabel: run, machineSetLabel: set, lostLabel: "true"},
+	)
 	for _, machine := range machines.Items {
 		err = errors.Join(err, client.IgnoreNotFound(hub.Unrecorded.Delete(ctx, &machine)))
 	}

@@ -12,12 +12,22 @@ import (
 
 func TestOnlyTheRunsOwnInfraIDIsDestroyed(t *testing.T) {
 	g := NewWithT(t)
-	entry := ledger.Entry{Run: "ours", Object: ledger.Ref{Namespace: "n", Name: "c"}, AWS: ledger.Infrastructure{InfraID: "id"}}
+	entry := ledger.Entry{
+		Run:    "ours",
+		Object: ledger.Ref{Namespace: "n", Name: "c"},
+		AWS:    ledger.Infrastructure{InfraID: "id"},
+	}
 	of := func(run string) map[string]string { return map[string]string{ledger.RunLabel: run} }
 	hosted := func(name, infraID, run string) []hyperv1.HostedCluster {
-		return []hyperv1.HostedCluster{{ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: name, Labels: of(run)}, Spec: hyperv1.HostedClusterSpec{InfraID: infraID}}}
+		return []hyperv1.HostedCluster{
+			{
+				ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: name, Labels: of(run)},
+				Spec:       hyperv1.HostedClusterSpec{InfraID: infraID},
+			},
+		}
 	}
-	g.Expect(claims{hubInfraID: "hub", clusters: hosted("c", "id", "ours"), vpcTags: []map[string]string{of("ours")}}.objection(entry)).To(Succeed())
+	g.Expect(claims{hubInfraID: "hub", clusters: hosted("c", "id", "ours"), vpcTags: []map[string]string{of("ours")}}.objection(entry)).
+		To(Succeed())
 	g.Expect(claims{hubInfraID: "hub", clusters: hosted("other", "other", "theirs")}.objection(entry)).To(Succeed())
 	for objection, c := range map[string]claims{
 		"the management cluster's own": {hubInfraID: "id"},

@@ -19,7 +19,9 @@ func hubInfrastructure() *configv1.Infrastructure {
 }
 
 func oidcStorage() *corev1.ConfigMap {
-	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespacePublic, Name: "oidc-storage-provider-s3-config"}}
+	return &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespacePublic, Name: "oidc-storage-provider-s3-config"},
+	}
 }
 
 // Preflight implements topology.Topology.
@@ -31,11 +33,18 @@ func (c *Cluster) Preflight(ctx context.Context, list *topology.Checklist) {
 	_, err := exec.LookPath(cfg.AWS.CLI)
 	list.Succeeds("the hypershift CLI, named by aws.cli", err)
 	list.Exists(ctx, oidcStorage(), "the HyperShift operator writes it when it is installed with an OIDC bucket")
-	list.Exists(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}}, "the CLI puts etcd's volume in it")
+	list.Exists(
+		ctx,
+		&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}},
+		"the CLI puts etcd's volume in it",
+	)
 	if hub := hubInfrastructure(); list.Exists(ctx, hub, "it names the hub's own AWS resources") {
 		platform := hub.Status.PlatformStatus
-		list.Require(platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
-			"the hub is not on AWS in %s, where the leak check looks for the control plane's load balancer: set aws.region to the hub's", c.order.Region)
+		list.Require(
+			platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
+			"the hub is not on AWS in %s, where the leak check looks for the control plane's load balancer: set aws.region to the hub's",
+			c.order.Region,
+		)
 	}
 	if c.Node != nil {
 		c.Node.preflight(ctx, list)
@@ -51,7 +60,8 @@ func (c *Cluster) preflightAccount(ctx context.Context, list *topology.Checklist
 	if c.cli, err = newCLI(ctx, c.Env.Config.Sweep(), c.order.Region); !list.Succeeds("AWS", err) {
 		return
 	}
-	if c.AWS = c.cli.AWS; !list.Succeeds("AWS", c.AWS.CheckSameAccount(ctx, c.cli.RoleARN)) || c.order.BaseDomain == "" {
+	if c.AWS = c.cli.AWS; !list.Succeeds("AWS", c.AWS.CheckSameAccount(ctx, c.cli.RoleARN)) ||
+		c.order.BaseDomain == "" {
 		return
 	}
 	list.Succeeds("AWS", c.AWS.CheckCanDestroy(ctx, c.cli.RoleARN))
@@ -59,9 +69,17 @@ func (c *Cluster) preflightAccount(ctx context.Context, list *topology.Checklist
 		list.Require(len(zones) > 0, "Route 53 has no public zone for the base domain %s", c.order.BaseDomain)
 	}
 	// Destroy would take whatever has the ID. The search also tries the permissions of the leak check.
-	taken := c.AWS.Inventory(ctx, aws.Cluster{InfraID: c.order.InfraID, Name: c.order.Name, BaseDomain: c.order.BaseDomain})
+	taken := c.AWS.Inventory(
+		ctx,
+		aws.Cluster{InfraID: c.order.InfraID, Name: c.order.Name, BaseDomain: c.order.BaseDomain},
+	)
 	list.Succeeds("searching the AWS account", aws.LeakReport{Gaps: taken.Gaps}.Err())
 	if len(taken.Resources) > 0 {
-		list.Require(false, "the infra ID %s is in use, by %s: clean up the run that had this run's id, or choose another", c.order.InfraID, taken.Resources[0])
+		list.Require(
+			false,
+			"the infra ID %s is in use, by %s: clean up the run that had this run's id, or choose another",
+			c.order.InfraID,
+			taken.Resources[0],
+		)
 	}
 }

@@ -57,7 +57,10 @@ func Undo(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger
 // PrepareRemoval records what the cluster owns, for a case that watches it go.
 func (c *Cluster) PrepareRemoval(ctx context.Context) (*Removal, error) {
 	pending, err := c.Env.Hub.Ledger().Pending()
-	i := slices.IndexFunc(pending, func(e ledger.Entry) bool { return e.Action == ledger.AWSCluster && e.AWS.InfraID == c.order.InfraID })
+	i := slices.IndexFunc(
+		pending,
+		func(e ledger.Entry) bool { return e.Action == ledger.AWSCluster && e.AWS.InfraID == c.order.InfraID },
+	)
 	if i < 0 {
 		return nil, errors.Join(err, fmt.Errorf("refusing to destroy %s: the ledger does not list it", c.order.InfraID))
 	}
@@ -135,7 +138,16 @@ func (r *Removal) Destroy(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, r.cli.ClusterGrace+r.cli.InfraGrace+commandSlack)
 	defer cancel()
 	cluster, infra := r.entry.Object, r.entry.AWS
-	return r.cli.Destroy(ctx, awscli.Identity{Namespace: cluster.Namespace, Name: cluster.Name, InfraID: infra.InfraID, Region: infra.Region, BaseDomain: infra.BaseDomain})
+	return r.cli.Destroy(
+		ctx,
+		awscli.Identity{
+			Namespace:  cluster.Namespace,
+			Name:       cluster.Name,
+			InfraID:    infra.InfraID,
+			Region:     infra.Region,
+			BaseDomain: infra.BaseDomain,
+		},
+	)
 }
 
 // CheckLeaks says how each resource ended, after waiting up to patience for those that are still there.
@@ -147,7 +159,9 @@ func (r *Removal) CheckLeaks(ctx context.Context, patience time.Duration) aws.Le
 func (r *Removal) Finish() error { return r.hub.Ledger().Settle(r.entry, nil) }
 
 func (r *Removal) hostedCluster() *hyperv1.HostedCluster {
-	return &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: r.entry.Object.Namespace, Name: r.entry.Object.Name}}
+	return &hyperv1.HostedCluster{
+		ObjectMeta: metav1.ObjectMeta{Namespace: r.entry.Object.Namespace, Name: r.entry.Object.Name},
+	}
 }
 
 func (r *Removal) clusterGone(ctx context.Context) error {

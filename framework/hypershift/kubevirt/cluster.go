@@ -1,4 +1,5 @@
-// Package kubevirt builds a hosted cluster whose two workers are virtual machines on the hub, or borrows one that exists.
+// Package kubevirt builds a hosted cluster whose two workers are virtual machines on the hub, or borrows one that
+// exists.
 package kubevirt
 
 import (
@@ -39,9 +40,16 @@ func New(env *topology.Env) (c *Cluster, err error) {
 
 // Plan implements topology.Topology.
 func (c *Cluster) Plan() topology.Plan {
-	plan := topology.Plan{Guest: []client.Object{c.Env.Namespace(), c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30})}}
+	plan := topology.Plan{
+		Guest: []client.Object{
+			c.Env.Namespace(),
+			c.Ballast("ballast-0", "NODE", kube.Resources{MilliCPU: 500, Memory: 2 << 30}),
+		},
+	}
 	if c.Reused {
-		plan.Notes = []string{"reuses " + kube.RefTo(c.Hosted).String() + ": whatever a case changes is restored afterwards"}
+		plan.Notes = []string{
+			"reuses " + kube.RefTo(c.Hosted).String() + ": whatever a case changes is restored afterwards",
+		}
 	} else {
 		plan.Hub = append(slices.Clone(c.support), c.Hosted, c.Pool)
 	}
@@ -63,7 +71,8 @@ func (c *Cluster) install(ctx context.Context) error {
 	if err := hub.CreateAll(ctx, c.support...); err != nil {
 		return err
 	}
-	// The cluster goes first and takes the pool with it. Removed alone, the pool would wait for its last worker to drain.
+	// The cluster goes first and takes the pool with it. Removed alone, the pool would wait for its last worker to
+	// drain.
 	if err := hub.Intend(c.Pool); err != nil {
 		return err
 	}
@@ -80,7 +89,9 @@ func (c *Cluster) install(ctx context.Context) error {
 func (c *Cluster) Ballast(name, hostname string, size kube.Resources) *appsv1.Deployment {
 	ballast := manifests.Load[appsv1.Deployment]("workloads/filler.yaml", c.Env.Name)
 	own := map[string]string{"app": name}
-	ballast.Name, ballast.Spec.Replicas, ballast.Spec.Selector.MatchLabels, ballast.Spec.Template.Labels = name, new(int32(1)), own, own
+	ballast.Name, ballast.Spec.Replicas, ballast.Spec.Selector.MatchLabels, ballast.Spec.Template.Labels = name, new(
+		int32(1),
+	), own, own
 	pod := &ballast.Spec.Template.Spec
 	pod.NodeSelector = map[string]string{corev1.LabelHostname: hostname}
 	pod.Containers[0].Resources.Requests = corev1.ResourceList{

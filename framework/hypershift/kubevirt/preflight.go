@@ -28,9 +28,15 @@ func (c *Cluster) Preflight(ctx context.Context, check *topology.Checklist) {
 	check.Serves("OpenShift Virtualization", apis.VirtualMachineInstances)
 	network := &configv1.Network{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
 	if check.Exists(ctx, network, "the hub must be OpenShift") {
-		check.Require(network.Spec.NetworkType == string(hyperv1.OVNKubernetes), "the hub's network is %s, and KubeVirt clusters need OVNKubernetes", network.Spec.NetworkType)
+		check.Require(
+			network.Spec.NetworkType == string(hyperv1.OVNKubernetes),
+			"the hub's network is %s, and KubeVirt clusters need OVNKubernetes",
+			network.Spec.NetworkType,
+		)
 	}
-	router := &operatorv1.IngressController{ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress}}
+	router := &operatorv1.IngressController{
+		ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
+	}
 	if check.Exists(ctx, router, "it carries the guest's routes") {
 		admission := router.Spec.RouteAdmission
 		check.Require(admission != nil && admission.WildcardPolicy == operatorv1.WildcardPolicyAllowed,
@@ -45,9 +51,16 @@ func requireLoadBalancers(ctx context.Context, check *topology.Checklist) {
 	if !check.Succeeds("listing Services", check.Env.Hub.List(ctx, &services)) {
 		return
 	}
-	_, noMetalLB := check.Env.Hub.Unrecorded.RESTMapper().RESTMapping(schema.GroupKind{Group: "metallb.io", Kind: "IPAddressPool"})
-	check.Require(noMetalLB == nil || slices.ContainsFunc(services.Items, func(s corev1.Service) bool { return len(s.Status.LoadBalancer.Ingress) > 0 }),
-		"no Service on the hub has a load balancer and MetalLB is not installed, and the guest's API server needs one")
+	_, noMetalLB := check.Env.Hub.Unrecorded.RESTMapper().
+		RESTMapping(schema.GroupKind{Group: "metallb.io", Kind: "IPAddressPool"})
+	check.Require(
+		noMetalLB == nil ||
+			slices.ContainsFunc(
+				services.Items,
+				func(s corev1.Service) bool { return len(s.Status.LoadBalancer.Ingress) > 0 },
+			),
+		"no Service on the hub has a load balancer and MetalLB is not installed, and the guest's API server needs one",
+	)
 }
 
 func (c *Cluster) preflightReuse(ctx context.Context, check *topology.Checklist) {
@@ -57,7 +70,12 @@ func (c *Cluster) preflightReuse(ctx context.Context, check *topology.Checklist)
 	}
 	name := kube.RefTo(c.Hosted).String()
 	usable := []bool{
-		check.Require(c.Hosted.Spec.Platform.Type == hyperv1.KubevirtPlatform, "%s is on %s, not KubeVirt", name, c.Hosted.Spec.Platform.Type),
+		check.Require(
+			c.Hosted.Spec.Platform.Type == hyperv1.KubevirtPlatform,
+			"%s is on %s, not KubeVirt",
+			name,
+			c.Hosted.Spec.Platform.Type,
+		),
 		check.Require(c.Hosted.DeletionTimestamp == nil, "%s is being deleted", name),
 		check.Succeeds(name+" is not available", hypershift.Unavailable(c.Hosted)),
 	}

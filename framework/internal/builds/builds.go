@@ -24,7 +24,13 @@ import (
 type Builds = map[string]config.Build
 
 // Resolve returns run with the payload's version, and the builds that the bugs need in the lab.
-func Resolve(ctx context.Context, run config.Run, pullSecret string, bugs []bug.Record, progress io.Writer) (config.Run, Builds, error) {
+func Resolve(
+	ctx context.Context,
+	run config.Run,
+	pullSecret string,
+	bugs []bug.Record,
+	progress io.Writer,
+) (config.Run, Builds, error) {
 	if err := check(run); err != nil {
 		return run, nil, err
 	}

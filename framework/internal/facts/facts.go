@@ -21,7 +21,8 @@ type Stream struct {
 	Stream release.Stream
 	// KubeMinor is the Kubernetes 1.x that it ships.
 	KubeMinor int
-	// MCE is the hub operator of the same time. Only 2.8 is from the support matrix; the others follow from the cadence.
+	// MCE is the hub operator of the same time. Only 2.8 is from the support matrix; the others follow from the
+	// cadence.
 	MCE string
 	// WorkerLoad is what DaemonSets and static pods request on every worker, summed from node dumps and the
 	// operators' manifests. From 4.20 it includes insights-runtime-extractor, at 30m and 500Mi.
@@ -54,11 +55,37 @@ func ingress(commit string, gates ...configv1.FeatureGateName) Ingress {
 
 // Streams is ordered from old to new.
 var Streams = []Stream{
-	{release.Stream{Major: 4, Minor: 18}, 31, "2.8", loadTo419, false, ingress("fa958db6a",
-		"AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "PrivateHostedZoneAWS", "SetEIPForNLBIngressController")},
-	{release.Stream{Major: 4, Minor: 19}, 32, "2.9", loadTo419, false, ingress("a3c5d8daf",
-		"AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "PrivateHostedZoneAWS", "SetEIPForNLBIngressController",
-		"GatewayAPI", "GatewayAPIController", "RouteExternalCertificate")},
+	{
+		release.Stream{Major: 4, Minor: 18},
+		31,
+		"2.8",
+		loadTo419,
+		false,
+		ingress(
+			"fa958db6a",
+			"AzureWorkloadIdentity",
+			"IngressControllerLBSubnetsAWS",
+			"PrivateHostedZoneAWS",
+			"SetEIPForNLBIngressController",
+		),
+	},
+	{
+		release.Stream{Major: 4, Minor: 19},
+		32,
+		"2.9",
+		loadTo419,
+		false,
+		ingress(
+			"a3c5d8daf",
+			"AzureWorkloadIdentity",
+			"IngressControllerLBSubnetsAWS",
+			"PrivateHostedZoneAWS",
+			"SetEIPForNLBIngressController",
+			"GatewayAPI",
+			"GatewayAPIController",
+			"RouteExternalCertificate",
+		),
+	},
 	{release.Stream{Major: 4, Minor: 20}, 33, "2.10", loadFrom420, true, ingress("f86aaea41",
 		"AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "SetEIPForNLBIngressController",
 		"GatewayAPI", "GatewayAPIController", "RouteExternalCertificate")},

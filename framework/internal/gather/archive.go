@@ -26,7 +26,12 @@ func uncompressedName(name string) string {
 // unpack goes by content, since attachments are often misnamed. Nothing is extracted to disk under its own name.
 func (r *reader) unpack(e entry) error {
 	if e.layers > r.Limits.Layers {
-		return fmt.Errorf("%s: %w of %d archives and compressions inside each other", shown(e.path), ErrLimit, r.Limits.Layers)
+		return fmt.Errorf(
+			"%s: %w of %d archives and compressions inside each other",
+			shown(e.path),
+			ErrLimit,
+			r.Limits.Layers,
+		)
 	}
 	raw, err := e.open()
 	if err != nil {
@@ -67,7 +72,13 @@ func (r *reader) untar(archive entry, content io.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		if err := r.member(archive, header.Name, header.Size, header.Typeflag == tar.TypeReg, opened(members)); err != nil {
+		if err := r.member(
+			archive,
+			header.Name,
+			header.Size,
+			header.Typeflag == tar.TypeReg,
+			opened(members),
+		); err != nil {
 			return err
 		}
 	}
@@ -97,7 +108,13 @@ func (r *reader) unzip(archive entry, raw, content io.Reader) error {
 		return err
 	}
 	for _, m := range members.File {
-		if err := r.member(archive, m.Name, int64(min(m.UncompressedSize64, math.MaxInt64)), m.Mode().IsRegular(), m.Open); err != nil {
+		if err := r.member(
+			archive,
+			m.Name,
+			int64(min(m.UncompressedSize64, math.MaxInt64)),
+			m.Mode().IsRegular(),
+			m.Open,
+		); err != nil {
 			return err
 		}
 	}
@@ -105,7 +122,13 @@ func (r *reader) unzip(archive entry, raw, content io.Reader) error {
 }
 
 // member checks the limits against what the header declares, before anything is unpacked.
-func (r *reader) member(archive entry, name string, size int64, regular bool, open func() (io.ReadCloser, error)) error {
+func (r *reader) member(
+	archive entry,
+	name string,
+	size int64,
+	regular bool,
+	open func() (io.ReadCloser, error),
+) error {
 	if size > r.Limits.Archived-r.archived {
 		return r.tooMuchArchived(archive)
 	}

@@ -15,7 +15,8 @@ func yamlDocuments(text []byte) iter.Seq2[int, []byte] {
 		var firstKey []byte
 		start, end, blank := 0, 0, true
 		for line := range bytes.Lines(text) {
-			marker := (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) && isBlank(line[3:])
+			marker := (bytes.HasPrefix(line, []byte("---")) || bytes.HasPrefix(line, []byte("..."))) &&
+				isBlank(line[3:])
 			if marker || firstKey != nil && bytes.HasPrefix(line, firstKey) {
 				if !blank && !yield(start, text[start:end]) {
 					return

@@ -50,7 +50,11 @@ func (c *decoder) decode(text []byte) (documents []document, err error) {
 			found, err = c.decodeYAML(part)
 		}
 		if err != nil && start > 0 {
-			return nil, fmt.Errorf("in the document that starts on line %d: %w", 1+bytes.Count(text[:start], []byte("\n")), err)
+			return nil, fmt.Errorf(
+				"in the document that starts on line %d: %w",
+				1+bytes.Count(text[:start], []byte("\n")),
+				err,
+			)
 		} else if err != nil {
 			return nil, err
 		}
@@ -81,7 +85,8 @@ func decodeJSON(text []byte) (documents []document, err error) {
 	}
 }
 
-// decodeYAML takes what oc prints in small pieces. Anything else, damage included, is for the library to judge as a whole.
+// decodeYAML takes what oc prints in small pieces. Anything else, damage included, is for the library to judge as a
+// whole.
 func (c *decoder) decodeYAML(text []byte) ([]document, error) {
 	d, err := c.decodeInPieces(text)
 	if err != nil && len(text) <= wholeLimit {
@@ -117,7 +122,10 @@ func (c *decoder) piece(text []byte) (document, error) {
 
 func fromYAML(text []byte) (document, error) {
 	if len(text) > wholeLimit {
-		return document{}, fmt.Errorf("YAML of over %d MiB must be a list as oc prints it; save it with -o json", wholeLimit>>20)
+		return document{}, fmt.Errorf(
+			"YAML of over %d MiB must be a list as oc prints it; save it with -o json",
+			wholeLimit>>20,
+		)
 	}
 	data, err := yaml.YAMLToJSONStrict(text)
 	if err != nil {

@@ -117,14 +117,19 @@ func assemble(files []*file) (result Result) {
 	for _, f := range files {
 		result.Instances = append(result.Instances, f.instances...)
 		if f.problem != nil {
-			result.PassedOver = append(result.PassedOver, diagnosis.PassedOver{Path: shown(f.path), Cause: f.problem.Error()})
+			result.PassedOver = append(
+				result.PassedOver,
+				diagnosis.PassedOver{Path: shown(f.path), Cause: f.problem.Error()},
+			)
 		}
 	}
 	var unplaced []*Cluster
 	result.Clusters, unplaced = group(sourcesOf(files))
 	for _, c := range unplaced {
-		result.PassedOver = append(result.PassedOver, diagnosis.PassedOver{Path: c.Name(),
-			Cause: "nothing says which of the clusters it is from, so it is judged alone; keep each cluster's files in a folder of their own"})
+		result.PassedOver = append(result.PassedOver, diagnosis.PassedOver{
+			Path:  c.Name(),
+			Cause: "nothing says which of the clusters it is from, so it is judged alone; keep each cluster's files in a folder of their own",
+		})
 	}
 	result.PassedOver = slices.Compact(result.PassedOver)
 	return result

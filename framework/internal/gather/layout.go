@@ -46,7 +46,8 @@ func (c catalog) kind(kind schema.GroupKind) evidence.Kind {
 
 // place is what a file's path says it holds.
 type place struct {
-	// laidOut marks the layout of oc adm inspect, which must-gathers and dumps share. Root is the folder that it starts in.
+	// laidOut marks the layout of oc adm inspect, which must-gathers and dumps share. Root is the folder that it starts
+	// in.
 	laidOut bool
 	root    string
 	// insights marks a path that only an Insights archive has, and withGroup a loose file named PLURAL.GROUP.
@@ -83,7 +84,9 @@ func (c catalog) locate(name string) place {
 		case len(rest) == 3 && rest[0] == "pods":
 			rest = []string{"core", "pods", rest[2]}
 		}
-		at.kinds = c.where(func(k evidence.Kind) bool { return cmp.Or(k.Group, "core") == rest[0] && k.Plural == rest[1] })
+		at.kinds = c.where(
+			func(k evidence.Kind) bool { return cmp.Or(k.Group, "core") == rest[0] && k.Plural == rest[1] },
+		)
 		if len(rest) == 3 {
 			at.name = rest[2]
 		}
@@ -110,7 +113,12 @@ func (c catalog) locateFolder(name string) place {
 		group := cmp.Or(kind.Group, "core")
 		for _, rest := range []string{".yaml", "/" + kind.Plural + ".yaml", "/" + group + "/" + kind.Plural + ".yaml"} {
 			if found := c.locate(name + rest); found.laidOut && slices.Contains(found.kinds, kind.GroupKind()) {
-				at = place{laidOut: true, root: found.root, namespace: found.namespace, kinds: append(at.kinds, kind.GroupKind())}
+				at = place{
+					laidOut:   true,
+					root:      found.root,
+					namespace: found.namespace,
+					kinds:     append(at.kinds, kind.GroupKind()),
+				}
 			}
 		}
 	}

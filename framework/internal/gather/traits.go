@@ -48,7 +48,8 @@ type clues struct {
 func traitsOf(s *source) (*traits, map[string]bool) {
 	t := &traits{sources: []*source{s}, uids: map[identity]string{}, nodesIn: map[string]bool{}}
 	t.nodes, t.runsOn = map[string]bool{}, map[string]bool{}
-	t.dumpedGuest = s.laidOut && (strings.HasPrefix(path.Base(s.path), "hostedcluster-") || path.Base(path.Dir(s.path)) == "external-infra-clusters")
+	t.dumpedGuest = s.laidOut &&
+		(strings.HasPrefix(path.Base(s.path), "hostedcluster-") || path.Base(path.Dir(s.path)) == "external-infra-clusters")
 	if s.timers != nil {
 		t.run = s
 	} else if s.isMustGather() {
@@ -68,7 +69,9 @@ func traitsOf(s *source) (*traits, map[string]bool) {
 			node = c.Status.NodeRef.Name
 		case o.is(evidence.Infrastructures):
 			t.guest = t.guest || c.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
-		case o.kind.Group == hyperv1.GroupVersion.Group, o.kind.Group == evidence.CAPIMachines.Group, strings.HasSuffix(o.kind.Group, "agent-install.openshift.io"):
+		case o.kind.Group == hyperv1.GroupVersion.Group,
+			o.kind.Group == evidence.CAPIMachines.Group,
+			strings.HasSuffix(o.kind.Group, "agent-install.openshift.io"):
 			t.hub = true
 		}
 		switch {
@@ -118,7 +121,8 @@ func (t *traits) absorb(other *traits) {
 // contradicts reports two clusters, or two states of one, whatever links them. Node names repeat between networks.
 func (t *traits) contradicts(other *traits) bool {
 	if t.run != nil && other.run != nil && !t.run.taken.Equal(other.run.taken) ||
-		t.mustGather != nil && other.mustGather != nil && t.mustGather.taken.Sub(other.mustGather.taken).Abs() > oneCollection {
+		t.mustGather != nil && other.mustGather != nil &&
+			t.mustGather.taken.Sub(other.mustGather.taken).Abs() > oneCollection {
 		return true
 	}
 	few, many := t.uids, other.uids

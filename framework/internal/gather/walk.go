@@ -40,7 +40,12 @@ func (r *reader) readPath(name string) error {
 		return err
 	}
 	onDisk := func(name string, info fs.FileInfo) entry {
-		return entry{path: name, size: info.Size(), named: name == top, open: func() (io.ReadCloser, error) { return os.Open(name) }}
+		return entry{
+			path:  name,
+			size:  info.Size(),
+			named: name == top,
+			open:  func() (io.ReadCloser, error) { return os.Open(name) },
+		}
 	}
 	if !info.IsDir() {
 		return r.visit(onDisk(top, info))

@@ -15,7 +15,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
-// Dispatch comes first in main and in TestMain. In a process that was started again in a role, it plays that role and exits.
+// Dispatch comes first in main and in TestMain. In a process that was started again in a role, it plays that role and
+// exits.
 func Dispatch() {
 	if err := isolate.Enter(); err != nil {
 		fmt.Fprintln(os.Stderr, "repro:", err)

@@ -35,11 +35,25 @@ var templates embed.FS
 type topology struct{ Import, New, Type, Variable, Cluster, FirstStep string }
 
 var topologies = map[string]topology{
-	component.Bare:   {Import: "framework/bare"},
-	"hive":           {"framework/hive", "hive.New", "*hive.Spoke", "spoke", "spoke.Cluster", ""},
-	"kubevirt":       {"framework/hypershift/kubevirt", "kubevirt.New", "*kubevirt.Cluster", "cluster", "cluster.Guest", ""},
-	"agent":          {"framework/hypershift/agent", "agent.New", "*agent.Site", "site", "site.Own.Guest", ""},
-	"hypershift-aws": {"framework/hypershift/awscluster", "awscluster.New", "*awscluster.Cluster", "cluster", "cluster.Env.Hub", "cluster.Create(ctx, nil)"},
+	component.Bare: {Import: "framework/bare"},
+	"hive":         {"framework/hive", "hive.New", "*hive.Spoke", "spoke", "spoke.Cluster", ""},
+	"kubevirt": {
+		"framework/hypershift/kubevirt",
+		"kubevirt.New",
+		"*kubevirt.Cluster",
+		"cluster",
+		"cluster.Guest",
+		"",
+	},
+	"agent": {"framework/hypershift/agent", "agent.New", "*agent.Site", "site", "site.Own.Guest", ""},
+	"hypershift-aws": {
+		"framework/hypershift/awscluster",
+		"awscluster.New",
+		"*awscluster.Cluster",
+		"cluster",
+		"cluster.Env.Hub",
+		"cluster.Create(ctx, nil)",
+	},
 }
 
 // reserved are folders and packages that mean something else to the go command.
@@ -60,7 +74,11 @@ func (b Bug) Package() string { return strings.ReplaceAll(b.Name, "-", "") }
 func (b Bug) validate() error {
 	switch _, err := release.ParseVersion(b.Release); {
 	case !bug.NameForm.MatchString(b.Name) || len(b.Name) > maxName:
-		return fmt.Errorf("%q will not do as a name: use lower-case words joined by dashes, such as pool-ignores-taints, up to %d characters", b.Name, maxName)
+		return fmt.Errorf(
+			"%q will not do as a name: use lower-case words joined by dashes, such as pool-ignores-taints, up to %d characters",
+			b.Name,
+			maxName,
+		)
 	case token.IsKeyword(b.Package()) || slices.Contains(reserved, b.Package()):
 		return fmt.Errorf("%q cannot be a Go package's name: add a word", b.Package())
 	case topologies[b.Topology] == topology{}:
@@ -117,7 +135,12 @@ func findModule(dir string) (top, registry string, err error) {
 		} else if name == "" {
 			continue
 		}
-		if main, _ := os.ReadFile(filepath.Join(dir, "main.go")); bytes.Contains(main, []byte(module+"/framework/cli")) {
+		if main, _ := os.ReadFile(
+			filepath.Join(dir, "main.go"),
+		); bytes.Contains(
+			main,
+			[]byte(module+"/framework/cli"),
+		) {
 			return dir, "main.go", nil
 		}
 		break

@@ -11,7 +11,11 @@ import (
 )
 
 func ec2Actions() map[string]handler {
-	actions := map[string]handler{"CreateTags": createTags, "AttachInternetGateway": attachGateway, "DetachInternetGateway": detachGateway}
+	actions := map[string]handler{
+		"CreateTags":            createTags,
+		"AttachInternetGateway": attachGateway,
+		"DetachInternetGateway": detachGateway,
+	}
 	for kind, rules := range kinds {
 		actions[rules.describe] = func(c call) ([]element, error) { return c.describeEC2(kind) }
 		if rules.create != "" {
@@ -128,7 +132,10 @@ func (c call) removeEC2(kind aws.Kind) error {
 			return &apiError{"CannotDelete", fmt.Sprintf("The %s '%s' goes with '%s'", kind, r.ID, r.PartOf)}
 		}
 		if kind == aws.InternetGateway && r.VPC != "" {
-			return &apiError{"DependencyViolation", fmt.Sprintf("The internetGateway '%s' has dependencies and cannot be deleted.", r.ID)}
+			return &apiError{
+				"DependencyViolation",
+				fmt.Sprintf("The internetGateway '%s' has dependencies and cannot be deleted.", r.ID),
+			}
 		}
 	}
 	return c.remove(kind, ids...)
@@ -174,10 +181,18 @@ func detachGateway(c call) ([]element, error) {
 		return nil, err
 	}
 	if gateway.VPC != c.form.Get("VpcId") {
-		return nil, &apiError{"Gateway.NotAttached", fmt.Sprintf("resource %s is not attached to that network", gateway.ID)}
+		return nil, &apiError{
+			"Gateway.NotAttached",
+			fmt.Sprintf("resource %s is not attached to that network", gateway.ID),
+		}
 	}
-	if len(c.where(aws.NATGateway, func(nat *Resource) bool { return nat.VPC == gateway.VPC && nat.exists(time.Now()) })) > 0 {
-		return nil, &apiError{"DependencyViolation", fmt.Sprintf("Network %s has some mapped public address(es).", gateway.VPC)}
+	if len(
+		c.where(aws.NATGateway, func(nat *Resource) bool { return nat.VPC == gateway.VPC && nat.exists(time.Now()) }),
+	) > 0 {
+		return nil, &apiError{
+			"DependencyViolation",
+			fmt.Sprintf("Network %s has some mapped public address(es).", gateway.VPC),
+		}
 	}
 	gateway.VPC = ""
 	return nil, nil

@@ -23,7 +23,12 @@ var iamActions = map[string]handler{
 		return nil, err
 	},
 	"CreateOpenIDConnectProvider": func(c call) ([]element, error) {
-		_, err := c.create(Resource{Kind: aws.OIDCProvider, ID: iamARN + "oidc-provider/" + strings.TrimPrefix(c.form.Get("Url"), "https://")})
+		_, err := c.create(
+			Resource{
+				Kind: aws.OIDCProvider,
+				ID:   iamARN + "oidc-provider/" + strings.TrimPrefix(c.form.Get("Url"), "https://"),
+			},
+		)
 		return nil, err
 	},
 	"ListOpenIDConnectProviders": func(c call) ([]element, error) {

@@ -37,8 +37,14 @@ var (
 		},
 		failure: queryError, throttled: "Throttling", denied: "AccessDenied", expired: "ExpiredToken",
 	}
-	route53Protocol = protocol{answer: plainAnswer, failure: queryError, throttled: "Throttling", denied: "AccessDenied", expired: "ExpiredToken"}
-	s3Protocol      = protocol{
+	route53Protocol = protocol{
+		answer:    plainAnswer,
+		failure:   queryError,
+		throttled: "Throttling",
+		denied:    "AccessDenied",
+		expired:   "ExpiredToken",
+	}
+	s3Protocol = protocol{
 		answer:    plainAnswer,
 		failure:   func(code, message element) element { return group("Error", code, message) },
 		throttled: "SlowDown", denied: "AccessDenied", expired: "ExpiredToken",
@@ -46,7 +52,11 @@ var (
 
 	// queryServices tells the services that share the path "/" apart, by the version of their API.
 	queryServices = map[string]map[string]handler{
-		ec2Version: ec2Actions(), "2012-06-01": classicELBActions, "2015-12-01": elbActions, "2010-05-08": iamActions, "2011-06-15": stsActions,
+		ec2Version:   ec2Actions(),
+		"2012-06-01": classicELBActions,
+		"2015-12-01": elbActions,
+		"2010-05-08": iamActions,
+		"2011-06-15": stsActions,
 	}
 	signature = regexp.MustCompile(`^AWS4-HMAC-SHA256 Credential=[^/]+/`)
 )

@@ -48,7 +48,13 @@ func NewRegistry(t testing.TB) *Registry {
 
 // NoPullSecrets is the environment that hides the user's own.
 func NoPullSecrets(t testing.TB) []string {
-	return []string{"DOCKER_CONFIG=" + t.TempDir(), "XDG_CONFIG_HOME=" + t.TempDir(), "REGISTRY_AUTH_FILE=", "CLUSTER_PROFILE_DIR=", "XDG_RUNTIME_DIR="}
+	return []string{
+		"DOCKER_CONFIG=" + t.TempDir(),
+		"XDG_CONFIG_HOME=" + t.TempDir(),
+		"REGISTRY_AUTH_FILE=",
+		"CLUSTER_PROFILE_DIR=",
+		"XDG_RUNTIME_DIR=",
+	}
 }
 
 // Serve starts a registry and leaves the environment alone, as a parallel test must.
@@ -85,7 +91,10 @@ func (r *Registry) PushList(tag string, images ...v1.Image) string {
 	for _, image := range images {
 		config, err := image.ConfigFile()
 		r.check(err)
-		list = mutate.AppendManifests(list, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}})
+		list = mutate.AppendManifests(
+			list,
+			mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}},
+		)
 	}
 	return r.put(tag, list)
 }
@@ -96,7 +105,11 @@ func References(version string, images map[string]string) Layer {
 	for tag, image := range images {
 		tags = append(tags, fmt.Sprintf(`{"name": %q, "from": {"kind": "DockerImage", "name": %q}}`, tag, image))
 	}
-	stream := fmt.Sprintf(`{"kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [%s]}}`, version, strings.Join(tags, ","))
+	stream := fmt.Sprintf(
+		`{"kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [%s]}}`,
+		version,
+		strings.Join(tags, ","),
+	)
 	return Layer{{Name: "release-manifests/image-references", Content: stream}}
 }
 
@@ -106,7 +119,9 @@ func (r *Registry) Image(architecture string, layers ...Layer) v1.Image {
 	r.check(err)
 	for _, files := range layers {
 		archive := r.archive(files)
-		layer, err := tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil })
+		layer, err := tarball.LayerFromOpener(
+			func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil },
+		)
 		r.check(err)
 		image, err = mutate.AppendLayers(image, layer)
 		r.check(err)
@@ -118,7 +133,12 @@ func (r *Registry) archive(files Layer) []byte {
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
 	for _, file := range files {
-		header := &tar.Header{Name: file.Name, Mode: 0o755, Size: int64(len(file.Content)), Linkname: file.Symlink + file.Hardlink}
+		header := &tar.Header{
+			Name:     file.Name,
+			Mode:     0o755,
+			Size:     int64(len(file.Content)),
+			Linkname: file.Symlink + file.Hardlink,
+		}
 		if file.Symlink != "" {
 			header.Typeflag = tar.TypeSymlink
 		} else if file.Hardlink != "" {

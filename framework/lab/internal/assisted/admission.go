@@ -19,17 +19,26 @@ func admissionRule() (*admissionv1.ValidatingAdmissionPolicy, *admissionv1.Valid
 	meta := metav1.ObjectMeta{Name: "agent-validator"}
 	rule := admissionv1.RuleWithOperations{
 		Operations: []admissionv1.OperationType{admissionv1.Update},
-		Rule:       admissionv1.Rule{APIGroups: []string{apis.Agents.Group}, APIVersions: []string{"*"}, Resources: []string{apis.Agents.Plural}},
+		Rule: admissionv1.Rule{
+			APIGroups:   []string{apis.Agents.Group},
+			APIVersions: []string{"*"},
+			Resources:   []string{apis.Agents.Plural},
+		},
 	}
 	policy := &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicySpec{
-		MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: rule}}},
+		MatchConstraints: &admissionv1.MatchResources{
+			ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: rule}},
+		},
 		Validations: []admissionv1.Validation{{
 			Expression: `!oldObject.?status.debugInfo.state.orValue("").matches("^(installing|preparing)") ||
 				object.spec.?clusterDeploymentName == oldObject.spec.?clusterDeploymentName`,
 			Message: "the cluster of an Agent cannot change while it installs",
 		}},
 	}}
-	return policy, &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
-		PolicyName: meta.Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
-	}}
+	return policy, &admissionv1.ValidatingAdmissionPolicyBinding{
+		ObjectMeta: meta,
+		Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+			PolicyName: meta.Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+		},
+	}
 }

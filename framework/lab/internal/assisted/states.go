@@ -98,7 +98,10 @@ func (s *service) guestOf(ctx context.Context, ref apis.Reference) (*guest.Guest
 		return nil, err
 	}
 	for _, hosted := range clusters.Items {
-		if g := s.fleet.Find(&hosted); g != nil && ref == (apis.Reference{Namespace: hosted.Namespace + "-" + hosted.Name, Name: hosted.Name}) {
+		if g := s.fleet.Find(
+			&hosted,
+		); g != nil &&
+			ref == (apis.Reference{Namespace: hosted.Namespace + "-" + hosted.Name, Name: hosted.Name}) {
 			return g, nil
 		}
 	}
@@ -113,7 +116,8 @@ func (s *service) reboot(ctx context.Context, host *host, agent apis.Agent) erro
 		return err
 	}
 	if slices.ContainsFunc(claims.Items, func(c apis.AgentMachine) bool {
-		return c.Status.AgentRef != nil && *c.Status.AgentRef == apis.Reference{Namespace: agent.Namespace, Name: agent.Name}
+		return c.Status.AgentRef != nil &&
+			*c.Status.AgentRef == apis.Reference{Namespace: agent.Namespace, Name: agent.Name}
 	}) && agent.Status.DebugInfo.State == apis.AwaitingReboot {
 		return plane.ErrPending
 	}

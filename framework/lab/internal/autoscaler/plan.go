@@ -45,7 +45,8 @@ func (a *autoscaler) utilization(n *node) float64 {
 	return max(cpu, memory)
 }
 
-// scaleDownCandidates returns the nodes that have been unneeded for long enough, as far as their groups' minimums allow.
+// scaleDownCandidates returns the nodes that have been unneeded for long enough, as far as their groups' minimums
+// allow.
 func (a *autoscaler) scaleDownCandidates(s *state, now time.Time) (remove []*node) {
 	earlier := a.unneededSince
 	a.unneededSince = map[string]time.Time{}
@@ -54,7 +55,10 @@ func (a *autoscaler) scaleDownCandidates(s *state, now time.Time) (remove []*nod
 		if !a.scaleDown || n.group == nil || n.group.size <= n.group.min || a.utilization(n) >= a.threshold {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(s.nodes), func(o *node) bool { return o == n || slices.Contains(remove, o) })
+		others := slices.DeleteFunc(
+			slices.Clone(s.nodes),
+			func(o *node) bool { return o == n || slices.Contains(remove, o) },
+		)
 		if !drainable(n, others) {
 			continue
 		}

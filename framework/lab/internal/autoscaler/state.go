@@ -49,7 +49,8 @@ func (n *node) workload() (sum kube.Resources) {
 }
 
 func (n *node) fits(pod corev1.Pod) bool {
-	return kube.Requests(pod).Fits(n.allocatable.Minus(n.daemons).Minus(n.workload())) && labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(n.labels)
+	return kube.Requests(pod).Fits(n.allocatable.Minus(n.daemons).Minus(n.workload())) &&
+		labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(n.labels)
 }
 
 // place puts pod on the first node that has room.
@@ -74,7 +75,12 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 	var machines machinev1.MachineList
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	if err := errors.Join(cluster.List(ctx, &sets), cluster.List(ctx, &machines), cluster.List(ctx, &nodes), cluster.List(ctx, &pods)); err != nil {
+	if err := errors.Join(
+		cluster.List(ctx, &sets),
+		cluster.List(ctx, &machines),
+		cluster.List(ctx, &nodes),
+		cluster.List(ctx, &pods),
+	); err != nil {
 		return nil, err
 	}
 	s, byName := &state{}, map[string]*node{}
@@ -102,7 +108,8 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 		}
 		g := &group{set: &sets.Items[i], min: low, max: high, size: int(*set.Spec.Replicas)}
 		for j, m := range machines.Items {
-			if ref := m.Status.NodeRef; ref != nil && byName[ref.Name] != nil && metav1.IsControlledBy(&m, &set) && m.DeletionTimestamp == nil {
+			if ref := m.Status.NodeRef; ref != nil && byName[ref.Name] != nil && metav1.IsControlledBy(&m, &set) &&
+				m.DeletionTimestamp == nil {
 				n := byName[ref.Name]
 				n.group, n.machine, g.nodes = g, &machines.Items[j], append(g.nodes, n)
 			}
@@ -113,7 +120,8 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 }
 
 func unschedulable(pod corev1.Pod) bool {
-	return pod.DeletionTimestamp == nil && !kube.IsDaemon(pod) && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable
-	})
+	return pod.DeletionTimestamp == nil && !kube.IsDaemon(pod) &&
+		slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable
+		})
 }

@@ -19,9 +19,15 @@ var zoneLabels = map[string][]string{
 // arguments derives the autoscaler's command line as the real operator does.
 func arguments(spec apis.ClusterAutoscalerSpec, platform string) []string {
 	args := []string{
-		"--logtostderr", "--record-duplicated-events", "--cloud-provider=clusterapi", "--namespace=" + apis.MachineAPINamespace,
-		"--leader-elect-lease-duration=137s", "--leader-elect-renew-deadline=107s", "--leader-elect-retry-period=26s",
-		"--max-bulk-soft-taint-count=0", fmt.Sprintf("--v=%d", ptr.Deref(spec.LogVerbosity, 1)),
+		"--logtostderr",
+		"--record-duplicated-events",
+		"--cloud-provider=clusterapi",
+		"--namespace=" + apis.MachineAPINamespace,
+		"--leader-elect-lease-duration=137s",
+		"--leader-elect-renew-deadline=107s",
+		"--leader-elect-retry-period=26s",
+		"--max-bulk-soft-taint-count=0",
+		fmt.Sprintf("--v=%d", ptr.Deref(spec.LogVerbosity, 1)),
 		"--kube-api-content-type=application/json", // 4.22's operator adds this, and every earlier autoscaler takes it
 		fmt.Sprintf("--scale-down-enabled=%t", spec.ScaleDownInEffect().Enabled),
 	}

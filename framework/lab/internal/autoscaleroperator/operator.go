@@ -40,9 +40,18 @@ type operator struct {
 // Run starts the operator, and a control-plane node for the autoscaler's pod.
 func Run(ctx context.Context, spoke *guest.Guest, platform string) error {
 	o := &operator{spoke: spoke, platform: platform, stop: func() {}}
-	spoke.Control("autoscaler operator", o.pass, evidence.ClusterAutoscalers, evidence.MachineAutoscalers, evidence.MachineSets, evidence.Deployments)
+	spoke.Control(
+		"autoscaler operator",
+		o.pass,
+		evidence.ClusterAutoscalers,
+		evidence.MachineAutoscalers,
+		evidence.MachineSets,
+		evidence.Deployments,
+	)
 	return kubelet.Register(ctx, spoke.Plane, kubelet.Node{
-		Name: spoke.Name + "-master-0", Shape: facts.Shape{CPUs: 4, GiB: 16}, Labels: map[string]string{kubelet.MasterLabel: ""},
+		Name:   spoke.Name + "-master-0",
+		Shape:  facts.Shape{CPUs: 4, GiB: 16},
+		Labels: map[string]string{kubelet.MasterLabel: ""},
 		Taints: []corev1.Taint{{Key: kubelet.MasterLabel, Effect: corev1.TaintEffectNoSchedule}},
 	})
 }
@@ -57,12 +66,19 @@ func (o *operator) pass(ctx context.Context) error {
 
 func (o *operator) copyBounds(ctx context.Context, bounds *apis.MachineAutoscaler) error {
 	var set machinev1.MachineSet
-	if err := o.spoke.Get(ctx, client.ObjectKey{Namespace: bounds.Namespace, Name: bounds.Spec.ScaleTargetRef.Name}, &set); err != nil {
+	if err := o.spoke.Get(
+		ctx,
+		client.ObjectKey{Namespace: bounds.Namespace, Name: bounds.Spec.ScaleTargetRef.Name},
+		&set,
+	); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	return o.spoke.Change(ctx, &set, func() {
 		set.Annotations = labels.Merge(set.Annotations, labels.Set{
-			apis.MinSizeAnnotation: fmt.Sprint(bounds.Spec.MinReplicas), apis.MaxSizeAnnotation: fmt.Sprint(bounds.Spec.MaxReplicas),
+			apis.MinSizeAnnotation: fmt.Sprint(
+				bounds.Spec.MinReplicas,
+			),
+			apis.MaxSizeAnnotation:                       fmt.Sprint(bounds.Spec.MaxReplicas),
 			"autoscaling.openshift.io/machineautoscaler": bounds.Namespace + "/" + bounds.Name,
 		})
 	})
@@ -74,17 +90,32 @@ func (o *operator) syncDeployment(ctx context.Context) error {
 	if err := o.spoke.Get(ctx, client.ObjectKey{Name: "default"}, &settings); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: deploymentKey.Namespace, Name: deploymentKey.Name, OwnerReferences: plane.OwnedBy(&settings)}}
-	app := map[string]string{"k8s-app": "cluster-autoscaler"}
-	deployment.Spec = appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: app}, Template: corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: app},
-		Spec: corev1.PodSpec{
-			NodeSelector: map[string]string{kubelet.MasterLabel: ""},
-			Tolerations:  []corev1.Toleration{{Key: kubelet.MasterLabel, Operator: corev1.TolerationOpExists}},
-			Containers:   []corev1.Container{{Name: "cluster-autoscaler", Image: components.ClusterAutoscaler.Name}},
+	deployment := &appsv1.Deployment{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:       deploymentKey.Namespace,
+			Name:            deploymentKey.Name,
+			OwnerReferences: plane.OwnedBy(&settings),
 		},
-	}}
-	return o.spoke.Apply(ctx, deployment, func() { deployment.Spec.Template.Spec.Containers[0].Args = arguments(settings.Spec, o.platform) })
+	}
+	app := map[string]string{"k8s-app": "cluster-autoscaler"}
+	deployment.Spec = appsv1.DeploymentSpec{
+		Selector: &metav1.LabelSelector{MatchLabels: app},
+		Template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: app},
+			Spec: corev1.PodSpec{
+				NodeSelector: map[string]string{kubelet.MasterLabel: ""},
+				Tolerations:  []corev1.Toleration{{Key: kubelet.MasterLabel, Operator: corev1.TolerationOpExists}},
+				Containers: []corev1.Container{
+					{Name: "cluster-autoscaler", Image: components.ClusterAutoscaler.Name},
+				},
+			},
+		},
+	}
+	return o.spoke.Apply(
+		ctx,
+		deployment,
+		func() { deployment.Spec.Template.Spec.Containers[0].Args = arguments(settings.Spec, o.platform) },
+	)
 }
 
 func (o *operator) runDeployment(ctx context.Context) error {
@@ -102,9 +133,13 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	o.stop()
 	if o.running = args; args != nil {
 		o.stop = o.spoke.Start(func(ctx context.Context) error {
-			return o.spoke.Run(ctx, components.ClusterAutoscaler, func(ctx context.Context, command component.Command) error {
-				return autoscaler.Run(ctx, o.spoke.Plane, command.Args)
-			})
+			return o.spoke.Run(
+				ctx,
+				components.ClusterAutoscaler,
+				func(ctx context.Context, command component.Command) error {
+					return autoscaler.Run(ctx, o.spoke.Plane, command.Args)
+				},
+			)
 		})
 	}
 	return nil

@@ -26,7 +26,12 @@ const (
 // runNodeLifecycle runs Kubernetes' own controller, which deletes a Node that is not Ready and has no instance.
 func (m management) runNodeLifecycle(ctx context.Context) error {
 	factory := informers.NewSharedInformerFactory(m.hub.Clientset, 0)
-	controller, err := nodelifecycle.NewCloudNodeLifecycleController(factory.Core().V1().Nodes(), m.hub.Clientset, provider{account: m.account}, nodeMonitorPeriod)
+	controller, err := nodelifecycle.NewCloudNodeLifecycleController(
+		factory.Core().V1().Nodes(),
+		m.hub.Clientset,
+		provider{account: m.account},
+		nodeMonitorPeriod,
+	)
 	if err != nil {
 		return err
 	}
@@ -71,7 +76,8 @@ func (m management) balanceServices(ctx context.Context) error {
 			}
 			return m.hub.RemoveFinalizer(ctx, service, serviceFinalizer)
 		}
-		if service.DeletionTimestamp != nil || service.Spec.Type != corev1.ServiceTypeLoadBalancer || len(service.Status.LoadBalancer.Ingress) > 0 {
+		if service.DeletionTimestamp != nil || service.Spec.Type != corev1.ServiceTypeLoadBalancer ||
+			len(service.Status.LoadBalancer.Ingress) > 0 {
 			return nil
 		}
 		if err := m.hub.AddFinalizer(ctx, service, serviceFinalizer); err != nil {
@@ -82,7 +88,11 @@ func (m management) balanceServices(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := m.ensure(hubInfraID, name, awsapi.Resource{Kind: aws.TargetGroup, Name: label, VPC: m.vpc, PartOf: balancer.ID}); err != nil {
+		if _, err := m.ensure(
+			hubInfraID,
+			name,
+			awsapi.Resource{Kind: aws.TargetGroup, Name: label, VPC: m.vpc, PartOf: balancer.ID},
+		); err != nil {
 			return err
 		}
 		return m.hub.ChangeStatus(ctx, service, func() {

@@ -43,10 +43,17 @@ type part struct {
 }
 
 var parts = []part{
-	{name: controlPlaneOperator}, {name: clusterAPI}, {name: capiProvider},
-	{etcd, []string{controlPlaneOperator}}, {ignitionServer, []string{controlPlaneOperator}},
+	{name: controlPlaneOperator},
+	{name: clusterAPI},
+	{name: capiProvider},
+	{etcd, []string{controlPlaneOperator}},
+	{ignitionServer, []string{controlPlaneOperator}},
 	{apiServer, []string{controlPlaneOperator, etcd}},
-	{machineApprover, []string{controlPlaneOperator, apiServer}}, {versionOperator, []string{controlPlaneOperator, apiServer}},
+	{
+		machineApprover,
+		[]string{controlPlaneOperator, apiServer},
+	},
+	{versionOperator, []string{controlPlaneOperator, apiServer}},
 }
 
 // controlPlane is a cluster with its Deployments, during one pass.
@@ -89,7 +96,10 @@ func (c controlPlane) deploy(ctx context.Context) error {
 		labels := map[string]string{"app": p.name, hyperv1.ControlPlaneComponentLabel: p.name}
 		deployment := &appsv1.Deployment{ObjectMeta: c.Meta(p.name), Spec: appsv1.DeploymentSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: labels},
-			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: p.name, Image: p.name}}}},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: labels},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: p.name, Image: p.name}}},
+			},
 		}}
 		c.shape(deployment)
 		return c.Hub.Create(ctx, deployment)
@@ -124,15 +134,29 @@ func (c controlPlane) describeComponents(ctx context.Context, version string) er
 	}
 	return plane.Each(ctx, append([]part{{name: featureGates}}, parts...), func(ctx context.Context, p *part) error {
 		described := &hyperv1.ControlPlaneComponent{ObjectMeta: c.Meta(p.name)}
-		if i := slices.IndexFunc(list.Items, func(o hyperv1.ControlPlaneComponent) bool { return o.Name == p.name }); i >= 0 {
+		if i := slices.IndexFunc(
+			list.Items,
+			func(o hyperv1.ControlPlaneComponent) bool { return o.Name == p.name },
+		); i >= 0 {
 			described = &list.Items[i]
-		} else if err := c.Hub.Create(ctx, described); err != nil {
+		} else if err := c.Hub.Create(
+			ctx,
+			described,
+		); err != nil {
 			return err
 		}
 		available := c.available(p.name) || p.name == featureGates
 		return c.Hub.ChangeStatus(ctx, described, func() {
 			for _, kind := range []hyperv1.ConditionType{hyperv1.ControlPlaneComponentAvailable, hyperv1.ControlPlaneComponentRolloutComplete} {
-				meta.SetStatusCondition(&described.Status.Conditions, condition(kind, available, hyperv1.WaitingForAvailableReason, "Deployment "+p.name+" is not available"))
+				meta.SetStatusCondition(
+					&described.Status.Conditions,
+					condition(
+						kind,
+						available,
+						hyperv1.WaitingForAvailableReason,
+						"Deployment "+p.name+" is not available",
+					),
+				)
 			}
 			if available {
 				described.Status.Version = cmp.Or(described.Status.Version, version)

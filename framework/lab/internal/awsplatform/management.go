@@ -38,29 +38,53 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 	}
 	m := management{cloud, hub, vpc.ID}
 	hub.Go(func(ctx context.Context) error { return kubelet.Run(ctx, hub, kubelet.Compressed) })
-	machineapi.Controller{Cluster: hub, Cloud: m, Join: func(ctx context.Context, node kubelet.Node) error { return kubelet.Register(ctx, hub, node) }}.Run()
+	machineapi.Controller{
+		Cluster: hub,
+		Cloud:   m,
+		Join:    func(ctx context.Context, node kubelet.Node) error { return kubelet.Register(ctx, hub, node) },
+	}.Run()
 	cloud.OnInstanceEnd(hub.Control("instances", m.followInstances).Wake)
 	hub.Control("service controller", m.balanceServices, evidence.Services)
 	hub.Go(m.runNodeLifecycle)
 
 	infra := &configv1.Infrastructure{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
-	return errors.Join(hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}}, m.workers()), hub.Apply(ctx, infra, func() {
-		infra.Status.InfrastructureName = hubInfraID
-		infra.Status.PlatformStatus = &configv1.PlatformStatus{Type: configv1.AWSPlatformType, AWS: &configv1.AWSPlatformStatus{Region: cloud.Region()}}
-	}))
+	return errors.Join(
+		hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}}, m.workers()),
+		hub.Apply(ctx, infra, func() {
+			infra.Status.InfrastructureName = hubInfraID
+			infra.Status.PlatformStatus = &configv1.PlatformStatus{
+				Type: configv1.AWSPlatformType,
+				AWS:  &configv1.AWSPlatformStatus{Region: cloud.Region()},
+			}
+		}),
+	)
 }
 
 func (m management) workers() *machinev1.MachineSet {
 	const name = hubInfraID + "-worker"
-	selector := map[string]string{machinev1.MachineClusterIDLabel: hubInfraID, "machine.openshift.io/cluster-api-machineset": name}
-	provider := fmt.Appendf(nil, `{"instanceType": "m6a.2xlarge", "placement": {"availabilityZone": %q}}`, m.Region()+"a")
-	return &machinev1.MachineSet{ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: name}, Spec: machinev1.MachineSetSpec{
-		Replicas: new(int32(1)), Selector: metav1.LabelSelector{MatchLabels: selector},
-		Template: machinev1.MachineTemplateSpec{ObjectMeta: machinev1.ObjectMeta{Labels: selector}, Spec: machinev1.MachineSpec{
-			ObjectMeta:   machinev1.ObjectMeta{Labels: map[string]string{kubelet.WorkerLabel: ""}},
-			ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: provider}},
-		}},
-	}}
+	selector := map[string]string{
+		machinev1.MachineClusterIDLabel:               hubInfraID,
+		"machine.openshift.io/cluster-api-machineset": name,
+	}
+	provider := fmt.Appendf(
+		nil,
+		`{"instanceType": "m6a.2xlarge", "placement": {"availabilityZone": %q}}`,
+		m.Region()+"a",
+	)
+	return &machinev1.MachineSet{
+		ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: name},
+		Spec: machinev1.MachineSetSpec{
+			Replicas: new(int32(1)),
+			Selector: metav1.LabelSelector{MatchLabels: selector},
+			Template: machinev1.MachineTemplateSpec{
+				ObjectMeta: machinev1.ObjectMeta{Labels: selector},
+				Spec: machinev1.MachineSpec{
+					ObjectMeta:   machinev1.ObjectMeta{Labels: map[string]string{kubelet.WorkerLabel: ""}},
+					ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: provider}},
+				},
+			},
+		},
+	}
 }
 
 // Launch implements machineapi.Cloud.
@@ -82,7 +106,8 @@ func (m management) followInstances(ctx context.Context) error {
 		return err
 	}
 	return plane.Each(ctx, machines.Items, func(ctx context.Context, machine *machinev1.Machine) error {
-		if machine.DeletionTimestamp != nil || machine.Status.NodeRef == nil || ptr.Deref(machine.Status.Phase, "") == machinev1.PhaseFailed {
+		if machine.DeletionTimestamp != nil || machine.Status.NodeRef == nil ||
+			ptr.Deref(machine.Status.Phase, "") == machinev1.PhaseFailed {
 			return nil
 		}
 		switch instance, state := m.Get(aws.EC2Instance, aws.InstanceID(*machine.Spec.ProviderID)); {
@@ -95,16 +120,26 @@ func (m management) followInstances(ctx context.Context) error {
 		err := m.hub.Get(ctx, client.ObjectKey{Name: machine.Status.NodeRef.Name}, &node)
 		if err == nil {
 			err = m.hub.ChangeStatus(ctx, &node, func() {
-				node.Status.Conditions = []corev1.NodeCondition{{
-					Type: corev1.NodeReady, Status: corev1.ConditionUnknown, Reason: "NodeStatusUnknown", Message: "Kubelet stopped posting node status.", LastTransitionTime: metav1.Now(),
-				}}
+				node.Status.Conditions = []corev1.NodeCondition{
+					{
+						Type:               corev1.NodeReady,
+						Status:             corev1.ConditionUnknown,
+						Reason:             "NodeStatusUnknown",
+						Message:            "Kubelet stopped posting node status.",
+						LastTransitionTime: metav1.Now(),
+					},
+				}
 			})
 		}
 		if client.IgnoreNotFound(err) != nil {
 			return err
 		}
 		return m.hub.ChangeStatus(ctx, machine, func() {
-			machine.Status.Phase, machine.Status.ErrorMessage = new(machinev1.PhaseFailed), new("can't find created instance")
+			machine.Status.Phase, machine.Status.ErrorMessage = new(
+				machinev1.PhaseFailed,
+			), new(
+				"can't find created instance",
+			)
 		})
 	})
 }

@@ -29,10 +29,17 @@ var guestOptions = guest.Options{
 	Plane:    plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
 	Install: func(ctx context.Context, g *guest.Guest) error {
 		info := launcher.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
-		info.Components = append(info.Components, verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"})
+		info.Components = append(
+			info.Components,
+			verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"},
+		)
 		if !g.Stream.ControlPlaneComponents {
-			info.Assumed = []string{fmt.Sprintf(
-				"there are no ControlPlaneComponents: HyperShift's %s branch keeps them behind a feature gate", g.Stream.Stream)}
+			info.Assumed = []string{
+				fmt.Sprintf(
+					"there are no ControlPlaneComponents: HyperShift's %s branch keeps them behind a feature gate",
+					g.Stream.Stream,
+				),
+			}
 		} else {
 			info.Assumed = []string{fmt.Sprintf(
 				"the control plane has ControlPlaneComponents, as on HyperShift's %s branch", g.Stream.Stream)}
@@ -49,8 +56,19 @@ type operator struct {
 }
 
 var operators = []operator{
-	{name: "kube-apiserver"}, {name: "openshift-apiserver"}, {name: "dns", needsWorkers: true}, {name: "network", needsWorkers: true},
-	{"ingress", true, controlPlane.publishRouter}, {"image-registry", true, controlPlane.storeImages}, {name: "monitoring", needsWorkers: true},
+	{
+		name: "kube-apiserver",
+	},
+	{name: "openshift-apiserver"},
+	{name: "dns", needsWorkers: true},
+	{name: "network", needsWorkers: true},
+	{
+		"ingress",
+		true,
+		controlPlane.publishRouter,
+	},
+	{"image-registry", true, controlPlane.storeImages},
+	{name: "monitoring", needsWorkers: true},
 }
 
 func (c controlPlane) routerName() string { return c.Spec.InfraID + "-router" }
@@ -59,8 +77,20 @@ func (c controlPlane) registryName() string {
 }
 
 func (c controlPlane) publishRouter() error {
-	_, balancerErr := c.ensure(c.Spec.InfraID, c.routerName(), awsapi.Resource{Kind: aws.ClassicLoadBalancer, ID: c.routerName(), VPC: c.vpc()})
-	_, recordErr := c.ensure(c.Spec.InfraID, c.routerName(), awsapi.Resource{Kind: aws.DNSRecord, ID: aws.IngressRecordName(c.Name, c.Spec.DNS.BaseDomain), PartOf: c.Spec.DNS.PublicZoneID})
+	_, balancerErr := c.ensure(
+		c.Spec.InfraID,
+		c.routerName(),
+		awsapi.Resource{Kind: aws.ClassicLoadBalancer, ID: c.routerName(), VPC: c.vpc()},
+	)
+	_, recordErr := c.ensure(
+		c.Spec.InfraID,
+		c.routerName(),
+		awsapi.Resource{
+			Kind:   aws.DNSRecord,
+			ID:     aws.IngressRecordName(c.Name, c.Spec.DNS.BaseDomain),
+			PartOf: c.Spec.DNS.PublicZoneID,
+		},
+	)
 	return errors.Join(balancerErr, recordErr)
 }
 
@@ -71,21 +101,35 @@ func (c controlPlane) storeImages() error {
 
 // runOperators plays the cluster-version-operator and the operators that it installs, until the version is complete.
 func (c controlPlane) runOperators(ctx context.Context) error {
-	if c.Guest == nil || !c.running(apiServer, versionOperator) || c.Status.Version.History[0].State == configv1.CompletedUpdate {
+	if c.Guest == nil || !c.running(apiServer, versionOperator) ||
+		c.Status.Version.History[0].State == configv1.CompletedUpdate {
 		return nil
 	}
 	var list configv1.ClusterOperatorList
 	version := &configv1.ClusterVersion{}
-	if err := errors.Join(c.Guest.List(ctx, &list), c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version)); err != nil {
+	if err := errors.Join(
+		c.Guest.List(ctx, &list),
+		c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version),
+	); err != nil {
 		return err
 	}
-	hasWorkers := len(c.Pools) > 0 && !slices.ContainsFunc(c.Pools, func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) })
+	hasWorkers := len(c.Pools) > 0 &&
+		!slices.ContainsFunc(
+			c.Pools,
+			func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) },
+		)
 	var degraded error
 	for _, o := range operators {
 		status := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: o.name}}
-		if i := slices.IndexFunc(list.Items, func(co configv1.ClusterOperator) bool { return co.Name == o.name }); i >= 0 {
+		if i := slices.IndexFunc(
+			list.Items,
+			func(co configv1.ClusterOperator) bool { return co.Name == o.name },
+		); i >= 0 {
 			status = &list.Items[i]
-		} else if err := c.Guest.Create(ctx, status); err != nil {
+		} else if err := c.Guest.Create(
+			ctx,
+			status,
+		); err != nil {
 			return err
 		}
 		started := hasWorkers || !o.needsWorkers
@@ -94,7 +138,11 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 			failure = o.provision(c)
 		}
 		degraded = cmp.Or(degraded, failure)
-		if err := c.Guest.ChangeStatus(ctx, status, func() { setProgress(&status.Status.Conditions, configv1.OperatorDegraded, started, failure) }); err != nil {
+		if err := c.Guest.ChangeStatus(
+			ctx,
+			status,
+			func() { setProgress(&status.Status.Conditions, configv1.OperatorDegraded, started, failure) },
+		); err != nil {
 			return err
 		}
 	}
@@ -108,12 +156,24 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	return errors.Join(c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }), degraded)
+	return errors.Join(
+		c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }),
+		degraded,
+	)
 }
 
-func setProgress(conditions *[]configv1.ClusterOperatorStatusCondition, failing configv1.ClusterStatusConditionType, started bool, failure error) {
+func setProgress(
+	conditions *[]configv1.ClusterOperatorStatusCondition,
+	failing configv1.ClusterStatusConditionType,
+	started bool,
+	failure error,
+) {
 	set := func(kind configv1.ClusterStatusConditionType, holds bool) {
-		next := configv1.ClusterOperatorStatusCondition{Type: kind, Status: configv1.ConditionFalse, Message: errorText(failure)}
+		next := configv1.ClusterOperatorStatusCondition{
+			Type:    kind,
+			Status:  configv1.ConditionFalse,
+			Message: errorText(failure),
+		}
 		if holds {
 			next.Status = configv1.ConditionTrue
 		}

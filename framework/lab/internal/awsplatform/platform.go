@@ -31,7 +31,14 @@ import (
 
 // The kinds that this platform needs on the hub.
 var (
-	Namespaced    = append([]evidence.Kind{evidence.ControlPlaneComponents, evidence.CAPIMachineDeployments, evidence.AWSClusters, apis.AWSMachines}, machineapi.Kinds...)
+	Namespaced = append(
+		[]evidence.Kind{
+			evidence.ControlPlaneComponents,
+			evidence.CAPIMachineDeployments,
+			evidence.AWSClusters,
+			apis.AWSMachines,
+		},
+		machineapi.Kinds...)
 	ClusterScoped = []evidence.Kind{evidence.Infrastructures}
 )
 
@@ -44,7 +51,11 @@ type platform struct {
 // Install opens the account, puts the hub in it, and aims cfg at both.
 func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hypershift.Platform, error) {
 	cloud := account{awsapi.New(awsapi.Behaviour{
-		Region: cfg.AWS.Region, Transition: 300 * time.Millisecond, Lag: 50 * time.Millisecond, PageSize: 3, ThrottleEvery: 199,
+		Region:        cfg.AWS.Region,
+		Transition:    300 * time.Millisecond,
+		Lag:           50 * time.Millisecond,
+		PageSize:      3,
+		ThrottleEvery: 199,
 	})}
 	_, zoneErr := cloud.Create(awsapi.Resource{Kind: aws.HostedZone, Name: cfg.BaseDomain})
 	_, bucketErr := cloud.Create(awsapi.Resource{Kind: aws.Bucket, ID: oidcBucket})
@@ -52,12 +63,30 @@ func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hyper
 	self, selfErr := os.Executable()
 	cli := filepath.Join(fleet.Host.Dir, string(hypershiftcli.Role))
 	// The only node that can be lost here is the lab's own.
-	cfg.AWS.CLI, cfg.AWS.Endpoint, cfg.AWS.RoleARN, cfg.AWS.Credentials, cfg.AWS.LoseManagementNode = cli, endpoint, awsapi.RoleARN("lab-cli"), "", true
-	return platform{cloud}, errors.Join(zoneErr, bucketErr, serveErr, selfErr, os.Symlink(self, cli), installManagement(ctx, fleet.Hub, cloud),
-		fleet.Hub.Ensure(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid"}, &corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespacePublic, Name: "oidc-storage-provider-s3-config"},
-			Data:       map[string]string{"name": oidcBucket, "region": cloud.Region()},
-		}))
+	cfg.AWS.CLI, cfg.AWS.Endpoint, cfg.AWS.RoleARN, cfg.AWS.Credentials, cfg.AWS.LoseManagementNode = cli, endpoint, awsapi.RoleARN(
+		"lab-cli",
+	), "", true
+	return platform{
+			cloud,
+		}, errors.Join(
+			zoneErr,
+			bucketErr,
+			serveErr,
+			selfErr,
+			os.Symlink(self, cli),
+			installManagement(ctx, fleet.Hub, cloud),
+			fleet.Hub.Ensure(
+				ctx,
+				&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid"},
+				&corev1.ConfigMap{
+					ObjectMeta: metav1.ObjectMeta{
+						Namespace: metav1.NamespacePublic,
+						Name:      "oidc-storage-provider-s3-config",
+					},
+					Data: map[string]string{"name": oidcBucket, "region": cloud.Region()},
+				},
+			),
+		)
 }
 
 func serve(hub *plane.Plane, handler http.Handler) (url string, err error) {
@@ -86,7 +115,10 @@ type account struct{ *awsapi.Account }
 
 func (a account) named(kind aws.Kind, name string) (awsapi.Resource, bool) {
 	all := a.Resources()
-	if i := slices.IndexFunc(all, func(r awsapi.Resource) bool { return r.Kind == kind && r.Tags["Name"] == name }); i >= 0 {
+	if i := slices.IndexFunc(
+		all,
+		func(r awsapi.Resource) bool { return r.Kind == kind && r.Tags["Name"] == name },
+	); i >= 0 {
 		return all[i], true
 	}
 	return awsapi.Resource{}, false

@@ -37,7 +37,10 @@ func (p platform) ReconcilePool(ctx context.Context, cluster *hypershift.Cluster
 		return err
 	}
 	w := workers{c, pool}
-	deployment := &apis.CAPIMachineDeployment{ObjectMeta: c.Meta(pool.Name), Spec: apis.CAPIMachineDeploymentSpec{ClusterName: c.Spec.InfraID}}
+	deployment := &apis.CAPIMachineDeployment{
+		ObjectMeta: c.Meta(pool.Name),
+		Spec:       apis.CAPIMachineDeploymentSpec{ClusterName: c.Spec.InfraID},
+	}
 	if !w.has(hyperv1.NodePoolAWSSecurityGroupAvailableConditionType) {
 		if pool.DeletionTimestamp != nil {
 			return nil
@@ -54,12 +57,20 @@ func (p platform) ReconcilePool(ctx context.Context, cluster *hypershift.Cluster
 	machines := capi.Pool{Cluster: cluster, NodePool: pool, Kind: apis.AWSMachines,
 		New: func(meta metav1.ObjectMeta) client.Object {
 			meta.Finalizers = []string{instanceFinalizer}
-			return &apis.AWSMachine{ObjectMeta: meta, Spec: apis.AWSMachineSpec{InstanceType: pool.Spec.Platform.AWS.InstanceType}}
+			return &apis.AWSMachine{
+				ObjectMeta: meta,
+				Spec:       apis.AWSMachineSpec{InstanceType: pool.Spec.Platform.AWS.InstanceType},
+			}
 		},
 		Summarize: func(machines []apis.CAPIMachine) { live = machines; w.summarize(machines) },
 	}
 	err = machines.Reconcile(ctx)
-	if err := errors.Join(w.runInstances(ctx, live), w.repair(ctx, live), err); err != nil || pool.DeletionTimestamp == nil {
+	if err := errors.Join(
+		w.runInstances(ctx, live),
+		w.repair(ctx, live),
+		err,
+	); err != nil ||
+		pool.DeletionTimestamp == nil {
 		return err
 	}
 	return c.Hub.Remove(ctx, deployment)
@@ -81,8 +92,18 @@ func (w workers) prepare(ctx context.Context, deployment client.Object) error {
 		}
 	}
 	return w.Hub.ChangeStatus(ctx, w.pool, func() {
-		w.set(hyperv1.NodePoolValidGeneratedPayloadConditionType, payload, hyperv1.NodePoolNotFoundReason, "The ignition server has not generated a payload")
-		w.set(hyperv1.NodePoolAWSSecurityGroupAvailableConditionType, ready, hyperv1.DefaultAWSSecurityGroupNotReadyReason, "Waiting for AWS default security group to be created for hosted cluster")
+		w.set(
+			hyperv1.NodePoolValidGeneratedPayloadConditionType,
+			payload,
+			hyperv1.NodePoolNotFoundReason,
+			"The ignition server has not generated a payload",
+		)
+		w.set(
+			hyperv1.NodePoolAWSSecurityGroupAvailableConditionType,
+			ready,
+			hyperv1.DefaultAWSSecurityGroupNotReadyReason,
+			"Waiting for AWS default security group to be created for hosted cluster",
+		)
 	})
 }
 
@@ -93,7 +114,8 @@ func (w workers) set(conditionType string, holds bool, reason, message string) {
 	capi.SetCondition(w.pool, conditionType, holds, reason, message)
 }
 
-// summarize folds the Machines' conditions. One instance that has fetched its configuration proves the endpoint for good.
+// summarize folds the Machines' conditions. One instance that has fetched its configuration proves the endpoint for
+// good.
 func (w workers) summarize(live []apis.CAPIMachine) {
 	fold := func(summary, conditionType, unreported string) {
 		i := slices.IndexFunc(live, func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(conditionType) })
@@ -105,15 +127,24 @@ func (w workers) summarize(live []apis.CAPIMachine) {
 		w.set(summary, false, reason, fmt.Sprintf("Machine %s: %s", live[i].Name, reason))
 	}
 	booted := slices.ContainsFunc(live, func(m apis.CAPIMachine) bool { return m.Status.Conditions.True(capi.Ready) })
-	w.set(hyperv1.NodePoolReachedIgnitionEndpoint, w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || booted && w.running(ignitionServer), hyperv1.IgnitionNotReached, "")
+	w.set(
+		hyperv1.NodePoolReachedIgnitionEndpoint,
+		w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || booted && w.running(ignitionServer),
+		hyperv1.IgnitionNotReached,
+		"",
+	)
 	fold(hyperv1.NodePoolAllMachinesReadyConditionType, capi.Ready, "WaitingForInfrastructure")
 	fold(hyperv1.NodePoolAllNodesHealthyConditionType, capi.NodeHealthy, "WaitingForNodeRef")
 }
 
 // repair is the pool's MachineHealthCheck, which exists only once ignition has been reached and needs the guest's API.
 func (w workers) repair(ctx context.Context, live []apis.CAPIMachine) error {
-	nodeless := slices.DeleteFunc(slices.Clone(live), func(m apis.CAPIMachine) bool { return m.Status.NodeRef != nil || !m.Status.Conditions.True(capi.Ready) })
-	if !w.pool.Spec.Management.AutoRepair || !w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || !w.running(apiServer) || len(nodeless) > maxUnhealthy {
+	nodeless := slices.DeleteFunc(
+		slices.Clone(live),
+		func(m apis.CAPIMachine) bool { return m.Status.NodeRef != nil || !m.Status.Conditions.True(capi.Ready) },
+	)
+	if !w.pool.Spec.Management.AutoRepair || !w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || !w.running(apiServer) ||
+		len(nodeless) > maxUnhealthy {
 		return nil
 	}
 	const annotation = hyperv1.MachineHealthCheckNodeStartupTimeoutAnnotation

@@ -95,9 +95,12 @@ func empty(ctx context.Context, hub *plane.Plane, kept sets.Set[types.UID]) erro
 	slices.SortFunc(all, func(a, b found) int { return turn(a) - turn(b) })
 	for _, object := range all {
 		// The API server learns a moment later that a webhook has gone.
-		err = errors.Join(err, wait.For(ctx, "the removal of "+object.Name, time.Minute, func(ctx context.Context) error {
-			return client.IgnoreNotFound(remove(ctx, hub, object))
-		}))
+		err = errors.Join(
+			err,
+			wait.For(ctx, "the removal of "+object.Name, time.Minute, func(ctx context.Context) error {
+				return client.IgnoreNotFound(remove(ctx, hub, object))
+			}),
+		)
 	}
 	return err
 }
@@ -109,7 +112,10 @@ func remove(ctx context.Context, hub *plane.Plane, o found) error {
 			return err
 		}
 	}
-	now := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	now := metav1.DeleteOptions{
+		GracePeriodSeconds: new(int64(0)),
+		PropagationPolicy:  new(metav1.DeletePropagationBackground),
+	}
 	if err := o.api.Delete(ctx, o.Name, now); err != nil || o.resource != "namespaces" {
 		return err
 	}

@@ -58,7 +58,12 @@ func NewStore(own string, progress io.Writer) (Store, error) {
 	if err != nil && own == "" {
 		return Store{}, fmt.Errorf("finding a cache for the Kubernetes servers: %w", err)
 	}
-	store := Store{Own: own, Cache: filepath.Join(cache, "ocp-repro"), Fetch: Download(KubernetesReleases), Progress: progress}
+	store := Store{
+		Own:      own,
+		Cache:    filepath.Join(cache, "ocp-repro"),
+		Fetch:    Download(KubernetesReleases),
+		Progress: progress,
+	}
 	if _, err := exec.LookPath("micromamba"); err == nil {
 		store.Fetch = FromCondaForge
 	}
@@ -71,7 +76,11 @@ func (s Store) Get(ctx context.Context, minor int) (Set, error) {
 		return Inspect(ctx, s.Own)
 	}
 	version := pinned[min(max(minor-oldestMinor, 0), len(pinned)-1)]
-	set := Set{Dir: filepath.Join(s.Cache, "kubernetes", version+"-"+runtime.GOARCH), Version: version, Source: "upstream"}
+	set := Set{
+		Dir:     filepath.Join(s.Cache, "kubernetes", version+"-"+runtime.GOARCH),
+		Version: version,
+		Source:  "upstream",
+	}
 	if complete(set.Dir) == nil {
 		return set, nil
 	}
@@ -130,5 +139,9 @@ func Inspect(ctx context.Context, dir string) (Set, error) {
 	if err != nil {
 		return Set{}, fmt.Errorf("running %s --version: %w", filepath.Join(dir, APIServer), err)
 	}
-	return Set{Dir: dir, Version: strings.TrimPrefix(strings.TrimSpace(string(out)), "Kubernetes v"), Source: "--kube-binaries"}, nil
+	return Set{
+		Dir:     dir,
+		Version: strings.TrimPrefix(strings.TrimSpace(string(out)), "Kubernetes v"),
+		Source:  "--kube-binaries",
+	}, nil
 }

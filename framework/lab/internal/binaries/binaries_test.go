@@ -49,7 +49,9 @@ func TestRunsThatStartTogetherFetchOnce(t *testing.T) {
 func TestADamagedDownloadIsNotKept(t *testing.T) {
 	store, _ := storeServing(t, "who", "whole")
 	g := NewWithT(t)
-	g.Expect(store.Get(t.Context(), 33)).Error().To(MatchError(ContainSubstring("does not match its published checksum")))
+	g.Expect(store.Get(t.Context(), 33)).
+		Error().
+		To(MatchError(ContainSubstring("does not match its published checksum")))
 	g.Expect(filepath.Glob(filepath.Join(store.Cache, "*", "*", "*"))).To(BeEmpty())
 }
 
@@ -59,5 +61,9 @@ func TestAMinorThatCannotBeHadGivesTheNearest(t *testing.T) {
 }
 
 func TestTheUsersOwnFolderMustBeComplete(t *testing.T) {
-	NewWithT(t).Expect(Store{Own: t.TempDir()}.Get(t.Context(), 33)).Error().To(MatchError(ContainSubstring("has no executable kube-apiserver")))
+	NewWithT(
+		t,
+	).Expect(Store{Own: t.TempDir()}.Get(t.Context(), 33)).
+		Error().
+		To(MatchError(ContainSubstring("has no executable kube-apiserver")))
 }

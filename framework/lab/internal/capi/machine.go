@@ -47,7 +47,10 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	// HyperShift copies a pool's labels only to a Node that a Machine has found.
 	node := &nodes[i]
 	err := p.Cluster.Guest.Change(ctx, node, func() {
-		node.Labels = labels.Merge(labels.Merge(node.Labels, p.Spec.NodeLabels), labels.Set{hyperv1.NodePoolLabel: p.Name})
+		node.Labels = labels.Merge(
+			labels.Merge(node.Labels, p.Spec.NodeLabels),
+			labels.Set{hyperv1.NodePoolLabel: p.Name},
+		)
 	})
 	if err != nil {
 		return err
@@ -59,12 +62,17 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	})
 }
 
-// provision makes the provider's object, and returns its provider ID once it is ready. The contract fixes those two fields.
+// provision makes the provider's object, and returns its provider ID once it is ready. The contract fixes those two
+// fields.
 func (p Pool) provision(ctx context.Context, machine *apis.CAPIMachine) (providerID string, err error) {
 	infra := p.infrastructure(machine)
 	if err := p.Cluster.Hub.Get(ctx, client.ObjectKeyFromObject(infra), infra); apierrors.IsNotFound(err) {
 		meta := p.Cluster.Meta(machine.Name)
-		meta.Labels, meta.Annotations, meta.OwnerReferences = machine.Labels, map[string]string{apis.NodePoolAnnotation: p.key()}, plane.OwnedBy(machine)
+		meta.Labels, meta.Annotations, meta.OwnerReferences = machine.Labels, map[string]string{
+			apis.NodePoolAnnotation: p.key(),
+		}, plane.OwnedBy(
+			machine,
+		)
 		return "", p.Cluster.Hub.Create(ctx, p.New(meta))
 	} else if err != nil {
 		return "", err
@@ -83,10 +91,14 @@ func (p Pool) infrastructure(machine *apis.CAPIMachine) *unstructured.Unstructur
 	return infra
 }
 
-// deleteMachine waits for the hooks, then for the provider's object, and then removes the Node if the Machine ever found one.
+// deleteMachine waits for the hooks, then for the provider's object, and then removes the Node if the Machine ever
+// found one.
 func (p Pool) deleteMachine(ctx context.Context, machine *apis.CAPIMachine) error {
 	hub := p.Cluster.Hub
-	hooked := slices.ContainsFunc(slices.Collect(maps.Keys(machine.Annotations)), func(key string) bool { return strings.HasPrefix(key, apis.PreTerminateHookPrefix) })
+	hooked := slices.ContainsFunc(
+		slices.Collect(maps.Keys(machine.Annotations)),
+		func(key string) bool { return strings.HasPrefix(key, apis.PreTerminateHookPrefix) },
+	)
 	err := hub.ChangeStatus(ctx, machine, func() {
 		machine.Status.Phase = "Deleting"
 		machine.Status.Conditions.Set(apis.PreTerminateHookCondition, !hooked, "", "")

@@ -47,13 +47,31 @@ func (p Pool) Reconcile(ctx context.Context) error {
 	}
 	var all apis.List[apis.CAPIMachine]
 	var nodes corev1.NodeList
-	if err := errors.Join(c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())), c.Guest.List(ctx, &nodes)); err != nil {
+	if err := errors.Join(
+		c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())),
+		c.Guest.List(ctx, &nodes),
+	); err != nil {
 		return err
 	}
-	machines := slices.DeleteFunc(all.Items, func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() })
-	machinesErr := plane.Each(ctx, machines, func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) })
-	live := slices.DeleteFunc(slices.Clone(machines), func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil })
-	if err := errors.Join(p.scale(ctx, live), p.report(ctx, live), machinesErr); err != nil || p.DeletionTimestamp == nil || len(machines) == 0 {
+	machines := slices.DeleteFunc(
+		all.Items,
+		func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() },
+	)
+	machinesErr := plane.Each(
+		ctx,
+		machines,
+		func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) },
+	)
+	live := slices.DeleteFunc(
+		slices.Clone(machines),
+		func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil },
+	)
+	if err := errors.Join(
+		p.scale(ctx, live),
+		p.report(ctx, live),
+		machinesErr,
+	); err != nil || p.DeletionTimestamp == nil ||
+		len(machines) == 0 {
 		return err
 	}
 	return plane.ErrPending
@@ -72,18 +90,29 @@ func (p Pool) scale(ctx context.Context, live []apis.CAPIMachine) error {
 	c := p.Cluster
 	for range p.wanted() - len(live) {
 		machine := &apis.CAPIMachine{ObjectMeta: c.Meta(p.Name + "-" + rand.String(5))}
-		machine.Labels, machine.Annotations = map[string]string{apis.ClusterNameLabel: c.Name}, map[string]string{apis.NodePoolAnnotation: p.key()}
+		machine.Labels, machine.Annotations = map[string]string{
+			apis.ClusterNameLabel: c.Name,
+		}, map[string]string{
+			apis.NodePoolAnnotation: p.key(),
+		}
 		machine.Finalizers = []string{machineFinalizer}
 		machine.Spec.ClusterName, machine.Spec.Bootstrap.DataSecretName = c.Name, "user-data-"+p.Name
 		machine.Spec.InfrastructureRef = apis.CAPIReferenceTo(p.Kind, machine)
-		secret := &corev1.Secret{ObjectMeta: c.Meta(machine.Spec.Bootstrap.DataSecretName), StringData: map[string]string{"value": userData}}
+		secret := &corev1.Secret{
+			ObjectMeta: c.Meta(machine.Spec.Bootstrap.DataSecretName),
+			StringData: map[string]string{"value": userData},
+		}
 		if err := c.Hub.Ensure(ctx, secret, machine); err != nil {
 			return err
 		}
 	}
 	// Machines without a Node go first.
 	slices.SortStableFunc(live, func(a, b apis.CAPIMachine) int { return strings.Compare(nodeName(a), nodeName(b)) })
-	return plane.Each(ctx, live[:max(len(live)-p.wanted(), 0)], func(ctx context.Context, m *apis.CAPIMachine) error { return c.Hub.Remove(ctx, m) })
+	return plane.Each(
+		ctx,
+		live[:max(len(live)-p.wanted(), 0)],
+		func(ctx context.Context, m *apis.CAPIMachine) error { return c.Hub.Remove(ctx, m) },
+	)
 }
 
 func nodeName(m apis.CAPIMachine) string {
@@ -91,7 +120,12 @@ func nodeName(m apis.CAPIMachine) string {
 }
 
 func (p Pool) report(ctx context.Context, live []apis.CAPIMachine) error {
-	ready := len(slices.DeleteFunc(slices.Clone(live), func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(NodeHealthy) }))
+	ready := len(
+		slices.DeleteFunc(
+			slices.Clone(live),
+			func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(NodeHealthy) },
+		),
+	)
 	return p.Cluster.Hub.ChangeStatus(ctx, p.NodePool, func() {
 		if p.Summarize != nil {
 			p.Summarize(live)
@@ -108,11 +142,21 @@ func (p Pool) report(ctx context.Context, live []apis.CAPIMachine) error {
 
 // SetCondition adds or changes one of a pool's. Its time moves only when its status does.
 func SetCondition(pool *hyperv1.NodePool, conditionType string, holds bool, reason, message string) {
-	next := hyperv1.NodePoolCondition{Type: conditionType, Status: corev1.ConditionFalse, Reason: reason, Message: message, ObservedGeneration: pool.Generation, LastTransitionTime: metav1.Now()}
+	next := hyperv1.NodePoolCondition{
+		Type:               conditionType,
+		Status:             corev1.ConditionFalse,
+		Reason:             reason,
+		Message:            message,
+		ObservedGeneration: pool.Generation,
+		LastTransitionTime: metav1.Now(),
+	}
 	if holds {
 		next.Status = corev1.ConditionTrue
 	}
-	i := slices.IndexFunc(pool.Status.Conditions, func(c hyperv1.NodePoolCondition) bool { return c.Type == conditionType })
+	i := slices.IndexFunc(
+		pool.Status.Conditions,
+		func(c hyperv1.NodePoolCondition) bool { return c.Type == conditionType },
+	)
 	if i < 0 {
 		pool.Status.Conditions = append(pool.Status.Conditions, next)
 		return

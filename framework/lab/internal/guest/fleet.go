@@ -77,7 +77,12 @@ func (f *Fleet) VersionOf(image string) (release.Version, error) {
 	return release.Version{}, err
 }
 
-func (f *Fleet) start(ctx context.Context, owner client.ObjectKey, info launcher.Entry, options Options) (*Guest, error) {
+func (f *Fleet) start(
+	ctx context.Context,
+	owner client.ObjectKey,
+	info launcher.Entry,
+	options Options,
+) (*Guest, error) {
 	version, err := f.VersionOf(options.Image)
 	if err != nil {
 		return nil, err

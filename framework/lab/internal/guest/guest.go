@@ -1,4 +1,5 @@
-// Package guest starts the clusters that the hub's operators install: a control plane, its kubelets and OpenShift's basic objects.
+// Package guest starts the clusters that the hub's operators install: a control plane, its kubelets and OpenShift's
+// basic objects.
 package guest
 
 import (
@@ -67,13 +68,25 @@ func (g *Guest) Join(ctx context.Context, node kubelet.Node) (err error) {
 func Real(p *plane.Plane) (info labinfo.Info) {
 	info.Components = []verdict.Component{{Name: "kubernetes", Source: p.Binaries.Source, Version: p.Binaries.Version}}
 	if wanted := fmt.Sprintf("1.%d", p.Stream.KubeMinor); !strings.HasPrefix(p.Binaries.Version, wanted+".") {
-		info.Assumed = []string{fmt.Sprintf("Kubernetes %s runs in place of the %s that %s ships", p.Binaries.Version, wanted, p.Stream.Stream)}
+		info.Assumed = []string{
+			fmt.Sprintf(
+				"Kubernetes %s runs in place of the %s that %s ships",
+				p.Binaries.Version,
+				wanted,
+				p.Stream.Stream,
+			),
+		}
 	}
 	return info
 }
 
 func (g *Guest) install(ctx context.Context, options Options) error {
-	g.sizing = launcher.Sizing{Info: g.Info, Hosted: options.Hosted, Table: facts.SizingOff, Assumed: "hosted workers reserve 1 GiB: node sizing is off for them"}
+	g.sizing = launcher.Sizing{
+		Info:    g.Info,
+		Hosted:  options.Hosted,
+		Table:   facts.SizingOff,
+		Assumed: "hosted workers reserve 1 GiB: node sizing is off for them",
+	}
 	if !options.Hosted {
 		var known bool
 		if g.sizing.Table, g.sizing.Assumed, known = facts.SizingOf(g.Version); !known {
@@ -82,7 +95,11 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 		}
 	}
 	version := &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: "version"}}
-	err := g.Apply(ctx, version, func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} })
+	err := g.Apply(
+		ctx,
+		version,
+		func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} },
+	)
 	if err != nil {
 		return err
 	}
@@ -99,7 +116,10 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 	if !g.APIOnly {
 		load := g.Stream.WorkerLoad
 		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
-		if err := errors.Join(g.Create(ctx, platformLoad(g.Stream)), g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}})); err != nil {
+		if err := errors.Join(
+			g.Create(ctx, platformLoad(g.Stream)),
+			g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}),
+		); err != nil {
 			return err
 		}
 	}
@@ -116,7 +136,11 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 }
 
 // Run plays one of the guest's components until ctx ends.
-func (g *Guest) Run(ctx context.Context, c *component.Component, standIn func(context.Context, component.Command) error) error {
+func (g *Guest) Run(
+	ctx context.Context,
+	c *component.Component,
+	standIn func(context.Context, component.Command) error,
+) error {
 	call := launcher.Invocation{
 		Component: c, Cluster: g.Plane, Info: g.Info, StandIn: standIn,
 		Site: component.Site{Owner: g.Owner, Version: g.Version},
@@ -138,7 +162,13 @@ func platformLoad(stream facts.Stream) *appsv1.DaemonSet {
 				PriorityClassName: "system-node-critical",
 				NodeSelector:      map[string]string{kubelet.WorkerLabel: ""},
 				Tolerations:       []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
-				Containers:        []corev1.Container{{Name: "platform", Image: "platform", Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(stream.WorkerLoad, 0)}}},
+				Containers: []corev1.Container{
+					{
+						Name:      "platform",
+						Image:     "platform",
+						Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(stream.WorkerLoad, 0)},
+					},
+				},
 			},
 		}},
 	}

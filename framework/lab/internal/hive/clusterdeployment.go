@@ -50,7 +50,10 @@ func (c controller) pass(ctx context.Context) error {
 		return err
 	}
 	// The agent provider makes ClusterDeployments too, which assisted-service handles.
-	own := slices.DeleteFunc(deployments.Items, func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil })
+	own := slices.DeleteFunc(
+		deployments.Items,
+		func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil },
+	)
 	return errors.Join(plane.Each(ctx, own, c.reconcile), plane.Each(ctx, pools.Items, c.reconcilePool))
 }
 
@@ -58,7 +61,11 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	if cd.DeletionTimestamp != nil {
 		return c.deprovision(ctx, cd)
 	}
-	if cd.Spec.Installed || slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition }) {
+	if cd.Spec.Installed ||
+		slices.ContainsFunc(
+			cd.Status.Conditions,
+			func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition },
+		) {
 		return nil
 	}
 	if err := c.hub.AddFinalizer(ctx, cd, hivev1.FinalizerDeprovision); err != nil {
@@ -66,24 +73,70 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	}
 	order, err := c.readOrder(ctx, cd)
 	if err != nil {
-		return errors.Join(c.setCondition(ctx, cd, hivev1.RequirementsMetCondition, corev1.ConditionFalse, "RequirementsNotMet", err.Error()), plane.ErrPending)
+		return errors.Join(
+			c.setCondition(
+				ctx,
+				cd,
+				hivev1.RequirementsMetCondition,
+				corev1.ConditionFalse,
+				"RequirementsNotMet",
+				err.Error(),
+			),
+			plane.ErrPending,
+		)
 	}
 	spoke, err := c.install(ctx, cd, order)
 	if errors.Is(err, plane.ErrPending) {
-		return errors.Join(c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionFalse, hivev1.ProvisionedReasonProvisioning, "Cluster provision created"), err)
+		return errors.Join(
+			c.setCondition(
+				ctx,
+				cd,
+				hivev1.ProvisionedCondition,
+				corev1.ConditionFalse,
+				hivev1.ProvisionedReasonProvisioning,
+				"Cluster provision created",
+			),
+			err,
+		)
 	} else if err != nil {
 		return errors.Join(
-			c.setCondition(ctx, cd, hivev1.ProvisionFailedCondition, corev1.ConditionTrue, "InstallFailed", err.Error()),
-			c.setCondition(ctx, cd, hivev1.ProvisionStoppedCondition, corev1.ConditionTrue, "InstallAttemptsLimitReached", "Install attempts limit reached"))
+			c.setCondition(
+				ctx,
+				cd,
+				hivev1.ProvisionFailedCondition,
+				corev1.ConditionTrue,
+				"InstallFailed",
+				err.Error(),
+			),
+			c.setCondition(
+				ctx,
+				cd,
+				hivev1.ProvisionStoppedCondition,
+				corev1.ConditionTrue,
+				"InstallAttemptsLimitReached",
+				"Install attempts limit reached",
+			),
+		)
 	}
 	kubeconfig := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: cd.Namespace, Name: cd.Name + "-admin-kubeconfig", OwnerReferences: plane.OwnedBy(cd)},
-		Data:       map[string][]byte{"kubeconfig": spoke.AdminKubeconfig},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:       cd.Namespace,
+			Name:            cd.Name + "-admin-kubeconfig",
+			OwnerReferences: plane.OwnedBy(cd),
+		},
+		Data: map[string][]byte{"kubeconfig": spoke.AdminKubeconfig},
 	}
 	if err := c.hub.Ensure(ctx, kubeconfig); err != nil {
 		return err
 	}
-	if err := c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionTrue, hivev1.ProvisionedReasonProvisioned, "Cluster is provisioned"); err != nil {
+	if err := c.setCondition(
+		ctx,
+		cd,
+		hivev1.ProvisionedCondition,
+		corev1.ConditionTrue,
+		hivev1.ProvisionedReasonProvisioned,
+		"Cluster is provisioned",
+	); err != nil {
 		return err
 	}
 	return c.hub.Change(ctx, cd, func() {
@@ -92,7 +145,11 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 			metav1.SetMetaDataAnnotation(&cd.ObjectMeta, protectedDelete, "true")
 		}
 		cd.Spec.Installed = true
-		cd.Spec.ClusterMetadata = &hivev1.ClusterMetadata{ClusterID: string(cd.UID), InfraID: cd.Spec.ClusterName, AdminKubeconfigSecretRef: corev1.LocalObjectReference{Name: kubeconfig.Name}}
+		cd.Spec.ClusterMetadata = &hivev1.ClusterMetadata{
+			ClusterID:                string(cd.UID),
+			InfraID:                  cd.Spec.ClusterName,
+			AdminKubeconfigSecretRef: corev1.LocalObjectReference{Name: kubeconfig.Name},
+		}
 	})
 }
 
@@ -100,8 +157,15 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 	if err := order.validate(cd); err != nil {
 		return nil, err
 	}
-	// The installer makes the MachineSets of a pool called worker. Hive labels them as that pool's only if it exists by now.
-	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: cd.Namespace, Name: cd.Name + "-" + installersPool}, &hivev1.MachinePool{}); apierrors.IsNotFound(err) {
+	// The installer makes the MachineSets of a pool called worker. Hive labels them as that pool's only if it exists by
+	// now.
+	if err := c.hub.Get(
+		ctx,
+		client.ObjectKey{Namespace: cd.Namespace, Name: cd.Name + "-" + installersPool},
+		&hivev1.MachinePool{},
+	); apierrors.IsNotFound(
+		err,
+	) {
 		c.unadopted.Store(cd.UID, true)
 	}
 	return c.fleet.Launch(ctx, cd, guest.Options{
@@ -112,11 +176,18 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 			Namespaces:    []string{apis.MachineAPINamespace},
 		},
 		Install: func(ctx context.Context, spoke *guest.Guest) error {
-			machineapi.Controller{Cluster: spoke.Plane, Join: spoke.Join, Cloud: &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.InstanceQuota}}.Run()
+			machineapi.Controller{
+				Cluster: spoke.Plane,
+				Join:    spoke.Join,
+				Cloud:   &machineapi.QuotaCloud{Name: order.platform, Quota: c.fleet.InstanceQuota},
+			}.Run()
 			if err := autoscaleroperator.Run(ctx, spoke, order.platform); err != nil {
 				return err
 			}
-			return spoke.Info.Add(ctx, launcher.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"))
+			return spoke.Info.Add(
+				ctx,
+				launcher.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"),
+			)
 		},
 	})
 }
@@ -127,7 +198,17 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 		return nil
 	}
 	if _, err := c.readCredentials(ctx, cd); err != nil && c.fleet.Find(cd) != nil {
-		return errors.Join(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue, "AuthenticationFailed", err.Error()), plane.ErrPending)
+		return errors.Join(
+			c.setCondition(
+				ctx,
+				cd,
+				hivev1.DeprovisionLaunchErrorCondition,
+				corev1.ConditionTrue,
+				"AuthenticationFailed",
+				err.Error(),
+			),
+			plane.ErrPending,
+		)
 	}
 	if err := c.fleet.Destroy(ctx, cd); err != nil {
 		return err
@@ -135,16 +216,30 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 	return c.hub.RemoveFinalizer(ctx, cd, hivev1.FinalizerDeprovision)
 }
 
-func (c controller) setCondition(ctx context.Context, cd *hivev1.ClusterDeployment, kind hivev1.ClusterDeploymentConditionType, status corev1.ConditionStatus, reason, message string) error {
+func (c controller) setCondition(
+	ctx context.Context,
+	cd *hivev1.ClusterDeployment,
+	kind hivev1.ClusterDeploymentConditionType,
+	status corev1.ConditionStatus,
+	reason, message string,
+) error {
 	if slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool {
 		return c.Type == kind && c.Status == status && c.Message == message
 	}) {
 		return nil
 	}
 	return c.hub.ChangeStatus(ctx, cd, func() {
-		others := slices.DeleteFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == kind })
+		others := slices.DeleteFunc(
+			cd.Status.Conditions,
+			func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == kind },
+		)
 		cd.Status.Conditions = append(others, hivev1.ClusterDeploymentCondition{
-			Type: kind, Status: status, Reason: reason, Message: message, LastProbeTime: metav1.Now(), LastTransitionTime: metav1.Now(),
+			Type:               kind,
+			Status:             status,
+			Reason:             reason,
+			Message:            message,
+			LastProbeTime:      metav1.Now(),
+			LastTransitionTime: metav1.Now(),
 		})
 	})
 }

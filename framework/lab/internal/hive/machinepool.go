@@ -30,7 +30,13 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		return err
 	}
 	var cd hivev1.ClusterDeployment
-	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name}, &cd); client.IgnoreNotFound(err) != nil {
+	if err := c.hub.Get(
+		ctx,
+		client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name},
+		&cd,
+	); client.IgnoreNotFound(
+		err,
+	) != nil {
 		return err
 	}
 	spoke := c.fleet.Find(&cd)
@@ -47,7 +53,10 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		return fmt.Errorf("MachinePool %s must be called %s-%s", pool.Name, cd.Name, pool.Spec.Name)
 	}
 	if _, taken := c.unadopted.Load(cd.UID); taken && pool.Spec.Name == installersPool {
-		return fmt.Errorf("the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's", pool.Name)
+		return fmt.Errorf(
+			"the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's",
+			pool.Name,
+		)
 	}
 	if err := c.hub.AddFinalizer(ctx, pool, poolFinalizer); err != nil {
 		return err
@@ -67,12 +76,20 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		}
 		sets = append(sets, hivev1.MachineSetStatus{Name: name, MinReplicas: low, MaxReplicas: high})
 	}
-	if err := c.hub.ChangeStatus(ctx, pool, func() { pool.Status.MachineSets = sets }); err != nil || pool.Spec.Autoscaling == nil {
+	if err := c.hub.ChangeStatus(
+		ctx,
+		pool,
+		func() { pool.Status.MachineSets = sets },
+	); err != nil ||
+		pool.Spec.Autoscaling == nil {
 		return err
 	}
 	return spoke.Ensure(ctx, &apis.ClusterAutoscaler{
 		ObjectMeta: metav1.ObjectMeta{Name: "default"},
-		Spec:       apis.ClusterAutoscalerSpec{ScaleDown: &apis.ScaleDown{Enabled: true}, BalanceSimilarNodeGroups: new(true)},
+		Spec: apis.ClusterAutoscalerSpec{
+			ScaleDown:                &apis.ScaleDown{Enabled: true},
+			BalanceSimilarNodeGroups: new(true),
+		},
 	})
 }
 
@@ -97,15 +114,29 @@ func providerSpecs(pool *hivev1.MachinePool) (specs []machineapi.ProviderSpec) {
 }
 
 // syncSet only clamps the count into its bounds: moving within them is the autoscaler's job.
-func syncSet(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool, name string, zone machineapi.ProviderSpec, low, high int32) error {
+func syncSet(
+	ctx context.Context,
+	spoke *guest.Guest,
+	pool *hivev1.MachinePool,
+	name string,
+	zone machineapi.ProviderSpec,
+	low, high int32,
+) error {
 	raw, err := json.Marshal(zone)
 	if err != nil {
 		return err
 	}
-	meta := metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: name, Labels: map[string]string{apis.MachinePoolLabel: pool.Spec.Name, "hive.openshift.io/managed": "true"}}
+	meta := metav1.ObjectMeta{
+		Namespace: apis.MachineAPINamespace,
+		Name:      name,
+		Labels:    map[string]string{apis.MachinePoolLabel: pool.Spec.Name, "hive.openshift.io/managed": "true"},
+	}
 	set := &machinev1.MachineSet{ObjectMeta: *meta.DeepCopy()}
 	err = spoke.Apply(ctx, set, func() {
-		members := map[string]string{"machine.openshift.io/cluster-api-machineset": name, apis.MachinePoolLabel: pool.Spec.Name}
+		members := map[string]string{
+			"machine.openshift.io/cluster-api-machineset": name,
+			apis.MachinePoolLabel:                         pool.Spec.Name,
+		}
 		set.Spec.Replicas = new(min(max(ptr.Deref(set.Spec.Replicas, low), low), high))
 		set.Spec.Selector.MatchLabels, set.Spec.Template.Labels = members, members
 		set.Spec.Template.Spec.Labels, set.Spec.Template.Spec.Taints = pool.Spec.Labels, pool.Spec.Taints
@@ -116,13 +147,24 @@ func syncSet(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool, 
 	}
 	bounds := &apis.MachineAutoscaler{ObjectMeta: meta}
 	return spoke.Apply(ctx, bounds, func() {
-		bounds.Spec = apis.MachineAutoscalerSpec{MinReplicas: low, MaxReplicas: high,
-			ScaleTargetRef: autoscalingv1.CrossVersionObjectReference{APIVersion: machinev1.GroupVersion.String(), Kind: "MachineSet", Name: name}}
+		bounds.Spec = apis.MachineAutoscalerSpec{
+			MinReplicas: low,
+			MaxReplicas: high,
+			ScaleTargetRef: autoscalingv1.CrossVersionObjectReference{
+				APIVersion: machinev1.GroupVersion.String(),
+				Kind:       "MachineSet",
+				Name:       name,
+			},
+		}
 	})
 }
 
 func removePool(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool) error {
-	in, members := client.InNamespace(apis.MachineAPINamespace), client.MatchingLabels{apis.MachinePoolLabel: pool.Spec.Name}
+	in, members := client.InNamespace(
+		apis.MachineAPINamespace,
+	), client.MatchingLabels{
+		apis.MachinePoolLabel: pool.Spec.Name,
+	}
 	var machines machinev1.MachineList
 	if err := spoke.DeleteAllOf(ctx, &apis.MachineAutoscaler{}, in, members); err != nil {
 		return err

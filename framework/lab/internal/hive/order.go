@@ -19,7 +19,12 @@ type order struct {
 	installConfig           []byte
 }
 
-func (c controller) secretKey(ctx context.Context, namespace string, ref *corev1.LocalObjectReference, key string) ([]byte, error) {
+func (c controller) secretKey(
+	ctx context.Context,
+	namespace string,
+	ref *corev1.LocalObjectReference,
+	key string,
+) ([]byte, error) {
 	if ref == nil {
 		return nil, fmt.Errorf("no Secret is named for %s", key)
 	}
@@ -40,7 +45,10 @@ func (c controller) readCredentials(ctx context.Context, cd *hivev1.ClusterDeplo
 	case p.AWS != nil:
 		o, ref, key = order{platform: "aws", region: p.AWS.Region}, p.AWS.CredentialsSecretRef, "aws_secret_access_key"
 	case p.Azure != nil:
-		o, ref, key = order{platform: "azure", region: p.Azure.Region}, p.Azure.CredentialsSecretRef, "osServicePrincipal.json"
+		o, ref, key = order{
+			platform: "azure",
+			region:   p.Azure.Region,
+		}, p.Azure.CredentialsSecretRef, "osServicePrincipal.json"
 	case p.GCP != nil:
 		o, ref, key = order{platform: "gcp", region: p.GCP.Region}, p.GCP.CredentialsSecretRef, "osServiceAccount.json"
 	default:

@@ -45,17 +45,32 @@ func (c *Cluster) ControlPlane() *hyperv1.HostedControlPlane {
 }
 
 // SetCondition sets one of the HostedCluster's.
-func (c *Cluster) SetCondition(ctx context.Context, kind hyperv1.ConditionType, holds bool, reason, message string) error {
+func (c *Cluster) SetCondition(
+	ctx context.Context,
+	kind hyperv1.ConditionType,
+	holds bool,
+	reason, message string,
+) error {
 	status := metav1.ConditionFalse
 	if holds {
 		status = metav1.ConditionTrue
 	}
 	return c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
-		meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: string(kind), Status: status, Reason: reason, Message: message, ObservedGeneration: c.Generation})
+		meta.SetStatusCondition(
+			&c.Status.Conditions,
+			metav1.Condition{
+				Type:               string(kind),
+				Status:             status,
+				Reason:             reason,
+				Message:            message,
+				ObservedGeneration: c.Generation,
+			},
+		)
 	})
 }
 
-// StartGuest returns nil once the guest is up and its kubeconfig is published. From then on its Nodes wake the operator.
+// StartGuest returns nil once the guest is up and its kubeconfig is published. From then on its Nodes wake the
+// operator.
 func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err error) {
 	if c.Guest != nil && c.Status.KubeConfig != nil {
 		return nil
@@ -64,19 +79,43 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	options.Image, options.Hosted = c.Spec.Release.Image, true
 	options.Install = func(ctx context.Context, g *guest.Guest) error {
 		loop.Watch(g.Plane, evidence.Nodes)
-		if err := g.Info.Add(ctx, launcher.StandIns("hypershift", "cluster-api", "kubelet")); err != nil || install == nil {
+		if err := g.Info.Add(
+			ctx,
+			launcher.StandIns("hypershift", "cluster-api", "kubelet"),
+		); err != nil ||
+			install == nil {
 			return err
 		}
 		return install(ctx, g)
 	}
 	if c.Guest, err = c.Fleet.Launch(ctx, c.HostedCluster, options); errors.Is(err, plane.ErrPending) {
-		return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason, "Waiting for Kube APIServer deployment to become available"), err)
+		return errors.Join(
+			c.SetCondition(
+				ctx,
+				hyperv1.HostedClusterAvailable,
+				false,
+				hyperv1.WaitingForAvailableReason,
+				"Waiting for Kube APIServer deployment to become available",
+			),
+			err,
+		)
 	} else if err != nil {
 		return c.failed(ctx, err)
 	}
 	data := map[string][]byte{"kubeconfig": c.Guest.AdminKubeconfig}
-	published := &corev1.Secret{Data: data, ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: c.Name + "-" + KubeconfigSecret, OwnerReferences: plane.OwnedBy(c.HostedCluster)}}
-	if err := c.Hub.Ensure(ctx, published, &corev1.Secret{ObjectMeta: c.Meta(KubeconfigSecret), Data: data}); err != nil {
+	published := &corev1.Secret{
+		Data: data,
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:       c.Namespace,
+			Name:            c.Name + "-" + KubeconfigSecret,
+			OwnerReferences: plane.OwnedBy(c.HostedCluster),
+		},
+	}
+	if err := c.Hub.Ensure(
+		ctx,
+		published,
+		&corev1.Secret{ObjectMeta: c.Meta(KubeconfigSecret), Data: data},
+	); err != nil {
 		return err
 	}
 	controlPlane := c.ControlPlane()
@@ -85,19 +124,38 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	}); err != nil {
 		return err
 	}
-	return c.Hub.ChangeStatus(ctx, c.HostedCluster, func() { c.Status.KubeConfig = &corev1.LocalObjectReference{Name: published.Name} })
+	return c.Hub.ChangeStatus(
+		ctx,
+		c.HostedCluster,
+		func() { c.Status.KubeConfig = &corev1.LocalObjectReference{Name: published.Name} },
+	)
 }
 
 func (c *Cluster) failed(ctx context.Context, cause error) error {
-	return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable", cause.Error()), cause)
+	return errors.Join(
+		c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable", cause.Error()),
+		cause,
+	)
 }
 
-// MarkAvailable says that the control plane is up. Its version is complete once it has a worker for the guest's operators.
+// MarkAvailable says that the control plane is up. Its version is complete once it has a worker for the guest's
+// operators.
 func (c *Cluster) MarkAvailable(ctx context.Context) error {
-	if err := c.SetCondition(ctx, hyperv1.HostedClusterAvailable, true, hyperv1.AsExpectedReason, "The hosted control plane is available"); err != nil {
+	if err := c.SetCondition(
+		ctx,
+		hyperv1.HostedClusterAvailable,
+		true,
+		hyperv1.AsExpectedReason,
+		"The hosted control plane is available",
+	); err != nil {
 		return err
 	}
-	update := configv1.UpdateHistory{State: configv1.PartialUpdate, Version: c.Guest.Version.String(), Image: c.Spec.Release.Image, StartedTime: c.CreationTimestamp}
+	update := configv1.UpdateHistory{
+		State:       configv1.PartialUpdate,
+		Version:     c.Guest.Version.String(),
+		Image:       c.Spec.Release.Image,
+		StartedTime: c.CreationTimestamp,
+	}
 	for _, pool := range c.Pools {
 		if pool.Status.Replicas > 0 {
 			update.State = configv1.CompletedUpdate
@@ -105,7 +163,10 @@ func (c *Cluster) MarkAvailable(ctx context.Context) error {
 	}
 	return c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() {
 		if c.Status.Version == nil || c.Status.Version.History[0].State != configv1.CompletedUpdate {
-			c.Status.Version = &hyperv1.ClusterVersionStatus{Desired: configv1.Release{Version: update.Version, Image: update.Image}, History: []configv1.UpdateHistory{update}}
+			c.Status.Version = &hyperv1.ClusterVersionStatus{
+				Desired: configv1.Release{Version: update.Version, Image: update.Image},
+				History: []configv1.UpdateHistory{update},
+			}
 		}
 	})
 }

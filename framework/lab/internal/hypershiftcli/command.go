@@ -97,7 +97,9 @@ func (t *target) connect(ctx context.Context) error {
 		return err
 	}
 	keys := session.Credentials
-	user := base.WithCredentials(credentials.NewStaticCredentialsProvider(keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken))
+	user := base.WithCredentials(
+		credentials.NewStaticCredentialsProvider(keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken),
+	)
 	t.aws = user.WithCredentials(stscreds.NewAssumeRoleProvider(user.STS, t.roleARN))
 
 	rest, err := clientcmd.BuildConfigFromFlags("", kubeconfig)

@@ -60,19 +60,35 @@ func (c *creator) run(ctx context.Context) error {
 		return err
 	}
 	var storage corev1.ConfigMap
-	if err := c.hub.Get(ctx, client.ObjectKey{Namespace: "kube-public", Name: "oidc-storage-provider-s3-config"}, &storage); err != nil {
+	if err := c.hub.Get(
+		ctx,
+		client.ObjectKey{Namespace: "kube-public", Name: "oidc-storage-provider-s3-config"},
+		&storage,
+	); err != nil {
 		return fmt.Errorf("failed to discover OIDC bucket configuration: %w", err)
 	}
 	infra := &Infrastructure{Zone: c.zone, Tags: c.tags, Cluster: aws.Cluster{
-		InfraID: c.infraID, Name: c.name, BaseDomain: c.baseDomain, OIDCBucket: storage.Data["name"], OIDCRegion: storage.Data["region"],
+		InfraID:    c.infraID,
+		Name:       c.name,
+		BaseDomain: c.baseDomain,
+		OIDCBucket: storage.Data["name"],
+		OIDCRegion: storage.Data["region"],
 	}}
 	if err := infra.Create(ctx, c.aws); err != nil {
 		return fmt.Errorf("failed to create infra: %s", aws.Cause(err))
 	}
-	if err := c.hub.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}}); client.IgnoreAlreadyExists(err) != nil {
+	if err := c.hub.Create(
+		ctx,
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}},
+	); client.IgnoreAlreadyExists(
+		err,
+	) != nil {
 		return err
 	}
-	secret := &corev1.Secret{ObjectMeta: c.meta("-pull-secret"), Data: map[string][]byte{corev1.DockerConfigJsonKey: pullSecret}}
+	secret := &corev1.Secret{
+		ObjectMeta: c.meta("-pull-secret"),
+		Data:       map[string][]byte{corev1.DockerConfigJsonKey: pullSecret},
+	}
 	for _, object := range []client.Object{secret, c.hostedCluster(infra, secret.Name), c.nodePool(infra)} {
 		if err := c.hub.Create(ctx, object); err != nil {
 			return fmt.Errorf("failed to apply object %q: %w", object.GetName(), err)
@@ -83,16 +99,25 @@ func (c *creator) run(ctx context.Context) error {
 }
 
 func (c *creator) meta(suffix string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Namespace: c.namespace, Name: c.name + suffix, Labels: map[string]string{infraLabel: c.infraID}}
+	return metav1.ObjectMeta{
+		Namespace: c.namespace,
+		Name:      c.name + suffix,
+		Labels:    map[string]string{infraLabel: c.infraID},
+	}
 }
 
 func (c *creator) hostedCluster(infra *Infrastructure, pullSecret string) *hyperv1.HostedCluster {
 	roles := infra.RoleARNs // in the order of aws.RoleNames
 	cluster := &hyperv1.HostedCluster{ObjectMeta: c.meta(""), Spec: hyperv1.HostedClusterSpec{
-		InfraID: c.infraID, IssuerURL: infra.IssuerURL,
+		InfraID:    c.infraID,
+		IssuerURL:  infra.IssuerURL,
 		Release:    hyperv1.Release{Image: c.releaseImage},
 		PullSecret: corev1.LocalObjectReference{Name: pullSecret},
-		DNS:        hyperv1.DNSSpec{BaseDomain: c.baseDomain, PublicZoneID: infra.PublicZone, PrivateZoneID: infra.PrivateZone},
+		DNS: hyperv1.DNSSpec{
+			BaseDomain:    c.baseDomain,
+			PublicZoneID:  infra.PublicZone,
+			PrivateZoneID: infra.PrivateZone,
+		},
 		Etcd: hyperv1.EtcdSpec{ManagementType: hyperv1.Managed, Managed: &hyperv1.ManagedEtcdSpec{
 			Storage: hyperv1.ManagedEtcdStorageSpec{Type: hyperv1.PersistentVolumeEtcdStorage},
 		}},
@@ -105,11 +130,21 @@ func (c *creator) hostedCluster(infra *Infrastructure, pullSecret string) *hyper
 		InfrastructureAvailabilityPolicy: hyperv1.AvailabilityPolicy(c.infraPolicy),
 		NodeSelector:                     c.nodeSelector,
 		Platform: hyperv1.PlatformSpec{Type: hyperv1.AWSPlatform, AWS: &hyperv1.AWSPlatformSpec{
-			Region: c.region, EndpointAccess: hyperv1.AWSEndpointAccessType(c.endpointAccess),
-			CloudProviderConfig: &hyperv1.AWSCloudProviderConfig{VPC: infra.VPC, Zone: c.zone, Subnet: &hyperv1.AWSResourceReference{ID: &infra.PrivateSubnet}},
+			Region:         c.region,
+			EndpointAccess: hyperv1.AWSEndpointAccessType(c.endpointAccess),
+			CloudProviderConfig: &hyperv1.AWSCloudProviderConfig{
+				VPC:    infra.VPC,
+				Zone:   c.zone,
+				Subnet: &hyperv1.AWSResourceReference{ID: &infra.PrivateSubnet},
+			},
 			RolesRef: hyperv1.AWSRolesRef{
-				IngressARN: roles[0], ImageRegistryARN: roles[1], StorageARN: roles[2], KubeCloudControllerARN: roles[3],
-				NodePoolManagementARN: roles[4], ControlPlaneOperatorARN: roles[5], NetworkARN: roles[6],
+				IngressARN:              roles[0],
+				ImageRegistryARN:        roles[1],
+				StorageARN:              roles[2],
+				KubeCloudControllerARN:  roles[3],
+				NodePoolManagementARN:   roles[4],
+				ControlPlaneOperatorARN: roles[5],
+				NetworkARN:              roles[6],
 			},
 		}},
 	}}
@@ -129,7 +164,10 @@ func (c *creator) hostedCluster(infra *Infrastructure, pullSecret string) *hyper
 	for _, text := range c.tolerations {
 		fields := pairs(strings.Split(text, ","))
 		cluster.Spec.Tolerations = append(cluster.Spec.Tolerations, corev1.Toleration{
-			Key: fields["key"], Value: fields["value"], Operator: corev1.TolerationOperator(fields["operator"]), Effect: corev1.TaintEffect(fields["effect"]),
+			Key:      fields["key"],
+			Value:    fields["value"],
+			Operator: corev1.TolerationOperator(fields["operator"]),
+			Effect:   corev1.TaintEffect(fields["effect"]),
 		})
 	}
 	return cluster

@@ -38,7 +38,13 @@ func destroyCommand() *cobra.Command {
 }
 
 func (d *destroyer) run(ctx context.Context) error {
-	ctx = wait.WithPace(ctx, wait.Pace{Interval: retryInterval, Log: func(line string) { d.logf("%s", strings.ReplaceAll(line, "\n", "; ")) }})
+	ctx = wait.WithPace(
+		ctx,
+		wait.Pace{
+			Interval: retryInterval,
+			Log:      func(line string) { d.logf("%s", strings.ReplaceAll(line, "\n", "; ")) },
+		},
+	)
 	cluster := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: d.namespace, Name: d.name}}
 	switch err := d.hub.Get(ctx, client.ObjectKeyFromObject(cluster), cluster); {
 	case apierrors.IsNotFound(err):
@@ -55,7 +61,12 @@ func (d *destroyer) run(ctx context.Context) error {
 	if err := d.deleteInfrastructure(ctx); err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
-	if err := d.hub.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(d.namespace), client.MatchingLabels{infraLabel: d.infraID}); err != nil {
+	if err := d.hub.DeleteAllOf(
+		ctx,
+		&corev1.Secret{},
+		client.InNamespace(d.namespace),
+		client.MatchingLabels{infraLabel: d.infraID},
+	); err != nil {
 		return err
 	}
 	return d.change(ctx, cluster, func() { controllerutil.RemoveFinalizer(cluster, destroyFinalizer) })
@@ -78,7 +89,12 @@ func (d *destroyer) deleteCluster(ctx context.Context, cluster *hyperv1.HostedCl
 		if err := d.hub.Get(ctx, client.ObjectKeyFromObject(cluster), cluster); err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		if others := slices.DeleteFunc(cluster.Finalizers, func(f string) bool { return f == destroyFinalizer }); len(others) > 0 {
+		if others := slices.DeleteFunc(
+			cluster.Finalizers,
+			func(f string) bool { return f == destroyFinalizer },
+		); len(
+			others,
+		) > 0 {
 			return fmt.Errorf("finalizers %v", others)
 		}
 		return nil

@@ -34,7 +34,11 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 	name := "m" + strings.ToLower(rand.Text()[:8])
 	shared := &builder{client: client}
 	request(ctx, shared, client.Route53.CreateHostedZone, &route53.CreateHostedZoneInput{
-		Name: new(name + ".example.com"), CallerReference: &name, HostedZoneConfig: &route53types.HostedZoneConfig{Comment: &name},
+		Name: new(
+			name + ".example.com",
+		),
+		CallerReference:  &name,
+		HostedZoneConfig: &route53types.HostedZoneConfig{Comment: &name},
 	})
 	request(ctx, shared, client.S3.CreateBucket, &s3.CreateBucketInput{Bucket: &name})
 	g.Expect(shared.err).NotTo(HaveOccurred())
@@ -51,10 +55,28 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 		counts[r.Kind]++
 	}
 	g.Expect(counts).To(Equal(map[aws.Kind]int{
-		aws.VPC: 1, aws.Subnet: 2, aws.InternetGateway: 1, aws.NATGateway: 1, aws.ElasticIP: 1, aws.RouteTable: 3, aws.DHCPOptions: 1,
-		aws.VPCEndpoint: 1, aws.SecurityGroup: 2, aws.EC2Instance: 1, aws.Volume: 1, aws.NetworkInterface: 2, aws.ClassicLoadBalancer: 1,
-		aws.LoadBalancer: 1, aws.TargetGroup: 1, aws.HostedZone: 2, aws.DNSRecord: 1, aws.Role: 8, aws.InstanceProfile: 1,
-		aws.OIDCProvider: 1, aws.OIDCDocument: 1, aws.Bucket: 1,
+		aws.VPC:                 1,
+		aws.Subnet:              2,
+		aws.InternetGateway:     1,
+		aws.NATGateway:          1,
+		aws.ElasticIP:           1,
+		aws.RouteTable:          3,
+		aws.DHCPOptions:         1,
+		aws.VPCEndpoint:         1,
+		aws.SecurityGroup:       2,
+		aws.EC2Instance:         1,
+		aws.Volume:              1,
+		aws.NetworkInterface:    2,
+		aws.ClassicLoadBalancer: 1,
+		aws.LoadBalancer:        1,
+		aws.TargetGroup:         1,
+		aws.HostedZone:          2,
+		aws.DNSRecord:           1,
+		aws.Role:                8,
+		aws.InstanceProfile:     1,
+		aws.OIDCProvider:        1,
+		aws.OIDCDocument:        1,
+		aws.Bucket:              1,
 	}))
 	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).With(aws.Leaked)).To(HaveLen(len(recorded.Resources)))
 
@@ -62,20 +84,36 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 	owner := aws.Cluster{InfraID: cluster.InfraID, Name: cluster.Name, BaseDomain: cluster.BaseDomain}
 	g.Expect(Demolish(ctx, client, owner, []aws.Kind{aws.EC2Instance, aws.NATGateway})).To(Succeed())
 	for _, r := range recorded.Of(aws.NetworkInterface) {
-		request(ctx, shared, client.EC2.DeleteNetworkInterface, &ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &r.ID})
+		request(
+			ctx,
+			shared,
+			client.EC2.DeleteNetworkInterface,
+			&ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &r.ID},
+		)
 	}
 	g.Expect(shared.err).NotTo(HaveOccurred())
 	g.Expect(Demolish(ctx, client, owner, slices.Concat(NetworkKinds, AddressKinds, IdentityKinds))).To(Succeed())
 	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).Leaks()).To(ConsistOf(
-		HavePrefix("control-plane load balancer"), HavePrefix("control-plane target group"), HavePrefix("OIDC document")))
+		HavePrefix(
+			"control-plane load balancer",
+		),
+		HavePrefix("control-plane target group"),
+		HavePrefix("OIDC document"),
+	))
 
 	g.Expect(remove(ctx, client, recorded.Of(aws.LoadBalancer)[0], nil)).To(Succeed())
 	g.Expect(remove(ctx, client, recorded.Of(aws.TargetGroup)[0], nil)).To(Succeed())
-	g.Expect(client.S3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &name, Key: &recorded.Of(aws.OIDCDocument)[0].ID})).Error().NotTo(HaveOccurred())
+	g.Expect(client.S3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &name, Key: &recorded.Of(aws.OIDCDocument)[0].ID})).
+		Error().
+		NotTo(HaveOccurred())
 	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).Err()).To(Succeed())
-	g.Expect(client.Instances(ctx, []string{name}, nil)).To(ConsistOf(HaveField("ReasonCode", "Client.UserInitiatedShutdown")))
+	g.Expect(client.Instances(ctx, []string{name}, nil)).
+		To(ConsistOf(HaveField("ReasonCode", "Client.UserInitiatedShutdown")))
 
-	others := slices.DeleteFunc(bystander.Resources, func(r aws.Resource) bool { return r.Kind == aws.LoadBalancer || r.Kind == aws.TargetGroup })
+	others := slices.DeleteFunc(
+		bystander.Resources,
+		func(r aws.Resource) bool { return r.Kind == aws.LoadBalancer || r.Kind == aws.TargetGroup },
+	)
 	g.Expect(client.Inventory(ctx, management.Cluster).Resources).To(ContainElements(others))
 }
 
@@ -103,19 +141,37 @@ func populate(t *testing.T, client *aws.Client, id, shared string, management *I
 			},
 		}}},
 	})
-	request(ctx, b, client.S3.PutObject, &s3.PutObjectInput{Bucket: &shared, Key: new(id + "/openid/v1/jwks"), Body: strings.NewReader("{}")})
+	request(
+		ctx,
+		b,
+		client.S3.PutObject,
+		&s3.PutObjectInput{Bucket: &shared, Key: new(id + "/openid/v1/jwks"), Body: strings.NewReader("{}")},
+	)
 	request(ctx, b, client.S3.CreateBucket, &s3.CreateBucketInput{Bucket: new(aws.RegistryBucketPrefix(id) + "abc")})
 	if management != nil {
 		balancers := request(ctx, b, client.ELBv2.CreateLoadBalancer, &elbv2.CreateLoadBalancerInput{
-			Name: new(id + "-api"), Type: elbv2types.LoadBalancerTypeEnumNetwork, Subnets: []string{management.PrivateSubnet},
+			Name: new(
+				id + "-api",
+			),
+			Type:    elbv2types.LoadBalancerTypeEnumNetwork,
+			Subnets: []string{management.PrivateSubnet},
 		}).LoadBalancers
 		groups := request(ctx, b, client.ELBv2.CreateTargetGroup, &elbv2.CreateTargetGroupInput{
-			Name: new(id + "-api"), Protocol: elbv2types.ProtocolEnumTcp, Port: new(int32(6443)), VpcId: &management.VPC,
+			Name: new(
+				id + "-api",
+			),
+			Protocol: elbv2types.ProtocolEnumTcp,
+			Port:     new(int32(6443)),
+			VpcId:    &management.VPC,
 		}).TargetGroups
 		g.Expect(b.err).NotTo(HaveOccurred())
 		request(ctx, b, client.ELBv2.CreateListener, &elbv2.CreateListenerInput{
-			LoadBalancerArn: balancers[0].LoadBalancerArn, Protocol: elbv2types.ProtocolEnumTcp, Port: new(int32(6443)),
-			DefaultActions: []elbv2types.Action{{Type: elbv2types.ActionTypeEnumForward, TargetGroupArn: groups[0].TargetGroupArn}},
+			LoadBalancerArn: balancers[0].LoadBalancerArn,
+			Protocol:        elbv2types.ProtocolEnumTcp,
+			Port:            new(int32(6443)),
+			DefaultActions: []elbv2types.Action{
+				{Type: elbv2types.ActionTypeEnumForward, TargetGroupArn: groups[0].TargetGroupArn},
+			},
 		})
 		infra.LoadBalancerHosts = []string{*balancers[0].DNSName}
 	}

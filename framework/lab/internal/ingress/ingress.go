@@ -20,8 +20,11 @@ import (
 // Plane is what the operator needs a guest to serve.
 func Plane() plane.Options {
 	return plane.Options{
-		Namespaced: []evidence.Kind{evidence.IngressControllers}, ClusterScoped: []evidence.Kind{evidence.Infrastructures},
-		Namespaces: []string{apis.IngressOperatorNamespace, apis.IngressNamespace},
+		Namespaced: []evidence.Kind{
+			evidence.IngressControllers,
+		},
+		ClusterScoped: []evidence.Kind{evidence.Infrastructures},
+		Namespaces:    []string{apis.IngressOperatorNamespace, apis.IngressNamespace},
 	}
 }
 
@@ -44,7 +47,13 @@ func standIn(ctx context.Context, g *guest.Guest) error {
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return evict(ctx, cluster) })
 	parts.Go(func() error {
-		return cluster.Serve(ctx, "ingress operator", routers{cluster}.pass, evidence.IngressControllers, evidence.Infrastructures)
+		return cluster.Serve(
+			ctx,
+			"ingress operator",
+			routers{cluster}.pass,
+			evidence.IngressControllers,
+			evidence.Infrastructures,
+		)
 	})
 	return parts.Wait()
 }

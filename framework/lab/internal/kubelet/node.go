@@ -38,14 +38,36 @@ type Node struct {
 func Register(ctx context.Context, p *plane.Plane, n Node) error {
 	capacity, now := n.Shape.Capacity(), metav1.Now()
 	return p.Ensure(ctx, &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: n.Name, Annotations: n.Annotations,
-			Labels: labels.Merge(labels.Set{corev1.LabelHostname: n.Name, corev1.LabelOSStable: "linux", corev1.LabelArchStable: "amd64"}, n.Labels)},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        n.Name,
+			Annotations: n.Annotations,
+			Labels: labels.Merge(
+				labels.Set{
+					corev1.LabelHostname:   n.Name,
+					corev1.LabelOSStable:   "linux",
+					corev1.LabelArchStable: "amd64",
+				},
+				n.Labels,
+			),
+		},
 		Spec: corev1.NodeSpec{ProviderID: n.ProviderID, Taints: n.Taints},
 		Status: corev1.NodeStatus{
 			Capacity:    ResourceList(capacity, 250),
 			Allocatable: ResourceList(capacity.Minus(n.Reserved).Minus(facts.EvictionMargin), 250),
-			Conditions:  []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastHeartbeatTime: now, LastTransitionTime: now}},
-			NodeInfo:    corev1.NodeSystemInfo{KubeletVersion: "v" + p.Binaries.Version, OperatingSystem: "linux", Architecture: "amd64"},
+			Conditions: []corev1.NodeCondition{
+				{
+					Type:               corev1.NodeReady,
+					Status:             corev1.ConditionTrue,
+					Reason:             "KubeletReady",
+					LastHeartbeatTime:  now,
+					LastTransitionTime: now,
+				},
+			},
+			NodeInfo: corev1.NodeSystemInfo{
+				KubeletVersion:  "v" + p.Binaries.Version,
+				OperatingSystem: "linux",
+				Architecture:    "amd64",
+			},
 		},
 	})
 }
@@ -77,7 +99,13 @@ func renewLeases(ctx context.Context, p *plane.Plane) error {
 			if !kube.NodeReady(node) {
 				continue
 			}
-			lease := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: corev1.NamespaceNodeLease, Name: node.Name, OwnerReferences: plane.OwnedBy(&node)}}
+			lease := &coordinationv1.Lease{
+				ObjectMeta: metav1.ObjectMeta{
+					Namespace:       corev1.NamespaceNodeLease,
+					Name:            node.Name,
+					OwnerReferences: plane.OwnedBy(&node),
+				},
+			}
 			lease.Spec = coordinationv1.LeaseSpec{HolderIdentity: &node.Name, RenewTime: new(metav1.NowMicro())}
 			renewed := client.MergeFrom(&coordinationv1.Lease{ObjectMeta: lease.ObjectMeta})
 			if p.Patch(ctx, lease.DeepCopy(), renewed) != nil {

@@ -39,7 +39,11 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		return err
 	}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: c.Account()}}
-	if err := cluster.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}}, account); err != nil {
+	if err := cluster.Ensure(
+		ctx,
+		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}},
+		account,
+	); err != nil {
 		return err
 	}
 	objects, err := fixture.Render("the objects of "+c.Name, []byte(c.Objects), *site)
@@ -60,7 +64,9 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		return err
 	}
 	// Longer than any case, or a kept lab, lasts.
-	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 3600))}}
+	token := &authenticationv1.TokenRequest{
+		Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 3600))},
+	}
 	if err := cluster.SubResource("token").Create(ctx, account, token); err != nil {
 		return err
 	}

@@ -73,7 +73,9 @@ func (b *Publisher) update(ctx context.Context, change func(map[string]labinfo.I
 	if b.Hub == nil || maps.Equal(data, b.published) {
 		return nil
 	}
-	configMap := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: labinfo.Key.Namespace, Name: labinfo.Key.Name}}
+	configMap := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: labinfo.Key.Namespace, Name: labinfo.Key.Name},
+	}
 	if err := b.Hub.Apply(ctx, configMap, func() { configMap.Data = data }); err != nil {
 		return err
 	}

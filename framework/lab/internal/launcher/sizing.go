@@ -64,7 +64,9 @@ func (s *Launcher) reservation(ctx context.Context, templates string, w worker) 
 		return known
 	}
 	node := nodesizing.Node{
-		Memory: *resource.NewQuantity(w.shape.Capacity().Memory, resource.BinarySI), CPUs: w.shape.CPUs, Topology: configv1.HighlyAvailableTopologyMode,
+		Memory:   *resource.NewQuantity(w.shape.Capacity().Memory, resource.BinarySI),
+		CPUs:     w.shape.CPUs,
+		Topology: configv1.HighlyAvailableTopologyMode,
 	}
 	if w.hosted {
 		node.Topology = configv1.ExternalTopologyMode
@@ -73,6 +75,9 @@ func (s *Launcher) reservation(ctx context.Context, templates string, w worker) 
 	if s.reservations == nil {
 		s.reservations = map[worker]reservation{}
 	}
-	s.reservations[w] = reservation{kube.Resources{MilliCPU: reserved.CPU.MilliValue(), Memory: reserved.Memory.Value()}, err}
+	s.reservations[w] = reservation{
+		kube.Resources{MilliCPU: reserved.CPU.MilliValue(), Memory: reserved.Memory.Value()},
+		err,
+	}
 	return s.reservations[w]
 }

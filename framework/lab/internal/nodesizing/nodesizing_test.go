@@ -32,7 +32,9 @@ func templatesOf(t *testing.T, files map[string]string) string {
 	t.Helper()
 	folder := fstest.MapFS{}
 	for name, content := range files {
-		folder[name] = &fstest.MapFile{Data: []byte("contents:\n  inline: |\n    " + strings.ReplaceAll(content, "\n", "\n    "))}
+		folder[name] = &fstest.MapFile{
+			Data: []byte("contents:\n  inline: |\n    " + strings.ReplaceAll(content, "\n", "\n    ")),
+		}
 	}
 	dir := filepath.Join(t.TempDir(), "my templates [1]")
 	NewWithT(t).Expect(os.CopyFS(dir, folder)).To(Succeed())
@@ -41,7 +43,11 @@ func templatesOf(t *testing.T, files map[string]string) string {
 
 func reserve(t *testing.T, templates, memory string, cpus int64, topology configv1.TopologyMode) (string, error) {
 	t.Helper()
-	reserved, err := Reservation(t.Context(), templates, Node{Memory: resource.MustParse(memory), CPUs: cpus, Topology: topology})
+	reserved, err := Reservation(
+		t.Context(),
+		templates,
+		Node{Memory: resource.MustParse(memory), CPUs: cpus, Topology: topology},
+	)
 	return reserved.Memory.String() + " " + reserved.CPU.String(), err
 }
 
@@ -53,12 +59,14 @@ func TestTheScriptSeesTheNodeAndItsOwnDefaults(t *testing.T) {
 		"master/00-master" + settingsName: "NODE_SIZING_ENABLED=false" + fixedSizes,
 	}
 	templates := templatesOf(t, files)
-	g.Expect(reserve(t, templates, "7949420Ki", 2, configv1.HighlyAvailableTopologyMode)).To(Equal("1792Mi 500m"), "free rounds 7.6 GiB down")
+	g.Expect(reserve(t, templates, "7949420Ki", 2, configv1.HighlyAvailableTopologyMode)).
+		To(Equal("1792Mi 500m"), "free rounds 7.6 GiB down")
 	g.Expect(reserve(t, templates, "64Gi", 16, configv1.HighlyAvailableTopologyMode)).To(Equal("16Gi 4"))
 	g.Expect(reserve(t, templates, "64Gi", 16, configv1.ExternalTopologyMode)).To(Equal("700Mi 300m"))
 
 	files["worker/00-worker"+settingsName] = "NODE_SIZING_ENABLED=false" + fixedSizes
-	g.Expect(reserve(t, templatesOf(t, files), "64Gi", 16, configv1.HighlyAvailableTopologyMode)).To(Equal("700Mi 300m"))
+	g.Expect(reserve(t, templatesOf(t, files), "64Gi", 16, configv1.HighlyAvailableTopologyMode)).
+		To(Equal("700Mi 300m"))
 }
 
 func TestAKubeletDropInIsRead(t *testing.T) {
@@ -78,7 +86,13 @@ func TestAScriptThatGivesNoAnswerIsAnError(t *testing.T) {
 		"{{ .Images.unknownToThisLab }}":   "rendering " + scriptFile,
 		"{{ functionUnknownToThisLab . }}": "not defined",
 	} {
-		_, err := reserve(t, templatesOf(t, map[string]string{scriptFile: script, "common" + settingsName: ""}), "8Gi", 2, "")
+		_, err := reserve(
+			t,
+			templatesOf(t, map[string]string{scriptFile: script, "common" + settingsName: ""}),
+			"8Gi",
+			2,
+			"",
+		)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(problem)))
 	}
 	_, err := reserve(t, t.TempDir(), "8Gi", 2, "")

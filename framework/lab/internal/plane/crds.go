@@ -79,7 +79,10 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 	} else if err != nil {
 		return fmt.Errorf("creating the CRD %s: %w", d.Name, err)
 	}
-	served := slices.IndexFunc(d.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
+	served := slices.IndexFunc(
+		d.Spec.Versions,
+		func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served },
+	)
 	var dated bool
 	return wait.For(ctx, "the CRD "+d.Name, startTimeout, func(ctx context.Context) error {
 		if !dated {
@@ -88,8 +91,13 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 			}
 			dated = true
 		}
-		found, err := p.Clientset.Discovery().ServerResourcesForGroupVersion(d.Spec.Group + "/" + d.Spec.Versions[served].Name)
-		if err == nil && !slices.ContainsFunc(found.APIResources, func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural }) {
+		found, err := p.Clientset.Discovery().
+			ServerResourcesForGroupVersion(d.Spec.Group + "/" + d.Spec.Versions[served].Name)
+		if err == nil &&
+			!slices.ContainsFunc(
+				found.APIResources,
+				func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural },
+			) {
 			return errors.New("not in discovery yet")
 		}
 		return err
@@ -98,7 +106,11 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 
 // backdate dates an established CRD back. For its first five seconds the API server holds every create for two,
 // so that other API servers can catch up; here there are none.
-func backdate(ctx context.Context, definitions apiextensionsclient.CustomResourceDefinitionInterface, name string) error {
+func backdate(
+	ctx context.Context,
+	definitions apiextensionsclient.CustomResourceDefinitionInterface,
+	name string,
+) error {
 	definition, err := definitions.Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return err
@@ -106,24 +118,40 @@ func backdate(ctx context.Context, definitions apiextensionsclient.CustomResourc
 	if !apihelpers.IsCRDConditionTrue(definition, apiextensionsv1.Established) {
 		return errors.New("not established")
 	}
-	apihelpers.FindCRDCondition(definition, apiextensionsv1.Established).LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Minute))
+	apihelpers.FindCRDCondition(definition, apiextensionsv1.Established).LastTransitionTime = metav1.NewTime(
+		time.Now().Add(-time.Minute),
+	)
 	_, err = definitions.UpdateStatus(ctx, definition, metav1.UpdateOptions{})
 	return err
 }
 
 func schemaless(kind evidence.Kind, namespaced bool) *crd {
 	version := apiextensionsv1.CustomResourceDefinitionVersion{
-		Name: kind.Version, Served: true, Storage: true,
-		Schema:       &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
-		Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+		Name:    kind.Version,
+		Served:  true,
+		Storage: true,
+		Schema: &apiextensionsv1.CustomResourceValidation{
+			OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+		},
+		Subresources: &apiextensionsv1.CustomResourceSubresources{
+			Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
+		},
 	}
 	if slices.Contains([]evidence.Kind{evidence.MachineSets, evidence.NodePools, evidence.IngressControllers}, kind) {
-		version.Subresources.Scale = &apiextensionsv1.CustomResourceSubresourceScale{SpecReplicasPath: ".spec.replicas", StatusReplicasPath: ".status.replicas"}
+		version.Subresources.Scale = &apiextensionsv1.CustomResourceSubresourceScale{
+			SpecReplicasPath:   ".spec.replicas",
+			StatusReplicasPath: ".status.replicas",
+		}
 	}
-	definition := &crd{ObjectMeta: metav1.ObjectMeta{Name: kind.String()}, Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-		Group: kind.Group, Scope: apiextensionsv1.ClusterScoped, Versions: []apiextensionsv1.CustomResourceDefinitionVersion{version},
-		Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: kind.Plural},
-	}}
+	definition := &crd{
+		ObjectMeta: metav1.ObjectMeta{Name: kind.String()},
+		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
+			Group:    kind.Group,
+			Scope:    apiextensionsv1.ClusterScoped,
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{version},
+			Names:    apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: kind.Plural},
+		},
+	}
 	if namespaced {
 		definition.Spec.Scope = apiextensionsv1.NamespaceScoped
 	}
@@ -138,7 +166,8 @@ func ReadCRDs(dir string, stream release.Stream) (map[string]*crd, error) {
 		return found, nil
 	}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
+		if err != nil || entry.IsDir() ||
+			!slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) {
 			return err
 		}
 		into := found

@@ -38,7 +38,12 @@ func (p *Plane) Control(name string, pass func(context.Context) error, kinds ...
 }
 
 // Serve is Control for a stand-in that runs as a component does: it returns when ctx ends.
-func (p *Plane) Serve(ctx context.Context, name string, pass func(context.Context) error, kinds ...evidence.Kind) error {
+func (p *Plane) Serve(
+	ctx context.Context,
+	name string,
+	pass func(context.Context) error,
+	kinds ...evidence.Kind,
+) error {
 	loop := &Loop{wake: make(chan struct{}, 1), ended: ctx}
 	loop.Watch(p, kinds...)
 	return loop.run(ctx, p, name, pass)
@@ -79,7 +84,9 @@ func (l *Loop) Watch(p *Plane, kinds ...evidence.Kind) {
 	for _, kind := range kinds {
 		informer := p.informers.ForResource(kind.Resource()).Informer()
 		handler, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-			AddFunc: func(any) { l.Wake() }, UpdateFunc: func(any, any) { l.Wake() }, DeleteFunc: func(any) { l.Wake() },
+			AddFunc:    func(any) { l.Wake() },
+			UpdateFunc: func(any, any) { l.Wake() },
+			DeleteFunc: func(any) { l.Wake() },
 		})
 		if err != nil {
 			return // the plane has stopped

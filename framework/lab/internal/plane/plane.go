@@ -86,7 +86,11 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	if err := p.startAPIServer(); err != nil {
 		return nil, err
 	}
-	if err := p.addKinds(p.ctx, component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped}, options.CRDs); err != nil {
+	if err := p.addKinds(
+		p.ctx,
+		component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped},
+		options.CRDs,
+	); err != nil {
 		return nil, err
 	}
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
@@ -129,7 +133,8 @@ func (p *Plane) Stop() {
 	p.running.Wait()
 }
 
-// Start is Go for a part that may end before the plane does. The function that it returns stops the part and waits for it.
+// Start is Go for a part that may end before the plane does. The function that it returns stops the part and waits for
+// it.
 func (p *Plane) Start(run func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	done := make(chan struct{})

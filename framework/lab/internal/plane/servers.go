@@ -36,7 +36,12 @@ const (
 
 func (p *Plane) program(name string, args ...string) process.Program {
 	// These servers make much garbage while they start; the limit keeps the longer leash from costing memory.
-	return process.Program{Path: p.Binaries.Path(name), Args: args, Env: []string{"GOGC=200", "GOMEMLIMIT=300MiB"}, Log: filepath.Join(p.Dir, name+".log")}
+	return process.Program{
+		Path: p.Binaries.Path(name),
+		Args: args,
+		Env:  []string{"GOGC=200", "GOMEMLIMIT=300MiB"},
+		Log:  filepath.Join(p.Dir, name+".log"),
+	}
 }
 
 // startAPIServer tries again if another program takes the port between choosing and binding it.
@@ -60,14 +65,29 @@ func (p *Plane) tryAPIServer() error {
 		return err
 	}
 	h, etcd := p.host, p.host.etcdURL()
-	server := p.program(binaries.APIServer,
-		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", port), "--endpoint-reconciler-type=none",
-		"--tls-cert-file="+h.path("tls.crt"), "--tls-private-key-file="+h.path("tls.key"),
-		"--etcd-servers="+etcd.String(), "--etcd-prefix=/"+filepath.Base(p.Dir),
-		"--token-auth-file="+tokens, "--authorization-mode=RBAC", "--anonymous-auth=false",
-		"--service-account-issuer=https://kubernetes.default.svc", "--service-cluster-ip-range=172.30.0.0/16",
-		"--service-account-key-file="+h.path("signing.key"), "--service-account-signing-key-file="+h.path("signing.key"),
-		"--disable-admission-plugins=ServiceAccount", "--enable-priority-and-fairness=false", "--profiling=false")
+	server := p.program(
+		binaries.APIServer,
+		"--bind-address=127.0.0.1",
+		"--advertise-address=127.0.0.1",
+		fmt.Sprintf("--secure-port=%d", port),
+		"--endpoint-reconciler-type=none",
+		"--tls-cert-file="+h.path("tls.crt"),
+		"--tls-private-key-file="+h.path("tls.key"),
+		"--etcd-servers="+etcd.String(),
+		"--etcd-prefix=/"+filepath.Base(p.Dir),
+		"--token-auth-file="+tokens,
+		"--authorization-mode=RBAC",
+		"--anonymous-auth=false",
+		"--service-account-issuer=https://kubernetes.default.svc",
+		"--service-cluster-ip-range=172.30.0.0/16",
+		"--service-account-key-file="+h.path(
+			"signing.key",
+		),
+		"--service-account-signing-key-file="+h.path("signing.key"),
+		"--disable-admission-plugins=ServiceAccount",
+		"--enable-priority-and-fairness=false",
+		"--profiling=false",
+	)
 	if h.Audit {
 		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog())
 	}
@@ -100,7 +120,8 @@ func (p *Plane) tryAPIServer() error {
 	return err
 }
 
-// FreePort returns a loopback port for a server that users reach. Where a contained lab is meant to be explored, the host forwards it.
+// FreePort returns a loopback port for a server that users reach. Where a contained lab is meant to be explored, the
+// host forwards it.
 func FreePort() (int, error) {
 	if port, err := isolate.PublishedPort(); port != 0 || err != nil {
 		return port, err
@@ -134,7 +155,13 @@ func (p *Plane) KubeconfigFor(token string) []byte {
 
 func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
 	system, admin, audited := rand.Text(), rand.Text(), rand.Text()
-	p.Config = &rest.Config{Host: server, BearerToken: system, QPS: -1, WarningHandler: rest.NoWarnings{}, TLSClientConfig: rest.TLSClientConfig{CAData: p.host.certificate}}
+	p.Config = &rest.Config{
+		Host:            server,
+		BearerToken:     system,
+		QPS:             -1,
+		WarningHandler:  rest.NoWarnings{},
+		TLSClientConfig: rest.TLSClientConfig{CAData: p.host.certificate},
+	}
 	if p.Clientset, err = kubernetes.NewForConfig(p.Config); err != nil {
 		return "", err
 	}
@@ -142,19 +169,31 @@ func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
 	p.Kubeconfig, tokensFile = filepath.Join(p.Dir, "kubeconfig"), filepath.Join(p.Dir, "tokens.csv")
 	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n%s,%s,component,%[3]s\n",
 		system, admin, adminGroup, audited, labinfo.ComponentUser)
-	return tokensFile, errors.Join(os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600), os.WriteFile(tokensFile, []byte(tokens), 0o600))
+	return tokensFile, errors.Join(
+		os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600),
+		os.WriteFile(tokensFile, []byte(tokens), 0o600),
+	)
 }
 
 // RunControllers runs the controller manager, and the scheduler if asked, until ctx ends.
 func (p *Plane) RunControllers(ctx context.Context, scheduler bool) error {
 	// Port 0 turns off their metrics and health endpoints.
-	shared := []string{"--kubeconfig=" + p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
+	shared := []string{
+		"--kubeconfig=" + p.Kubeconfig,
+		"--leader-elect=false",
+		"--secure-port=0",
+		"--kube-api-qps=500",
+		"--kube-api-burst=1000",
+	}
 	parts, ctx := errgroup.WithContext(ctx)
 	if scheduler {
 		parts.Go(func() error { return p.program(binaries.Scheduler, shared...).Run(ctx) })
 	}
-	manager := p.program(binaries.ControllerManager, append(shared,
-		"--node-monitor-period=1s", "--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...)
+	manager := p.program(binaries.ControllerManager, append(
+		shared,
+		"--node-monitor-period=1s",
+		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc",
+	)...)
 	parts.Go(func() error { return manager.Run(ctx) })
 	parts.Go(func() error { return p.Serve(ctx, "namespace controller", p.emptyNamespaces, evidence.Namespaces) })
 	return parts.Wait()

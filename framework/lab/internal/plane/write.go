@@ -82,5 +82,7 @@ func (p *Plane) Remove(ctx context.Context, object client.Object, options ...cli
 // OwnedBy makes owner the controller of an object.
 func OwnedBy(owner client.Object) []metav1.OwnerReference {
 	ref := kube.RefTo(owner)
-	return []metav1.OwnerReference{*metav1.NewControllerRef(owner, schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind))}
+	return []metav1.OwnerReference{
+		*metav1.NewControllerRef(owner, schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)),
+	}
 }
