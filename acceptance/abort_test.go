@@ -123,7 +123,9 @@ func abortRun(t *testing.T, lab *hub, bug string, stage verdict.Stage, how abort
 		// In the middle of the CLI's work, when only the ledger knows of it.
 		case stage == verdict.Provision && (!onAWS || len(lab.inAWS(t, job)) > 0):
 		// Where creating the cluster is the trigger, it has been pulled once the case observes.
-		case stage == verdict.Trigger && (strings.Contains(output, " observe: ") || strings.Contains(output, " trigger: ") && !strings.Contains(output, "trigger: creating")):
+		case stage == verdict.Trigger &&
+			(strings.Contains(output, " observe: ") ||
+				strings.Contains(output, " trigger: ") && !strings.Contains(output, "trigger: creating")):
 		default:
 			return errors.New(output)
 		}

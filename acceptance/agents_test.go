@@ -30,7 +30,8 @@ func init() {
 	if os.Getenv(withControls) == "" {
 		return
 	}
-	record := `{name: one-selector, title: control, topology: agent, reported: "4.18", decides: report, cases: [{name: report}]}`
+	record := `{name: one-selector, title: control, topology: agent, reported: "4.18", decides: report, ` +
+		`cases: [{name: report}]}`
 	spec.Describe(
 		[]byte(record),
 		agent.New,
@@ -47,7 +48,8 @@ func rackOf(domain string) string {
 	rack, text := racks.Add(1), "hosts:\n"
 	for i := range agent.Workers {
 		text += fmt.Sprintf(
-			"  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', username: u, password: hunter2}}\n",
+			"  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', "+
+				"username: u, password: hunter2}}\n",
 			i,
 			rack,
 			i,
@@ -108,9 +110,14 @@ func TestBadInventoryIsRefusedBeforeAnythingIsCreated(t *testing.T) {
 	h, good := sharedLab(t), rackOf("lab.invalid")
 	macs := regexp.MustCompile(`mac: [^,]+`).FindAllString(good, -1)
 	for cause, args := range map[string][]string{
-		"duplicate MAC":              {inventoryFlag(t, strings.Replace(good, macs[1], "mac: "+strings.ToLower(strings.ReplaceAll(macs[0][5:], "-", ":")), 1))},
-		"the BMC address is missing": {inventoryFlag(t, regexp.MustCompile(`address: '\S+-2\.\S+ `).ReplaceAllString(good, ""))},
-		"--agent-wipe-hosts":         {inventoryFlag(t, good), "--agent-wipe-hosts=false"},
+		"duplicate MAC": {
+			inventoryFlag(t,
+				strings.Replace(good, macs[1], "mac: "+strings.ToLower(strings.ReplaceAll(macs[0][5:], "-", ":")), 1)),
+		},
+		"the BMC address is missing": {
+			inventoryFlag(t, regexp.MustCompile(`address: '\S+-2\.\S+ `).ReplaceAllString(good, "")),
+		},
+		"--agent-wipe-hosts": {inventoryFlag(t, good), "--agent-wipe-hosts=false"},
 	} {
 		run := h.run(t, append(args, "--focus", "agent")...).exits(t, 2, cause)
 		NewWithT(t).Expect(run.artifacts).NotTo(BeADirectory())
@@ -121,7 +128,8 @@ func TestAgentRunRefusesANamespaceThatOthersUse(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
 	args := []string{"--focus", agentReport, "--run-id", "occupied", inventoryFlag(t, rackOf("lab.invalid"))}
-	name := regexp.MustCompile(`agentNamespace: (\S+)`).FindStringSubmatch(h.run(t, append(args, "--dry-run")...).exits(t, 0).output())[1]
+	name := regexp.MustCompile(`agentNamespace: (\S+)`).
+		FindStringSubmatch(h.run(t, append(args, "--dry-run")...).exits(t, 0).output())[1]
 	neighbour := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "neighbour"}}
 	neighbour.Spec.Platform.Agent = &hyperv1.AgentPlatformSpec{AgentNamespace: name}
 	must(t, h.Unrecorded.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
@@ -140,10 +148,13 @@ func TestAgentRunRefusesANamespaceThatOthersUse(t *testing.T) {
 func TestHyperShiftBugsOnEveryRelease(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	for _, r := range repro(t, "run", "--focus", "router|agent", "--release", "4.18,4.19,4.20,4.21,4.22", "--procs", "2").exits(t, 0).results(t) {
+	for _, r := range repro(t, "run", "--focus", "router|agent", "--release", "4.18,4.19,4.20,4.21,4.22", "--procs",
+		"2").exits(t, 0).results(t) {
 		NewWithT(
 			t,
 		).Expect(r.Verdict).
-			To(Equal(map[string]verdict.Verdict{"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced}[r.Case]))
+			To(Equal(map[string]verdict.Verdict{
+				"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced,
+			}[r.Case]))
 	}
 }

@@ -48,7 +48,8 @@ func TestAutoscalerAcrossReleases(t *testing.T) {
 
 func TestTheLabDoesNotGuessAFix(t *testing.T) {
 	t.Parallel()
-	r := sharedLab(t).run(t, "--focus", autoscalerReport, "--release", "4.21.9").exits(t, 3).verdicts(t, verdict.Inconclusive)[0]
+	r := sharedLab(t).run(t, "--focus", autoscalerReport, "--release", "4.21.9").exits(t, 3).
+		verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(ContainSubstring("the lab does not know how 4.21.9 sizes its nodes"))
 }
 
@@ -140,7 +141,9 @@ func TestPreflightNamesEverythingMissingAndCreatesNothing(t *testing.T) {
 		"--hive-platform",
 		"azure",
 	)
-	for _, missing := range []string{"pullSecret", "baseDomain", "hive.azureCredentials", "hive.azureResourceGroup", "releaseImages"} {
+	for _, missing := range []string{
+		"pullSecret", "baseDomain", "hive.azureCredentials", "hive.azureResourceGroup", "releaseImages",
+	} {
 		run.inconclusive(t, verdict.Preflight, missing)
 	}
 	NewWithT(

@@ -46,7 +46,8 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	lab.cleanUp(t, "--run-id", "oops").exits(t, report.ExitUsage, "has no record of run oops", "ours, ")
 	for _, source := range [][]string{{"--run-id", "ours"}, {"--artifacts", ours.Ledger().Dir}} {
 		lab.cleanUp(t, append(source, "--dry-run")...).
-			exits(t, report.ExitOK, "would undo: Namespace tidy-space", "would undo: the change to ConfigMap default/tidy-patched")
+			exits(t, report.ExitOK, "would undo: Namespace tidy-space", "would undo: "+
+				"the change to ConfigMap default/tidy-patched")
 	}
 	g.Expect(lab.holdings(t, "tidy-")).To(ConsistOf(before))
 
@@ -61,7 +62,8 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 		lab.cleanUp(t, source...).exits(t, report.ExitOK, "Nothing of the run remains")
 	}
 	g.Expect(lab.holdings(t, "tidy-")).
-		To(ConsistOf("ConfigMap default/tidy-patched", "ConfigMap default/tidy-contested", "ConfigMap default/tidy-theirs-ledger"))
+		To(ConsistOf("ConfigMap default/tidy-patched", "ConfigMap default/tidy-contested",
+			"ConfigMap default/tidy-theirs-ledger"))
 
 	must(
 		t,

@@ -75,10 +75,13 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 	run.cmd.Env = append(run.cmd.Env, "AWS_SECRET_ACCESS_KEY=confidential", "REPRO_BASE_DOMAIN=confidential")
 
 	// The stand-in has the bug, so only the payload's program can give this verdict.
-	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").verdicts(t, verdict.NotReproduced)[0]
+	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").
+		verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Rehearsal).To(BeFalse())
 	g.Expect(run.output()).
-		To(MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
+		To(MatchRegexp(
+			`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`,
+		))
 	g.Expect(run.published(t, filepath.Join(r.Evidence, "observation.json"))).To(ContainSubstring("router-default-"))
 	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{"4.20.77", "4.20.77", image}))
 	g.Expect(image).To(HaveSuffix("@" + r.PayloadDigest))

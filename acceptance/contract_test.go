@@ -109,7 +109,8 @@ func installCRDs(t *testing.T, h *hub, pattern string) {
 		real.Spec.Conversion = nil
 		// A property of its own tells this schema from the one that it replaces.
 		marker := "in" + strings.ReplaceAll(filepath.Base(filepath.Dir(file)), ".", "")
-		version := &real.Spec.Versions[slices.IndexFunc(real.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })]
+		version := &real.Spec.Versions[slices.IndexFunc(real.Spec.Versions,
+			func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })]
 		version.Schema.OpenAPIV3Schema.Properties[marker] = apiextensionsv1.JSONSchemaProps{Type: "string"}
 		stored := real.DeepCopy()
 		eventually(t, "the CRD "+real.Name, func(ctx context.Context) error {

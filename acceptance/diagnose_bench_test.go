@@ -66,7 +66,8 @@ func writeLargeMustGather(b *testing.B, dir string, nodes, size int) (objectByte
 			evidence.Machines,
 			fmt.Sprint(apis.MachineAPINamespace, "/machine-", i),
 			day,
-			"metadata: {ownerReferences: [{kind: MachineSet, name: workers, controller: true}]}, status: {nodeRef: {name: node-%d}}",
+			"metadata: {ownerReferences: [{kind: MachineSet, name: workers, controller: true}]}, status: "+
+				"{nodeRef: {name: node-%d}}",
 			i,
 		)
 	}
@@ -156,7 +157,8 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 			evidence.Nodes,
 			"NAME",
 			day,
-			`metadata: {labels: {%s}, annotations: {%[1]s}}, status: {allocatable: {cpu: "4", memory: 6Gi}, conditions: [%s{type: Ready, status: "True"}], images: [%s]}`,
+			`metadata: {labels: {%s}, annotations: {%[1]s}}, status: {allocatable: {cpu: "4", memory: 6Gi},
+		conditions: [%s{type: Ready, status: "True"}], images: [%s]}`,
 			many(
 				14,
 				"node.example.com/key-#: some-value-#",
@@ -166,8 +168,10 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 		),
 	)
 	container := fmt.Sprintf(
-		`{name: c#, image: '%s', imagePullPolicy: IfNotPresent, args: [%s], env: [%s], volumeMounts: [%s], ports: [{containerPort: 8443, name: https, protocol: TCP}],
-		resources: {requests: {cpu: 10m, memory: 100Mi}}, terminationMessagePath: /dev/termination-log, terminationMessagePolicy: FallbackToLogsOnError,
+		`{name: c#, image: '%s', imagePullPolicy: IfNotPresent, args: [%s], env: [%s], volumeMounts: [%s],
+		ports: [{containerPort: 8443, name: https, protocol: TCP}],
+		resources: {requests: {cpu: 10m, memory: 100Mi}}, terminationMessagePath: /dev/termination-log,
+		terminationMessagePolicy: FallbackToLogsOnError,
 		readinessProbe: {httpGet: {path: /healthz, port: 8443, scheme: HTTPS}, periodSeconds: 10, timeoutSeconds: 1}}`,
 		image,
 		many(6, "--some-option-#=/etc/some/path"),
@@ -175,7 +179,8 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 		many(4, "{name: volume-#, mountPath: /var/run/volume-#, readOnly: true}"),
 	)
 	status := fmt.Sprintf(
-		`{name: c#, image: '%s', imageID: '%[1]s', containerID: 'cri-o://%s', lastState: {}, ready: true, restartCount: 0, started: true, state: {running: {startedAt: %q}}}`,
+		`{name: c#, image: '%s', imageID: '%[1]s', containerID: 'cri-o://%s', lastState: {}, ready: true,
+		restartCount: 0, started: true, state: {running: {startedAt: %q}}}`,
 		image,
 		strings.Repeat("a1", 32),
 		ago(time.Hour),
@@ -185,9 +190,13 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 			evidence.Pods,
 			"SPACE/NAME",
 			day,
-			`metadata: {labels: {%s}, annotations: {%[1]s}, ownerReferences: [{apiVersion: apps/v1, kind: OWNER, name: owner, controller: true, uid: SPACE-OWNER}]},
-		spec: {nodeName: NODE, dnsPolicy: ClusterFirst, priority: 2000000000, restartPolicy: Always, schedulerName: default-scheduler, serviceAccountName: default, containers: [%s], tolerations: [%s], volumes: [%s]},
-		status: {phase: Running, hostIP: 10.0.0.1, podIP: 10.128.0.1, qosClass: Burstable, conditions: [%s], containerStatuses: [%s]}`,
+			`metadata: {labels: {%s}, annotations: {%[1]s},
+		ownerReferences: [{apiVersion: apps/v1, kind: OWNER, name: owner, controller: true, uid: SPACE-OWNER}]},
+		spec: {nodeName: NODE, dnsPolicy: ClusterFirst, priority: 2000000000, restartPolicy: Always,
+		schedulerName: default-scheduler, serviceAccountName: default,
+		containers: [%s], tolerations: [%s], volumes: [%s]},
+		status: {phase: Running, hostIP: 10.0.0.1, podIP: 10.128.0.1, qosClass: Burstable,
+		conditions: [%s], containerStatuses: [%s]}`,
 			many(
 				4,
 				"example.com/key-#: some-value-#",
@@ -196,7 +205,8 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 			many(3, "{key: node.example.com/taint-#, effect: NoExecute, operator: Exists, tolerationSeconds: 300}"),
 			many(
 				6,
-				"{name: volume-#, configMap: {name: some-config-#, defaultMode: 420, items: [{key: ca.crt, path: ca.crt}]}}",
+				"{name: volume-#, configMap: {name: some-config-#, defaultMode: 420, "+
+					"items: [{key: ca.crt, path: ca.crt}]}}",
 			),
 			conditions,
 			many(2, status),
@@ -207,8 +217,10 @@ func sampleObjects(b *testing.B) (node, pod, event string) {
 			evidence.Events,
 			"SPACE/NAME.1",
 			time.Hour,
-			`reason: Pulled, type: Normal, count: 1, message: 'Container image %s already present on machine', firstTimestamp: %q, lastTimestamp: %[2]q,
-		source: {component: kubelet, host: NODE}, involvedObject: {apiVersion: v1, kind: Pod, namespace: SPACE, name: NAME, uid: big-Pod-SPACE/NAME}`,
+			`reason: Pulled, type: Normal, count: 1, message: 'Container image %s already present on machine',
+		firstTimestamp: %q, lastTimestamp: %[2]q,
+		source: {component: kubelet, host: NODE},
+		involvedObject: {apiVersion: v1, kind: Pod, namespace: SPACE, name: NAME, uid: big-Pod-SPACE/NAME}`,
 			image,
 			ago(time.Hour),
 		),

@@ -27,7 +27,9 @@ var savedForms = map[string]func([]byte) []byte{
 		encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf(text))
 		return encoded
 	},
-	"several documents": func(text []byte) []byte { return fmt.Appendf(nil, "# saved\n---\n%s\n---\n# the end\n---\n", text) },
+	"several documents": func(text []byte) []byte {
+		return fmt.Appendf(nil, "# saved\n---\n%s\n---\n# the end\n---\n", text)
+	},
 }
 
 func crlf(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")) }
@@ -55,7 +57,10 @@ func TestSavedFilesGiveTheSameFindings(t *testing.T) {
 		}
 	}
 	reindented := strings.NewReplacer("\n- ", "\n  - ", "\n  ", "\n    ").Replace(string(list))
-	for shape, text := range map[string][]byte{"a list": list, "JSON": indented.Bytes(), "appended lists": appended, "one object a document": objects, "indented items": []byte(reindented)} {
+	for shape, text := range map[string][]byte{
+		"a list": list, "JSON": indented.Bytes(), "appended lists": appended, "one object a document": objects,
+		"indented items": []byte(reindented),
+	} {
 		for form, saveAs := range savedForms {
 			if got := diagnose(
 				t,
@@ -108,8 +113,10 @@ func TestSavedSettingsGiveTheSameRun(t *testing.T) {
 func inEveryArchiveForm(t *testing.T, dir string) diagnosed {
 	want := diagnose(t, dir)
 	for name, pack := range map[string]string{
-		"a.tar": `tar -cf "$0" .`, "a.tar.gz": `tar -czf "$0" .`, "a.tar.xz": `tar -cf - . | xz -0 > "$0"`, "a.zip": `zip -qr "$0" .`,
-		"misnamed": `tar -czf "$0" .`, "nested.tgz": `zip -qr "$0.zip" . && tar -czf "$0" -C "$(dirname "$0")" nested.tgz.zip`,
+		"a.tar": `tar -cf "$0" .`, "a.tar.gz": `tar -czf "$0" .`, "a.tar.xz": `tar -cf - . | xz -0 > "$0"`,
+		"a.zip":      `zip -qr "$0" .`,
+		"misnamed":   `tar -czf "$0" .`,
+		"nested.tgz": `zip -qr "$0.zip" . && tar -czf "$0" -C "$(dirname "$0")" nested.tgz.zip`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			archive := filepath.Join(t.TempDir(), name)
@@ -139,7 +146,10 @@ func TestArchivesAtAnyDepth(t *testing.T) {
 		poolShape{},
 	).mustGather(t, filepath.Join(top, "case 1/namespaces/must-gather.local.1", strings.Repeat("quay-io-", 20)))
 	// None of these is evidence, and none is worth a warning.
-	for _, name := range []string{"namespaces/shop/core/._pods.yaml", "namespaces/shop/core/secrets.yaml", "audit_logs/audit.log.gz", "etcd_info/member_list.json", "insights-data/a.tar.gz"} {
+	for _, name := range []string{
+		"namespaces/shop/core/._pods.yaml", "namespaces/shop/core/secrets.yaml", "audit_logs/audit.log.gz",
+		"etcd_info/member_list.json", "insights-data/a.tar.gz",
+	} {
 		save(t, filepath.Join(root, name), []byte("\x1f\x8b broken"))
 	}
 	inEveryArchiveForm(t, top).says(t, autoscalerBug, "as of 2024-03-01T12:00:00Z", present)
@@ -212,7 +222,8 @@ func TestClustersAreKeptApart(t *testing.T) {
 	})
 	t.Run("a dump of one of two agent clusters", func(t *testing.T) {
 		w := newWorld("c").site(siteShape{})
-		w.objects[evidence.HostedClusters], w.objects[evidence.NodePools] = w.objects[evidence.HostedClusters][:1], w.objects[evidence.NodePools][:1]
+		w.objects[evidence.HostedClusters] = w.objects[evidence.HostedClusters][:1]
+		w.objects[evidence.NodePools] = w.objects[evidence.NodePools][:1]
 		dump := w.mustGather(t, t.TempDir())
 		must(t, os.RemoveAll(filepath.Join(dump, "namespaces/clusters-c-west")))
 		if d := diagnose(t, dump).says(t, agentBug, "c-west took it", present); strings.Contains(d.Text(), "stale") {
@@ -226,7 +237,8 @@ func TestClustersAreKeptApart(t *testing.T) {
 		instances := writeFile(
 			t,
 			"ec2.json",
-			`{"Reservations": [{"Instances": [{"InstanceId": "i-hub-hosted", "State": {"Name": "terminated"}, "StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`,
+			`{"Reservations": [{"Instances": [{"InstanceId": "i-hub-hosted", "State": {"Name": "terminated"}, `+
+				`"StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`,
 		)
 		diagnose(t, dump, inspection).hasClusters(t, 1).says(t, workerLoopBug, "Data plane: join", present)
 		diagnose(t, dump, inspection, instances).says(t, workerLoopBug, "EBS quota", present)

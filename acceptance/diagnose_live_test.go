@@ -63,7 +63,8 @@ func kubeconfigFor(t *testing.T, url string) string {
 	return writeFile(
 		t,
 		"kubeconfig",
-		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, cluster: {server: %q}}]}",
+		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, "+
+			"cluster: {server: %q}}]}",
 		url,
 	)
 }
@@ -113,7 +114,8 @@ func TestDiagnoseAsksAWSOnlyWhenTold(t *testing.T) {
 		fmt.Fprint(
 			reply,
 			`<DescribeInstancesResponse><reservationSet><item><instancesSet><item><instanceId>i-c-hosted</instanceId>
-			<instanceState><name>terminated</name></instanceState><stateReason><code>Client.InternalError</code></stateReason>
+			<instanceState><name>terminated</name></instanceState>`+
+				`<stateReason><code>Client.InternalError</code></stateReason>
 			</item></instancesSet></item></reservationSet></DescribeInstancesResponse>`,
 		)
 	}))
@@ -164,7 +166,8 @@ func TestDiagnoseTheLabsEvidence(t *testing.T) {
 					if d := diagnose(
 						t,
 						dir,
-					); d.statuses(bug)[0] != want || slices.Contains(d.statuses(routerBug), absent) && bug == agentBug ||
+					); d.statuses(bug)[0] != want ||
+						slices.Contains(d.statuses(routerBug), absent) && bug == agentBug ||
 						d.PassedOver != nil {
 						t.Errorf("want %s from %s:\n%s%v", want, dir, d.Text(), d.PassedOver)
 					} else if slices.ContainsFunc(

@@ -77,10 +77,12 @@ func TestOnlyItsOwnGuestAnswersForAHub(t *testing.T) {
 	guest := func(name string) *world { return stuckPool(name, poolShape{}).ingress(ingressShape{}) }
 	both := []string{"MachinePool spokes/worker", "HostedCluster clusters/c-guest"}
 	for name, test := range map[string]struct{ got, want []string }{
-		"alone":              {unseen(), both},
-		"with a stranger":    {unseen(guest("stranger").mustGather(t, t.TempDir())), both},
-		"with its guest":     {unseen(guest("c-guest").mustGather(t, t.TempDir())), nil},
-		"with a dump's name": {unseen(guest("nameless").mustGather(t, filepath.Join(t.TempDir(), "hostedcluster-c-guest"))), both[:1]},
+		"alone":           {unseen(), both},
+		"with a stranger": {unseen(guest("stranger").mustGather(t, t.TempDir())), both},
+		"with its guest":  {unseen(guest("c-guest").mustGather(t, t.TempDir())), nil},
+		"with a dump's name": {
+			unseen(guest("nameless").mustGather(t, filepath.Join(t.TempDir(), "hostedcluster-c-guest"))), both[:1],
+		},
 	} {
 		if !slices.Equal(test.got, test.want) {
 			t.Errorf("%s, it asks for %v, want %v", name, test.got, test.want)

@@ -335,8 +335,9 @@ func TestCompleteHealthyEvidenceIsAbsent(t *testing.T) {
 		).ingress(ingressShape{nodes: []int{0, 1}, topology: "HighlyAvailable"})
 	}
 	for name, w := range map[string]*world{
-		"a cluster without HyperShift's APIs": standalone().apiGroups("machine.openshift.io", "autoscaling.openshift.io"),
-		"a hub":                               standalone().hosted(hostedShape{}),
+		"a cluster without HyperShift's APIs": standalone().
+			apiGroups("machine.openshift.io", "autoscaling.openshift.io"),
+		"a hub": standalone().hosted(hostedShape{}),
 	} {
 		d := diagnose(t, w.mustGather(t, t.TempDir()))
 		if len(d.Findings) != len(diagnosis.All()) ||

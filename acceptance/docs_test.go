@@ -175,8 +175,10 @@ func (c documented) focus() string {
 
 func TestWrongCommandsInDocsAreCaught(t *testing.T) {
 	for _, page := range []string{
-		"Use `repro diagnos`.", "Use `repro\nrun --focs`.", "Use `repro lab down`.", "Type `make nothing`.", "`make dist PLATFORM=x`",
-		"```sh\noc get pods | bin/repro diagnose - -o yaml\n```", "```console\n$ A=b repro run \\\n  --focus nothing  # why\n```", "Run:\n\n    repro new\n",
+		"Use `repro diagnos`.", "Use `repro\nrun --focs`.", "Use `repro lab down`.", "Type `make nothing`.",
+		"`make dist PLATFORM=x`",
+		"```sh\noc get pods | bin/repro diagnose - -o yaml\n```", "```console\n" +
+			"$ A=b repro run \\\n  --focus nothing  # why\n```", "Run:\n\n    repro new\n",
 	} {
 		if commands := commandsIn(page); len(commands) != 1 || commands[0].check(readMakefile(t), page) == nil {
 			t.Errorf("%q gave %v, and no error", page, commands)

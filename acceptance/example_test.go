@@ -85,7 +85,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	for _, r := range e.start(t, "run", "--config", lab.configFile, "--focus", "limits|fresh-bare").wait().results(t) {
 		cause, wanted := map[string]string{
 			"report": "call r.Once", "mistyped-field": "could not find field", "failed-expect": "Expected",
-			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour", "unknown-kind": "no kind Gadget",
+			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour",
+			"unknown-kind":    "no kind Gadget",
 			"step-after-sign": "call r.Once",
 		}[r.Case], verdict.Inconclusive
 		if cause == "" {
@@ -127,9 +128,13 @@ func TestBadInputForABareHubIsRefused(t *testing.T) {
 	t.Parallel()
 	e, elsewhere := example(t), executable(t, "#!/bin/sh")
 	for cause, args := range map[string][]string{
-		`unknown component "gadget"`:                    {"--component", "gadget=/bin/sh"},
-		"it has no config/crd.yaml":                     {"--component", e.faulty, "--source", "widget-operator=" + t.TempDir()},
-		"go.mod names github.com/ocp-repro/ocp-repro":   {"--component", e.faulty, "--source", "widget-operator=" + checkoutPath(t)},
+		`unknown component "gadget"`: {"--component", "gadget=/bin/sh"},
+		"it has no config/crd.yaml": {
+			"--component", e.faulty, "--source", "widget-operator=" + t.TempDir(),
+		},
+		"go.mod names github.com/ocp-repro/ocp-repro": {
+			"--component", e.faulty, "--source", "widget-operator=" + checkoutPath(t),
+		},
 		"has no build: add --component widget-operator": {"--source", "widget-operator=" + e.dir},
 		"unparsed: broken.yaml, object 2":               {"--focus", "unparsed"},
 		"topology is mesh, and the spec builds bare":    {"--focus", "mislabelled"},
@@ -140,7 +145,8 @@ func TestBadInputForABareHubIsRefused(t *testing.T) {
 	e.start(t, "run", "--focus", "rejected", "--component", e.faulty).
 		inconclusive(t, verdict.Provision, `widget.yaml: Widget demo: Widget.example.com "demo" is invalid: spec.size`)
 	for flag, args := range map[string][]string{
-		"--component widget-operator=PATH": nil, "--source widget-operator=DIR": {"--component", "widget-operator=" + elsewhere},
+		"--component widget-operator=PATH": nil,
+		"--source widget-operator=DIR":     {"--component", "widget-operator=" + elsewhere},
 	} {
 		run := e.start(t, append([]string{"run", "--focus", strings.Join(exampleBugs, "|")}, args...)...)
 		run.exits(t, report.ExitInconclusive, "(cases: 4): use "+flag)

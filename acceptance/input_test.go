@@ -49,7 +49,8 @@ func TestDryRunPrintsTheObjectsWithoutTheirSecrets(t *testing.T) {
 		"--pull-secret",
 		writeFile(t, "pull.json", secret),
 	).exits(t, 0,
-		"kind: ClusterDeployment", "hive.openshift.io/delete-after", "kind: MachinePool", "type: KubeVirt", "kind: BareMetalHost", ".dockerconfigjson: REDACTED")
+		"kind: ClusterDeployment", "hive.openshift.io/delete-after", "kind: MachinePool", "type: KubeVirt",
+		"kind: BareMetalHost", ".dockerconfigjson: REDACTED")
 	g := NewWithT(t)
 	g.Expect(run.output()).
 		NotTo(Or(ContainSubstring("hunter2"), ContainSubstring(base64.StdEncoding.EncodeToString([]byte(secret)))))
@@ -126,7 +127,8 @@ func TestGinkgoIsRedWhileTheBugIsThere(t *testing.T) {
 	t.Parallel()
 	ginkgo(t, "-focus", "nothing").exits(t, 1, "matches no case")
 	ginkgo(t, "-focus", autoscalerReport).
-		exits(t, 1, "expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory", "This is a rehearsal", "FAIL!")
+		exits(t, 1, "expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory",
+			"This is a rehearsal", "FAIL!")
 }
 
 func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
@@ -146,7 +148,9 @@ func TestGinkgosProcessesReportAsOne(t *testing.T) {
 func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	for focus, actual := range map[string]string{"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4"} {
+	for focus, actual := range map[string]string{
+		"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4",
+	} {
 		ginkgo(
 			t,
 			"-focus",

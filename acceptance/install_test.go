@@ -15,7 +15,8 @@ func TestVersionAndCompletion(t *testing.T) {
 	t.Parallel()
 	repro(t, "version").exits(t, report.ExitOK, "repro ", runtime.Version(), runtime.GOOS+"/"+runtime.GOARCH)
 	for want, words := range map[string][]string{
-		"diagnose": {"di"}, autoscalerBug: {"verify", ""}, workerLoopBug: {"run", "--focus", ""}, "live": {"run", "--target", ""}, "json": {"diagnose", "-o", ""},
+		"diagnose": {"di"}, autoscalerBug: {"verify", ""}, workerLoopBug: {"run", "--focus", ""},
+		"live": {"run", "--target", ""}, "json": {"diagnose", "-o", ""},
 	} {
 		repro(t, append([]string{"__complete"}, words...)...).exits(t, report.ExitOK, want)
 	}

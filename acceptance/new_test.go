@@ -45,8 +45,9 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 	dir, registry := bareCheckout(t)
 	save(t, filepath.Join(dir, "reproducers/mybug/notes.txt"), []byte("mine"))
 	for text, args := range map[string][]string{
-		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug}, "reproducers/mybug exists": {"my-bug"},
-		"--topology": {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
+		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug},
+		"reproducers/mybug exists": {"my-bug"},
+		"--topology":               {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
 		"needs --component": {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
 		"runs in the topology kubevirt": {"a-bug", "--topology", "bare", "--component", "ingress-operator"},
 	} {
@@ -141,7 +142,8 @@ func listings(t testing.TB, page string) map[string][]byte {
 	guide, err := os.ReadFile(filepath.Join(checkout, "docs", page))
 	must(t, err)
 	files := map[string][]byte{}
-	for _, listing := range regexp.MustCompile("(?s)```\\w+\n(?://|#) (\\S+\\.\\w+)\n(.*?)```").FindAllSubmatch(guide, -1) {
+	for _, listing := range regexp.MustCompile("(?s)```\\w+\n(?://|#) (\\S+\\.\\w+)\n(.*?)```").
+		FindAllSubmatch(guide, -1) {
 		files[string(listing[1])] = listing[2]
 	}
 	NewWithT(t).Expect(files).NotTo(BeEmpty(), page)

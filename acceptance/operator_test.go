@@ -131,7 +131,8 @@ func keepRouters(ctx context.Context, api client.Client) error {
 							Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("100m")},
 						},
 					},
-				}, TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{ // It turns the scheduler's own spreading off.
+				}, TopologySpreadConstraints: []corev1.TopologySpreadConstraint{{
+					// It turns the scheduler's own spreading off.
 					MaxSkew: 1, TopologyKey: corev1.LabelTopologyZone, WhenUnsatisfiable: corev1.ScheduleAnyway,
 				}}},
 			},

@@ -95,7 +95,8 @@ func TestTheHostsStepWritesAnInventoryThatTheSuiteAccepts(t *testing.T) {
 	var hosts []string
 	for i := range 4 {
 		hosts = append(hosts, fmt.Sprintf(`{"name": "extraworker-%d", "ports": [{"address": "00:AA:00:00:00:0%[1]d"}],
-			"driver_info": {"address": "redfish://192.0.2.1:8000/%[1]d", "username": "admin", "password": "hunter2"}}`, i))
+			"driver_info": {"address": "redfish://192.0.2.1:8000/%[1]d", "username": "admin", `+
+			`"password": "hunter2"}}`, i))
 	}
 	job.parameters["EXTRA_BAREMETALHOSTS_FILE"] = job.write("hosts.json", "["+strings.Join(hosts, ",")+"]")
 	job.write("shared/packet-conf.sh", "IP=192.0.2.1 SSHOPTS=(-q)")
@@ -106,5 +107,6 @@ case "$4" in jq*) eval "$4";; oc*) echo 192.0.2.23;; *) echo "$4";; esac`)
 
 	job.env["REPRO_DRY_RUN"] = "true"
 	job.step("ocp-repro-run").
-		exits(t, report.ExitOK, "bootMACAddress: 00:aa:00:00:00:03", "address: 192.0.2.23", "baseDomain: ocp-repro.test")
+		exits(t, report.ExitOK, "bootMACAddress: 00:aa:00:00:00:03", "address: 192.0.2.23",
+			"baseDomain: ocp-repro.test")
 }

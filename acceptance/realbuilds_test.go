@@ -31,13 +31,31 @@ func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
 		also                    []string
 		want                    []verdict.Verdict
 	}{
-		{"machine-config", "mco-4.21-before", "autoscaler-scale-down report", []string{"--component", autoscaler}, []verdict.Verdict{yes}},
-		{"machine-config", "mco-4.21-fixed", "autoscaler-scale-down report", []string{"--component", autoscaler}, []verdict.Verdict{no}},
-		{"machine-config", "mco-4.20", "autoscaler-scale-down report", []string{"--component", autoscaler}, []verdict.Verdict{no}},
-		{"ingress-operator", "ingress-operator-4.20", "router-eviction (report|workaround)", nil, []verdict.Verdict{yes, no}},
+		{
+			"machine-config", "mco-4.21-before", "autoscaler-scale-down report", []string{"--component", autoscaler},
+			[]verdict.Verdict{yes},
+		},
+		{
+			"machine-config", "mco-4.21-fixed", "autoscaler-scale-down report", []string{"--component", autoscaler},
+			[]verdict.Verdict{no},
+		},
+		{
+			"machine-config", "mco-4.20", "autoscaler-scale-down report", []string{"--component", autoscaler},
+			[]verdict.Verdict{no},
+		},
+		{
+			"ingress-operator", "ingress-operator-4.20", "router-eviction (report|workaround)", nil,
+			[]verdict.Verdict{yes, no},
+		},
 		{"ingress-operator", "ingress-operator-4.20-control", "router-eviction report", nil, []verdict.Verdict{no}},
-		{"agent-provider", "agent-provider-2.13", "agent-shared-namespace (report|workaround)", nil, []verdict.Verdict{yes, no}},
-		{"agent-provider", "agent-provider-2.13", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{yes}},
+		{
+			"agent-provider", "agent-provider-2.13", "agent-shared-namespace (report|workaround)", nil,
+			[]verdict.Verdict{yes, no},
+		},
+		{
+			"agent-provider", "agent-provider-2.13", "agent-shared-namespace machine-deleted", nil,
+			[]verdict.Verdict{yes},
+		},
 		{"agent-provider", "agent-provider-main", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 		{"agent-provider", "agent-provider-2.15", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 	} {
@@ -70,7 +88,10 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 		bug, component, before, after string
 		also                          []string
 	}{
-		{"autoscaler-scale-down", "machine-config", "mco-4.21-before", "mco-4.21-fixed", []string{"--component", upstream(t, "cluster-autoscaler", "cluster-autoscaler-4.21")}},
+		{
+			"autoscaler-scale-down", "machine-config", "mco-4.21-before", "mco-4.21-fixed",
+			[]string{"--component", upstream(t, "cluster-autoscaler", "cluster-autoscaler-4.21")},
+		},
 		{"router-eviction", "ingress-operator", "ingress-operator-4.20", "ingress-operator-4.20-control", nil},
 		{"agent-shared-namespace", "agent-provider", "agent-provider-2.13", "agent-provider-2.15", nil},
 	} {
@@ -141,7 +162,9 @@ func nothingElseVerifies(t *testing.T, bug string, verification *process) {
 	repro(t, "verify", bug, "--before", before, "--after", before).exits(t, report.ExitUnexpected, "the same build")
 
 	rehearsed := rehearsal(t, bug)
-	for side, pair := range map[string][2]string{"before": {rehearsed.artifacts, after}, "after": {before, rehearsed.artifacts}} {
+	for side, pair := range map[string][2]string{
+		"before": {rehearsed.artifacts, after}, "after": {before, rehearsed.artifacts},
+	} {
 		// A case that needs the real component is skipped in a rehearsal, which proves as little.
 		refusal := repro(t, "verify", bug, "--before", pair[0], "--after", pair[1]).wait()
 		if text := refusal.output(); refusal.cmd.ProcessState.Success() ||

@@ -114,7 +114,8 @@ func ownHosts(t *testing.T, password string) string {
 		_, _ = rand.Read(mac[1:])
 		fmt.Fprintf(
 			&hosts,
-			"- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: root, password: %s}}\n",
+			"- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: "+
+				"root, password: %s}}\n",
 			i,
 			mac,
 			[]byte(mac),

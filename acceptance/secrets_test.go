@@ -65,7 +65,8 @@ func withMarkers(t *testing.T, lab *hub, args ...string) *process {
 		writeFile(
 			t,
 			"gcp.json",
-			`{"type": "service_account", "project_id": "p", "private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`,
+			`{"type": "service_account", "project_id": "p", `+
+				`"private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`,
 			marker("gcp"),
 		),
 		"--agent-inventory",
@@ -108,7 +109,8 @@ func (p *process) publishesNone(t *testing.T, secrets ...string) (all string) {
 	}))
 	for where, text := range texts {
 		all += text
-		for _, secret := range append(secrets, planted, shortPassword, awsapi.SessionSecretPrefix, "\n  kind: Secret\n") {
+		for _, secret := range append(secrets, planted, shortPassword, awsapi.SessionSecretPrefix,
+			"\n  kind: Secret\n") {
 			if reveals(text, secret) {
 				t.Errorf("%s has %q", where, secret)
 			}
@@ -174,8 +176,10 @@ func TestNoTopologyPublishesACredential(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	for _, args := range [][]string{
-		{"--focus", "autoscaler-scale-down report", "--hive-platform", "azure"}, {"--focus", "autoscaler-scale-down report", "--hive-platform", "gcp"},
-		{"--focus", routerReport}, {"--focus", "agent-shared-namespace report"}, {"--focus", "aws-lifecycle"}, {"--focus", "worker-loop report"},
+		{"--focus", "autoscaler-scale-down report", "--hive-platform", "azure"},
+		{"--focus", "autoscaler-scale-down report", "--hive-platform", "gcp"},
+		{"--focus", routerReport}, {"--focus", "agent-shared-namespace report"}, {"--focus", "aws-lifecycle"},
+		{"--focus", "worker-loop report"},
 	} {
 		t.Run(strings.Join(args[1:], " "), func(t *testing.T) {
 			t.Parallel()

@@ -88,15 +88,18 @@ func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
 		faulty, fixed string
 	}{
 		{routerReport, "ingress-operator", 6 * time.Second,
-			upstream(t, "ingress-operator", "ingress-operator-4.20"), upstream(t, "ingress-operator", "ingress-operator-4.20-control")},
+			upstream(t, "ingress-operator", "ingress-operator-4.20"),
+			upstream(t, "ingress-operator", "ingress-operator-4.20-control")},
 		{autoscalerReport, "cluster-autoscaler", 8 * time.Second,
-			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-before"), autoscaler + "," + upstream(t, "machine-config", "mco-4.21-fixed")},
+			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-before"),
+			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-fixed")},
 		{"agent-shared-namespace machine-deleted", "agent-provider", 10 * time.Second,
 			upstream(t, "agent-provider", "agent-provider-2.13"), upstream(t, "agent-provider", "agent-provider-2.15")},
 	} {
 		moments := rand.New(rand.NewPCG(1, 2))
 		// Ten moments for the component, on each build in turn, and two for each kind of stall.
-		for i, name := range append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "", "") {
+		for i, name := range append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "",
+			"") {
 			at, build, wrong := time.Duration(moments.Int64N(int64(c.lasts))), c.faulty, verdict.NotReproduced
 			if i%2 == 1 {
 				build, wrong = c.fixed, verdict.Reproduced

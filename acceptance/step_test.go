@@ -64,7 +64,8 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 		"PROW_JOB_ID":               strings.ToLower(rand.Text()),
 		"AWS_EC2_METADATA_DISABLED": "true",
 	}}
-	for _, variable := range regexp.MustCompile(`(?m)^ENV (\w+)=(.*)$`).FindAllStringSubmatch(string(readCIFile(t, "Dockerfile")), -1) {
+	for _, variable := range regexp.MustCompile(`(?m)^ENV (\w+)=(.*)$`).
+		FindAllStringSubmatch(string(readCIFile(t, "Dockerfile")), -1) {
 		j.env[variable[1]] = root + variable[2]
 	}
 	for _, test := range readCI[struct {

@@ -66,8 +66,10 @@ func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(run.artifacts, verification.File))
 	must(t, err)
 	for _, text := range []string{
-		"machine-config: " + before + " sha256:", "machine-config: ./" + filepath.Base(after) + " sha256:", "s in true time`", "s in compressed time", "`cluster-autoscaler`", "DaemonSets request",
-		"`12 workers [4 4 4]` | `10 workers [4 3 3]`", "repro verify autoscaler-scale-down --case report --before", "\n/verified by autoscaler-scale-down report\n",
+		"machine-config: " + before + " sha256:", "machine-config: ./" + filepath.Base(after) + " sha256:",
+		"s in true time`", "s in compressed time", "`cluster-autoscaler`", "DaemonSets request",
+		"`12 workers [4 4 4]` | `10 workers [4 3 3]`", "repro verify autoscaler-scale-down --case report --before",
+		"\n/verified by autoscaler-scale-down report\n",
 	} {
 		NewWithT(t).Expect(string(page)).To(ContainSubstring(text))
 	}

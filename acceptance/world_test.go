@@ -71,9 +71,9 @@ func (w *world) add(
 	object.SetNamespace(strings.TrimSuffix(namespace, "/"))
 	object.SetName(name)
 	metadata := object.Object["metadata"].(map[string]any)
-	metadata["uid"], metadata["resourceVersion"], metadata["creationTimestamp"] = w.name+"-"+kind.Kind+"-"+key, "100", ago(
-		age,
-	)
+	metadata["uid"] = w.name + "-" + kind.Kind + "-" + key
+	metadata["resourceVersion"] = "100"
+	metadata["creationTimestamp"] = ago(age)
 	w.has(kind).objects[kind] = append(w.objects[kind], object)
 	return object
 }

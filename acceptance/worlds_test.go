@@ -74,11 +74,13 @@ func (w *world) pool(p poolShape) *world {
 				evidence.Machines,
 				apis.MachineAPINamespace+"/"+node,
 				age,
-				"metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}, status: {nodeRef: {name: %s}}",
+				"metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}, status: "+
+					"{nodeRef: {name: %s}}",
 				set,
 				node,
 			)
-			const pod = "metadata: {ownerReferences: [{kind: %s, name: owner, controller: true}]}, spec: {nodeName: %s, containers: [{name: main, resources: {requests: {memory: %q}}}]}"
+			const pod = "metadata: {ownerReferences: [{kind: %s, name: owner, controller: true}]}, spec: {nodeName: " +
+				"%s, containers: [{name: main, resources: {requests: {memory: %q}}}]}"
 			w.add(evidence.Pods, "openshift-dns/dns-"+node, age, pod, "DaemonSet", node, cmp.Or(p.daemons, "3200Mi"))
 			w.add(
 				evidence.Pods,
@@ -160,7 +162,8 @@ func (w *world) ingress(s ingressShape) *world {
 			evidence.Events,
 			fmt.Sprint(apis.IngressOperatorNamespace, "/ingress-operator.", i),
 			day,
-			`reason: MalscheduledPod, count: 2, lastTimestamp: %q, message: "%spod/a pod/b should be one per node, but all were placed on node/n; evicting pod/%s-router-%s"`,
+			`reason: MalscheduledPod, count: 2, lastTimestamp: %q, message: "%spod/a pod/b should be one per node, `+
+				`but all were placed on node/n; evicting pod/%s-router-%s"`,
 			ago(cmp.Or(s.eventAge, 5*time.Minute)),
 			s.prefix,
 			w.name,
@@ -198,7 +201,8 @@ func (w *world) hosted(s hostedShape) *world {
 		evidence.HostedClusters,
 		"clusters/"+name,
 		day,
-		"spec: {infraID: %s, infrastructureAvailabilityPolicy: %s, platform: {%s}}, status: {conditions: [{type: Available, status: %q}, %s]}",
+		"spec: {infraID: %s, infrastructureAvailabilityPolicy: %s, platform: {%s}}, status: {conditions: [{type: "+
+			"Available, status: %q}, %s]}",
 		name,
 		cmp.Or(s.infrastructure, "HighlyAvailable"),
 		cmp.Or(s.platform, "type: AWS, aws: {region: us-east-1}"),
@@ -217,7 +221,8 @@ func (w *world) hosted(s hostedShape) *world {
 		evidence.CAPIMachines,
 		"clusters-"+name+"/"+name+"-0",
 		cmp.Or(s.joining, day),
-		"metadata: {annotations: {hypershift.openshift.io/nodePool: clusters/%s}}, spec: {providerID: 'aws:///us-east-1a/i-%[1]s'}, status: {conditions: [%s]}",
+		"metadata: {annotations: {hypershift.openshift.io/nodePool: clusters/%s}}, spec: {providerID: "+
+			"'aws:///us-east-1a/i-%[1]s'}, status: {conditions: [%s]}",
 		name,
 		health,
 	)
@@ -271,10 +276,13 @@ func (w *world) site(s siteShape) *world {
 			evidence.HostedClusters,
 			"clusters/"+name,
 			day,
-			"spec: {infrastructureAvailabilityPolicy: HighlyAvailable, platform: {type: Agent, agent: {agentNamespace: %s}}}",
+			"spec: {infrastructureAvailabilityPolicy: HighlyAvailable, platform: {type: Agent, agent: "+
+				"{agentNamespace: %s}}}",
 			map[bool]string{true: "elsewhere", false: "hosts"}[s.alone && i == 1],
 		)
-		selector := map[bool]string{true: fmt.Sprintf("agentLabelSelector: {matchLabels: {site: %s}}", name)}[s.selectors[i]]
+		selector := map[bool]string{
+			true: fmt.Sprintf("agentLabelSelector: {matchLabels: {site: %s}}", name),
+		}[s.selectors[i]]
 		w.add(
 			evidence.NodePools,
 			"clusters/"+name,
@@ -305,7 +313,8 @@ func (w *world) site(s siteShape) *world {
 				apis.Agents,
 				"hosts/"+host,
 				day,
-				"metadata: {labels: {%s, %s: %s}}, spec: {clusterDeploymentName: {name: %s, namespace: clusters-%[4]s}}, status: {debugInfo: {state: %s}}",
+				"metadata: {labels: {%s, %s: %s}}, spec: {clusterDeploymentName: {name: %s, namespace: "+
+					"clusters-%[4]s}}, status: {debugInfo: {state: %s}}",
 				labels,
 				apis.ClaimLabel,
 				claim,
@@ -321,7 +330,8 @@ func (w *world) site(s siteShape) *world {
 			apis.Agents,
 			"hosts/"+host,
 			day,
-			`metadata: {labels: {%s}}, status: {debugInfo: {state: %s}, conditions: [{type: Bound, status: "False", lastTransitionTime: %q}]}`,
+			`metadata: {labels: {%s}}, status: {debugInfo: {state: %s}, conditions: [{type: Bound, status: "False", `+
+				`lastTransitionTime: %q}]}`,
 			labels,
 			in,
 			ago(cmp.Or(s.released, day)),

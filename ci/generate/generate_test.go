@@ -222,7 +222,10 @@ func checkSteps(t *testing.T, job test, s steps, refs map[string]*ref, limits co
 	}
 	step, suite := refs[s.Test[0].Ref], duration(cmp.Or(s.Env["REPRO_TIMEOUTS_RUN"], declared["REPRO_TIMEOUTS_RUN"]))
 	for what, times := range map[string][]time.Duration{
-		"spec, suite, step and job":        {limits.Case, suite, suite + limits.Teardown, duration(step.Timeout), total, duration(job.Timeout), 24 * time.Hour},
+		"spec, suite, step and job": {
+			limits.Case, suite, suite + limits.Teardown, duration(step.Timeout), total, duration(job.Timeout),
+			24 * time.Hour,
+		},
 		"teardown, step's and job's grace": {limits.Teardown, duration(step.Grace), time.Hour},
 	} {
 		require(t, slices.IsSorted(times), "%s: %s do not nest: %v", job.As, what, times)
@@ -233,7 +236,8 @@ func TestScriptsPassShellcheck(t *testing.T) {
 	if _, err := exec.LookPath("shellcheck"); err != nil {
 		t.Skip("needs shellcheck")
 	}
-	output, err := exec.Command("shellcheck", got(filepath.Glob(filepath.Join(root, outputDir, "step-registry/*/*/*.sh")))...).
+	output, err := exec.Command("shellcheck",
+		got(filepath.Glob(filepath.Join(root, outputDir, "step-registry/*/*/*.sh")))...).
 		CombinedOutput()
 	require(t, err == nil, "%v: %s", err, output)
 }

@@ -118,7 +118,8 @@ func settings(wanted ...string) (parameters []parameter) {
 func onDemand(keys ...string) []parameter {
 	parameters := settings(keys...)
 	for i, p := range parameters {
-		parameters[i].Name, parameters[i].Documentation = config.OverridePrefix+p.Name, "for a run on demand: "+p.Documentation
+		parameters[i].Name = config.OverridePrefix + p.Name
+		parameters[i].Documentation = "for a run on demand: " + p.Documentation
 	}
 	return parameters
 }

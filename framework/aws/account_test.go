@@ -60,10 +60,14 @@ func (a *account) addCluster(id string) (aws.Cluster, []awsapi.Resource) {
 	for _, kind := range []aws.Kind{aws.ElasticIP, aws.DHCPOptions, aws.Volume, aws.InternetGateway} {
 		a.add(awsapi.Resource{Kind: kind, Tags: tags})
 	}
-	for _, kind := range []aws.Kind{aws.Subnet, aws.Subnet, aws.NATGateway, aws.RouteTable, aws.VPCEndpoint, aws.EC2Instance, aws.EC2Instance} {
+	for _, kind := range []aws.Kind{
+		aws.Subnet, aws.Subnet, aws.NATGateway, aws.RouteTable, aws.VPCEndpoint, aws.EC2Instance, aws.EC2Instance,
+	} {
 		a.add(awsapi.Resource{Kind: kind, VPC: vpc, Tags: tags})
 	}
-	for _, kind := range []aws.Kind{aws.SecurityGroup, aws.LoadBalancer, aws.TargetGroup, aws.HostedZone, aws.HostedZone} {
+	for _, kind := range []aws.Kind{
+		aws.SecurityGroup, aws.LoadBalancer, aws.TargetGroup, aws.HostedZone, aws.HostedZone,
+	} {
 		a.add(awsapi.Resource{Kind: kind, VPC: vpc, Name: id + "-guest"})
 	}
 	a.add(awsapi.Resource{Kind: aws.ClassicLoadBalancer, VPC: vpc, ID: id + "-router"})

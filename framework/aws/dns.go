@@ -95,7 +95,9 @@ func (c *Client) RecordSets(ctx context.Context, record Resource) ([]types.Resou
 				sets = append(sets, set)
 			}
 		}
-		input.StartRecordName, input.StartRecordType, input.StartRecordIdentifier = page.NextRecordName, page.NextRecordType, page.NextRecordIdentifier
+		input.StartRecordName = page.NextRecordName
+		input.StartRecordType = page.NextRecordType
+		input.StartRecordIdentifier = page.NextRecordIdentifier
 	}
 	return sets, nil
 }

@@ -16,14 +16,19 @@ type search struct {
 // Inventory lists what exists of a cluster now. It only reads, and carries on past failures, which it reports as gaps.
 func (c *Client) Inventory(ctx context.Context, cluster Cluster) Inventory {
 	s := &search{Client: c, cluster: cluster}
-	for _, kind := range []Kind{VPC, Subnet, InternetGateway, NATGateway, ElasticIP, RouteTable, DHCPOptions, VPCEndpoint, SecurityGroup, Volume} {
+	for _, kind := range []Kind{
+		VPC, Subnet, InternetGateway, NATGateway, ElasticIP, RouteTable, DHCPOptions, VPCEndpoint, SecurityGroup,
+		Volume,
+	} {
 		s.note(kind, s.byTag(ctx, kind))
 	}
 	for _, vpc := range s.found.Of(VPC) {
 		s.vpcs = append(s.vpcs, vpc.ID)
 	}
 	// Others make things in the VPC without the cluster's tag: the guest's cloud controller, and EC2 itself.
-	for _, kind := range []Kind{Subnet, NATGateway, RouteTable, VPCEndpoint, SecurityGroup, NetworkInterface, EC2Instance} {
+	for _, kind := range []Kind{
+		Subnet, NATGateway, RouteTable, VPCEndpoint, SecurityGroup, NetworkInterface, EC2Instance,
+	} {
 		s.note(kind, s.byVPC(ctx, kind))
 	}
 	s.note(EC2Instance, s.instances(ctx))

@@ -138,8 +138,10 @@ func TestSavedInstancesAreRead(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(aws.ParseInstances([]byte(`{"Reservations": [{"Instances": [{
 		"InstanceId": "i-1", "LaunchTime": "2026-02-02T10:00:00+00:00", "State": {"Code": 48, "Name": "terminated"},
-		"StateReason": {"Code": "Server.SpotInstanceTermination", "Message": "reclaimed"}, "Tags": [{"Key": "Name", "Value": "a"}]}]}]}`))).
-		To(ConsistOf(And(HaveField("ID", "i-1"), HaveField("State", "terminated"), HaveField("ReasonCode", "Server.SpotInstanceTermination"),
+		"StateReason": {"Code": "Server.SpotInstanceTermination", "Message": "reclaimed"}, ` +
+		`"Tags": [{"Key": "Name", "Value": "a"}]}]}]}`))).
+		To(ConsistOf(And(HaveField("ID", "i-1"), HaveField("State", "terminated"),
+			HaveField("ReasonCode", "Server.SpotInstanceTermination"),
 			HaveField("Launched", BeTemporally("==", time.Date(2026, 2, 2, 10, 0, 0, 0, time.UTC))))))
 	g.Expect(aws.ParseInstances([]byte(`{"Reservations": []}`))).To(BeEmpty())
 	g.Expect(aws.ParseInstances([]byte(`{"Vpcs": []}`))).Error().To(MatchError(ContainSubstring("no Reservations")))

@@ -11,7 +11,8 @@ import (
 
 func TestOnlyItsOwnNotFoundProvesAResourceGone(t *testing.T) {
 	for code, gone := range map[string]bool{
-		"InvalidDhcpOptionID.NotFound": true, "InvalidDhcpOptionsID.NotFound": true, "InvalidVpcID.NotFound": false, "AuthFailure": false, "": false,
+		"InvalidDhcpOptionID.NotFound": true, "InvalidDhcpOptionsID.NotFound": true, "InvalidVpcID.NotFound": false,
+		"AuthFailure": false, "": false,
 	} {
 		if aws.IsNotFound(aws.DHCPOptions, &smithy.GenericAPIError{Code: code}) != gone {
 			t.Errorf("%q: want gone to be %t", code, gone)

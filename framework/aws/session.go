@@ -87,7 +87,8 @@ func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
 	}
 	if err != nil {
 		return fmt.Errorf(
-			"role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, which destroy needs: %s",
+			"role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, "+
+				"which destroy needs: %s",
 			name,
 			Cause(err),
 		)

@@ -15,7 +15,8 @@ func TestWhereCredentialsComeFrom(t *testing.T) {
 	a := newAccount(t, awsapi.Behaviour{})
 	endpoint, dir := a.client.Options().Endpoint, t.TempDir()
 	file := filepath.Join(dir, "credentials")
-	a.Expect(os.WriteFile(file, []byte("[default]\r\naws_access_key_id = file\r\naws_secret_access_key = secret\r\n"), 0o600)).
+	a.Expect(os.WriteFile(file, []byte("[default]\r\naws_access_key_id = file\r\naws_secret_access_key = secret\r\n"),
+		0o600)).
 		To(Succeed())
 	t.Setenv("AWS_CONFIG_FILE", filepath.Join(dir, "none"))
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", filepath.Join(dir, "none"))

@@ -38,9 +38,11 @@ func TestExpectation(t *testing.T) {
 	for version, want := range map[string]verdict.Expectation{
 		"4.18.5": verdict.UnknownVersion, "4.19.2": verdict.Fixed, "4.20.13": verdict.Fixed,
 		"4.21.0": verdict.Affected, "4.21.3": verdict.UnknownVersion, "4.21": verdict.Fixed,
-		"4.22.0-0.nightly-2025-12-01-000000": verdict.UnknownVersion, "4.22.0-0.nightly-2026-01-31-082403": verdict.Affected,
-		"4.22.0-0.nightly-2026-03-10-000000": verdict.UnknownVersion, "4.22.0-0.nightly-2026-06-01-000000": verdict.Fixed,
-		"4.22.4": verdict.Fixed, "5.0.0-rc.7": verdict.Fixed,
+		"4.22.0-0.nightly-2025-12-01-000000": verdict.UnknownVersion,
+		"4.22.0-0.nightly-2026-01-31-082403": verdict.Affected,
+		"4.22.0-0.nightly-2026-03-10-000000": verdict.UnknownVersion,
+		"4.22.0-0.nightly-2026-06-01-000000": verdict.Fixed,
+		"4.22.4":                             verdict.Fixed, "5.0.0-rc.7": verdict.Fixed,
 	} {
 		if got := parsed.Expectation("report", release.MustParseVersion(version)); got != want {
 			t.Errorf("%s is %s, want %s", version, got, want)
@@ -98,7 +100,8 @@ func TestParseRefusesAFaultyRecord(t *testing.T) {
 		`unknown key "titel"`: {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
 		`topology "Hive" must be`: {"hive", "Hive"}, `component "hive." must be`: {"hive", "hive\ncomponent: hive."},
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
-		"is not a date": {`"4.19",`, `"4.19", since: March,`}, "since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
+		"is not a date":     {`"4.19",`, `"4.19", since: March,`},
+		"since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
 	} {
 		_, err := bug.Parse([]byte(strings.Replace(record, edit[0], edit[1], 1)))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)))

@@ -24,7 +24,8 @@ func cleanupCommand() *cobra.Command {
 		Long: `Remove what a run left on a live hub, and restore what it changed.
 
 It works from the ledger in the run's folder or, given the run's id, from the copy on the hub.
-It touches nothing of any other run, refuses a run that is still going or that the hub does not know, and is safe to repeat.
+It touches nothing of any other run, refuses a run that is still going or that the hub does not know, ` +
+			`and is safe to repeat.
 
 Exit status: 0 nothing remains, 2 bad input, 3 something remains and is listed.`,
 		Example: `  repro cleanup --config hub.yaml --artifacts _artifacts/20260202-102312-x7k2

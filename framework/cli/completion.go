@@ -15,7 +15,8 @@ func addCompletions(root *cobra.Command) {
 	for _, cmd := range commandsOf(root) {
 		switch words := strings.Fields(cmd.Use); {
 		case cmd.Name() == "completion":
-			cmd.Short, cmd.Example = "Print the completion script for bash, zsh, fish or PowerShell", "  source <(repro completion bash)"
+			cmd.Short = "Print the completion script for bash, zsh, fish or PowerShell"
+			cmd.Example = "  source <(repro completion bash)"
 		case cmd.ValidArgsFunction != nil:
 		case len(words) == 1:
 			cmd.ValidArgsFunction = cobra.NoFileCompletions

@@ -27,7 +27,8 @@ A PATH is a must-gather, an oc adm inspect folder or a hypershift dump, unpacked
 the output of oc get -o yaml or -o json, or of aws ec2 describe-instances; or - for standard input.
 With --kubeconfig, a live cluster is read, with get and list only and no Secrets.
 
-Exit status: 0 no bug is present, 1 a bug is present, 2 bad input, 3 the evidence was damaged, forbidden or too little.`,
+Exit status: 0 no bug is present, 1 a bug is present, 2 bad input, 3 the evidence was damaged, ` +
+			`forbidden or too little.`,
 		Example: `  repro diagnose must-gather.tar.gz
   repro diagnose hypershift-dump.tar.gz inspect.local.123 instances.json -o json
   oc get hostedclusters,nodepools -A -o yaml | repro diagnose -
@@ -122,7 +123,8 @@ func diagnose(cmd *cobra.Command, cfg config.Config, paths []string, askAWS bool
 	}
 	if clusters == nil {
 		return result, errors.New(
-			"found no objects to judge: give a must-gather, an oc adm inspect folder, a hypershift dump or the output of oc get -o yaml",
+			"found no objects to judge: give a must-gather, an oc adm inspect folder, " +
+				"a hypershift dump or the output of oc get -o yaml",
 		)
 	}
 	result.Findings = diagnosis.Run(cmd.Context(), diagnosers, clusters)

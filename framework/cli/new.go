@@ -24,7 +24,8 @@ The new case is inconclusive until it is filled in.`,
 	}
 	var bug scaffold.Bug
 	cmd.Flags().
-		StringVar(&bug.Topology, "topology", "hive", "the clusters that the bug needs: `"+strings.Join(scaffold.Topologies(), "|")+"`")
+		StringVar(&bug.Topology, "topology", "hive",
+			"the clusters that the bug needs: `"+strings.Join(scaffold.Topologies(), "|")+"`")
 	cmd.Flags().StringVar(&bug.Component, "component", "", "the `NAME` of the component at fault")
 	cmd.Flags().StringVar(&bug.Release, "release", "4.21", "the version `V` that the bug was reported against")
 	cmd.Flags().BoolVar(&bug.LiveHub, "live-hub", false, "the lab cannot show this bug, so skip it there")

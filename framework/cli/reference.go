@@ -10,12 +10,14 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 )
 
-const referenceIntroduction = "# Reference\n\n`make generate` writes this page from the command tree and from `framework/config/config.go`.\n"
+const referenceIntroduction = "# Reference\n\n`make generate` writes this page from the command tree and from " +
+	"`framework/config/config.go`.\n"
 
 const settingsIntroduction = `
 ## Settings
 
-Each setting is a key of the ` + "`--config`" + ` file, a flag and a variable. A flag wins over a variable, that over the file,
+Each setting is a key of the ` + "`--config`" +
+	` file, a flag and a variable. A flag wins over a variable, that over the file,
 and that over the default. A dot in a key is a level of YAML. The flags also work after ` + "`ginkgo … --`" + `.
 
 | Key | Flag and variable | Default | Meaning |

@@ -109,7 +109,8 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 		push(ctx, images, payload, nil, fstest.MapFS{
 			"release-manifests/image-references": {Data: fmt.Appendf(
 				nil,
-				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [
+				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, `+
+					`"spec": {"tags": [
 				{"name": "hypershift", "from": {"name": %q}}, {"name": "haproxy-router", "from": {"name": %[2]q}},
 				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`,
 				version,

@@ -58,8 +58,7 @@ func (f *Flags) SetDefault(key, text string) {
 }
 
 // Load builds the configuration. A flag wins over a variable, that over the file, that over a CI step, and that over
-// the default.
-// The error names every bad value.
+// the default. The error names every bad value.
 func (f *Flags) Load() (Config, error) {
 	given, err := f.gather()
 	if err != nil {

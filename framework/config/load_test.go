@@ -46,14 +46,17 @@ func TestOnlyTheLabGetsShortTimeouts(t *testing.T) {
 }
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
-	const clean = "release: [4.20, 4.21.0]\nkeep: yes\nreleaseImages:\n  4.20: mirror.example/release:a\ntimers:\n  poolStuck: 20m\n"
+	const clean = "release: [4.20, 4.21.0]\nkeep: yes\nreleaseImages:\n  4.20: mirror.example/release:a\n" +
+		"timers:\n  poolStuck: 20m\n"
 	g := NewWithT(t)
 	want, err := load(t, clean)
 	g.Expect(want.Release, err).To(Equal([]string{"4.20", "4.21.0"}))
 	g.Expect(want.ReleaseImages).To(HaveKey("4.20"))
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	for _, saved := range []string{crlf, "\ufeff" + clean, utf16, "---\n" + strings.Replace(clean, "timers:", "---\ntimers:", 1) + "---\n"} {
+	for _, saved := range []string{
+		crlf, "\ufeff" + clean, utf16, "---\n" + strings.Replace(clean, "timers:", "---\ntimers:", 1) + "---\n",
+	} {
 		g.Expect(load(t, saved)).To(Equal(want), "%q", saved)
 	}
 }

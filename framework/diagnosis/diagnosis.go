@@ -127,7 +127,8 @@ func (d *Diagnoser) findings(ctx context.Context, e Evidence) []Finding {
 			later.Status != Absent {
 			findings[i] = Found(
 				Unknown,
-				"It depends on how long this state has lasted, and the evidence does not say when it was collected. The Nodes' heartbeats would.",
+				"It depends on how long this state has lasted, and the evidence does not say when it was collected. "+
+					"The Nodes' heartbeats would.",
 			)
 			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{
 				Command(evidence.Nodes),

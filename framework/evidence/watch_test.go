@@ -39,7 +39,8 @@ func recordFrom(t *testing.T, events map[string]string) *evidence.Recorder[corev
 
 func podEvent(eventType string, version int) string {
 	return fmt.Sprintf(
-		`{"type": %q, "object": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", "resourceVersion": "%d"}}}`,
+		`{"type": %q, "object": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", `+
+			`"resourceVersion": "%d"}}}`,
 		eventType,
 		version,
 	)
@@ -56,7 +57,8 @@ func TestAWatchThatTheServerClosesIsResumed(t *testing.T) {
 func TestAWatchThatCannotBeResumedIsAnError(t *testing.T) {
 	recorder := recordFrom(t, map[string]string{
 		"1": podEvent("ADDED", 2),
-		"2": `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}`,
+		"2": `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", ` +
+			`"reason": "Expired", "code": 410}}`,
 	})
 	NewWithT(
 		t,

@@ -27,8 +27,7 @@ const CoverageFile = "all-namespaces.txt"
 const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // Write saves the snapshot under dir in must-gather layout, without Secrets or credentials. A kind that failed is named
-// in
-// not-collected.txt and gets no file, so that nobody reads it as empty.
+// in not-collected.txt and gets no file, so that nobody reads it as empty.
 func (s *Snapshot) Write(dir string) error {
 	errs := []error{writeFile(filepath.Join(dir, "timestamp"), []byte(s.Now.UTC().Format(TimestampLayout)+"\n"))}
 	if err := s.Err(); err != nil {

@@ -84,7 +84,8 @@ func installProgress(cd *hivev1.ClusterDeployment) error {
 		// Hive retries rejected credentials for ever, and nobody will change the run's own.
 		final = final ||
 			fault &&
-				(c.Type == hivev1.ProvisionStoppedCondition || c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
+				(c.Type == hivev1.ProvisionStoppedCondition ||
+					c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
 	}
 	if reasons == nil {
 		return errors.New("Hive has reported nothing yet") //nolint:staticcheck // a name

@@ -16,6 +16,7 @@ func (s *Spoke) Workload(node kube.Resources) *appsv1.Deployment {
 	workload.Spec.Replicas = new(s.Pool.Spec.Autoscaling.MaxReplicas + 2)
 	pod := &workload.Spec.Template.Spec
 	pod.NodeSelector = s.Pool.Spec.Labels
-	pod.Containers[0].Resources.Requests[corev1.ResourceCPU] = *resource.NewMilliQuantity(node.MilliCPU*55/100, resource.DecimalSI)
+	pod.Containers[0].Resources.Requests[corev1.ResourceCPU] = *resource.NewMilliQuantity(node.MilliCPU*55/100,
+		resource.DecimalSI)
 	return workload
 }

@@ -59,14 +59,19 @@ func (c *Cluster) recorded() client.Client {
 		Apply: func(ctx context.Context, api api, o runtime.ApplyConfiguration, options ...client.ApplyOption) error {
 			return c.ifOwnNamespace(ctx, namespaceOf(o), func() error { return api.Apply(ctx, o, options...) })
 		},
-		SubResourceApply: func(ctx context.Context, api client.Client, part string, o runtime.ApplyConfiguration, options ...client.SubResourceApplyOption) error {
+		SubResourceApply: func(
+			ctx context.Context, api client.Client, part string, o runtime.ApplyConfiguration,
+			options ...client.SubResourceApplyOption,
+		) error {
 			return c.ifOwnNamespace(
 				ctx,
 				namespaceOf(o),
 				func() error { return api.SubResource(part).Apply(ctx, o, options...) },
 			)
 		},
-		SubResourceCreate: func(ctx context.Context, api client.Client, part string, o, body obj, options ...client.SubResourceCreateOption) error {
+		SubResourceCreate: func(
+			ctx context.Context, api client.Client, part string, o, body obj, options ...client.SubResourceCreateOption,
+		) error {
 			return c.ifOwn(
 				ctx,
 				o,
@@ -74,10 +79,15 @@ func (c *Cluster) recorded() client.Client {
 				func() error { return api.SubResource(part).Create(ctx, o, body, options...) },
 			)
 		},
-		SubResourceUpdate: func(ctx context.Context, api client.Client, part string, o obj, options ...client.SubResourceUpdateOption) error {
+		SubResourceUpdate: func(
+			ctx context.Context, api client.Client, part string, o obj, options ...client.SubResourceUpdateOption,
+		) error {
 			return c.ifOwn(ctx, o, false, func() error { return api.SubResource(part).Update(ctx, o, options...) })
 		},
-		SubResourcePatch: func(ctx context.Context, api client.Client, part string, o obj, patch client.Patch, options ...client.SubResourcePatchOption) error {
+		SubResourcePatch: func(
+			ctx context.Context, api client.Client, part string, o obj, patch client.Patch,
+			options ...client.SubResourcePatchOption,
+		) error {
 			return c.ifOwn(
 				ctx,
 				o,

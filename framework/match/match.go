@@ -59,7 +59,9 @@ func Condition(kind, status string, reason ...string) types.GomegaMatcher {
 			}
 		}
 		return "not set", err
-	}, described{gomega.HavePrefix(status + " (" + strings.Join(reason, "") + strings.Repeat(")", len(reason))), kind + " is"})
+	}, described{
+		gomega.HavePrefix(status + " (" + strings.Join(reason, "") + strings.Repeat(")", len(reason))), kind + " is",
+	})
 }
 
 func fieldsOf(object client.Object) (map[string]any, error) {

@@ -21,7 +21,9 @@ import (
 // them, so a Docker configuration would hide the file that the user named.
 func (s *Store) keychain() (authn.Keychain, error) {
 	files := []string{s.PullSecret, os.Getenv("REGISTRY_AUTH_FILE")}
-	for _, usual := range [][2]string{{"CLUSTER_PROFILE_DIR", "pull-secret"}, {"XDG_RUNTIME_DIR", "containers/auth.json"}} {
+	for _, usual := range [][2]string{
+		{"CLUSTER_PROFILE_DIR", "pull-secret"}, {"XDG_RUNTIME_DIR", "containers/auth.json"},
+	} {
 		if dir := os.Getenv(usual[0]); dir != "" && paths.Exists(filepath.Join(dir, usual[1])) {
 			files = append(files, filepath.Join(dir, usual[1]))
 		}
@@ -77,7 +79,8 @@ func explainPull(ref name.Reference, err error) error {
 		switch refusal.StatusCode {
 		case http.StatusUnauthorized, http.StatusForbidden:
 			return fmt.Errorf(
-				"%s: access denied: set REGISTRY_AUTH_FILE to a pull secret with a current entry for %s, or log in with podman or docker (%w)",
+				"%s: access denied: set REGISTRY_AUTH_FILE to a pull secret with a current entry for %s, "+
+					"or log in with podman or docker (%w)",
 				ref.Name(),
 				ref.Context().RegistryStr(),
 				err,

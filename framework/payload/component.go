@@ -45,7 +45,8 @@ func (s *Store) locate(ctx context.Context, l component.Image, location string) 
 	}
 	if !IsImage(location) {
 		return config.Build{}, fmt.Errorf(
-			"%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST",
+			"%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or "+
+				"REGISTRY/REPOSITORY@DIGEST",
 			location,
 		)
 	}

@@ -28,14 +28,33 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		layers  []Layer
 		problem string
 	}{
-		"upper layer wins":    {layers: []Layer{old, {{Name: "./" + autoscaler, Content: newProgram}}}},
-		"lower layer shows":   {layers: []Layer{{{Name: "/" + autoscaler, Content: newProgram}}, {{Name: "usr/bin/other"}}}},
-		"deleted and added":   {layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: autoscaler, Content: newProgram}}}},
-		"relative link":       {layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: autoscaler, Symlink: "../../opt/ca"}}}},
-		"absolute link":       {layers: []Layer{{{Name: autoscaler, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}}},
-		"linked folder":       {layers: []Layer{old, {{Name: "usr/bin", Symlink: "../opt"}, {Name: "opt/cluster-autoscaler", Content: newProgram}}}},
-		"link above the root": {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Symlink: "../../../../../ca"}}}},
-		"hard link":           {layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Hardlink: "ca"}}, {{Name: "ca", Content: oldProgram}}}},
+		"upper layer wins": {layers: []Layer{old, {{Name: "./" + autoscaler, Content: newProgram}}}},
+		"lower layer shows": {
+			layers: []Layer{{{Name: "/" + autoscaler, Content: newProgram}}, {{Name: "usr/bin/other"}}},
+		},
+		"deleted and added": {
+			layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: autoscaler, Content: newProgram}}},
+		},
+		"relative link": {
+			layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: autoscaler, Symlink: "../../opt/ca"}}},
+		},
+		"absolute link": {
+			layers: []Layer{{{Name: autoscaler, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}},
+		},
+		"linked folder": {
+			layers: []Layer{
+				old, {{Name: "usr/bin", Symlink: "../opt"}, {Name: "opt/cluster-autoscaler", Content: newProgram}},
+			},
+		},
+		"link above the root": {
+			layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Symlink: "../../../../../ca"}}},
+		},
+		"hard link": {
+			layers: []Layer{
+				{{Name: "ca", Content: newProgram}, {Name: autoscaler, Hardlink: "ca"}},
+				{{Name: "ca", Content: oldProgram}},
+			},
+		},
 		"whiteout in its layer": {layers: []Layer{
 			old, {{Name: "usr/.wh.bin"}, {Name: autoscaler, Content: newProgram}},
 		}},
@@ -43,13 +62,21 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 			layers:  []Layer{{{Name: "/" + autoscaler}}, {{Name: "usr/bin/.wh.cluster-autoscaler"}}},
 			problem: "is not in the image",
 		},
-		"whiteout":              {layers: []Layer{old, {{Name: "usr/bin/.wh.cluster-autoscaler"}}}, problem: "is not in the image"},
-		"whiteout of a folder":  {layers: []Layer{old, {{Name: "usr/.wh.bin"}}, {{Name: "usr/bin/other"}}}, problem: "is not in the image"},
-		"opaque folder":         {layers: []Layer{old, {{Name: "usr/.wh..wh..opq"}}}, problem: "is not in the image"},
-		"folder became a file":  {layers: []Layer{old, {{Name: "usr/bin"}}}, problem: "is not in the image"},
-		"link to a host's file": {layers: []Layer{{{Name: autoscaler, Symlink: "/bin/sh"}}}, problem: "/bin is not in the image"},
-		"loop":                  {layers: []Layer{{{Name: autoscaler, Symlink: "cluster-autoscaler"}}}, problem: "loop of links"},
-		"loop of hard links":    {layers: []Layer{{{Name: autoscaler, Hardlink: autoscaler}}}, problem: "loop of links"},
+		"whiteout": {
+			layers: []Layer{old, {{Name: "usr/bin/.wh.cluster-autoscaler"}}}, problem: "is not in the image",
+		},
+		"whiteout of a folder": {
+			layers: []Layer{old, {{Name: "usr/.wh.bin"}}, {{Name: "usr/bin/other"}}}, problem: "is not in the image",
+		},
+		"opaque folder":        {layers: []Layer{old, {{Name: "usr/.wh..wh..opq"}}}, problem: "is not in the image"},
+		"folder became a file": {layers: []Layer{old, {{Name: "usr/bin"}}}, problem: "is not in the image"},
+		"link to a host's file": {
+			layers: []Layer{{{Name: autoscaler, Symlink: "/bin/sh"}}}, problem: "/bin is not in the image",
+		},
+		"loop": {
+			layers: []Layer{{{Name: autoscaler, Symlink: "cluster-autoscaler"}}}, problem: "loop of links",
+		},
+		"loop of hard links": {layers: []Layer{{{Name: autoscaler, Hardlink: autoscaler}}}, problem: "loop of links"},
 	} {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
@@ -135,11 +162,15 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 		layer   Layer
 		refused bool
 	}{
-		"dots":           {Layer{{Name: templates + climb + "/escaped", Content: "x"}}, true},
-		"absolute path":  {Layer{{Name: outside + "/escaped", Content: "x"}}, false},
-		"through a link": {Layer{{Name: templates + "out", Symlink: outside}, {Name: templates + "out/escaped", Content: "x"}}, false},
-		"climbing link":  {Layer{{Name: templates + "out", Symlink: climb}, {Name: templates + "out/escaped", Content: "x"}}, false},
-		"hard link":      {Layer{{Name: templates + "out", Hardlink: climb + "/escaped"}}, false},
+		"dots":          {Layer{{Name: templates + climb + "/escaped", Content: "x"}}, true},
+		"absolute path": {Layer{{Name: outside + "/escaped", Content: "x"}}, false},
+		"through a link": {
+			Layer{{Name: templates + "out", Symlink: outside}, {Name: templates + "out/escaped", Content: "x"}}, false,
+		},
+		"climbing link": {
+			Layer{{Name: templates + "out", Symlink: climb}, {Name: templates + "out/escaped", Content: "x"}}, false,
+		},
+		"hard link": {Layer{{Name: templates + "out", Hardlink: climb + "/escaped"}}, false},
 	} {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
@@ -163,9 +194,11 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 func TestLimits(t *testing.T) {
 	const limit = 1 << 20
 	for problem, layer := range map[string]Layer{
-		"content past the limit of 1 MiB":  {{Name: templates + sizing, Content: strings.Repeat("x", limit)}},
-		"layers exceed the limit of 8 MiB": {{Name: "filler", Content: strings.Repeat("x", 8*limit)}, {Name: templates + sizing}},
-		"loop of links":                    {{Name: templates + sizing}, {Name: templates + "again", Symlink: "."}},
+		"content past the limit of 1 MiB": {{Name: templates + sizing, Content: strings.Repeat("x", limit)}},
+		"layers exceed the limit of 8 MiB": {
+			{Name: "filler", Content: strings.Repeat("x", 8*limit)}, {Name: templates + sizing},
+		},
+		"loop of links": {{Name: templates + sizing}, {Name: templates + "again", Symlink: "."}},
 	} {
 		store := payload.Store{Dir: t.TempDir(), Limit: limit}
 		_, err := store.Resolve(t.Context(), components.MachineConfig, NewRegistry(t).Push("mco:1", layer))

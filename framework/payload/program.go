@@ -60,7 +60,8 @@ func checkGlibc(program *elf.File) error {
 	if needed == nil {
 		return nil
 	}
-	const remedy = "run repro in a container with a newer glibc, such as the UBI that the build is based on, or build the component with CGO_ENABLED=0"
+	const remedy = "run repro in a container with a newer glibc, such as the UBI that the build is based on, " +
+		"or build the component with CGO_ENABLED=0"
 	// Only glibc's getconf knows this variable; elsewhere the output is empty.
 	out, _ := exec.Command("getconf", "GNU_LIBC_VERSION").Output()
 	present, err := semver.NewVersion(strings.TrimSpace(strings.TrimPrefix(string(out), "glibc")))

@@ -68,7 +68,9 @@ func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 	g := NewWithT(t)
 	registry := NewRegistry(t)
 	image := registry.Image(foreign, Layer{{Name: autoscaler, Content: newProgram}})
-	for _, component := range []string{registry.PushImage("content:one", image), registry.PushList("content:list", image)} {
+	for _, component := range []string{
+		registry.PushImage("content:one", image), registry.PushList("content:list", image),
+	} {
 		references := References("4.21.0-okd-scos.9", map[string]string{"cluster-autoscaler": component})
 		release, err := (&payload.Store{Dir: t.TempDir()}).Release(
 			t.Context(),
@@ -78,7 +80,9 @@ func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 		g.Expect(release.Version).To(Equal("4.21.0-okd-scos.9"))
 		_, err = release.Component(t.Context(), components.ClusterAutoscaler)
 		g.Expect(err).
-			To(MatchError(ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one")))
+			To(MatchError(
+				ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one"),
+			))
 	}
 }
 
@@ -87,9 +91,11 @@ func TestWhatIsNotAPayloadIsRefused(t *testing.T) {
 	for image, problem := range map[string]string{
 		"4.21.0":                       "is not an image in the form",
 		registry.Host() + "/missing:1": "no such image",
-		registry.Push("plain:1", Layer{{Name: "manager"}}):                                           "not a release payload",
-		registry.Push("broken:1", Layer{{Name: "release-manifests/image-references", Content: "{"}}): "reading /release-manifests",
-		registry.Push("nameless:1", References("", nil)):                                             "names no version",
+		registry.Push("plain:1", Layer{{Name: "manager"}}): "not a release payload",
+		registry.Push("broken:1", Layer{
+			{Name: "release-manifests/image-references", Content: "{"},
+		}): "reading /release-manifests",
+		registry.Push("nameless:1", References("", nil)): "names no version",
 	} {
 		_, err := (&payload.Store{Dir: t.TempDir()}).Release(t.Context(), image)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(problem)))

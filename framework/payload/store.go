@@ -190,7 +190,8 @@ func chooseImage(descriptor *remote.Descriptor, need machine) (v1.Image, error) 
 func wrongArchitecture(offered ...string) error {
 	suffix := cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
 	return fmt.Errorf(
-		"the image is built for %s and this machine is %s: use a matching one (OpenShift payload tags end in -%s or -multi)",
+		"the image is built for %s and this machine is %s: use a matching one (OpenShift payload tags "+
+			"end in -%s or -multi)",
 		cmp.Or(strings.Join(offered, ", "), "nothing"),
 		runtime.GOARCH,
 		suffix,

@@ -28,7 +28,8 @@ func Parse(text string) (Release, error) {
 		var tagged bool
 		if _, version, tagged = strings.Cut(name, ":"); !tagged {
 			return Release{}, fmt.Errorf(
-				"%q has no tag to take a version from: give the version as the release and the image as --release-image",
+				"%q has no tag to take a version from: give the version as the release and the "+
+					"image as --release-image",
 				text,
 			)
 		}

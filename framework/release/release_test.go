@@ -12,7 +12,8 @@ import (
 func TestParseReadsReleasesAsPeopleWriteThem(t *testing.T) {
 	const nightly = "4.22.0-0.nightly-2026-01-31-082403"
 	for text, want := range map[string]string{
-		"4.20": "4.20", "v4.21.0": "4.21.0", " V4.21.0 ": "4.21.0", "5.0.0-rc.7": "5.0.0-rc.7", nightly: nightly, "4.20.13-x86_64": "4.20.13",
+		"4.20": "4.20", "v4.21.0": "4.21.0", " V4.21.0 ": "4.21.0", "5.0.0-rc.7": "5.0.0-rc.7", nightly: nightly,
+		"4.20.13-x86_64": "4.20.13",
 		"quay.io/openshift-release-dev/ocp-release:4.21.0-x86_64": "4.21.0",
 		"mirror.example:5000/ocp-release:4.20.10-multi":           "4.20.10",
 		"mirror.example/ocp/release:" + nightly + "@sha256:abc":   nightly,

@@ -223,7 +223,8 @@ func (b *browser) texts(selector string) []string {
 func (b *browser) click(selector string) {
 	b.t.Helper()
 	at := eval[[2]float64](b, `const node = $$(%q)[0]; node.scrollIntoView({block: "center"});
-		const box = node.getBoundingClientRect(), frame = node.ownerDocument.defaultView.frameElement?.getBoundingClientRect() ?? {x: 0, y: 0};
+		const box = node.getBoundingClientRect(),
+			frame = node.ownerDocument.defaultView.frameElement?.getBoundingClientRect() ?? {x: 0, y: 0};
 		[frame.x + box.x + box.width / 2, frame.y + box.y + box.height / 2]`, selector)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.do(

@@ -53,7 +53,12 @@ func pictured() History {
 			Lane: fmt.Sprint("Machine m", i/2%3), Label: []string{"created", "deleted"}[i%2], Symptom: i == 35})
 	}
 	hostile := &latest.Results[1]
-	hostile.Title, hostile.Expected, hostile.Actual, hostile.Reason, hostile.Command, hostile.JobURL = markup, markup, markup, markup, markup, "javascript:top.hit=1"
+	hostile.Title = markup
+	hostile.Expected = markup
+	hostile.Actual = markup
+	hostile.Reason = markup
+	hostile.Command = markup
+	hostile.JobURL = "javascript:top.hit=1"
 	hostile.Timeline = []verdict.Span{
 		{Chart: markup, Lane: markup, Label: markup, To: 5},
 		{Chart: markup, Lane: markup, Label: markup, From: 5, To: 5, Symptom: true},
@@ -200,7 +205,8 @@ func checkStepsWithMoments(t *testing.T, b *browser) {
 
 func checkColours(t *testing.T, b *browser) {
 	// The worst contrast of any verdict with its background, by WCAG's formula, and whether the page is dark.
-	const measure = `const luminance = colour => colour.match(/\d+/g).slice(0, 3).map(v => v / 255).map(v => v <= .04045 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
+	const measure = `const luminance = colour => colour.match(/\d+/g).slice(0, 3).map(v => v / 255)
+		.map(v => v <= .04045 ? v / 12.92 : ((v + .055) / 1.055) ** 2.4)
 			.reduce((sum, v, i) => sum + v * [.2126, .7152, .0722][i], .05);
 		const ratios = $$("body, .cell, .badge, .dot").map(node => getComputedStyle(node))
 			.map(style => luminance(style.color) / luminance(style.backgroundColor));

@@ -15,7 +15,8 @@ import (
 
 // markup is what a condition's message could hold: tags, entities that one more decoding would make tags, and the
 // page's own seams.
-const markup = `<img src=x onerror="top.hit=1"> &lt;b&gt;bold&lt;/b&gt; &amp;lt;i&gt; </script><script>top.hit=1</script> <!-- /*script*/ "q" ü`
+const markup = `<img src=x onerror="top.hit=1"> &lt;b&gt;bold&lt;/b&gt; &amp;lt;i&gt; ` +
+	`</script><script>top.hit=1</script> <!-- /*script*/ "q" ü`
 
 func result(bug, release string, v verdict.Verdict, e verdict.Expectation) verdict.Result {
 	return verdict.Result{Bug: bug, Case: "report", Release: release, Repeat: 1, Target: "live", JiraComponent: "Hive",

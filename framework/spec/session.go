@@ -205,7 +205,8 @@ func (s *session) access() string {
 	}
 	if cfg := s.env.Config; s.stopLab == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
 		lines = append(lines, fmt.Sprintf("Hive deletes the spoke %s after its creation. To keep it longer: "+
-			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-", cfg.Hive.DeleteAfter, s.env.Name))
+			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-", cfg.Hive.DeleteAfter,
+			s.env.Name))
 	}
 	if s.stopLab == nil {
 		lines = append(

@@ -39,7 +39,10 @@ func runSpecs(t T, jobs *supervisor.Supervisor, interrupt context.CancelCauseFun
 		ginkgo.SynchronizedAfterSuite(func() {}, func() {})
 	}
 	// The plan has applied the focus, a retry would erase a reproduction, and the supervisor keeps the time.
-	suiteConfig.FocusStrings, suiteConfig.SkipStrings, suiteConfig.LabelFilter, suiteConfig.FlakeAttempts = nil, nil, "", 0
+	suiteConfig.FocusStrings = nil
+	suiteConfig.SkipStrings = nil
+	suiteConfig.LabelFilter = ""
+	suiteConfig.FlakeAttempts = 0
 	suiteConfig.Timeout, suiteConfig.GracePeriod = plan.Timeout(), plan.Timeout()
 	return ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
 }

@@ -32,7 +32,9 @@ func HubOperators(ctx context.Context, hub *kube.Cluster, mce release.Version) (
 	if !mce.IsZero() {
 		operators = append(operators, verdict.Component{Name: "mce", Source: "hub", Version: mce.String()})
 	}
-	for _, key := range []client.ObjectKey{{Namespace: "hive", Name: "hive-controllers"}, {Namespace: "hypershift", Name: "operator"}} {
+	for _, key := range []client.ObjectKey{
+		{Namespace: "hive", Name: "hive-controllers"}, {Namespace: "hypershift", Name: "operator"},
+	} {
 		var operator appsv1.Deployment
 		if hub.Get(ctx, key, &operator) == nil {
 			image, digest, _ := strings.Cut(operator.Spec.Template.Spec.Containers[0].Image, "@")

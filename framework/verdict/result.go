@@ -118,6 +118,7 @@ func (r Result) RehearsalNote() string {
 		return "This is a rehearsal against stand-ins: it proves the spec and says nothing about a build. " +
 			"To test a build: repro run --focus " + r.Bug + " " + live
 	}
-	return "This is a rehearsal: a stand-in played " + r.FaultyComponent + ", so it proves the spec and says nothing about a build. " +
+	return "This is a rehearsal: a stand-in played " + r.FaultyComponent + ", so it proves the spec and says " +
+		"nothing about a build. " +
 		"To test a build: repro run --focus " + r.Bug + " --component " + r.FaultyComponent + "=PATH (or " + live + ")"
 }

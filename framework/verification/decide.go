@@ -135,7 +135,9 @@ func (d *Decision) examine(side string, s Side, runs int, wanted verdict.Verdict
 		}
 	}
 	if contrary > 0 {
-		what := map[verdict.Verdict]string{verdict.Reproduced: "did not show the bug", verdict.NotReproduced: "still shows the bug"}[wanted]
+		what := map[verdict.Verdict]string{
+			verdict.Reproduced: "did not show the bug", verdict.NotReproduced: "still shows the bug",
+		}[wanted]
 		d.object(false, "%s: %s in %d of %d runs", side, what, contrary, len(s.Results))
 	}
 	if rehearsals > 0 {

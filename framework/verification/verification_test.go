@@ -65,9 +65,10 @@ func TestDecide(t *testing.T) {
 		status        int
 		objections    string
 	}{
-		"fixed":        {lab("a", bad, bad), lab("b", good, good), 0, ""},
-		"live":         {live("a", "1", bad), live("b", "1", good), 0, ""},
-		"swapped":      {lab("b", good), lab("a", bad), 1, "before: did not show the bug in 1 of 1 runs; after: still shows the bug in 1 of 1 runs"},
+		"fixed": {lab("a", bad, bad), lab("b", good, good), 0, ""},
+		"live":  {live("a", "1", bad), live("b", "1", good), 0, ""},
+		"swapped": {lab("b", good), lab("a", bad), 1, "before: did not show the bug in 1 of 1 runs; after: " +
+			"still shows the bug in 1 of 1 runs"},
 		"flaky before": {lab("a", bad, good, bad), lab("b", good), 1, "before: did not show the bug in 1 of 3 runs"},
 		"flaky after":  {lab("a", bad), lab("b", good, good, bad), 1, "after: still shows the bug in 1 of 3 runs"},
 		"same build":   {lab("a", bad), lab("a", good), 1, "before and after are the same build (a)"},
@@ -75,12 +76,25 @@ func TestDecide(t *testing.T) {
 		"unnamed":      {live("", "1", bad), live("b", "1", good), 3, "before: the results do not say which build ran"},
 		"inconclusive": {lab("a", bad), lab("b", good, verdict.Inconclusive), 3, "after: run 2 was inconclusive: why"},
 		"skipped":      {lab("a", verdict.Skipped), lab("b", good), 3, "before: run 1 was skipped: why"},
-		"other case":   {lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Case = "workaround" }), 3, "after: has no result for leak report"},
-		"mixed":        {with(lab("a", bad, bad), func(r *verdict.Result) { r.Components[1].Digest = "c" }), lab("b", good), 1, "before: mixes builds (a, c)"},
-		"rehearsal":    {with(lab("a", bad), func(r *verdict.Result) { r.Rehearsal = true }), lab("b", good), 1, "before" + rehearsal},
-		"stand-in":     {lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Components[1].Source = verdict.StandIn }), 1, "after" + rehearsal},
+		"other case": {
+			lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Case = "workaround" }), 3,
+			"after: has no result for leak report",
+		},
+		"mixed": {
+			with(lab("a", bad, bad), func(r *verdict.Result) { r.Components[1].Digest = "c" }), lab("b", good), 1,
+			"before: mixes builds (a, c)",
+		},
+		"rehearsal": {
+			with(lab("a", bad), func(r *verdict.Result) { r.Rehearsal = true }), lab("b", good), 1,
+			"before" + rehearsal,
+		},
+		"stand-in": {
+			lab("a", bad), with(lab("b", good), func(r *verdict.Result) { r.Components[1].Source = verdict.StandIn }),
+			1, "after" + rehearsal,
+		},
 		"lab as live": {live("a", "1", bad), with(live("b", "1", good), func(r *verdict.Result) { r.Lab = true }), 1,
-			"after" + rehearsal + "; the sides also differ in the kind of hub, which could explain the result: live before, lab after"},
+			"after" + rehearsal + "; the sides also differ in the kind of hub, which could explain the result: " +
+				"live before, lab after"},
 	} {
 		d := Decide(record, "report", 1, test.before, test.after)
 		NewWithT(t).Expect(objections(d)).To(Equal(test.objections), title)
@@ -161,10 +175,12 @@ func TestWhatElseCouldExplainTheResultIsRefused(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(objections(Decide(record, "report", 3, lab("a", bad), lab("b", good, good, good)))).
 		To(Equal("before: has 1 of the 3 runs that --repeat asks for"))
-	g.Expect(Decide(record, "report", 1, with(live("a", "1", bad), reused), with(live("b", "1", good), reused)).Objections).
+	g.Expect(Decide(record, "report", 1, with(live("a", "1", bad), reused),
+		with(live("b", "1", good), reused)).Objections).
 		To(BeEmpty())
 	g.Expect(markdown(t, with(broken(), payload("4.21.0")), with(mended(), payload("4.22.0")))).
-		To(And(HavePrefix("# Verified"), ContainSubstring("also differ in: the release, the payload's other components")))
+		To(And(HavePrefix("# Verified"), ContainSubstring("also differ in: the release, "+
+			"the payload's other components")))
 }
 
 func TestAClustersTextCannotVerifyAFix(t *testing.T) {

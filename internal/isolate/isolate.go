@@ -27,7 +27,8 @@ var ErrForbidden = errors.New("real components run in a user and network namespa
 
 func forbidden(cause error) error {
 	return fmt.Errorf(
-		"%w (%w). Allow unprivileged user namespaces (sysctl user.max_user_namespaces, kernel.unprivileged_userns_clone or "+
+		"%w (%w). Allow unprivileged user namespaces (sysctl user.max_user_namespaces, "+
+			"kernel.unprivileged_userns_clone or "+
 			"kernel.apparmor_restrict_unprivileged_userns; in a container, its seccomp profile), "+
 			"or pass --no-isolation to let the components open ports on all interfaces and dial out",
 		ErrForbidden,

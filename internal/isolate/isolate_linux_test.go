@@ -88,7 +88,9 @@ func TestAListenerOutsideIsOutOfReach(t *testing.T) {
 }
 
 func TestCredentialsStayOutside(t *testing.T) {
-	for _, name := range []string{"AWS_SECRET_ACCESS_KEY", "KUBECONFIG", "REGISTRY_AUTH_FILE", "HTTPS_PROXY", "SSH_AUTH_SOCK", "ANY_TOKEN"} {
+	for _, name := range []string{
+		"AWS_SECRET_ACCESS_KEY", "KUBECONFIG", "REGISTRY_AUTH_FILE", "HTTPS_PROXY", "SSH_AUTH_SOCK", "ANY_TOKEN",
+	} {
 		t.Setenv(name, "confidential")
 	}
 	t.Setenv("REPRO_FOCUS", "router")

@@ -164,7 +164,9 @@ func (v *values) maskLong(text string) string {
 	defer v.mu.Unlock()
 	if v.replacer == nil {
 		var pairs []string
-		for _, form := range slices.SortedFunc(maps.Keys(v.forms), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		for _, form := range slices.SortedFunc(maps.Keys(v.forms), func(a, b string) int {
+			return cmp.Compare(len(b), len(a))
+		}) {
 			pairs = append(pairs, form, Mask)
 		}
 		v.replacer = strings.NewReplacer(pairs...)

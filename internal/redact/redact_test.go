@@ -9,14 +9,19 @@ import (
 
 func TestTextMasksCredentialsAndNothingElse(t *testing.T) {
 	for text, want := range map[string]string{
-		"dial https://admin:p@ss@proxy.example:3128/x failed":         "dial https://REDACTED@proxy.example:3128/x failed",
-		"https://images.example/1?api_key=abc.def&arch=x86_64":        "https://images.example/1?api_key=REDACTED&arch=x86_64",
-		"https://s3.example/o?X-Amz-Signature=ab12&v=1":               "https://s3.example/o?X-Amz-Signature=REDACTED&v=1",
-		"https://i.example/bytoken/eyJhbGciOiJI.eyJzdWIi.c2ln/a.iso":  "https://i.example/bytoken/REDACTED/a.iso",
-		"Authorization: Bearer abcdefgh12345":                         "Authorization: Bearer REDACTED",
-		`{"auths":{"r.example":{"auth":"dTpw","email":"a"}}}`:         `{"auths":{"r.example":{"auth":"REDACTED","email":"a"}}}`,
-		`"{\"clientSecret\":\"abc\"}"`:                                `"{\"clientSecret\":\"REDACTED\"}"`,
-		"aws_secret_access_key = a/b+c\r\nregion = us-east-1":         "aws_secret_access_key = REDACTED\r\nregion = us-east-1",
+		"dial https://admin:p@ss@proxy.example:3128/x failed": "dial https://REDACTED@proxy.example:3128/x " +
+			"failed",
+		"https://images.example/1?api_key=abc.def&arch=x86_64": "" +
+			"https://images.example/1?api_key=REDACTED&arch=x86_64",
+		"https://s3.example/o?X-Amz-Signature=ab12&v=1": "" +
+			"https://s3.example/o?X-Amz-Signature=REDACTED&v=1",
+		"https://i.example/bytoken/eyJhbGciOiJI.eyJzdWIi.c2ln/a.iso": "https://i.example/bytoken/REDACTED/a.iso",
+		"Authorization: Bearer abcdefgh12345":                        "Authorization: Bearer REDACTED",
+		`{"auths":{"r.example":{"auth":"dTpw","email":"a"}}}`: `` +
+			`{"auths":{"r.example":{"auth":"REDACTED","email":"a"}}}`,
+		`"{\"clientSecret\":\"abc\"}"`: `"{\"clientSecret\":\"REDACTED\"}"`,
+		"aws_secret_access_key = a/b+c\r\nregion = us-east-1": "aws_secret_access_key = " +
+			"REDACTED\r\nregion = us-east-1",
 		"login --password hunter --user me":                           "login --password REDACTED --user me",
 		`login with password: "two words" now`:                        `login with password: "REDACTED" now`,
 		"user:\r\n  token: abc\r\n":                                   "user:\r\n  token: REDACTED\r\n",
@@ -83,7 +88,8 @@ func TestAShortValueIsMaskedAsAWord(t *testing.T) {
 }
 
 func TestFieldsFollowNames(t *testing.T) {
-	const pod = `{"annotations":{"x.io/token":"@"},"args":["--password","@","--name","n"],"automountServiceAccountToken":true,` +
+	const pod = `{"annotations":{"x.io/token":"@"},"args":["--password","@","--name","n"],` +
+		`"automountServiceAccountToken":true,` +
 		`"env":[{"name":"APP_SECRET","value":"@"},{"name":"ZONE","value":"a"}],"secretName":"pull-secret"}`
 	masked, err := Struct(json.RawMessage(strings.ReplaceAll(pod, "@", "hidden")))
 	if want := strings.ReplaceAll(pod, "@", Mask); err != nil || string(masked) != want {

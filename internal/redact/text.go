@@ -12,7 +12,8 @@ import (
 const Mask = "REDACTED"
 
 // secretName matches the end of a name whose value is a credential. A bare "secret" is not one: it names a Secret.
-const secretName = `(?:passw(?:or)?d|passphrase|token|(?:api|access|account|private|secret)[-_]?key(?:[-_]?id)?|client[-_]?secret|key-data|\bauth|signature|\bsig)`
+const secretName = `(?:passw(?:or)?d|passphrase|token|(?:api|access|account|private|secret)[-_]?key(?:[-_]?id)?|` +
+	`client[-_]?secret|key-data|\bauth|signature|\bsig)`
 
 // Each shape's only group is the credential.
 var shapes = []*regexp.Regexp{

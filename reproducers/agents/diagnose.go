@@ -92,7 +92,8 @@ func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 	case hazards != nil && (!undecided || damage(missing) == nil):
 		f = diagnosis.Found(
 			diagnosis.AtRisk,
-			"It shares the agent namespace %s, and a pool can take another cluster's hosts. The evidence shows none taken.",
+			"It shares the agent namespace %s, and a pool can take another cluster's hosts. "+
+				"The evidence shows none taken.",
 			s.AgentNamespace,
 		)
 		f.Objects, f.Collect = hazards, diagnosis.CommandsFor(missing)

@@ -136,7 +136,8 @@ func (d *driver) offer(ctx context.Context, cluster *hypershift.Cluster, replica
 			lasted := idle.see(state, d.signs()) >= d.patience
 			if took == replicas ||
 				took+declined == replicas &&
-					(lasted || !slices.ContainsFunc(fleet.Hosts, func(h Host) bool { return apis.Claimable(h.Agent) })) {
+					(lasted ||
+						!slices.ContainsFunc(fleet.Hosts, func(h Host) bool { return apis.Claimable(h.Agent) })) {
 				return nil
 			}
 			return errors.New(state)

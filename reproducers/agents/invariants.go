@@ -107,7 +107,8 @@ func (o Observation) passedOver() (found []string) {
 		if waiting && apis.Claimable(h.Agent) && !o.History.removedAt(h).IsZero() {
 			found = append(
 				found,
-				h.Hostname()+" was released and has booted discovery again, and the pool that is short does not take it",
+				h.Hostname()+" was released and has booted discovery again, "+
+					"and the pool that is short does not take it",
 			)
 		}
 	}

@@ -141,22 +141,26 @@ func Judge(o Observation) verdict.Finding {
 	case wanted == 0 || len(o.Fleet.Hosts) < wanted:
 		f.Reason = fmt.Sprintf("the pool asks for %d workers, and %d hosts have booted", wanted, len(o.Fleet.Hosts))
 	case o.missedInstall() != "":
-		f.Reason = "the trigger did not take effect: the deletion of " + o.missedInstall() + " did not reach the provider while its host installed"
+		f.Reason = "the trigger did not take effect: the deletion of " + o.missedInstall() + " did not reach the " +
+			"provider while its host installed"
 	case !o.decided():
 		f.Reason = "the hosts have not settled: " + cmp.Or(
 			o.unsettled(),
 			fmt.Sprintf("they changed %s ago", o.Idle.Round(time.Second)),
 		)
 	case o.healthy():
-		f.Verdict, f.Reason = verdict.NotReproduced, "Every host joined the cluster that it was meant for, with its role."+o.removals()
+		f.Verdict, f.Reason = verdict.NotReproduced, "Every host joined the cluster that it was "+
+			"meant for, with its role."+o.removals()
 	case o.broken() == nil:
 		f.Reason = "the pool is short, but no host was taken, kept or unbound wrongly, so something else is amiss"
 	default:
 		f.Verdict, f.Reason = verdict.Reproduced, strings.Join(o.broken(), "\n")+o.removals()
 		if o.Fleet.Adopted() != nil {
-			f.Reason += "\nA pool without an agentLabelSelector takes any Agent of its namespace. That is the provider's design, so this is a hazard of the configuration."
+			f.Reason += "\nA pool without an agentLabelSelector takes any Agent of its namespace. " +
+				"That is the provider's design, so this is a hazard of the configuration."
 			if o.removals() == "" {
-				f.Reason += ` These steps alone do not give "Removing from cluster": that takes a deleted Machine, as in the case machine-deleted.`
+				f.Reason += ` These steps alone do not give "Removing from cluster": that takes a deleted Machine, ` +
+					`as in the case machine-deleted.`
 			}
 		}
 	}

@@ -125,19 +125,34 @@ func TestJudge(t *testing.T) {
 		{full, nil, verdict.NotReproduced, "Every host joined"},
 		{full, deletedAt(5), verdict.NotReproduced, `host-0 was "Removing from cluster" while it had a Node`},
 		{[]string{"b", "b", "a", "a"}, nil, verdict.Reproduced, "host-1 was meant for a, and b took it"},
-		{full, func(o *Observation) { o.Nodes["a"][0].Labels[agent.RoleLabel] = "other" }, verdict.Reproduced, `its Node has "other"`},
+		{
+			full, func(o *Observation) { o.Nodes["a"][0].Labels[agent.RoleLabel] = "other" }, verdict.Reproduced,
+			`its Node has "other"`,
+		},
 		{short, stale, verdict.Reproduced, "stale agentMachineRef label names old"},
 		{short, deletedAt(5), verdict.Reproduced, "does not take it"},
 		{full, removed, verdict.Reproduced, "while old, which nobody deleted, held it"},
-		{full, func(o *Observation) { o.Fleet.Claims[1].Status.AgentRef.Name = "host-0" }, verdict.Reproduced, "held by both"},
+		{
+			full, func(o *Observation) { o.Fleet.Claims[1].Status.AgentRef.Name = "host-0" }, verdict.Reproduced,
+			"held by both",
+		},
 		{full, func(o *Observation) { o.Fleet.Hosts[0].Annotations = nil }, verdict.Reproduced, "do not all say so"},
-		{full, func(o *Observation) { o.Nodes["a"][0].Spec.ProviderID = "" }, verdict.Inconclusive, "something else is amiss"},
+		{
+			full, func(o *Observation) { o.Nodes["a"][0].Spec.ProviderID = "" }, verdict.Inconclusive,
+			"something else is amiss",
+		},
 		{short, nil, verdict.Inconclusive, "something else is amiss"},
 		{full, deletedAt(15), verdict.Inconclusive, "the trigger did not take effect"},
-		{short, func(o *Observation) { stale(o); o.Fleet.Hosts[0].Status.DebugInfo.State = apis.AwaitingReboot }, verdict.Inconclusive, "host-0 is unbinding-pending-user-action"},
+		{
+			short, func(o *Observation) { stale(o); o.Fleet.Hosts[0].Status.DebugInfo.State = apis.AwaitingReboot },
+			verdict.Inconclusive, "host-0 is unbinding-pending-user-action",
+		},
 		{short, func(o *Observation) { stale(o); o.Idle = time.Second }, verdict.Inconclusive, "have not settled"},
 		{nil, nil, verdict.Inconclusive, "0 hosts have booted"},
-		{full, func(o *Observation) { o.History.Gap = evidence.GapOf(evidence.ErrWatchLost) }, verdict.Inconclusive, "cannot be resumed"},
+		{
+			full, func(o *Observation) { o.History.Gap = evidence.GapOf(evidence.ErrWatchLost) }, verdict.Inconclusive,
+			"cannot be resumed",
+		},
 	} {
 		o := settled(c.takenBy...)
 		if c.change != nil {

@@ -39,7 +39,8 @@ func newShare(f Fleet, c Cluster, settledBefore time.Time) share {
 		s.hosts = append(s.hosts, h)
 		if _, known := s.takerOf(h); h.boundIn() == c.ControlPlane {
 			s.bound++
-		} else if !known && h.TakenBy() != "" && h.Labels[apis.ClaimLabel] != "" && !slices.Contains(s.strangers, h.TakenBy()) {
+		} else if !known && h.TakenBy() != "" && h.Labels[apis.ClaimLabel] != "" &&
+			!slices.Contains(s.strangers, h.TakenBy()) {
 			s.strangers = append(s.strangers, h.TakenBy())
 		}
 	}
@@ -98,7 +99,8 @@ func (s share) adopted() (found []string) {
 			if s.missed(h) {
 				found = append(found, Fleet{Hosts: []Host{h}}.Adopted()...)
 			}
-		} else if infraEnv := h.Labels[apis.InfraEnvLabel]; h.MeantFor == "" && known && h.boundIn() != s.ControlPlane && s.starving() && s.couldUse(h) && s.drawsOn(infraEnv) {
+		} else if infraEnv := h.Labels[apis.InfraEnvLabel]; h.MeantFor == "" && known &&
+			h.boundIn() != s.ControlPlane && s.starving() && s.couldUse(h) && s.drawsOn(infraEnv) {
 			// Names say nothing here, but one InfraEnv's hosts are split while this cluster waits for more.
 			found = append(
 				found,
@@ -186,6 +188,8 @@ func (s share) overlaps(other hyperv1.NodePool) bool {
 	return slices.ContainsFunc(s.Pools, func(own hyperv1.NodePool) bool {
 		return !takesAny(own) &&
 			(metav1.FormatLabelSelector(selectorOf(own)) == metav1.FormatLabelSelector(selectorOf(other)) ||
-				slices.ContainsFunc(s.hosts, func(h Host) bool { return h.Matches(selectorOf(own)) && h.Matches(selectorOf(other)) }))
+				slices.ContainsFunc(s.hosts, func(h Host) bool {
+					return h.Matches(selectorOf(own)) && h.Matches(selectorOf(other))
+				}))
 	})
 }

@@ -68,7 +68,8 @@ func Judge(o Observation) verdict.Finding {
 		f.Reason = "scale-down is off on the ClusterAutoscaler"
 	case !o.hadTime():
 		f.Reason = fmt.Sprintf(
-			"the autoscaler is not running: its status showed %d loops over %s since the pool last changed, and it takes %d over %s to call a pool stuck",
+			"the autoscaler is not running: its status showed %d loops over %s since the pool last changed, "+
+				"and it takes %d over %s to call a pool stuck",
 			o.Loops,
 			o.Active.Round(time.Second),
 			minLoops,
@@ -87,7 +88,8 @@ func Judge(o Observation) verdict.Finding {
 		f.Verdict = verdict.Reproduced
 		held := spare[slices.IndexFunc(spare, Node.Held)]
 		f.Reason = fmt.Sprintf(
-			"%s DaemonSets alone fill an idle node, which can allocate only %d MiB once its system reservation is taken, and the autoscaler removes only nodes under its threshold. %s",
+			"%s DaemonSets alone fill an idle node, which can allocate only %d MiB once its system reservation is "+
+				"taken, and the autoscaler removes only nodes under its threshold. %s",
 			stuck,
 			held.Allocatable.Memory>>20,
 			pool.against(spare),

@@ -55,7 +55,9 @@ func healthy() history {
 	for i, name := range names[:split] {
 		h.up[name] = 30 * i
 	}
-	for i, name := range slices.Insert(slices.DeleteFunc(names[split:], func(n string) bool { return n == instancesGone }), 1, instancesGone) {
+	for i, name := range slices.Insert(
+		slices.DeleteFunc(names[split:], func(n string) bool { return n == instancesGone }), 1, instancesGone,
+	) {
 		h.down[name] = 30 * i
 	}
 	return h
@@ -147,7 +149,8 @@ func (h history) startupAt(now int) (hub, guest *scene) {
 	up := h.up
 	hub, guest = newScene(now, hubKinds...), newScene(now, evidence.ClusterOperators, evidence.ClusterVersions)
 	hub.put(evidence.HostedClusters, "c", 0).
-		becomes(up[validated], "ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage", "ValidOIDCConfiguration").
+		becomes(up[validated], "ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage",
+			"ValidOIDCConfiguration").
 		becomes(up["cluster-available"], "Available").completes(up[versionCompleted], "status", "version").
 		set(0, version, "status", "version", "desired", "version").
 		set(up["kubeconfig-published"], "admin", "status", "kubeconfig", "name").
@@ -235,9 +238,11 @@ var recorded = []aws.Resource{
 func (h history) teardownAt(now int) (*scene, []aws.Status) {
 	hub := newScene(now, hubKinds...)
 	for gate, kind := range map[string]evidence.Kind{
-		machinesGone: evidence.CAPIMachines, "nodepool-gone": evidence.NodePools, controlPlaneGone: evidence.HostedControlPlanes,
-		"capi-cluster-gone": evidence.CAPIClusters, "pods-gone": evidence.Pods, "components-gone": evidence.ControlPlaneComponents,
-		namespaceGone: evidence.Namespaces, clusterGone: evidence.HostedClusters,
+		machinesGone: evidence.CAPIMachines, "nodepool-gone": evidence.NodePools,
+		controlPlaneGone:    evidence.HostedControlPlanes,
+		"capi-cluster-gone": evidence.CAPIClusters, "pods-gone": evidence.Pods,
+		"components-gone": evidence.ControlPlaneComponents,
+		namespaceGone:     evidence.Namespaces, clusterGone: evidence.HostedClusters,
 	} {
 		if requested := h.down[deletionRequested]; now < h.down[gate] {
 			hub.put(kind, "c", 0).set(requested, at(requested).Format(time.RFC3339), "metadata", "deletionTimestamp").
@@ -248,7 +253,9 @@ func (h history) teardownAt(now int) (*scene, []aws.Status) {
 	cloud := make([]aws.Status, len(recorded))
 	for i, resource := range recorded {
 		cloud[i] = aws.Status{Resource: resource, Presence: aws.Gone}
-		if now < h.down[cloudGates[slices.IndexFunc(cloudGates, func(g cloudGate) bool { return g.covers(resource) })].name] {
+		if now < h.down[cloudGates[slices.IndexFunc(cloudGates, func(g cloudGate) bool {
+			return g.covers(resource)
+		})].name] {
 			cloud[i].Presence = aws.Present
 		}
 	}

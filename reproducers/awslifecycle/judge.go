@@ -60,7 +60,8 @@ func Judge(l Lifecycle) verdict.Finding {
 			len(l.Teardown.Gates),
 			len(l.Teardown.Leaks.Statuses),
 		)
-		finding.Reason = "the cluster came up completely and went completely; this is a guard, with no known defect behind it"
+		finding.Reason = "the cluster came up completely and went completely; this is a guard, " +
+			"with no known defect behind it"
 	}
 	return finding
 }

@@ -23,18 +23,31 @@ func TestJudge(t *testing.T) {
 		want   verdict.Verdict
 		says   string
 	}{
-		"healthy":           {want: verdict.NotReproduced},
-		"healthy, on 4.18":  {change: func(h *history) { h.stream = release.Stream{Major: 4, Minor: 18} }, want: verdict.NotReproduced},
-		"no components":     {change: func(h *history) { h.components = nil }, want: verdict.Reproduced, says: "there is no ControlPlaneComponent"},
-		"no guest operator": {change: func(h *history) { h.operators = nil }, want: verdict.Reproduced, says: "there is no ClusterOperator"},
+		"healthy": {want: verdict.NotReproduced},
+		"healthy, on 4.18": {
+			change: func(h *history) { h.stream = release.Stream{Major: 4, Minor: 18} }, want: verdict.NotReproduced,
+		},
+		"no components": {
+			change: func(h *history) { h.components = nil }, want: verdict.Reproduced,
+			says: "there is no ControlPlaneComponent",
+		},
+		"no guest operator": {
+			change: func(h *history) { h.operators = nil }, want: verdict.Reproduced,
+			says: "there is no ClusterOperator",
+		},
 		"a Deployment never available, on 4.19": {change: func(h *history) {
-			h.stream, h.components["dns-operator"] = release.Stream{Major: 4, Minor: 19}, componentTimes{100, never, never}
+			h.stream = release.Stream{Major: 4, Minor: 19}
+			h.components["dns-operator"] = componentTimes{100, never, never}
 		}, want: verdict.Reproduced, says: "Deployment dns-operator has Available=False"},
-		"a component never rolled out": {change: func(h *history) { h.components["etcd"] = componentTimes{100, 200, never} },
-			want: verdict.Reproduced, says: "etcd has RolloutComplete=False"},
+		"a component never rolled out": {
+			change: func(h *history) { h.components["etcd"] = componentTimes{100, 200, never} },
+			want:   verdict.Reproduced, says: "etcd has RolloutComplete=False",
+		},
 		"operators that take turns": {change: func(h *history) {
 			h.tamperUp = func(now int, _, guest *scene) {
-				guest.objects["ClusterOperator/"+[]string{"dns", "monitoring"}[now/pollSeconds%2]].condition("Progressing", "True", 0, "")
+				guest.objects["ClusterOperator/"+[]string{"dns", "monitoring"}[now/pollSeconds%2]].condition(
+					"Progressing", "True", 0, "",
+				)
 			}
 		}, want: verdict.Reproduced, says: "Progressing=True"},
 		"a stale condition": {change: func(h *history) {
@@ -43,13 +56,21 @@ func TestJudge(t *testing.T) {
 		"workers at another version": {change: func(h *history) {
 			h.tamperUp = func(_ int, hub, _ *scene) { hub.objects["NodePool/p"].set(0, "4.22.0", "status", "version") }
 		}, want: verdict.Reproduced, says: `at version "4.22.0"`},
-		"never validated": {change: func(h *history) { h.up[validated] = never }, want: verdict.Inconclusive, says: "never accepted"},
+		"never validated": {
+			change: func(h *history) { h.up[validated] = never }, want: verdict.Inconclusive, says: "never accepted",
+		},
 		"an unreadable guest": {change: func(h *history) {
 			h.tamperUp = func(_ int, _, guest *scene) { guest.Fail(evidence.ClusterOperators, denied) }
 		}, want: verdict.Inconclusive, says: "forbidden"},
 
-		"a leaked role":  {change: func(h *history) { h.down["iam-roles-gone"] = never }, want: verdict.Reproduced, says: "left in AWS: IAM role c-node-pool"},
-		"pods that stay": {change: func(h *history) { h.down["pods-gone"] = never }, want: verdict.Reproduced, says: "pods-gone: Pod c"},
+		"a leaked role": {
+			change: func(h *history) { h.down["iam-roles-gone"] = never }, want: verdict.Reproduced,
+			says: "left in AWS: IAM role c-node-pool",
+		},
+		"pods that stay": {
+			change: func(h *history) { h.down["pods-gone"] = never }, want: verdict.Reproduced,
+			says: "pods-gone: Pod c",
+		},
 		"unreadable pods": {change: func(h *history) {
 			h.tamperDown = func(_ int, hub *scene, _ []aws.Status) { hub.Fail(evidence.Pods, denied) }
 		}, want: verdict.Inconclusive, says: "forbidden"},
@@ -66,13 +87,25 @@ func TestJudge(t *testing.T) {
 			}
 		}, want: verdict.NotReproduced},
 		"a destroy that was refused": {change: func(h *history) { h.down[vpcGone] = never },
-			after: func(l *Lifecycle) { l.Teardown.Failure, l.Teardown.Refused = "AccessDenied", true }, want: verdict.Inconclusive, says: "AccessDenied"},
-		"an empty leak check": {after: func(l *Lifecycle) { l.Teardown.Leaks = aws.LeakReport{} }, want: verdict.Inconclusive, says: "nothing to check"},
-		"no teardown":         {after: func(l *Lifecycle) { l.Teardown, l.Unwatched = Teardown{}, "why" }, want: verdict.Inconclusive, says: "why"},
+			after: func(l *Lifecycle) { l.Teardown.Failure, l.Teardown.Refused = "AccessDenied", true },
+			want:  verdict.Inconclusive, says: "AccessDenied"},
+		"an empty leak check": {
+			after: func(l *Lifecycle) { l.Teardown.Leaks = aws.LeakReport{} }, want: verdict.Inconclusive,
+			says: "nothing to check",
+		},
+		"no teardown": {
+			after: func(l *Lifecycle) { l.Teardown, l.Unwatched = Teardown{}, "why" }, want: verdict.Inconclusive,
+			says: "why",
+		},
 
-		"within a limit": {after: func(l *Lifecycle) { l.Limits = map[string]time.Duration{etcdAvailable: 4 * time.Minute} }, want: verdict.NotReproduced},
-		"over a limit": {after: func(l *Lifecycle) { l.Limits = map[string]time.Duration{etcdAvailable: 3 * time.Minute} },
-			want: verdict.Reproduced, says: "etcd-available took 4m0s, over its limit of 3m0s"},
+		"within a limit": {
+			after: func(l *Lifecycle) { l.Limits = map[string]time.Duration{etcdAvailable: 4 * time.Minute} },
+			want:  verdict.NotReproduced,
+		},
+		"over a limit": {
+			after: func(l *Lifecycle) { l.Limits = map[string]time.Duration{etcdAvailable: 3 * time.Minute} },
+			want:  verdict.Reproduced, says: "etcd-available took 4m0s, over its limit of 3m0s",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := healthy()

@@ -144,8 +144,12 @@ func (t *Teardown) Observe(hub *evidence.Snapshot, cloud []aws.Status, ended tim
 	t.Gates.record("done", teardownComplete, all(checklist...), when)
 
 	t.natHeldGateway = t.natHeldGateway ||
-		slices.ContainsFunc(cloud, func(s aws.Status) bool { return s.Kind == aws.NATGateway && s.Detail == "deleting" }) &&
-			slices.ContainsFunc(cloud, func(s aws.Status) bool { return s.Kind == aws.InternetGateway && s.Presence == aws.Present })
+		slices.ContainsFunc(cloud, func(s aws.Status) bool {
+			return s.Kind == aws.NATGateway && s.Detail == "deleting"
+		}) &&
+			slices.ContainsFunc(cloud, func(s aws.Status) bool {
+				return s.Kind == aws.InternetGateway && s.Presence == aws.Present
+			})
 }
 
 // Complete reports whether one cycle found everything gone.

@@ -60,7 +60,8 @@ func (s *Startup) explainWaits() (rows [][]string) {
 		rows = append(rows, []string{
 			"monitoring, " + gap + " after the workers",
 			fmt.Sprintf(
-				"Harmless: it started before its RBAC existed (%q) and tries again after five minutes. Prometheus/k8s is absent meanwhile.",
+				"Harmless: it started before its RBAC existed (%q) and tries again after five minutes. "+
+					"Prometheus/k8s is absent meanwhile.",
 				s.waits.monitoringFault,
 			),
 		})

@@ -89,7 +89,8 @@ func ballastAround(home worker, workers []worker, router kube.Resources) (ballas
 		most := other.allocatable.Minus(router)
 		if !leading(leastLead).Fits(most) || !other.requested.Fits(most) {
 			return ballastPlan{}, fmt.Errorf(
-				"%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, %.0f%% of memory) and still take a router",
+				"%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, "+
+					"%.0f%% of memory) and still take a router",
 				other.name,
 				100*leastLead,
 				home.name,

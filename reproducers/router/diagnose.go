@@ -146,12 +146,14 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 	case sharing:
 		f = diagnosis.Found(
 			diagnosis.AtRisk,
-			"Routers share a node, so the ingress operator will evict one. Recent events name %d victims that are gone, and a loop takes %d.",
+			"Routers share a node, so the ingress operator will evict one. Recent events name %d victims that are "+
+				"gone, and a loop takes %d.",
 			len(victims),
 			loopVictims,
 		)
 		if f.Collect = diagnosis.CommandsFor(eventsErr); eventsErr != nil {
-			f.Reason = "Routers share a node, so the ingress operator will evict one. Its events, which would show a loop, were not collected."
+			f.Reason = "Routers share a node, so the ingress operator will evict one. Its events, " +
+				"which would show a loop, were not collected."
 		}
 	case apart != "":
 		f = diagnosis.Found(diagnosis.Absent, "No two of the %d routers share a node, and %s.", wanted, apart)
@@ -162,7 +164,8 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 	default:
 		f = diagnosis.Found(
 			diagnosis.AtRisk,
-			"No two of the %d routers share a node now, but they are placed as for SingleReplica infrastructure, with nothing to keep them apart.",
+			"No two of the %d routers share a node now, but they are placed as for SingleReplica infrastructure, "+
+				"with nothing to keep them apart.",
 			wanted,
 		)
 	}
@@ -214,11 +217,13 @@ func recentVictims(events []corev1.Event, staying []corev1.Pod, now time.Time) (
 func keptApart(s *evidence.Snapshot, router corev1.PodSpec, wanted int) string {
 	infrastructures, _ := evidence.List[configv1.Infrastructure](s, evidence.Infrastructures)
 	switch affinity := ptr.Deref(router.Affinity, corev1.Affinity{}); {
-	case affinity.PodAntiAffinity != nil && len(affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0:
+	case affinity.PodAntiAffinity != nil &&
+		len(affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution) > 0:
 		return "anti-affinity keeps them apart"
 	case router.HostNetwork:
 		return "their ports on the host keep them apart"
-	case len(infrastructures) > 0 && infrastructures[0].Status.InfrastructureTopology == configv1.HighlyAvailableTopologyMode:
+	case len(infrastructures) > 0 &&
+		infrastructures[0].Status.InfrastructureTopology == configv1.HighlyAvailableTopologyMode:
 		return "the infrastructure is HighlyAvailable"
 	case len(router.TopologySpreadConstraints) > 0 && zonesFor(s, router) >= wanted:
 		return "each has a zone to itself"

@@ -128,7 +128,8 @@ func Judge(o Observation) verdict.Finding {
 		)
 		f.Reason = fmt.Sprintf(
 			"Each of %s shared its node and template with the survivor, while %s was Ready and schedulable. "+
-				"The ingress operator evicts routers that share a node, and nothing keeps the replacement off that node.",
+				"The ingress operator evicts routers that share a node, "+
+				"and nothing keeps the replacement off that node.",
 			strings.Join(pods, ", "),
 			strings.Join(last.elsewhere, " and "),
 		)

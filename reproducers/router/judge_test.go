@@ -122,19 +122,42 @@ func TestJudge(t *testing.T) {
 		want   verdict.Verdict
 		reason string
 	}{
-		"three victims":          {begin().cycles(3, eviction, sameHash), verdict.Reproduced, "router-1, router-2, router-3 shared"},
-		"spread at once":         {begin().start("b", "old").after(time.Hour), verdict.NotReproduced, "The routers spread"},
-		"a single eviction":      {begin().cycles(1, eviction, sameHash).start("b", "old").after(time.Hour), verdict.NotReproduced, "no loop"},
-		"two evictions":          {begin().cycles(2, eviction, sameHash).start("b", "old").after(time.Hour), verdict.NotReproduced, "no loop"},
-		"the evictor is off":     {begin().start("a", "old").after(time.Hour), verdict.NotReproduced, "share a node"},
-		"three rollouts":         {begin().cycles(3, eviction, func(i int) string { return fmt.Sprint(i) }).start("b", "2").after(time.Hour), verdict.NotReproduced, "spread"},
-		"preempted, not evicted": {begin().cycles(3, "PreemptionByScheduler", sameHash), verdict.Inconclusive, "neither looped nor stayed"},
-		"not quiet for long":     {begin().start("b", "old").after(time.Minute), verdict.Inconclusive, "neither looped nor stayed"},
-		"a stopped operator":     {begin().start("a", "old").stalled(time.Hour), verdict.Inconclusive, "neither looped nor stayed"},
-		"just woken":             {begin().start("a", "old").stalled(time.Hour).after(time.Second), verdict.Inconclusive, "neither looped nor stayed"},
-		"never a second router":  {begin().after(time.Hour), verdict.Inconclusive, "neither looped nor stayed"},
-		"one usable node":        {begin().node("b", false).cycles(3, eviction, sameHash).after(time.Second).node("b", true), verdict.Inconclusive, "only one node"},
-		"a lost watch":           {lost, verdict.Inconclusive, "cannot be resumed"},
+		"three victims": {
+			begin().cycles(3, eviction, sameHash), verdict.Reproduced, "router-1, router-2, router-3 shared",
+		},
+		"spread at once": {
+			begin().start("b", "old").after(time.Hour), verdict.NotReproduced, "The routers spread",
+		},
+		"a single eviction": {
+			begin().cycles(1, eviction, sameHash).start("b", "old").after(time.Hour), verdict.NotReproduced, "no loop",
+		},
+		"two evictions": {
+			begin().cycles(2, eviction, sameHash).start("b", "old").after(time.Hour), verdict.NotReproduced, "no loop",
+		},
+		"the evictor is off": {begin().start("a", "old").after(time.Hour), verdict.NotReproduced, "share a node"},
+		"three rollouts": {
+			begin().cycles(3, eviction, func(i int) string { return fmt.Sprint(i) }).start("b", "2").after(time.Hour),
+			verdict.NotReproduced, "spread",
+		},
+		"preempted, not evicted": {
+			begin().cycles(3, "PreemptionByScheduler", sameHash), verdict.Inconclusive, "neither looped nor stayed",
+		},
+		"not quiet for long": {
+			begin().start("b", "old").after(time.Minute), verdict.Inconclusive, "neither looped nor stayed",
+		},
+		"a stopped operator": {
+			begin().start("a", "old").stalled(time.Hour), verdict.Inconclusive, "neither looped nor stayed",
+		},
+		"just woken": {
+			begin().start("a", "old").stalled(time.Hour).after(time.Second), verdict.Inconclusive,
+			"neither looped nor stayed",
+		},
+		"never a second router": {begin().after(time.Hour), verdict.Inconclusive, "neither looped nor stayed"},
+		"one usable node": {
+			begin().node("b", false).cycles(3, eviction, sameHash).after(time.Second).node("b", true),
+			verdict.Inconclusive, "only one node",
+		},
+		"a lost watch": {lost, verdict.Inconclusive, "cannot be resumed"},
 	} {
 		if got := Judge(c.story.Observation); got.Verdict != c.want || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%s: got %s because %q, want %s because of %q", name, got.Verdict, got.Reason, c.want, c.reason)

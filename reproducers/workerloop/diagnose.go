@@ -121,7 +121,8 @@ func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
 		)+"."
 		return f
 	// The report's own symptom counts even while its cause is unknown.
-	case d.Row != Unknown || slices.ContainsFunc(d.Symptoms, func(s string) bool { return strings.Contains(s, nodeProvisioning) }):
+	case d.Row != Unknown ||
+		slices.ContainsFunc(d.Symptoms, func(s string) bool { return strings.Contains(s, nodeProvisioning) }):
 		f.Status, f.Reason = diagnosis.Present, "Workers cannot join. Where the fault is: "+d.Where+"."
 	default:
 		f.Status, f.Reason = diagnosis.Unknown, "The evidence lacks "+cmp.Or(

@@ -40,15 +40,18 @@ var advice = map[Row]struct{ where, remedy string }{
 		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing."},
 	DataPlaneIgnition: {
 		"the data plane: instances run and never reach the ignition server",
-		"Repair the workers' network: routes, NAT, DNS and security groups. Read an instance's console log. The management cluster needs no replacing.",
+		"Repair the workers' network: routes, NAT, DNS and security groups. Read an instance's console log. " +
+			"The management cluster needs no replacing.",
 	},
 	DataPlaneJoin: {
 		"the data plane: instances get their configuration and never join",
-		"Repair the workers' image pulls and their path to the API server, and look at their CSRs. The management cluster needs no replacing.",
+		"Repair the workers' image pulls and their path to the API server, and look at their CSRs. " +
+			"The management cluster needs no replacing.",
 	},
 	Both: {
 		"both the management cluster and the data plane",
-		"Repair the management cluster first, then look again. Suspect an availability zone or an AWS event that they share.",
+		"Repair the management cluster first, then look again. Suspect an availability zone or an AWS " +
+			"event that they share.",
 	},
 	Benign:  {"nowhere", "None."},
 	Unknown: {"unknown", "Collect what is lacking before you repair or replace anything."},

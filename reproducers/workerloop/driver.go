@@ -45,8 +45,10 @@ func (d *driver) Plan() topology.Plan {
 	plan := d.Cluster.Plan()
 	plan.Notes = append(
 		plan.Notes,
-		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+"=memory=10Ti, and changes that to "+usualRequest,
-		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with one worker and auto-repair",
+		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+
+			"=memory=10Ti, and changes that to "+usualRequest,
+		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with "+
+			"one worker and auto-repair",
 	)
 	return plan
 }

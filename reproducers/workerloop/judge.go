@@ -61,7 +61,8 @@ func Judge(o Observation) verdict.Finding {
 			"the fault showed, the triage named %q, the cluster recovered and no instance leaked",
 			o.AtSymptom.Row,
 		)
-		finding.Reason = "this is a guard: it provokes the report's symptoms, whose cause in that incident was never found"
+		finding.Reason = "this is a guard: it provokes the report's symptoms, " +
+			"whose cause in that incident was never found"
 	}
 	return finding
 }

@@ -29,7 +29,9 @@ type outage struct {
 // outage returns what says most about a control plane that is down, and not merely starting.
 func (c cluster) outage() (outage, bool) {
 	serving := c.condition(hyperv1.KubeAPIServerAvailable).Status == metav1.ConditionTrue
-	for _, conditionType := range []hyperv1.ConditionType{hyperv1.EtcdAvailable, hyperv1.KubeAPIServerAvailable, hyperv1.HostedClusterAvailable} {
+	for _, conditionType := range []hyperv1.ConditionType{
+		hyperv1.EtcdAvailable, hyperv1.KubeAPIServerAvailable, hyperv1.HostedClusterAvailable,
+	} {
 		if found := c.condition(conditionType); found.Status == metav1.ConditionFalse {
 			return outage{
 					"the HostedCluster has " + describe(found),

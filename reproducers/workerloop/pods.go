@@ -165,7 +165,8 @@ func waitingState(pod corev1.Pod) string {
 func (c cluster) crashLoops() (loops []CrashLoop) {
 	outage, down := c.outage()
 	apiServerDown := down && outage.apiServer
-	for _, namespace := range appendNew(nil, c.controlPlane, "klusterlet-"+c.Name, "klusterlet-"+c.Labels["api.openshift.com/id"]) {
+	for _, namespace := range appendNew(nil, c.controlPlane, "klusterlet-"+c.Name,
+		"klusterlet-"+c.Labels["api.openshift.com/id"]) {
 		for _, pod := range c.hub.pods(namespace).items {
 			if state := waitingState(pod); strings.HasSuffix(state, crashLoopBackOff) {
 				loops = append(

@@ -101,7 +101,8 @@ func (s *scene) worker(cluster string, age time.Duration, conditions ...string) 
 	machine := s.put(
 		evidence.CAPIMachines,
 		"ocm-"+cluster+"/worker",
-		"metadata: {annotations: {hypershift.openshift.io/nodePool: ocm/%s}}, spec: {providerID: 'aws:///us-west-2a/i-%[1]s'}, status: {conditions: [%s]}",
+		"metadata: {annotations: {hypershift.openshift.io/nodePool: ocm/%s}}, spec: {providerID: "+
+			"'aws:///us-west-2a/i-%[1]s'}, status: {conditions: [%s]}",
 		cluster,
 		strings.Join(conditions, ","),
 	)

@@ -139,7 +139,8 @@ func (c cluster) blameWithoutPods(d *Diagnosis, since time.Time) Row {
 	}
 	if len(c.podsOf("kube-apiserver", "etcd")) > 0 {
 		d.lacks(
-			"why the control plane is down while its API server's and etcd's pods look well: read the control-plane-operator's log",
+			"why the control plane is down while its API server's and etcd's pods look well: " +
+				"read the control-plane-operator's log",
 		)
 		return Unknown
 	}

@@ -21,30 +21,76 @@ func TestEveryRowOfTheDecisionTable(t *testing.T) {
 		want  Row
 		says  string
 	}{
-		{"API servers Pending after nodes vanished", hub().apiServerDown("a", "", "").apiServerDown("b", "", "").nodeEvents(lost, deletingNode, removingNode).ended("hub", "Server.SpotInstanceTermination"),
+		{"API servers Pending after nodes vanished",
+			hub().apiServerDown("a", "", "").apiServerDown("b", "", "").nodeEvents(lost, deletingNode, removingNode).
+				ended("hub", "Server.SpotInstanceTermination"),
 			MCNodeFault, "AWS took back a spot instance"},
-		{"an API server on a node that is gone", hub().apiServerDown("a", lost, "ContainerCreating"), MCNodeFault, "which is gone"},
-		{"stuck workers under a dead API server", hub().stuckWorker("a", time.Hour).apiServerDown("a", "", "").nodeEvents(lost, deletingNode),
+		{
+			"an API server on a node that is gone", hub().apiServerDown("a", lost, "ContainerCreating"), MCNodeFault,
+			"which is gone",
+		},
+		{"stuck workers under a dead API server",
+			hub().stuckWorker("a", time.Hour).apiServerDown("a", "", "").nodeEvents(lost, deletingNode),
 			MCNodeFault, "says nothing about the data plane"},
 		{"an API server Pending among steady nodes", hub().apiServerDown("a", "", ""), MCNotNodes, "has lost no node"},
-		{"the same after a scale-down", hub().apiServerDown("a", "", "").nodeEvents(lost, "ScaleDown", deletingNode, removingNode), MCNotNodes, "Add capacity"},
-		{"an API server without its image", hub().apiServerDown("a", "hub-0", "ImagePullBackOff"), MCNotNodes, "cannot get its image"},
-		{"one API server that crashes", hub().apiServerDown("a", "hub-0", crashLoopBackOff), OneControlPlane, "needs no replacing"},
-		{"an approver that is down", hub().stuckWorker("a", time.Hour).deployment("a", machineApprover, 1, 0), OneControlPlane, "machine-approver has no available replica"},
-		{"instances that do not stay", hub().worker("a", time.Minute, fails("Ready", "InstanceTerminated", "")).ended("a", "Client.InvalidKMSKey.InvalidState"),
+		{
+			"the same after a scale-down",
+			hub().apiServerDown("a", "", "").nodeEvents(lost, "ScaleDown", deletingNode, removingNode), MCNotNodes,
+			"Add capacity",
+		},
+		{
+			"an API server without its image", hub().apiServerDown("a", "hub-0", "ImagePullBackOff"), MCNotNodes,
+			"cannot get its image",
+		},
+		{
+			"one API server that crashes", hub().apiServerDown("a", "hub-0", crashLoopBackOff), OneControlPlane,
+			"needs no replacing",
+		},
+		{
+			"an approver that is down", hub().stuckWorker("a", time.Hour).deployment("a", machineApprover, 1, 0),
+			OneControlPlane, "machine-approver has no available replica",
+		},
+		{"instances that do not stay",
+			hub().worker("a", time.Minute, fails("Ready", "InstanceTerminated", "")).
+				ended("a", "Client.InvalidKMSKey.InvalidState"),
 			DataPlaneLaunch, "KMS key of its EBS volume"},
 		{"no host to take", hub().worker("a", time.Hour, fails("Ready", "NoSuitableAgents", "")), DataPlaneHosts,
 			"Boot a host"},
-		{"ignition never reached", hub().stuckWorker("a", time.Hour).pool("a", fails("ReachedIgnitionEndpoint", "IgnitionNotReached", "")), DataPlaneIgnition, "console log"},
-		{"a worker that never joins", hub().stuckWorker("a", time.Hour).ended("a", "Client.UserInitiatedShutdown"), DataPlaneJoin, "only CloudTrail says who"},
-		{"lost nodes, and workers that fail to launch", hub().apiServerDown("a", lost, "").ended("a", "Client.VolumeLimitExceeded"), Both, "which no outage of an API server causes"},
-		{"lost nodes, and a healthy cluster's worker stuck", hub().apiServerDown("a", lost, "").stuckWorker("b", time.Hour), Both, `ocm/b is the row "Data plane: join"`},
+		{
+			"ignition never reached",
+			hub().stuckWorker("a", time.Hour).pool("a", fails("ReachedIgnitionEndpoint", "IgnitionNotReached", "")),
+			DataPlaneIgnition, "console log",
+		},
+		{
+			"a worker that never joins", hub().stuckWorker("a", time.Hour).ended("a", "Client.UserInitiatedShutdown"),
+			DataPlaneJoin, "only CloudTrail says who",
+		},
+		{
+			"lost nodes, and workers that fail to launch",
+			hub().apiServerDown("a", lost, "").ended("a", "Client.VolumeLimitExceeded"), Both,
+			"which no outage of an API server causes",
+		},
+		{
+			"lost nodes, and a healthy cluster's worker stuck",
+			hub().apiServerDown("a", lost, "").stuckWorker("b", time.Hour), Both, `ocm/b is the row "Data plane: join"`,
+		},
 		{"a healthy hub", hub(), Benign, "They do not."},
-		{"a scale-down, and a young Machine", hub().stuckWorker("a", 4*time.Minute).nodeEvents(lost, "ScaleDown", deletingNode, removingNode), Benign, "nowhere"},
-		{"forbidden clusters", hub().forbidden(evidence.HostedClusters), Unknown, "hostedclusters.hypershift.openshift.io: forbidden"},
+		{
+			"a scale-down, and a young Machine",
+			hub().stuckWorker("a", 4*time.Minute).nodeEvents(lost, "ScaleDown", deletingNode, removingNode), Benign,
+			"nowhere",
+		},
+		{
+			"forbidden clusters", hub().forbidden(evidence.HostedClusters), Unknown,
+			"hostedclusters.hypershift.openshift.io: forbidden",
+		},
 		{"forbidden pods", hub().apiServerDown("a", "", "").forbidden(evidence.Pods), Unknown, "pods: forbidden"},
 		{"forbidden events", hub().apiServerDown("a", "", "").forbidden(evidence.Events), Unknown, "events: forbidden"},
-		{"most API servers crash alike", hub().apiServerDown("a", "hub-0", crashLoopBackOff).apiServerDown("b", "hub-0", crashLoopBackOff), Unknown, "what they share"},
+		{
+			"most API servers crash alike",
+			hub().apiServerDown("a", "hub-0", crashLoopBackOff).apiServerDown("b", "hub-0", crashLoopBackOff), Unknown,
+			"what they share",
+		},
 	} {
 		reached[c.want] = true
 		t.Run(c.name, func(t *testing.T) {
@@ -64,7 +110,9 @@ func TestTheReportsOwnEvidenceSaysWhatRemainsUnknown(t *testing.T) {
 	s.nodeEvents("ip-10-0-115-180.us-west-2.compute.internal", deletingNode, removingNode)
 	s.pool("a", holds("AllMachinesReady"), fails("AllNodesHealthy", nodeProvisioning, "Machine NodeProvisioning"))
 	s.pod("a", "audit-webhook", "", waiting("Init:"+crashLoopBackOff))
-	for _, component := range []string{"config-policy-controller", "cloud-network-config", "network-node-identity", "openshift-route-controller"} {
+	for _, component := range []string{
+		"config-policy-controller", "cloud-network-config", "network-node-identity", "openshift-route-controller",
+	} {
 		s.pod("a", component, "", waiting(crashLoopBackOff))
 	}
 

@@ -189,7 +189,8 @@ func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker
 		hyperv1.NodePoolAllNodesHealthyConditionType,
 	)
 	switch {
-	case len(workers) == 0 && nodes.Status == metav1.ConditionFalse && !scaledToZero(pool) && waited(nodes.LastTransitionTime) >= h.Patience:
+	case len(workers) == 0 && nodes.Status == metav1.ConditionFalse && !scaledToZero(pool) &&
+		waited(nodes.LastTransitionTime) >= h.Patience:
 		return nil, fmt.Sprintf(
 			"NodePool %s has had %s for %s",
 			pool.Name,
@@ -197,7 +198,8 @@ func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker
 			waited(nodes.LastTransitionTime),
 		)
 	// In a loop, each Machine is young. The pool's long wait, with none joined or some already replaced, gives it away.
-	case len(waiting) > 0 && ready.Status == metav1.ConditionFalse && waited(ready.LastTransitionTime) >= 2*h.Patience &&
+	case len(waiting) > 0 && ready.Status == metav1.ConditionFalse &&
+		waited(ready.LastTransitionTime) >= 2*h.Patience &&
 		(len(waiting) == len(workers) || len(c.endedInstances()) > 0):
 		return waiting, fmt.Sprintf(
 			"NodePool %s has not been ready for %s, and Machine %s has no Node",

@@ -75,7 +75,8 @@ func init() {
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: demo}, spec: {selector: {matchLabels: {a: b}},
   template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: d}]}}}}`, spec.Cases[*bare.Hub]{
 		"pods-run": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-			Eventually(hub.Object("Deployment", "demo").Get).Should(HaveField("Status.ReadyReplicas", BeEquivalentTo(1)))
+			Eventually(hub.Object("Deployment", "demo").Get).
+				Should(HaveField("Status.ReadyReplicas", BeEquivalentTo(1)))
 			return patching(grow, fine)(ctx, r, hub)
 		},
 	}, bare.Nodes(1))

@@ -42,7 +42,9 @@ func (s *Site) bareMetalHost(host Host) (*apis.BareMetalHost, *corev1.Secret) {
 	metal := manifests.Load[apis.BareMetalHost]("hypershift/agent/baremetalhost.yaml", s.Env.Name)
 	metal.Name, metal.Labels, metal.Annotations[apis.HostnameAnnotation] = host.Name, InventoryOf(s.Own), host.Name
 	metal.Spec.BootMACAddress, metal.Spec.RootDeviceHints.DeviceName = host.MAC, host.Disk
-	metal.Spec.BMC.Address, metal.Spec.BMC.CredentialsName, metal.Spec.BMC.DisableCertificateVerification = host.BMC.Address, secret.Name, host.BMC.Insecure
+	metal.Spec.BMC.Address = host.BMC.Address
+	metal.Spec.BMC.CredentialsName = secret.Name
+	metal.Spec.BMC.DisableCertificateVerification = host.BMC.Insecure
 	return metal, secret
 }
 

@@ -62,7 +62,10 @@ func ParseInventory(text []byte) (hosts []Host, err error) {
 	for i := range hosts {
 		host := &hosts[i]
 		problems := host.tidy()
-		for _, unique := range [][2]string{{"name", host.Name}, {"MAC", host.MAC}, {"BMC address", host.BMC.Address}, {"address", host.Network.Address}} {
+		for _, unique := range [][2]string{
+			{"name", host.Name}, {"MAC", host.MAC}, {"BMC address", host.BMC.Address},
+			{"address", host.Network.Address},
+		} {
 			key := unique[0] + " " + unique[1]
 			if first, twice := firstUse[key]; twice && unique[1] != "" {
 				problems = append(problems, fmt.Sprintf("duplicate %s, which host %d has too", unique[0], first))
@@ -84,7 +87,9 @@ func (h *Host) tidy() (problems []string) {
 			problems = append(problems, problem)
 		}
 	}
-	for _, field := range []*string{&h.Name, &h.MAC, &h.BMC.Address, &h.Disk, &h.Network.Address, &h.Network.Gateway, &h.Network.DNS} {
+	for _, field := range []*string{
+		&h.Name, &h.MAC, &h.BMC.Address, &h.Disk, &h.Network.Address, &h.Network.Gateway, &h.Network.DNS,
+	} {
 		*field = strings.TrimSpace(*field)
 	}
 	h.Name = strings.ToLower(h.Name)

@@ -39,8 +39,10 @@ func TestAnInventoryReadsTheSameHoweverItWasTypedOrSaved(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	for _, text := range []string{
-		crlf, utf16, "\ufeff" + clean, strings.Replace(clean, "  - name: host-2", "---\nhosts:\n  - name: host-2", 1) + "---\n",
-		strings.ReplaceAll(clean, "52:54:00:ab:00:", "52-54-00-AB-00-"), strings.ReplaceAll(clean, `"52:54:00:ab:00:01"`, "52:54:00:AB:00:01"),
+		crlf, utf16, "\ufeff" + clean,
+		strings.Replace(clean, "  - name: host-2", "---\nhosts:\n  - name: host-2", 1) + "---\n",
+		strings.ReplaceAll(clean, "52:54:00:ab:00:", "52-54-00-AB-00-"),
+		strings.ReplaceAll(clean, `"52:54:00:ab:00:01"`, "52:54:00:AB:00:01"),
 	} {
 		g.Expect(read(t, text)).To(Equal(want), "%q", text)
 	}
@@ -49,7 +51,9 @@ func TestAnInventoryReadsTheSameHoweverItWasTypedOrSaved(t *testing.T) {
 func TestEachMistakeInAnInventoryIsNamed(t *testing.T) {
 	for cause, edit := range map[string][2]string{
 		"host 2 (host-1): duplicate MAC, which host 1 has too": {"52:54:00:ab:00:01", "52-54-00-AB-00-00"},
-		"host 2 (host-1): the BMC address is missing":          {`address: "redfish-virtualmedia://192.0.2.11/redfish/v1/Systems/1", `, ""},
+		"host 2 (host-1): the BMC address is missing": {
+			`address: "redfish-virtualmedia://192.0.2.11/redfish/v1/Systems/1", `, "",
+		},
 		"duplicate name":            {"name: host-1", "name: HOST-0"},
 		"not six pairs":             {"52:54:00:ab:00:01", "52:54:00:ab:01"},
 		"a URL without credentials": {"//192.0.2.11", "//admin:example@192.0.2.11"},

@@ -87,7 +87,8 @@ func readInventory(cfg config.Clusters) ([]Host, error) {
 	case cfg.DryRun:
 	case !cfg.Agent.WipeHosts:
 		return nil, fmt.Errorf(
-			"the run would erase the disks of the %d hosts in %s: to consent, set agent.wipeHosts or pass --agent-wipe-hosts",
+			"the run would erase the disks of the %d hosts in %s: to consent, "+
+				"set agent.wipeHosts or pass --agent-wipe-hosts",
 			len(hosts),
 			path,
 		)

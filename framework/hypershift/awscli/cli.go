@@ -73,7 +73,8 @@ func (e *FailedError) Error() string {
 func (e *FailedError) Unwrap() error { return e.Err }
 
 var refusal = regexp.MustCompile(
-	`ExpiredToken|RequestExpired|InvalidClientTokenId|AuthFailure|AccessDenied|UnauthorizedOperation|Unauthorized|is forbidden`,
+	`ExpiredToken|RequestExpired|InvalidClientTokenId|AuthFailure|AccessDenied|` +
+		`UnauthorizedOperation|Unauthorized|is forbidden`,
 )
 
 // Refused reports whether the CLI failed for its credentials, which says nothing about the cluster.

@@ -47,7 +47,9 @@ func scripted(t *testing.T, script string) (context.Context, awscli.CLI, *[]stri
 func TestArgumentsStayText(t *testing.T) {
 	g := NewWithT(t)
 	ctx, cli, log := scripted(t, `printf '%s\n' "$@"`)
-	g.Expect(cli.Create(ctx, awscli.Cluster{PullSecret: "/my files/$HOME; it's.json", Annotations: map[string]string{"a": "memory=1Gi,cpu=1"}})).
+	g.Expect(cli.Create(ctx, awscli.Cluster{
+		PullSecret: "/my files/$HOME; it's.json", Annotations: map[string]string{"a": "memory=1Gi,cpu=1"},
+	})).
 		To(Succeed())
 	g.Expect(*log).To(ContainElements("--pull-secret=/my files/$HOME; it's.json", "--annotations=a=memory=1Gi,cpu=1"))
 }
@@ -69,13 +71,16 @@ func TestNoCredentialOutlivesTheRunOrReachesALog(t *testing.T) {
 	// Listed while the CLI runs, which is when SIGKILL could strike.
 	ctx, cli, log := scripted(
 		t,
-		`echo "on disk: $(ls "$TMPDIR")"; cat "$session" >/dev/null; echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`,
+		`echo "on disk: $(ls "$TMPDIR")"; cat "$session" >/dev/null; `+
+			`echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`,
 	)
 	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
 	g.Expect(ok).To(BeTrue())
 	g.Expect(failed.Refused()).To(BeTrue())
 	g.Expect(failed.Error()).
-		To(ContainSubstring(`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`))
+		To(ContainSubstring(
+			`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`,
+		))
 	g.Expect(*log).NotTo(ContainElement(ContainSubstring(awsapi.SessionSecretPrefix)))
 	if runtime.GOOS == "linux" {
 		g.Expect((*log)[0]).To(Equal("on disk: "))

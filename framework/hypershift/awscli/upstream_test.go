@@ -47,7 +47,8 @@ func TestEveryFlagExistsUpstream(t *testing.T) {
 				g := NewWithT(t)
 				var defined []string
 				for _, file := range command.files {
-					source, err := exec.CommandContext(t.Context(), "git", "-C", repository, "show", "release-"+stream+":"+file).
+					source, err := exec.CommandContext(t.Context(), "git", "-C", repository, "show",
+						"release-"+stream+":"+file).
 						Output()
 					g.Expect(err).NotTo(HaveOccurred())
 					for _, match := range flagDefinition.FindAllSubmatch(source, -1) {

@@ -122,7 +122,8 @@ func (c *Cluster) Plan() topology.Plan {
 	if c.Node != nil {
 		plan.Notes = append(
 			plan.Notes,
-			"copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+" node for the control plane, and terminates that node's instance",
+			"copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+" node for the control "+
+				"plane, and terminates that node's instance",
 		)
 	}
 	return plan

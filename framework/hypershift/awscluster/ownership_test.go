@@ -26,7 +26,9 @@ func TestOnlyTheRunsOwnInfraIDIsDestroyed(t *testing.T) {
 			},
 		}
 	}
-	g.Expect(claims{hubInfraID: "hub", clusters: hosted("c", "id", "ours"), vpcTags: []map[string]string{of("ours")}}.objection(entry)).
+	g.Expect(claims{
+		hubInfraID: "hub", clusters: hosted("c", "id", "ours"), vpcTags: []map[string]string{of("ours")},
+	}.objection(entry)).
 		To(Succeed())
 	g.Expect(claims{hubInfraID: "hub", clusters: hosted("other", "other", "theirs")}.objection(entry)).To(Succeed())
 	for objection, c := range map[string]claims{

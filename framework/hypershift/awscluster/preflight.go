@@ -42,7 +42,8 @@ func (c *Cluster) Preflight(ctx context.Context, list *topology.Checklist) {
 		platform := hub.Status.PlatformStatus
 		list.Require(
 			platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
-			"the hub is not on AWS in %s, where the leak check looks for the control plane's load balancer: set aws.region to the hub's",
+			"the hub is not on AWS in %s, where the leak check looks for the control plane's load balancer: "+
+				"set aws.region to the hub's",
 			c.order.Region,
 		)
 	}

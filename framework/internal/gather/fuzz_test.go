@@ -98,7 +98,9 @@ func FuzzRead(f *testing.F) {
 		"mg/timestamp",
 		"mg/hostedcluster-a/namespaces/one/core/pods.yaml",
 	)
-	for _, seed := range [][]byte{archive, gzipped(archive), xzipped(archive), zipped(archive, `a\b.tar`), []byte(podList), nil} {
+	for _, seed := range [][]byte{
+		archive, gzipped(archive), xzipped(archive), zipped(archive, `a\b.tar`), []byte(podList), nil,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -120,7 +122,10 @@ func FuzzRead(f *testing.F) {
 
 // FuzzDecode covers YAML and JSON.
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{podList, podList + podList[4:], string(must(yaml.YAMLToJSON([]byte(podList)))), `[{"kind":"Pod"}] {}`, "Reservations: []"} {
+	for _, seed := range []string{
+		podList, podList + podList[4:], string(must(yaml.YAMLToJSON([]byte(podList)))), `[{"kind":"Pod"}] {}`,
+		"Reservations: []",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

@@ -127,8 +127,9 @@ func assemble(files []*file) (result Result) {
 	result.Clusters, unplaced = group(sourcesOf(files))
 	for _, c := range unplaced {
 		result.PassedOver = append(result.PassedOver, diagnosis.PassedOver{
-			Path:  c.Name(),
-			Cause: "nothing says which of the clusters it is from, so it is judged alone; keep each cluster's files in a folder of their own",
+			Path: c.Name(),
+			Cause: "nothing says which of the clusters it is from, so it is judged alone; " +
+				"keep each cluster's files in a folder of their own",
 		})
 	}
 	result.PassedOver = slices.Compact(result.PassedOver)

@@ -20,7 +20,10 @@ const (
 type catalog []evidence.Kind
 
 func newCatalog(kinds []evidence.Kind) (c catalog) {
-	for _, kind := range slices.Concat(kinds, []evidence.Kind{evidence.APIServices, evidence.Nodes, evidence.ClusterVersions, evidence.Infrastructures, evidence.HostedClusters}) {
+	for _, kind := range slices.Concat(kinds, []evidence.Kind{
+		evidence.APIServices, evidence.Nodes, evidence.ClusterVersions, evidence.Infrastructures,
+		evidence.HostedClusters,
+	}) {
 		if !slices.Contains(c, kind) {
 			c = append(c, kind)
 		}

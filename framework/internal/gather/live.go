@@ -46,7 +46,9 @@ func Dial(config *rest.Config) (*Live, error) {
 		groups = &metav1.APIGroupList{}
 	} else if err != nil {
 		return nil, fmt.Errorf("reaching %s: %w", config.Host, err)
-	} else if !slices.ContainsFunc(groups.Groups, func(g metav1.APIGroup) bool { return g.Name == "" && len(g.Versions) > 0 }) {
+	} else if !slices.ContainsFunc(groups.Groups, func(g metav1.APIGroup) bool {
+		return g.Name == "" && len(g.Versions) > 0
+	}) {
 		// A server that answers 404 to everything would pass for a cluster with nothing on it.
 		return nil, fmt.Errorf("%s is not a Kubernetes API server", config.Host)
 	}

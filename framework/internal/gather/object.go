@@ -55,7 +55,8 @@ func (o *object) is(kind interface{ GroupKind() schema.GroupKind }) bool {
 
 // pastTimes leaves out deadlines, such as a deletionTimestamp.
 var pastTimes = regexp.MustCompile(
-	`^(?:creationTimestamp|eventTime|startedAt|finishedAt|last(?:Timestamp|Updated|(?:Transition|Heartbeat|Update|Observed)Time))":"([^"]+)"`,
+	`^(?:creationTimestamp|eventTime|startedAt|finishedAt|` +
+		`last(?:Timestamp|Updated|(?:Transition|Heartbeat|Update|Observed)Time))":"([^"]+)"`,
 )
 
 // latest is the last moment that the object shows to have passed.

@@ -49,7 +49,8 @@ func traitsOf(s *source) (*traits, map[string]bool) {
 	t := &traits{sources: []*source{s}, uids: map[identity]string{}, nodesIn: map[string]bool{}}
 	t.nodes, t.runsOn = map[string]bool{}, map[string]bool{}
 	t.dumpedGuest = s.laidOut &&
-		(strings.HasPrefix(path.Base(s.path), "hostedcluster-") || path.Base(path.Dir(s.path)) == "external-infra-clusters")
+		(strings.HasPrefix(path.Base(s.path), "hostedcluster-") ||
+			path.Base(path.Dir(s.path)) == "external-infra-clusters")
 	if s.timers != nil {
 		t.run = s
 	} else if s.isMustGather() {

@@ -75,7 +75,8 @@ func (b Bug) validate() error {
 	switch _, err := release.ParseVersion(b.Release); {
 	case !bug.NameForm.MatchString(b.Name) || len(b.Name) > maxName:
 		return fmt.Errorf(
-			"%q will not do as a name: use lower-case words joined by dashes, such as pool-ignores-taints, up to %d characters",
+			"%q will not do as a name: use lower-case words joined by dashes, "+
+				"such as pool-ignores-taints, up to %d characters",
 			b.Name,
 			maxName,
 		)

@@ -44,7 +44,9 @@ func Inventory(hosts int) string {
 		lines = append(
 			lines,
 			fmt.Sprintf(
-				`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", username: lab, password: not-a-real-one}}`,
+				`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", `+
+					`bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", `+
+					`username: lab, password: not-a-real-one}}`,
 				i,
 				i,
 				assisted.Rack,

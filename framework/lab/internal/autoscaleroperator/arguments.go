@@ -33,7 +33,8 @@ func arguments(spec apis.ClusterAutoscalerSpec, platform string) []string {
 	}
 	down := spec.ScaleDownInEffect()
 	for _, option := range []struct{ flag, value string }{
-		{"delay-after-add", down.DelayAfterAdd}, {"delay-after-delete", down.DelayAfterDelete}, {"delay-after-failure", down.DelayAfterFailure},
+		{"delay-after-add", down.DelayAfterAdd}, {"delay-after-delete", down.DelayAfterDelete},
+		{"delay-after-failure", down.DelayAfterFailure},
 		{"unneeded-time", down.UnneededTime}, {"utilization-threshold", down.UtilizationThreshold},
 	} {
 		if down.Enabled && option.value != "" {

@@ -117,7 +117,9 @@ func (c controlPlane) shape(deployment *appsv1.Deployment) {
 	// As upstream does, it keeps the requests that a container has, and lays the overrides on top.
 	requests := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("100Mi")}
 	maps.Copy(requests, pod.Containers[0].Resources.Requests)
-	for override := range strings.SplitSeq(c.Annotations[hyperv1.ResourceRequestOverrideAnnotationPrefix+"/"+name+"."+name], ",") {
+	for override := range strings.SplitSeq(
+		c.Annotations[hyperv1.ResourceRequestOverrideAnnotationPrefix+"/"+name+"."+name], ",",
+	) {
 		what, amount, _ := strings.Cut(override, "=")
 		if quantity, err := resource.ParseQuantity(amount); err == nil {
 			requests[corev1.ResourceName(what)] = quantity
@@ -147,7 +149,9 @@ func (c controlPlane) describeComponents(ctx context.Context, version string) er
 		}
 		available := c.available(p.name) || p.name == featureGates
 		return c.Hub.ChangeStatus(ctx, described, func() {
-			for _, kind := range []hyperv1.ConditionType{hyperv1.ControlPlaneComponentAvailable, hyperv1.ControlPlaneComponentRolloutComplete} {
+			for _, kind := range []hyperv1.ConditionType{
+				hyperv1.ControlPlaneComponentAvailable, hyperv1.ControlPlaneComponentRolloutComplete,
+			} {
 				meta.SetStatusCondition(
 					&described.Status.Conditions,
 					condition(

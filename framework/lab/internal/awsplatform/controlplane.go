@@ -261,7 +261,10 @@ func (p platform) Delete(ctx context.Context, cluster *hypershift.Cluster) error
 	if err := c.discard(c.securityGroupName(), aws.SecurityGroup); err != nil {
 		return err
 	}
-	for _, object := range []client.Object{c.ControlPlane(), &apis.AWSCluster{ObjectMeta: c.Meta(c.Name)}, &apis.CAPICluster{ObjectMeta: c.Meta(c.Spec.InfraID)}} {
+	for _, object := range []client.Object{
+		c.ControlPlane(), &apis.AWSCluster{ObjectMeta: c.Meta(c.Name)},
+		&apis.CAPICluster{ObjectMeta: c.Meta(c.Spec.InfraID)},
+	} {
 		err = errors.Join(err, c.Hub.Remove(ctx, object))
 	}
 	for _, document := range oidcDocuments {

@@ -63,9 +63,11 @@ func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hyper
 	self, selfErr := os.Executable()
 	cli := filepath.Join(fleet.Host.Dir, string(hypershiftcli.Role))
 	// The only node that can be lost here is the lab's own.
-	cfg.AWS.CLI, cfg.AWS.Endpoint, cfg.AWS.RoleARN, cfg.AWS.Credentials, cfg.AWS.LoseManagementNode = cli, endpoint, awsapi.RoleARN(
-		"lab-cli",
-	), "", true
+	cfg.AWS.CLI = cli
+	cfg.AWS.Endpoint = endpoint
+	cfg.AWS.RoleARN = awsapi.RoleARN("lab-cli")
+	cfg.AWS.Credentials = ""
+	cfg.AWS.LoseManagementNode = true
 	return platform{
 			cloud,
 		}, errors.Join(

@@ -25,7 +25,8 @@ import (
 const machineFinalizer = "machine.cluster.x-k8s.io"
 
 // userData is an Ignition file that points a worker at its control plane.
-const userData = `{"ignition": {"version": "3.2.0", "config": {"merge": [{"source": "https://ignition.lab.invalid/ignition",
+const userData = `{"ignition": {"version": "3.2.0", ` +
+	`"config": {"merge": [{"source": "https://ignition.lab.invalid/ignition",
 "httpHeaders": [{"name": "Authorization", "value": "Bearer lab"}]}]}}}`
 
 // Pool is one NodePool during one pass.

@@ -187,7 +187,8 @@ func (o *operator) validate(ctx context.Context, c *Cluster) (pending error) {
 		&corev1.Secret{},
 	)
 	for condition, problem := range map[hyperv1.ConditionType]error{
-		hyperv1.SupportedHostedCluster: nil, hyperv1.ValidHostedClusterConfiguration: configErr, hyperv1.ValidReleaseImage: releaseErr,
+		hyperv1.SupportedHostedCluster: nil, hyperv1.ValidHostedClusterConfiguration: configErr,
+		hyperv1.ValidReleaseImage: releaseErr,
 	} {
 		reason, message := hyperv1.AsExpectedReason, ""
 		if problem != nil {

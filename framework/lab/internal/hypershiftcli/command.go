@@ -71,7 +71,8 @@ func (t *target) command(run func(context.Context) error) *cobra.Command {
 	flags.StringVar(&t.namespace, "namespace", "clusters", "")
 	flags.StringVar(&t.region, "region", "us-east-1", "")
 	for name, value := range map[string]*string{
-		"name": &t.name, "infra-id": &t.infraID, "base-domain": &t.baseDomain, "sts-creds": &t.sessionFile, "role-arn": &t.roleARN,
+		"name": &t.name, "infra-id": &t.infraID, "base-domain": &t.baseDomain, "sts-creds": &t.sessionFile,
+		"role-arn": &t.roleARN,
 	} {
 		flags.StringVar(value, name, "", "")
 		cobra.CheckErr(command.MarkFlagRequired(name))

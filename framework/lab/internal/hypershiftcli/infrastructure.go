@@ -183,7 +183,8 @@ func (b *builder) privateZones(ctx context.Context) {
 }
 
 func (b *builder) identities(ctx context.Context) {
-	const trustEC2 = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`
+	const trustEC2 = `{"Version":"2012-10-17","Statement":[{"Effect":"Allow",` +
+		`"Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`
 	api := b.client.IAM
 	b.IssuerURL = fmt.Sprintf("https://%s.s3.%s.amazonaws.com/%s", b.OIDCBucket, b.OIDCRegion, b.InfraID)
 	request(

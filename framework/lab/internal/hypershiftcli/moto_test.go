@@ -103,7 +103,8 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 
 	g.Expect(remove(ctx, client, recorded.Of(aws.LoadBalancer)[0], nil)).To(Succeed())
 	g.Expect(remove(ctx, client, recorded.Of(aws.TargetGroup)[0], nil)).To(Succeed())
-	g.Expect(client.S3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &name, Key: &recorded.Of(aws.OIDCDocument)[0].ID})).
+	g.Expect(client.S3.DeleteObject(ctx,
+		&s3.DeleteObjectInput{Bucket: &name, Key: &recorded.Of(aws.OIDCDocument)[0].ID})).
 		Error().
 		NotTo(HaveOccurred())
 	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).Err()).To(Succeed())

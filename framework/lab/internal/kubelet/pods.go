@@ -84,7 +84,9 @@ func (k *kubelets) pass(ctx context.Context) error {
 func (k *kubelets) markRunning(pod *corev1.Pod) {
 	ready := metav1.NewTime(time.Now().Add(-k.clock.Backdate))
 	pod.Status.Phase, pod.Status.StartTime = corev1.PodRunning, &ready
-	for _, condition := range []corev1.PodConditionType{corev1.PodInitialized, corev1.ContainersReady, corev1.PodReady} {
+	for _, condition := range []corev1.PodConditionType{
+		corev1.PodInitialized, corev1.ContainersReady, corev1.PodReady,
+	} {
 		pod.Status.Conditions = slices.DeleteFunc(
 			pod.Status.Conditions,
 			func(c corev1.PodCondition) bool { return c.Type == condition },

@@ -111,7 +111,8 @@ func publishTopology(ctx context.Context, g *guest.Guest, policy hyperv1.Availab
 		infra.Status.InfrastructureName, infra.Status.PlatformStatus = g.Name, &configv1.PlatformStatus{
 			Type: configv1.KubevirtPlatformType,
 		}
-		infra.Status.ControlPlaneTopology, infra.Status.InfrastructureTopology = configv1.ExternalTopologyMode, configv1.SingleReplicaTopologyMode
+		infra.Status.ControlPlaneTopology = configv1.ExternalTopologyMode
+		infra.Status.InfrastructureTopology = configv1.SingleReplicaTopologyMode
 		if policy == hyperv1.HighlyAvailable {
 			infra.Status.InfrastructureTopology = configv1.HighlyAvailableTopologyMode
 		}

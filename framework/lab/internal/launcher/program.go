@@ -62,7 +62,9 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 	defer log.Close()
 	info := labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed, Logs: []string{inLab(log.Name())}}
 	var ports []int
-	for _, cluster := range slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke}, func(p *plane.Plane) bool { return p == nil }) {
+	for _, cluster := range slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke}, func(p *plane.Plane) bool {
+		return p == nil
+	}) {
 		ports, info.Audits = append(ports, cluster.Port), append(info.Audits, inLab(cluster.AuditLog()))
 	}
 	if err := call.Info.Add(ctx, info); err != nil {

@@ -94,8 +94,10 @@ func Reservation(ctx context.Context, templates string, node Node) (Reserved, er
 // machineOf defines shell functions that answer for the node instead of this machine.
 func machineOf(node Node) string {
 	return fmt.Sprintf(
-		`free() { local unit=10; case $1 in -b) unit=0;; -m) unit=20;; -g) unit=30;; esac; echo total; echo "Mem: $((%d >> unit))"; }; `+
-			`getconf() { if [ "$1" = _NPROCESSORS_ONLN ]; then nproc; else command getconf "$@"; fi; }; nproc() { echo %d; }; `,
+		`free() { local unit=10; case $1 in -b) unit=0;; -m) unit=20;; -g) unit=30;; esac; echo total; `+
+			`echo "Mem: $((%d >> unit))"; }; `+
+			`getconf() { if [ "$1" = _NPROCESSORS_ONLN ]; then nproc; else command getconf "$@"; fi; }; `+
+			`nproc() { echo %d; }; `,
 		node.Memory.Value(),
 		node.CPUs,
 	)

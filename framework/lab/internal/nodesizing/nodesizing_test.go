@@ -54,8 +54,9 @@ func reserve(t *testing.T, templates, memory string, cpus int64, topology config
 func TestTheScriptSeesTheNodeAndItsOwnDefaults(t *testing.T) {
 	g := NewWithT(t)
 	files := map[string]string{
-		scriptFile:                        quarter,
-		"common" + settingsName:           `NODE_SIZING_ENABLED={{ne .Infra.Status.ControlPlaneTopology "External"}}` + fixedSizes,
+		scriptFile: quarter,
+		"common" + settingsName: `NODE_SIZING_ENABLED={{ne .Infra.Status.ControlPlaneTopology "External"}}` +
+			fixedSizes,
 		"master/00-master" + settingsName: "NODE_SIZING_ENABLED=false" + fixedSizes,
 	}
 	templates := templatesOf(t, files)
