@@ -32,7 +32,8 @@ linters:
             - {pkg: github.com/ocp-repro/ocp-repro/framework/cli, desc: imports run down from the programs}
             - {pkg: github.com/ocp-repro/ocp-repro/framework/suite, desc: imports run down from the programs}
             - {pkg: github.com/ocp-repro/ocp-repro/framework/internal/launch, desc: imports run down from the programs}
-            - {pkg: github.com/ocp-repro/ocp-repro/framework/internal/supervisor, desc: imports run down from the programs}
+            - pkg: github.com/ocp-repro/ocp-repro/framework/internal/supervisor
+              desc: imports run down from the programs
         only-programs-and-bugs-import-the-runner:
           files:
             - "**/framework/**"
@@ -40,7 +41,8 @@ linters:
             - "!**/framework/internal/{launch,supervisor}/**"
             - "!$test"
           deny:
-            - {pkg: github.com/ocp-repro/ocp-repro/framework/spec, desc: the lab and the topologies are below the runner}
+            - pkg: github.com/ocp-repro/ocp-repro/framework/spec
+              desc: the lab and the topologies are below the runner
         the-framework-knows-no-bug:
           files: ["**/framework/**", "**/internal/**", "**/manifests/**"]
           deny:

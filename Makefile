@@ -31,7 +31,8 @@ test-full:
 ## test-real: run upstream's own builds, from the folder BUILDS (see docs/real-components.md)
 test-real:
 	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make test-real BUILDS=DIR" >&2; exit 2; }
-	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -parallel $(PARALLEL) -run TestRealBuilds -timeout 90m $(TESTFLAGS) ./acceptance
+	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -parallel $(PARALLEL) \
+		-run TestRealBuilds -timeout 90m $(TESTFLAGS) ./acceptance
 
 ## bench: measure each bug's time and peak memory in the lab, and a bare hub's start
 bench:
@@ -48,7 +49,9 @@ bench-report:
 ## fuzz: fuzz the readers of repro diagnose
 FUZZTIME ?= 1m
 fuzz:
-	for target in FuzzRead FuzzDecode; do go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./framework/internal/gather || exit; done
+	for target in FuzzRead FuzzDecode; do \
+		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./framework/internal/gather || exit; \
+	done
 
 ## lint: check that go.mod is tidy, and run go vet and golangci-lint, which must be installed
 lint:
@@ -67,7 +70,8 @@ dist:
 	mkdir -p "$(DIST)" && rm -rf "$(DIST)"/repro_*
 	set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; stage="$(DIST)/repro_$(VERSION)_$${os}_$$arch"; \
-		GOOS=$$os GOARCH=$$arch $(DIST_GO) -ldflags "-s -w -X $$(go list -m)/framework/cli.version=$(VERSION)" -o "$$stage/repro" ./cmd/repro; \
+		GOOS=$$os GOARCH=$$arch $(DIST_GO) \
+			-ldflags "-s -w -X $$(go list -m)/framework/cli.version=$(VERSION)" -o "$$stage/repro" ./cmd/repro; \
 		cp LICENSE "$$stage"; \
 		COPYFILE_DISABLE=1 tar -C "$$stage" -czf "$$stage.tar.gz" repro LICENSE; \
 		rm -r "$$stage"; \

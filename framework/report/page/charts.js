@@ -1,7 +1,8 @@
 // An axis ends on a round number of seconds or minutes.
 function axis(spans) {
   const longest = spans.reduce((most, span) => Math.max(most, span.to), 1);
-  const step = [0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800].find(s => longest / s <= 8) || 3600 * Math.ceil(longest / 28800);
+  const step = [0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800].find(s => longest / s <= 8) ||
+    3600 * Math.ceil(longest / 28800);
   const steps = Math.ceil(longest / step);
   const tick = i => step < 60 ? `${i * step} s` : `${i * step / 60} min`;
   return {end: step * steps, steps, ticks: Array.from({length: steps + 1}, (_, i) => tick(i))};
@@ -12,24 +13,28 @@ function track(scale, ...content) {
 }
 
 function ruler(scale) {
-  return [el("div"), el("div.ruler", scale.ticks.map((text, i) => set(el("span", text), {}, {left: percent(i / scale.steps)})))];
+  return [el("div"), el("div.ruler",
+    scale.ticks.map((text, i) => set(el("span", text), {}, {left: percent(i / scale.steps)})))];
 }
 
 // Names that a cluster generates differ only at the end, so the words that all lanes begin with are left out.
 function shortener(names) {
   const shared = names.some(name => name.includes(" ")) ? [] : (names[0] || "").split("-").slice(0, -3);
   while (shared.length && !names.every(name => name.startsWith(shared.join("-") + "-"))) shared.pop();
-  return name => set(el("div.lane", shared.length ? "…" + name.slice(shared.join("-").length + 1) : name), {title: name});
+  return name =>
+    set(el("div.lane", shared.length ? "…" + name.slice(shared.join("-").length + 1) : name), {title: name});
 }
 
 const isMoment = span => span.from === span.to;
 const isCount = span => /^\d+$/.test(span.label);
-const when = span => (span.approximate ? "about " : "") + duration(span.from) + (isMoment(span) ? "" : ` to ${duration(span.to)}`);
+const when = span =>
+  (span.approximate ? "about " : "") + duration(span.from) + (isMoment(span) ? "" : ` to ${duration(span.to)}`);
 
 function place(node, span, scale, style) {
   node.classList.toggle("symptom", !!span.symptom);
   return set(node, {title: `${span.label}: ${when(span)}`},
-    {left: percent(span.from / scale.end), width: isMoment(span) ? "" : percent((span.to - span.from) / scale.end), ...style});
+    {left: percent(span.from / scale.end), width: isMoment(span) ? "" : percent((span.to - span.from) / scale.end),
+      ...style});
 }
 
 // rowFinder gives each item, taken from left to right, the first row with room for it, or else the emptiest.
@@ -72,7 +77,8 @@ const lanesOf = spans => groupBy(spans, span => span.lane);
 // A gate is the time from the start to the moment that it passed.
 const isGate = own => own.length === 1 && !isSteps(own) && (isMoment(own[0]) || own[0].from === 0);
 const isGates = spans => lanesOf(spans).every(([, own]) => isGate(own)) && spans.some(isMoment);
-const gateBar = (span, scale) => set(el(span.symptom ? "div.gate.symptom" : "div.gate"), {}, {width: percent(span.to / scale.end)});
+const gateBar = (span, scale) =>
+  set(el(span.symptom ? "div.gate.symptom" : "div.gate"), {}, {width: percent(span.to / scale.end)});
 const gateText = span => (span.symptom ? "✕ " : "") + span.label;
 
 function gateLane(span, scale) {
@@ -139,17 +145,20 @@ function gaugeChart(gauges) {
     return [name(gauge.name), el("div.gauge",
       set(el(over ? "div.fill.symptom" : "div.fill"), {}, {width: percent(gauge.value / end)}),
       set(el("div.limit"), {}, {left: percent(gauge.limit / end)}),
-      set(el("span.at", shown(gauge.value) + (over ? " ▲" : "")), {}, {left: percent(Math.max(gauge.value, gauge.limit) / end)}))];
+      set(el("span.at", shown(gauge.value) + (over ? " ▲" : "")), {},
+        {left: percent(Math.max(gauge.value, gauge.limit) / end)}))];
   };
   const limits = [...new Set(gauges.map(gauge => shown(gauge.limit)))].join(", ");
   return el("figure", el("figcaption", "Utilization against the threshold"), el("div.chart", gauges.map(row)),
-    el("div.legend", el("span", el("b", "┃"), `threshold, ${limits}`), gauges.some(gauge => gauge.value >= gauge.limit) && el("span", el("b", "▲"), "at or over it")));
+    el("div.legend", el("span", el("b", "┃"), `threshold, ${limits}`),
+      gauges.some(gauge => gauge.value >= gauge.limit) && el("span", el("b", "▲"), "at or over it")));
 }
 
 const chartsOf = result => groupBy(result.timeline, span => span.chart);
 
 function pictures(result) {
-  const all = [...chartsOf(result).map(([title, spans]) => timeChart(title, spans)), ...(result.gauges ? [gaugeChart(result.gauges)] : [])];
+  const all = [...chartsOf(result).map(([title, spans]) => timeChart(title, spans)),
+    ...(result.gauges ? [gaugeChart(result.gauges)] : [])];
   return all.length > 0 && el("div.pictures", all);
 }
 
@@ -160,7 +169,9 @@ function comparison(marks, heading) {
   return groupBy(charts, chart => chart.title).filter(([, cycles]) => cycles.length > 1).map(([title, cycles]) => {
     const all = cycles.flatMap(cycle => cycle.spans), scale = axis(all);
     const gate = span => span ? el("div.pair", el("div.room", gateBar(span, scale)), el("span", gateText(span))) : "–";
-    return el("figure.comparison", el("figcaption", `${title}, side by side`), table(["", ...cycles.map(cycle => heading(cycle.mark))],
-      groupBy(all, span => span.lane).map(([lane]) => [lane, ...cycles.map(cycle => gate(cycle.spans.find(span => span.lane === lane)))])));
+    return el("figure.comparison", el("figcaption", `${title}, side by side`),
+      table(["", ...cycles.map(cycle => heading(cycle.mark))],
+        groupBy(all, span => span.lane).map(([lane]) =>
+          [lane, ...cycles.map(cycle => gate(cycle.spans.find(span => span.lane === lane)))])));
   });
 }

@@ -1,9 +1,13 @@
 function provenance(result) {
-  const line = part => el("li", el("b", part.name), " ", [part.version, part.source, part.digest].filter(Boolean).join(" · "));
+  const line = part =>
+    el("li", el("b", part.name), " ", [part.version, part.source, part.digest].filter(Boolean).join(" · "));
   // A lab only plays its hub's operators.
-  const parts = [...result.components || [], ...(result.hubOperators || []).map(part => result.lab ? {name: `${part.name} ${part.version}`, source: "stand-in"} : part)];
-  const real = parts.filter(part => part.source !== "stand-in"), played = parts.filter(part => part.source === "stand-in");
-  const payload = result.releaseImage && !result.lab && {name: "payload", version: result.resolvedRelease, source: result.releaseImage};
+  const parts = [...result.components || [], ...(result.hubOperators || []).map(part =>
+    result.lab ? {name: `${part.name} ${part.version}`, source: "stand-in"} : part)];
+  const real = parts.filter(part => part.source !== "stand-in"),
+    played = parts.filter(part => part.source === "stand-in");
+  const payload = result.releaseImage && !result.lab &&
+    {name: "payload", version: result.resolvedRelease, source: result.releaseImage};
   return [
     ["Real", real.length || payload ? el("ul", payload && line(payload), real.map(line)) : "nothing recorded"],
     played.length > 0 && ["Stand-ins", played.map(part => part.name).join(", ")],
