@@ -102,7 +102,7 @@ func TestStoppedAutoscalerIsInconclusive(t *testing.T) {
 			client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":0}}`)),
 		),
 	)
-	run.inconclusive(t, verdict.Observe, "the autoscaler is not running")
+	run.inconclusive(t, verdict.Observe, "is not running or cannot be reached")
 }
 
 func TestDeniedQueryIsInconclusive(t *testing.T) {

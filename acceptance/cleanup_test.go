@@ -37,7 +37,8 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	must(t, lab.Unrecorded.Create(ctx, patched))
 	must(t, theirs.Create(ctx, object("contested")))
 	g.Expect(ours.Create(ctx, object("contested"))).NotTo(Succeed())
-	must(t, ours.Patch(ctx, patched, func() { patched.Data = map[string]string{"colour": "red"} }))
+	patched.Data = map[string]string{"colour": "red"}
+	must(t, ours.Update(ctx, patched))
 	must(t, ours.CreateAll(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tidy-space"}}, held))
 	g.Expect(ours.OpenMirror(ctx)).To(MatchError(ContainSubstring("repro cleanup --run-id ours")))
 

@@ -95,6 +95,11 @@ func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
 			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-fixed")},
 		{"agent-shared-namespace machine-deleted", "agent-provider", 10 * time.Second,
 			upstream(t, "agent-provider", "agent-provider-2.13"), upstream(t, "agent-provider", "agent-provider-2.15")},
+		{"foreign-machineset", "hive", 2 * time.Second,
+			upstream(t, "hive", "hive-4a4d919ac-before"), upstream(t, "hive", "hive-4a4d919ac-after")},
+		{"kubeletconfig", "hypershift-operator", time.Second,
+			upstream(t, "hypershift-operator", "hypershift-operator-2ce76f6aa-before"),
+			upstream(t, "hypershift-operator", "hypershift-operator-2ce76f6aa-after")},
 	} {
 		moments := rand.New(rand.NewPCG(1, 2))
 		// Ten moments for the component, on each build in turn, and two for each kind of stall.

@@ -49,7 +49,10 @@ type Option func(*Hub) error
 // Those whose name begins with "spoke" are for the spoke, and come first.
 func With(fixtures fs.FS, options ...Option) func(*topology.Env) (*Hub, error) {
 	return func(env *topology.Env) (*Hub, error) {
-		h := &Hub{env: env, order: labinfo.Order{Name: env.Name, Component: env.Component}}
+		h := &Hub{
+			env:   env,
+			order: labinfo.Order{Name: env.Name, Component: env.Component, Version: env.Release.Version},
+		}
 		for _, option := range append(slices.Clone(options), Fixtures(fixtures)) {
 			if err := option(h); err != nil {
 				return nil, err
@@ -164,6 +167,14 @@ func (h *Hub) Discard() error {
 	ctx, cancel := context.WithTimeout(context.Background(), h.env.Config.Timeouts.Teardown)
 	defer cancel()
 	return errors.Join(h.call(ctx, labinfo.Close, struct{}{}, &struct{}{}), h.lab.Close())
+}
+
+// Others implements topology.Disposable.
+func (h *Hub) Others() []*kube.Cluster {
+	if h.Spoke == nil {
+		return nil
+	}
+	return []*kube.Cluster{h.Spoke.cluster}
 }
 
 // Installed implements topology.Topology.

@@ -3,7 +3,6 @@ package bare
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path"
 	"reflect"
 	"strings"
@@ -43,7 +42,7 @@ func (o Object) blank() (*unstructured.Unstructured, error) {
 	return object, nil
 }
 
-// Get returns the object in its Go type, or unstructured if it has none, or nil if it does not exist.
+// Get returns the object in its Go type, or unstructured if no type has all its fields, or nil if it does not exist.
 func (o Object) Get(ctx context.Context) (client.Object, error) {
 	object, err := o.blank()
 	if err == nil {
@@ -52,17 +51,21 @@ func (o Object) Get(ctx context.Context) (client.Object, error) {
 	if err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
-	return typed(object)
+	return typed(object), nil
 }
 
 // typed passes over the types of the package apis, which have only some of their fields.
-func typed(object *unstructured.Unstructured) (client.Object, error) {
+func typed(object *unstructured.Unstructured) client.Object {
 	known, has := apis.Scheme.AllKnownTypes()[object.GroupVersionKind()]
 	if !has || known.PkgPath() == reflect.TypeFor[apis.Reference]().PkgPath() {
-		return object, nil
+		return object
 	}
 	into := reflect.New(known).Interface().(client.Object)
-	return into, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into)
+	// A field that is newer than the type may be the very fix.
+	if runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, into, true) != nil {
+		return object
+	}
+	return into
 }
 
 // Patch applies a merge patch, written as YAML.
@@ -110,8 +113,7 @@ func (c *Cluster) Objects(kind string, options ...client.ListOption) func(contex
 		err = c.List(ctx, list, options...)
 		for _, item := range list.Items {
 			if item.GetLabels()[liveness.Label] == "" {
-				object, typeErr := typed(&item)
-				all, err = append(all, object), errors.Join(err, typeErr)
+				all = append(all, typed(&item))
 			}
 		}
 		return all, err

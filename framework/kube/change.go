@@ -2,7 +2,9 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/sethvargo/go-retry"
@@ -104,6 +106,9 @@ func (c *Cluster) patchOnce(ctx context.Context, object client.Object, change fu
 func (c *Cluster) borrow(ctx context.Context, before, after client.Object) (err error) {
 	if other := before.GetAnnotations()[ledger.PatchAnnotation]; other != "" && other != c.ledger.Run {
 		return fmt.Errorf("run %s has changed it and not restored it: let that run end, or clean it up", other)
+	}
+	if !reflect.DeepEqual(SecretData(before), SecretData(after)) {
+		return errors.New("undoing this would take the Secret's data, and the ledger is published")
 	}
 	after.SetAnnotations(labels.Merge(after.GetAnnotations(), labels.Set{ledger.PatchAnnotation: c.ledger.Run}))
 	entry := c.entry(ledger.Patch, after)

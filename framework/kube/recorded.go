@@ -53,21 +53,19 @@ func (c *Cluster) recorded() client.Client {
 			return c.ifOwn(ctx, o, true, func() error { return api.Delete(ctx, o, options...) })
 		},
 		DeleteAllOf: func(ctx context.Context, api api, o obj, options ...client.DeleteAllOfOption) error {
-			namespace := (&client.DeleteAllOfOptions{}).ApplyOptions(options).Namespace
-			return c.ifOwnNamespace(ctx, namespace, func() error { return api.DeleteAllOf(ctx, o, options...) })
+			scope := o.DeepCopyObject().(obj)
+			scope.SetNamespace((&client.DeleteAllOfOptions{}).ApplyOptions(options).Namespace)
+			return c.ifOwnNamespace(ctx, scope, func() error { return api.DeleteAllOf(ctx, o, options...) })
 		},
 		Apply: func(ctx context.Context, api api, o runtime.ApplyConfiguration, options ...client.ApplyOption) error {
-			return c.ifOwnNamespace(ctx, namespaceOf(o), func() error { return api.Apply(ctx, o, options...) })
+			return c.ifOwnNamespace(ctx, objectOf(o), func() error { return api.Apply(ctx, o, options...) })
 		},
 		SubResourceApply: func(
 			ctx context.Context, api client.Client, part string, o runtime.ApplyConfiguration,
 			options ...client.SubResourceApplyOption,
 		) error {
-			return c.ifOwnNamespace(
-				ctx,
-				namespaceOf(o),
-				func() error { return api.SubResource(part).Apply(ctx, o, options...) },
-			)
+			send := func() error { return api.SubResource(part).Apply(ctx, o, options...) }
+			return c.ifOwnNamespace(ctx, objectOf(o), send)
 		},
 		SubResourceCreate: func(
 			ctx context.Context, api client.Client, part string, o, body obj, options ...client.SubResourceCreateOption,
@@ -105,11 +103,11 @@ func (withoutWatch) Watch(context.Context, client.ObjectList, ...client.ListOpti
 	return nil, errors.ErrUnsupported
 }
 
-func namespaceOf(configuration runtime.ApplyConfiguration) string {
-	var object metav1.PartialObjectMetadata
+func objectOf(configuration runtime.ApplyConfiguration) client.Object {
+	object := &metav1.PartialObjectMetadata{}
 	data, _ := json.Marshal(configuration)
-	_ = json.Unmarshal(data, &object)
-	return object.Namespace
+	_ = json.Unmarshal(data, object) // What lacks a kind is refused next.
+	return object
 }
 
 // create writes the object to the ledger, labels it with the run's id and creates it.
@@ -123,10 +121,8 @@ func (c *Cluster) create(ctx context.Context, object client.Object, options []cl
 	if err := c.Intend(object); err != nil {
 		return err
 	}
-	if secret, ok := object.(*corev1.Secret); ok {
-		for key, content := range secret.Data {
-			redact.Learn(key, content)
-		}
+	for key, content := range SecretData(object) {
+		redact.Learn(key, content)
 	}
 	created := c.entry(ledger.Create, object)
 	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{ledger.RunLabel: c.ledger.Run}))
@@ -192,11 +188,20 @@ func (c *Cluster) ifOwn(ctx context.Context, object client.Object, removal bool,
 	return send()
 }
 
-func (c *Cluster) ifOwnNamespace(ctx context.Context, namespace string, send func() error) error {
-	if ours, err := c.owns(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace}}); err != nil {
+// ifOwnNamespace goes by the kind too: the client drops the namespace of one that has none.
+func (c *Cluster) ifOwnNamespace(ctx context.Context, scope client.Object, send func() error) error {
+	namespaced, err := c.Unrecorded.IsObjectNamespaced(scope)
+	if err != nil {
+		return err
+	}
+	inside := &metav1.PartialObjectMetadata{}
+	if namespaced {
+		inside.Namespace = scope.GetNamespace()
+	}
+	if ours, err := c.owns(ctx, inside); err != nil {
 		return err
 	} else if !ours {
-		return fmt.Errorf("the namespace %q was not created by this run, which could not undo this", namespace)
+		return fmt.Errorf("%s is in no namespace that this run created, which could not undo this", RefTo(scope))
 	}
 	return send()
 }

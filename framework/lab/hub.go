@@ -117,7 +117,7 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, req request, cfg *c
 		return err
 	}
 	if req.isBare() {
-		return barehub.Serve(fleet, labinfo.ControlSocket(cfg.Kubeconfig), req.Release)
+		return barehub.Serve(fleet, labinfo.ControlSocket(cfg.Kubeconfig))
 	}
 	mce, err := release.ParseVersion(cmp.Or(cfg.MCE, hub.Stream.MCE))
 	if err != nil {

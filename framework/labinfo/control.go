@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // ControlSocket is where a lab with a bare hub takes orders, over net/rpc. It lies beside the hub's kubeconfig.
@@ -29,6 +30,7 @@ type Settings struct{ Args, Env []string }
 type Order struct {
 	// Name is the job's.
 	Name, Component string
+	Version         release.Version
 	Settings        Settings
 	// Kinds are more for the hub. SpokeKinds are for the second API server that Spoke asks for.
 	Kinds      component.Kinds

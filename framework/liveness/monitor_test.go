@@ -39,7 +39,8 @@ func TestOnlyAnsweredTimeCounts(t *testing.T) {
 		g.Expect(m.Signs().Since(start).Time).To(Equal(5 * time.Second))
 		c.stopped.Store(false)
 		g.Expect(m.Await(ctx, time.Now(), time.Minute)).To(Succeed())
-		g.Expect(m.Signs().Since(start).Time).To(BeNumerically("~", 8*time.Second, 100*time.Millisecond))
+		g.Expect(m.Signs().Since(start).Time).To(BeNumerically("~", 6*time.Second, 100*time.Millisecond))
+		g.Expect(m.Signs().LongestGap(start, time.Now())).To(BeNumerically(">=", 20*time.Second))
 		g.Expect(m.Err()).To(Succeed())
 	})
 }

@@ -2,12 +2,16 @@
 // lost its API server, or runs on a machine that stalls.
 package liveness
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Signs are the moments at which a component was seen to act.
 type Signs struct {
 	At []time.Time
-	// Worth is the most time that one sign vouches for.
+	// Worth is the longest gap that a sign vouches for. Of a longer one, in which the component may have been stopped,
+	// only a third of this counts.
 	Worth time.Duration
 }
 
@@ -22,8 +26,22 @@ type Span struct {
 func (s Signs) Since(start time.Time) (alive Span) {
 	for _, at := range s.At {
 		if at.After(start) {
-			alive.Time, alive.Signs, start = alive.Time+min(at.Sub(start), s.Worth), alive.Signs+1, at
+			gap := at.Sub(start)
+			if gap > s.Worth {
+				gap = s.Worth / 3
+			}
+			alive.Time, alive.Signs, start = alive.Time+gap, alive.Signs+1, at
 		}
 	}
 	return alive
+}
+
+// LongestGap is the longest time without a sign between two moments.
+func (s Signs) LongestGap(start, end time.Time) (longest time.Duration) {
+	for _, at := range append(slices.Clone(s.At), end) {
+		if at.After(start) {
+			longest, start = max(longest, at.Sub(start)), at
+		}
+	}
+	return longest
 }

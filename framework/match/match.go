@@ -2,15 +2,10 @@
 package match
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/onsi/gomega"
-	"github.com/onsi/gomega/gcustom"
 	"github.com/onsi/gomega/types"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,22 +24,6 @@ func Exist() types.GomegaMatcher {
 		return "there"
 	}, described{gomega.Equal("there"), "it is"})
 }
-
-// Field matches the value at a path of JSON names, such as spec.replicas. A name with dots goes in brackets:
-// metadata.labels[example.com/team]. What is not there is nil, and whole numbers of any type are equal.
-func Field(path string, expected any) types.GomegaMatcher {
-	return gomega.WithTransform(func(object client.Object) (any, error) {
-		fields, err := fieldsOf(object)
-		var names []string
-		for _, part := range pathPart.FindAllStringSubmatch(path, -1) {
-			names = append(names, part[1]+part[2])
-		}
-		value, _, pathErr := unstructured.NestedFieldNoCopy(fields, names...)
-		return value, errors.Join(err, pathErr)
-	}, described{matcherFor(expected), path + " is"})
-}
-
-var pathPart = regexp.MustCompile(`\[([^\]]+)\]|([^.\[]+)`)
 
 // Condition matches the status of one in status.conditions and, if given, its reason.
 func Condition(kind, status string, reason ...string) types.GomegaMatcher {
@@ -69,20 +48,6 @@ func fieldsOf(object client.Object) (map[string]any, error) {
 		return nil, nil
 	}
 	return runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-}
-
-func matcherFor(expected any) types.GomegaMatcher {
-	switch expected := expected.(type) {
-	case nil:
-		return gomega.BeNil()
-	case types.GomegaMatcher:
-		return expected
-	}
-	return gcustom.MakeMatcher(func(actual any) (bool, error) {
-		want, wantErr := json.Marshal(expected)
-		got, gotErr := json.Marshal(actual)
-		return bytes.Equal(want, got), errors.Join(wantErr, gotErr)
-	})
 }
 
 // described fails with the value alone, which is what a result shows beside what was expected.

@@ -70,7 +70,10 @@ func (c Component) Requests(ctx context.Context) ([]Request, error) {
 	s := c.run.session
 	s.audit.Dir = c.labDir()
 	all, err := s.audit.Requests(info, component.Find(s.reproducer.Component), c.run.result.StartedAt)
-	return slices.DeleteFunc(all, func(r Request) bool { return strings.HasPrefix(r.Name, component.ProbePrefix) }), err
+	// What the component makes for the probe's object has its name too.
+	return slices.DeleteFunc(all, func(r Request) bool {
+		return strings.Contains(r.Namespace+"/"+r.Name, component.ProbePrefix+s.env.Name)
+	}), err
 }
 
 // Writes are the requests that change something, other than leases and events.

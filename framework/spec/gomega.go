@@ -17,6 +17,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 func init() {
@@ -92,6 +93,7 @@ type spokenMatcher struct {
 }
 
 func (m *spokenMatcher) Match(actual any) (bool, error) {
+	learnSecrets(actual)
 	matches, err := m.GomegaMatcher.Match(actual)
 	if isMistake(err) {
 		return false, gomega.StopTrying(err.Error())
@@ -113,7 +115,7 @@ func isMistake(err error) bool {
 // brief puts a matcher's message on one short line.
 func brief(message string) string {
 	const most = 300
-	if message = strings.Join(strings.Fields(message), " "); utf8.RuneCountInString(message) > most {
+	if message = strings.Join(strings.Fields(redact.Text(message)), " "); utf8.RuneCountInString(message) > most {
 		return fmt.Sprintf("%.*s…", most, message)
 	}
 	return message

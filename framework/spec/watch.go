@@ -55,6 +55,11 @@ func (s *session) watched(ctx context.Context, r *Run) verdict.Finding {
 // probes are the hub's, and one for each instance of the component at fault.
 func (s *session) probes() []liveness.Probe {
 	probes := []liveness.Probe{liveness.APIServer(s.env.Hub)}
+	if disposable, ok := s.topology.(topology.Disposable); ok {
+		for _, cluster := range disposable.Others() {
+			probes = append(probes, liveness.APIServer(cluster))
+		}
+	}
 	c := component.Find(s.reproducer.Component)
 	if c == nil {
 		return probes

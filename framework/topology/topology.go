@@ -48,6 +48,8 @@ type Topology interface {
 // Disposable is a topology that is thrown away after each case, and so needs no ledger.
 type Disposable interface {
 	Discard() error
+	// Others are its API servers beside the hub's, which must answer all through a case.
+	Others() []*kube.Cluster
 }
 
 // Site is where a guest's component runs.

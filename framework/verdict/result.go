@@ -9,6 +9,9 @@ import (
 // StandIn is the source of a component that the lab played itself.
 const StandIn = "stand-in"
 
+// AsAdministrator follows a component's name among the assumed, if it did not run under its own RBAC.
+const AsAdministrator = " runs as an administrator"
+
 // Result is one case on one release, as results.json holds it.
 type Result struct {
 	Bug  string `json:"bug"`

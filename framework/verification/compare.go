@@ -25,6 +25,7 @@ func (d *Decision) compare() {
 	}{
 		{"the kind of hub", hub, false},
 		{"the cluster or its settings", setup, false},
+		{"the CRDs and rights that the build ran under", d.surroundings, false},
 		{"other components", d.others(true), false},
 		{"the release", releaseOf, true},
 		{"the payload's other components", d.others(false), true},
@@ -65,12 +66,26 @@ func givenAlone(r verdict.Result, c verdict.Component) bool {
 // setup includes a reused cluster, so its not-reproduced counts only beside a reproduction on that very cluster.
 func setup(r verdict.Result) []string { return r.Setup }
 
+// surroundings says what the component at fault had of its checkout. Without it, a bug in either cannot show.
+func (d Decision) surroundings(r verdict.Result) []string {
+	switch c := d.faulty(r); {
+	case c.CheckoutDigest == "":
+		return nil
+	case slices.Contains(r.Assumed, c.Name+verdict.AsAdministrator):
+		return []string{"its own CRDs"}
+	}
+	return []string{"its own CRDs", "its own RBAC"}
+}
+
 // others gives the real components that are not at fault: those given alone, or the rest.
 func (d Decision) others(alone bool) func(verdict.Result) []string {
 	return func(r verdict.Result) (builds []string) {
 		for _, c := range r.Components {
 			if c.Name != d.Record.Component && c.Source != verdict.StandIn && givenAlone(r, c) == alone {
-				builds = append(builds, c.Name+" "+cmp.Or(c.Digest, c.Version, c.Source))
+				builds = append(
+					builds,
+					strings.TrimSpace(c.Name+" "+cmp.Or(c.Digest, c.Version, c.Source)+" "+c.CheckoutDigest),
+				)
 			}
 		}
 		return builds

@@ -163,6 +163,8 @@ func TestWhatElseCouldExplainTheResultIsRefused(t *testing.T) {
 		"the hub's operators": {broken(), with(mended(), func(r *verdict.Result) {
 			r.HubOperators = []verdict.Component{{Name: "mce", Version: "2.9"}}
 		})},
+		"its own CRDs, its own RBAC before, the default after": {
+			with(broken(), func(r *verdict.Result) { r.Components[1].CheckoutDigest = "c" }), lab("a", good)},
 		"the kind of hub":                      {with(broken(), payload("4.21.0")), live("b", "1", good)},
 		"hypershift.reuse=clusters/mine after": {live("a", "1", bad), with(live("b", "1", good), reused)},
 		"no run was in true time": {broken(), with(mended(), func(r *verdict.Result) {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
@@ -21,6 +22,9 @@ func Child(startLab spec.StartLab) error {
 		_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
 		os.Exit(1)
 	}()
+	if plan.Config.Target == config.TargetLive {
+		beat(plan) // until this process ends
+	}
 	spec.Suite{Plan: plan, StartLab: startLab, Progress: os.Stderr}.Run()
 	return nil
 }

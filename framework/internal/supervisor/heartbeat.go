@@ -11,7 +11,7 @@ import (
 )
 
 // beat shows on the hub that the run is going, so that no cleanup takes its clusters, until stop is called.
-// A hub that cannot be reached is for the jobs to report.
+// Each job does so too: Ctrl-Z stops only the supervisor. A hub that cannot be reached is for the jobs to report.
 func beat(plan spec.Plan) (stop func()) {
 	hub, err := kube.Connect(plan.Config.Kubeconfig, ledger.Ledger{})
 	if err != nil {

@@ -20,13 +20,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
-	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // server is what the cases share.
 type server struct {
-	fleet   *guest.Fleet
-	version release.Version
+	fleet *guest.Fleet
 	// turn is held by the case that has the hub.
 	turn chan struct{}
 	// kept has the hub's own objects.
@@ -34,12 +32,12 @@ type server struct {
 }
 
 // Serve takes orders on a socket until the hub stops.
-func Serve(fleet *guest.Fleet, socket string, version release.Version) error {
+func Serve(fleet *guest.Fleet, socket string) error {
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return err
 	}
-	s := &server{fleet: fleet, version: version, turn: make(chan struct{}, 1)}
+	s := &server{fleet: fleet, turn: make(chan struct{}, 1)}
 	fleet.Hub.Go(func(ctx context.Context) error {
 		context.AfterFunc(ctx, func() { _ = listener.Close() })
 		for {
@@ -90,7 +88,7 @@ func (l *Lab) Open(order labinfo.Order, opened *labinfo.Opened) (err error) {
 	l.open, l.stopProgram = true, func() {}
 	l.call = launcher.Invocation{
 		Component: c, Cluster: hub, Info: l.fleet.Publisher.Entry(order.Name + ".bare"),
-		Site: component.Site{Name: order.Name, Version: l.version},
+		Site: component.Site{Name: order.Name, Version: order.Version},
 	}
 	if l.kept == nil {
 		if l.kept, err = uids(l.ctx, hub); err != nil {

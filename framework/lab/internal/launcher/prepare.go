@@ -22,6 +22,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/fixture"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // prepare gives a real program its folder, its identity and all that its declaration asks of the cluster.
@@ -91,7 +92,7 @@ func rightsOf(c *component.Component, source component.Source) (rights []*unstru
 			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"},
 			Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: c.Namespace, Name: c.Account()}},
 		})
-		return []*unstructured.Unstructured{{Object: fields}}, []string{c.Name + " runs as an administrator"}
+		return []*unstructured.Unstructured{{Object: fields}}, []string{c.Name + verdict.AsAdministrator}
 	}
 	for _, object := range source.RBAC {
 		if object = object.DeepCopy(); object.GetNamespace() == placeholder {

@@ -135,7 +135,9 @@ type crash struct {
 // crashOf takes SIGKILL for the work of someone else, such as a kernel that is out of memory.
 func crashOf(component string, err error) error {
 	exit, exited := errors.AsType[*exec.ExitError](err)
-	if err == nil || exited && exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL {
+	// A wrapper script passes it on as 137.
+	killed := exited && (exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL || exit.ExitCode() == 137)
+	if err == nil || killed {
 		return err
 	}
 	return crash{err, component}

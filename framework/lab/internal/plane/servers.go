@@ -89,6 +89,8 @@ func (p *Plane) tryAPIServer() error {
 		"--profiling=false",
 	)
 	if h.Audit {
+		// In MB. The judges follow the file, so it must never be rotated.
+		server.Args = append(server.Args, "--audit-log-maxsize=1000000")
 		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog())
 	}
 	exited, ready := make(chan error, 1), make(chan struct{})
