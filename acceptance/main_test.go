@@ -22,6 +22,7 @@ var atExit []func()
 
 func TestMain(m *testing.M) {
 	playOperator()
+	playIdler()
 	playEtcd()
 	// The program starts itself again under other names.
 	if !strings.HasSuffix(os.Args[0], ".test") || isolate.Inside() {

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"net/rpc"
+	"net/rpc/jsonrpc"
 	"slices"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
@@ -30,6 +32,8 @@ type Hub struct {
 	fixtures []file
 	values   Values
 	lab      *rpc.Client
+	handlers map[string]http.Handler
+	servers  []*http.Server
 }
 
 // Values are what a fixture, which is a Go template, can use.
@@ -41,9 +45,6 @@ type Values struct {
 	// Values are the component's own.
 	Values map[string]string
 }
-
-// Option asks for more than the hub's API server.
-type Option func(*Hub) error
 
 // With is the topology with fixtures: each YAML file of a folder but bug.yaml, in the order of their names.
 // Those whose name begins with "spoke" are for the spoke, and come first.
@@ -67,51 +68,6 @@ func With(fixtures fs.FS, options ...Option) func(*topology.Env) (*Hub, error) {
 	}
 }
 
-// All joins options.
-func All(options ...Option) Option {
-	return func(h *Hub) (err error) {
-		for _, option := range options {
-			err = errors.Join(err, option(h))
-		}
-		return err
-	}
-}
-
-func ordering(change func(*labinfo.Order)) Option {
-	return func(h *Hub) error { change(&h.order); return nil }
-}
-
-func extend(kinds *component.Kinds, more component.Kinds) {
-	kinds.Namespaced = append(kinds.Namespaced, more.Namespaced...)
-	kinds.ClusterScoped = append(kinds.ClusterScoped, more.ClusterScoped...)
-}
-
-// Spoke adds a second API server, which serves the kinds.
-func Spoke(kinds component.Kinds) Option {
-	return ordering(func(o *labinfo.Order) { o.Spoke = true; extend(&o.SpokeKinds, kinds) })
-}
-
-// Kinds has the hub serve those of the component's neighbours.
-func Kinds(kinds component.Kinds) Option {
-	return ordering(func(o *labinfo.Order) { extend(&o.Kinds, kinds) })
-}
-
-// Controllers adds Kubernetes' controller manager to the hub, for garbage collection, namespaces and Deployments.
-func Controllers() Option { return ordering(func(o *labinfo.Order) { o.Controllers = true }) }
-
-// Nodes adds workers to the hub, on which pods are scheduled and become ready.
-func Nodes(count int) Option { return ordering(func(o *labinfo.Order) { o.Nodes = count }) }
-
-// Args adds to the component's arguments.
-func Args(args ...string) Option {
-	return ordering(func(o *labinfo.Order) { o.Settings.Args = append(o.Settings.Args, args...) })
-}
-
-// Env adds NAME=VALUE pairs to the component's environment.
-func Env(variables ...string) Option {
-	return ordering(func(o *labinfo.Order) { o.Settings.Env = append(o.Settings.Env, variables...) })
-}
-
 // Kind implements topology.Topology.
 func (*Hub) Kind() string { return component.Bare }
 
@@ -120,8 +76,11 @@ func (*Hub) Preflight(context.Context, *topology.Checklist) {}
 
 // Build implements topology.Topology.
 func (h *Hub) Build(ctx context.Context) (err error) {
-	if h.lab, err = rpc.Dial("unix", labinfo.ControlSocket(h.env.Config.Kubeconfig)); err != nil {
+	if h.lab, err = jsonrpc.Dial("unix", labinfo.ControlSocket(h.env.Config.Kubeconfig)); err != nil {
 		return fmt.Errorf("reaching the lab: %w", err)
+	}
+	if err := h.startServers(); err != nil {
+		return err
 	}
 	var opened labinfo.Opened
 	if err := h.call(ctx, labinfo.Open, h.order, &opened); err != nil {
@@ -154,7 +113,7 @@ func (h *Hub) call(ctx context.Context, method string, request, reply any) error
 	}
 }
 
-// Restart ends the component and starts it again. The settings take the place of those from Args and Env.
+// Restart ends the component and starts it again. The settings take the place of those from Args, Env and File.
 func (h *Hub) Restart(ctx context.Context, settings labinfo.Settings) error {
 	return h.call(ctx, labinfo.Restart, settings, &struct{}{})
 }
@@ -166,6 +125,7 @@ func (h *Hub) Discard() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), h.env.Config.Timeouts.Teardown)
 	defer cancel()
+	defer h.stopServers()
 	return errors.Join(h.call(ctx, labinfo.Close, struct{}{}, &struct{}{}), h.lab.Close())
 }
 

@@ -25,10 +25,8 @@ func Fixtures(folder fs.FS) Option {
 			return nil
 		}
 		return fs.WalkDir(folder, ".", func(name string, _ fs.DirEntry, err error) error {
-			if ext := strings.ToLower(
-				path.Ext(name),
-			); err != nil || ext != ".yaml" && ext != ".yml" ||
-				name == "bug.yaml" {
+			ext := strings.ToLower(path.Ext(name))
+			if err != nil || ext != ".yaml" && ext != ".yml" || name == "bug.yaml" {
 				return err
 			}
 			text, err := fs.ReadFile(folder, name)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
@@ -52,6 +53,18 @@ func (o Object) Get(ctx context.Context) (client.Object, error) {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return typed(object), nil
+}
+
+// Message returns a function that reads that of a condition. It is empty if there is no such condition.
+func (o Object) Message(condition string) func(context.Context) (string, error) {
+	return func(ctx context.Context) (string, error) {
+		object, err := o.Get(ctx)
+		if err != nil {
+			return "", err
+		}
+		found, err := match.ConditionOf(object, condition)
+		return found.Message, err
+	}
 }
 
 // typed passes over the types of the package apis, which have only some of their fields.

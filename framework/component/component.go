@@ -29,6 +29,8 @@ type Component struct {
 	// StandIn lists the topologies in which the lab plays the component unless it runs for real there.
 	StandIn []string
 
+	// AlsoIn lists those of them in which a real build takes over from the stand-in, on the hub.
+	AlsoIn []string
 	// Namespace is made for the component, and holds its ServiceAccount.
 	Namespace string
 	// Kinds are those of its neighbours that it reads. They are schemaless unless a checkout or --crds has them.
@@ -118,5 +120,6 @@ func (c *Component) Account() string { return cmp.Or(c.Checkout.ServiceAccount, 
 // RunsIn reports whether a topology uses a real build of the component. One that is only data serves wherever its
 // stand-in does.
 func (c *Component) RunsIn(topology string) bool {
-	return topology == c.Topology() || c.Image.Marker != "" && slices.Contains(c.StandIn, topology)
+	return topology == c.Topology() || slices.Contains(c.AlsoIn, topology) ||
+		c.Image.Marker != "" && slices.Contains(c.StandIn, topology)
 }

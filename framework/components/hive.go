@@ -6,7 +6,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 )
 
-// Hive is its manager, with the machinepool controller. A bug adds others with bare.Args("--controllers=…").
+// Hive is its manager, with the machinepool controller. A bug adds others with hive.Controllers.
 var Hive = component.Provide(component.Component{
 	Name: "hive", Repository: "github.com/openshift/hive",
 	Image: component.Image{Path: "opt/services/manager"},
@@ -15,9 +15,11 @@ var Hive = component.Provide(component.Component{
 		Module: "github.com/openshift/hive", CRDs: []string{"config/crds/*.yaml"},
 		RBAC: []string{"config/controllers/hive_controllers_role*.yaml"}, ServiceAccount: "hive-controllers",
 	},
-	StandIn: []string{"hive"},
+	StandIn: []string{"hive"}, AlsoIn: []string{"hive"},
 	// A sharded controller asks its StatefulSet how many replicas share the work, and takes it all if there are none.
-	Objects: `{{range $name := list "hive-machinepool" "hive-clustersync"}}
+	// Others copy the placement of the manager's own pod.
+	Objects: `{apiVersion: v1, kind: Pod, metadata: {name: manager}, spec: {containers: [{name: manager, image: hive}]}}
+{{range $name := list "hive-machinepool" "hive-clustersync"}}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
@@ -30,6 +32,7 @@ spec:
 	Command: func(_ context.Context, site component.Site) (component.Command, error) {
 		return component.Command{Args: []string{"--controllers=machinepool"}, Env: []string{
 			"HIVE_NS=" + site.Namespace, "HIVE_SKIP_LEADER_ELECTION=true",
+			"POD_NAMESPACE=" + site.Namespace, "POD_NAME=manager",
 			"HIVE_MACHINEPOOL_POD_NAME=hive-machinepool-0", "HIVE_CLUSTERSYNC_POD_NAME=hive-clustersync-0",
 		}}, nil
 	},

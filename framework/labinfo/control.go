@@ -7,7 +7,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
-// ControlSocket is where a lab with a bare hub takes orders, over net/rpc. It lies beside the hub's kubeconfig.
+// ControlSocket is where a lab with a bare hub takes orders, as JSON-RPC. It lies beside the hub's kubeconfig.
 // One connection has the hub at a time, and all that it did is undone when it closes.
 func ControlSocket(kubeconfig string) string {
 	return filepath.Join(filepath.Dir(kubeconfig), "control.sock")
@@ -24,7 +24,11 @@ const (
 )
 
 // Settings come after a component's own arguments and variables.
-type Settings struct{ Args, Env []string }
+type Settings struct {
+	Args, Env []string
+	// Files are written to its working folder, by name.
+	Files map[string]string
+}
 
 // Order is what a case needs of a bare hub.
 type Order struct {
@@ -32,6 +36,8 @@ type Order struct {
 	Name, Component string
 	Version         release.Version
 	Settings        Settings
+	// Servers has, for a variable of the component's, the Unix socket of an HTTP server whose URL it gets.
+	Servers map[string]string
 	// Kinds are more for the hub. SpokeKinds are for the second API server that Spoke asks for.
 	Kinds      component.Kinds
 	Spoke      bool

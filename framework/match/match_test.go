@@ -5,6 +5,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -25,4 +27,14 @@ func TestMatchersTakeTypedAndUnstructuredObjects(t *testing.T) {
 	}
 	g.Expect(nil).NotTo(Or(Exist(), Field("spec.paused", false), Condition("Available", "True")))
 	g.Expect(Field("spec.replics", 2).Match(typed)).Error().To(MatchError(ContainSubstring("could not find field")))
+}
+
+func TestAConditionIsObservedOnlyAtThePresentGeneration(t *testing.T) {
+	g, budget := NewWithT(t), &policyv1.PodDisruptionBudget{}
+	budget.Status.Conditions = []metav1.Condition{{Type: "Allowed", Status: "False", ObservedGeneration: 2}}
+	budget.Generation = 2
+	g.Expect(budget).To(And(Observed("Allowed"), Not(Observed("Other"))))
+	budget.Generation = 3
+	g.Expect(budget).NotTo(Observed("Allowed"))
+	g.Expect(nil).NotTo(Observed("Allowed"))
 }

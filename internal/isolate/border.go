@@ -108,6 +108,16 @@ func PublishedPort() (int, error) {
 	}
 }
 
+// Forward serves a Unix socket on a free loopback port, until stop is called.
+func Forward(socket string) (port int, stop func(), err error) {
+	listener, err := net.Listen("tcp", loopback(0))
+	if err != nil {
+		return 0, nil, err
+	}
+	go relay(listener, "unix", socket)
+	return portOf(listener), func() { _ = listener.Close() }, nil
+}
+
 func requestPort(dir string) (port int, err error) {
 	host, err := net.Dial("unix", filepath.Join(dir, publishSocket))
 	if err != nil {

@@ -13,5 +13,6 @@ cases:
   - name: report
     needs: lab
     affected:
-      - version: "2.8"
-        source: Hive's mce-2.8 branch still matches MachineSets by their names' prefix alone
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-03}

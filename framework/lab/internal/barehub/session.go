@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/rpc"
+	"net/rpc/jsonrpc"
 	"slices"
 	"sync"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
 // server is what the cases share.
@@ -51,7 +53,7 @@ func Serve(fleet *guest.Fleet, socket string) error {
 				if err := calls.Register(own); err != nil {
 					return err
 				}
-				calls.ServeConn(connection)
+				calls.ServeCodec(jsonrpc.NewServerCodec(connection))
 				return own.Close(struct{}{}, nil)
 			})
 		}
@@ -123,6 +125,15 @@ func (l *Lab) startNeighbours(order labinfo.Order) error {
 		if all := slices.Concat(kinds.Namespaced, kinds.ClusterScoped); all != nil && l.fleet.Host.CRDs == "" {
 			info.Assumed = append(info.Assumed, fmt.Sprintf("the neighbours' kinds %v are schemaless", all))
 		}
+	}
+	l.call.Servers = map[string]int{}
+	for variable, socket := range order.Servers {
+		port, stop, err := isolate.Forward(socket)
+		if err != nil {
+			return err
+		}
+		l.call.Servers[variable], l.stops = port, append(l.stops, stop)
+		info.Assumed = append(info.Assumed, "the spec plays the server in "+variable)
 	}
 	if order.Controllers || order.Nodes > 0 {
 		l.stops = append(

@@ -29,6 +29,8 @@ type Invocation struct {
 	// Site needs its Owner and Version, and its Namespace if that is not the component's.
 	Site     component.Site
 	Settings labinfo.Settings
+	// Servers has, for a variable of the program's, the loopback port of an HTTP server whose URL it gets.
+	Servers map[string]int
 	// StandIn plays the component until its context ends.
 	StandIn func(context.Context, component.Command) error
 	// Ready, if set, is told when a real program is.

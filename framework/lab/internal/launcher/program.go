@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
@@ -49,7 +50,7 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 	group, running := errgroup.WithContext(ctx)
 	call.Site.Started = time.Now()
 	command, err := c.Command(running, call.Site)
-	for name, content := range command.Files {
+	for name, content := range labels.Merge(command.Files, call.Settings.Files) {
 		err = errors.Join(err, os.WriteFile(filepath.Join(call.Site.Dir, name), []byte(content), 0o600))
 	}
 	if err != nil {
@@ -76,11 +77,14 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		Env: slices.Concat([]string{"KUBECONFIG=" + call.Site.Kubeconfig, "AWS_EC2_METADATA_DISABLED=true"},
 			command.Env, call.Settings.Env),
 	}
+	for variable, port := range call.Servers {
+		ports, program.Env = append(ports, port), append(program.Env, fmt.Sprint(variable, "=http://127.0.0.1:", port))
+	}
 	group.Go(func() error {
 		if !c.FixedPorts {
 			return crashOf(c.Name, program.Run(running))
 		}
-		// In a network of its own, only its API servers answer.
+		// In a network of its own, only its API servers and the spec's servers answer.
 		return isolate.Apart(ports, func() error { return crashOf(c.Name, program.Run(running)) })
 	})
 	group.Go(func() error { return crashOf(c.Name, program.WatchForPanic(running)) })

@@ -1,0 +1,67 @@
+package bare
+
+import (
+	"errors"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+)
+
+// Option asks for more than the hub's API server.
+type Option func(*Hub) error
+
+// All joins options.
+func All(options ...Option) Option {
+	return func(h *Hub) (err error) {
+		for _, option := range options {
+			err = errors.Join(err, option(h))
+		}
+		return err
+	}
+}
+
+func ordering(change func(*labinfo.Order)) Option {
+	return func(h *Hub) error { change(&h.order); return nil }
+}
+
+func extend(kinds *component.Kinds, more component.Kinds) {
+	kinds.Namespaced = append(kinds.Namespaced, more.Namespaced...)
+	kinds.ClusterScoped = append(kinds.ClusterScoped, more.ClusterScoped...)
+}
+
+// Spoke adds a second API server, which serves the kinds.
+func Spoke(kinds component.Kinds) Option {
+	return ordering(func(o *labinfo.Order) { o.Spoke = true; extend(&o.SpokeKinds, kinds) })
+}
+
+// Kinds has the hub serve those of the component's neighbours.
+func Kinds(kinds component.Kinds) Option {
+	return ordering(func(o *labinfo.Order) { extend(&o.Kinds, kinds) })
+}
+
+// Controllers adds Kubernetes' controller manager to the hub, for garbage collection, namespaces and Deployments.
+func Controllers() Option { return ordering(func(o *labinfo.Order) { o.Controllers = true }) }
+
+// Nodes adds workers to the hub, on which pods are scheduled and become ready.
+func Nodes(count int) Option { return ordering(func(o *labinfo.Order) { o.Nodes = count }) }
+
+// Args adds to the component's arguments.
+func Args(args ...string) Option {
+	return ordering(func(o *labinfo.Order) { o.Settings.Args = append(o.Settings.Args, args...) })
+}
+
+// Env adds NAME=VALUE pairs to the component's environment.
+func Env(variables ...string) Option {
+	return ordering(func(o *labinfo.Order) { o.Settings.Env = append(o.Settings.Env, variables...) })
+}
+
+// File puts one in the component's working folder, and its name in a variable.
+func File(variable, text string) Option {
+	name := strings.ToLower(variable)
+	return All(Env(variable+"="+name), ordering(func(o *labinfo.Order) {
+		o.Settings.Files = labels.Merge(o.Settings.Files, labels.Set{name: text})
+	}))
+}

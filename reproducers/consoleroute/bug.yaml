@@ -1,0 +1,17 @@
+name: no-console-no-api-url
+title: A cluster without a console never gets its API URL, and Hive retries for ever
+trackers: [ACM-20933]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: 9d33c41d219cf8f8cf667720b0227c688555dd03, pull: 2782}
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.17", source: built from master since after the fix was merged on 2025-11-14}

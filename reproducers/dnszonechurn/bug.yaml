@@ -1,0 +1,17 @@
+name: dnszone-status-churn
+title: Each denial by AWS rewrites a DNSZone's status, since the message names the session
+trackers: [HIVE-2973]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: f4163cadc196e82725774a1145f40317ebae5799, pull: 2765}
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.11", source: built from master since after the fix was merged on 2025-10-20}

@@ -1,0 +1,51 @@
+// Package dnszonechurn reproduces a DNSZone whose status is rewritten at every retry.
+package dnszonechurn
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("dnszone"), bare.Server("AWS_ENDPOINT_URL", deny)),
+	spec.Cases[*bare.Hub]{"report": report})
+
+var denials atomic.Int64
+
+// deny answers as AWS does for an assumed role, whose session is new each time.
+func deny(w http.ResponseWriter, _ *http.Request) {
+	http.Error(w, fmt.Sprintf(`{"__type": "AccessDeniedException", "Message": "User: arn:aws:sts::123456789012:`+
+		`assumed-role/dns/%d is not authorized to perform: tag:GetResources"}`, denials.Add(1)), http.StatusBadRequest)
+}
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	zone := hub.Object("DNSZone", "demo")
+	Eventually(zone.Get).Should(match.Condition("InsufficientCredentials", "True"))
+	first, err := zone.Message("InsufficientCredentials")(ctx)
+	Expect(err).NotTo(HaveOccurred())
+
+	By("having Hive try again, and be denied again")
+	before := denials.Load()
+	Expect(zone.Patch(ctx, `{metadata: {annotations: {example.com/retry: now}}}`)).To(Succeed())
+
+	r.Once(ctx, "Hive has asked AWS", func(context.Context) (int64, error) { return denials.Load(), nil },
+		BeNumerically(">", before))
+	return r.Stays(ctx, "the condition stays as it is", zone.Message("InsufficientCredentials"), Equal(first))
+}

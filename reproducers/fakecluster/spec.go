@@ -1,0 +1,39 @@
+// Package fakecluster reproduces a fake cluster that cannot be deleted.
+package fakecluster
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("clusterdeployment")),
+	spec.Cases[*bare.Hub]{"report": report})
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	cluster := hub.Object("ClusterDeployment", "demo")
+	Eventually(cluster.Get).Should(hive.Labelled())
+
+	By("deleting the cluster before its metadata is complete")
+	Expect(cluster.Delete(ctx)).To(Succeed())
+	Expect(cluster.Patch(ctx, hive.DropLabel)).To(Succeed())
+
+	r.Once(ctx, "Hive has seen the deletion", cluster.Get, hive.Labelled())
+	return r.Should(ctx, "Hive deprovisions the cluster, or lets it go", cluster.Get, Or(
+		match.Condition("Provisioned", "False", "Deprovisioning"),
+		match.Field("metadata.finalizers", []string{"example.com/keep"})))
+}

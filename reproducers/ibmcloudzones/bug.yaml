@@ -1,0 +1,17 @@
+name: ibmcloud-zones-deleted
+title: On IBM Cloud, Hive deletes all but one of a MachinePool's MachineSets
+trackers: [HIVE-3002]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: 3f207cb5a4f2947abdda125a23c7f302633126bc, pull: 2825}
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-19}

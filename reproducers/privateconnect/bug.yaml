@@ -1,0 +1,17 @@
+name: private-connect-panic
+title: Hive panics on deleting a preserved GCP cluster with Private Service Connect, which then never goes
+trackers: [HIVE-2954]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: d1e41dead7a5b71eac75d86915aa53cdcdeb33aa, pull: 2762}
+reported: "4.21"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.11", source: built from master since after the fix was merged on 2025-10-17}

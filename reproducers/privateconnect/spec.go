@@ -1,0 +1,38 @@
+// Package privateconnect reproduces a panic of Hive's privatelink controller.
+package privateconnect
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("privatelink"),
+	bare.File("PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"gcp": {"credentialsSecretRef": {"name": "clouds"}}}`),
+	bare.File("AWS_PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"credentialsSecretRef": {"name": "clouds"}}`)),
+	spec.Cases[*bare.Hub]{"report": report})
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	cluster := hub.Object("ClusterDeployment", "demo")
+	Eventually(cluster.Get).Should(match.Condition("PrivateLinkReady", "Unknown"))
+
+	return r.KeepsRunning(ctx, func() {
+		By("deleting the ClusterDeployment, and preserving its cluster")
+		Expect(cluster.Delete(ctx)).To(Succeed())
+		r.Once(ctx, "Hive has let it go", cluster.Get, BeNil())
+	})
+}

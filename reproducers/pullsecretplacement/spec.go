@@ -1,0 +1,37 @@
+// Package pullsecretplacement reproduces a control plane that cannot be moved while its pull secret is missing.
+package pullsecretplacement
+
+import (
+	"context"
+	_ "embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+var _ = spec.Describe(record, bare.With(nil, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	cluster := hub.Object("HostedCluster", "demo")
+	controlPlane := hub.Object("HostedControlPlane", hub.Namespace+"-demo/demo")
+	Eventually(controlPlane.Get).Should(match.Exist())
+	Expect(hub.Object("Secret", "pull-secret").Delete(ctx)).To(Succeed())
+	Expect(cluster.Patch(ctx, `{spec: {channel: stable}}`)).To(Succeed())
+	Eventually(cluster.Message("ReconciliationSucceeded")).Should(ContainSubstring(`"pull-secret" not found`))
+
+	By("moving the control plane to other nodes")
+	Expect(cluster.Patch(ctx, `{spec: {nodeSelector: {size: large}}}`)).To(Succeed())
+
+	r.Once(ctx, "the operator has been through the cluster", cluster.Get, match.Observed("ReconciliationSucceeded"))
+	return r.Should(ctx, "the control plane has the selector", controlPlane.Get,
+		match.Field("spec.nodeSelector.size", "large"))
+}

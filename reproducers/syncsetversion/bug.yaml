@@ -1,0 +1,18 @@
+name: syncset-version-deletes
+title: Hive deletes an object from the spoke when a SyncSet changes only its API version
+trackers: [HIVE-3060]
+topology: bare
+component: hive
+jiraComponent: Hive
+shipsWith: mce
+fix: {commit: 942835ae5f1c5264cf5c72eed8e415861adbd15f, pull: 2840}
+reported: "4.21"
+workaround: Set resourceApplyMode to Upsert before changing the version.
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+    fixed:
+      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-28}

@@ -1,0 +1,43 @@
+// Package syncsetversion reproduces Hive's deleting an object that a SyncSet has moved to another API version.
+package syncsetversion
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hive"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hive.Installed, hive.Controllers("clustersync")),
+	spec.Cases[*bare.Hub]{"report": report})
+
+const inV2 = `{spec: {resources: [{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler,
+  metadata: {namespace: default, name: shop},
+  spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}}}]}}`
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	synced := hub.Spoke.Object("HorizontalPodAutoscaler", "default/shop")
+	Eventually(synced.Get).Should(match.Exist())
+	first, err := synced.Get(ctx)
+	Expect(err).NotTo(HaveOccurred())
+
+	By("moving the SyncSet's object from autoscaling/v1 to autoscaling/v2")
+	Expect(hub.Object("SyncSet", "shop").Patch(ctx, inV2)).To(Succeed())
+
+	r.Once(ctx, "Hive has applied the change", hub.Object("ClusterSync", "demo").Get,
+		match.Field("status.syncSets", ContainElement(HaveKeyWithValue("observedGeneration", BeEquivalentTo(2)))))
+	return r.Stays(ctx, "the spoke keeps the object", synced.Get, match.Field("metadata.uid", first.GetUID()))
+}

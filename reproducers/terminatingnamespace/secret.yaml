@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: Secret
+metadata: {namespace: hive, name: private-images}
+stringData: {.dockerconfigjson: '{"auths": {}}'}
