@@ -2,6 +2,7 @@ package workerloop
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -67,6 +68,11 @@ func poolCondition(pool hyperv1.NodePool, conditionType string) metav1.Condition
 		}
 	}
 	return metav1.Condition{}
+}
+
+// hasReason allows for a pool's summaries, which join their Machines' reasons with commas.
+func hasReason(c metav1.Condition, anyOf ...string) bool {
+	return slices.ContainsFunc(strings.Split(c.Reason, ","), func(r string) bool { return slices.Contains(anyOf, r) })
 }
 
 // listed is the objects of one kind, or why they are not known.

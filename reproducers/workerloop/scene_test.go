@@ -66,7 +66,7 @@ func holds(condition string) string {
 
 func fails(condition, reason, message string) string {
 	return fmt.Sprintf(
-		`{type: %s, status: "False", reason: %s, message: %q, lastTransitionTime: %q}`,
+		`{type: %s, status: "False", reason: %q, message: %q, lastTransitionTime: %q}`,
 		condition,
 		reason,
 		message,

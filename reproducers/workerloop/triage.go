@@ -94,10 +94,8 @@ func (c cluster) triage() Diagnosis {
 
 func (c cluster) triageOutage(d *Diagnosis, outage outage) Row {
 	for _, pool := range c.pools() {
-		if nodes := poolCondition(
-			pool,
-			hyperv1.NodePoolAllNodesHealthyConditionType,
-		); nodes.Reason == nodeProvisioning {
+		nodes := poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType)
+		if hasReason(nodes, nodeProvisioning) {
 			d.Symptoms = append(d.Symptoms, "NodePool "+pool.Name+" has "+describe(nodes))
 			d.saw("workers cannot join while the API server is down, so their state says nothing about the data plane")
 		}

@@ -32,6 +32,10 @@ func TestEveryRowOfTheDecisionTable(t *testing.T) {
 		{"stuck workers under a dead API server",
 			hub().stuckWorker("a", time.Hour).apiServerDown("a", "", "").nodeEvents(lost, deletingNode),
 			MCNodeFault, "says nothing about the data plane"},
+		{"the same, with a worker that is still launching",
+			hub().stuckWorker("a", time.Hour).apiServerDown("a", "", "").nodeEvents(lost, deletingNode).
+				pool("a", fails("AllNodesHealthy", nodeProvisioning+",WaitingForNodeRef", "")),
+			MCNodeFault, "says nothing about the data plane"},
 		{"an API server Pending among steady nodes", hub().apiServerDown("a", "", ""), MCNotNodes, "has lost no node"},
 		{
 			"the same after a scale-down",

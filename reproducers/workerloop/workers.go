@@ -79,7 +79,7 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 		}
 	}
 	launched := slices.ContainsFunc(stuck, func(w worker) bool { return w.Spec.ProviderID != "" }) ||
-		nodes.Reason == nodeProvisioning
+		hasReason(nodes, nodeProvisioning)
 	switch {
 	case slices.ContainsFunc(stuck, func(w worker) bool { return w.Status.NodeRef != nil }):
 		d.lacks("why a Node that had joined is unhealthy: read it in the guest")
@@ -117,8 +117,7 @@ func awaitsAHost(stuck []worker, summary metav1.Condition) bool {
 
 func launchFailure(pool hyperv1.NodePool, workers []worker) string {
 	failed := func(c metav1.Condition) bool {
-		return c.Status == metav1.ConditionFalse &&
-			slices.ContainsFunc(launchFailures, func(reason string) bool { return strings.Contains(c.Reason, reason) })
+		return c.Status == metav1.ConditionFalse && hasReason(c, launchFailures...)
 	}
 	for _, w := range workers {
 		for _, found := range []metav1.Condition{w.condition("InfrastructureReady"), w.condition("Ready")} {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/autoscaleroperator"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
@@ -35,11 +36,16 @@ type controller struct {
 	hub   *plane.Plane
 	// unadopted has the UIDs of the spokes whose first workers belong to no pool.
 	unadopted *sync.Map
+	// real is nil without a build.
+	real *realHive
 }
 
 // Run starts Hive on the fleet's hub.
 func Run(fleet *guest.Fleet) {
-	c := controller{fleet, fleet.Hub, &sync.Map{}}
+	c := controller{fleet: fleet, hub: fleet.Hub, unadopted: &sync.Map{}}
+	if _, isReal := fleet.Launcher.Builds[components.Hive.Name]; isReal {
+		c.real = &realHive{fleet: fleet}
+	}
 	c.hub.Control("Hive", c.pass, evidence.ClusterDeployments, evidence.MachinePools)
 }
 
@@ -54,6 +60,9 @@ func (c controller) pass(ctx context.Context) error {
 		deployments.Items,
 		func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil },
 	)
+	if c.real != nil {
+		return plane.Each(ctx, own, c.reconcile)
+	}
 	return errors.Join(plane.Each(ctx, own, c.reconcile), plane.Each(ctx, pools.Items, c.reconcilePool))
 }
 
@@ -139,7 +148,12 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	); err != nil {
 		return err
 	}
+	err = c.setCondition(ctx, cd, hivev1.UnreachableCondition, corev1.ConditionFalse, "ClusterReachable", "")
+	if err != nil {
+		return err
+	}
 	return c.hub.Change(ctx, cd, func() {
+		metav1.SetMetaDataLabel(&cd.ObjectMeta, "hive.openshift.io/version", spoke.Version.String())
 		// The lab's hub has delete protection on.
 		if _, decided := cd.Annotations[protectedDelete]; !decided {
 			metav1.SetMetaDataAnnotation(&cd.ObjectMeta, protectedDelete, "true")
@@ -176,6 +190,9 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 			Namespaces:    []string{apis.MachineAPINamespace},
 		},
 		Install: func(ctx context.Context, spoke *guest.Guest) error {
+			if err := c.startPools(ctx, spoke, order.platform); err != nil {
+				return err
+			}
 			machineapi.Controller{
 				Cluster: spoke.Plane,
 				Join:    spoke.Join,
@@ -186,10 +203,17 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 			}
 			return spoke.Info.Add(
 				ctx,
-				launcher.StandIns("hive", "machine-api", "cluster-autoscaler-operator", "kubelet"),
+				launcher.StandIns("machine-api", "cluster-autoscaler-operator", "kubelet"),
 			)
 		},
 	})
+}
+
+func (c controller) startPools(ctx context.Context, spoke *guest.Guest, platform string) error {
+	if c.real != nil {
+		return c.real.start(ctx, spoke, platform)
+	}
+	return spoke.Info.Add(ctx, launcher.StandIns(components.Hive.Name))
 }
 
 // deprovision needs the cloud's credentials, as the real one does: without them the spoke stays.
