@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -29,7 +30,7 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	asRun := func(id string) *kube.Cluster {
 		hub, err := kube.Connect(lab.settings.Kubeconfig, ledger.Ledger{Dir: t.TempDir(), Run: id, Scope: "tidy-" + id})
 		must(t, err)
-		must(t, hub.OpenMirror(ctx))
+		must(t, hub.OpenMirror(ctx, time.Now().Add(time.Hour)))
 		return hub
 	}
 	ours, theirs, patched, held := asRun("ours"), asRun("theirs"), object("patched"), object("held")
@@ -40,7 +41,8 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 	patched.Data = map[string]string{"colour": "red"}
 	must(t, ours.Update(ctx, patched))
 	must(t, ours.CreateAll(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "tidy-space"}}, held))
-	g.Expect(ours.OpenMirror(ctx)).To(MatchError(ContainSubstring("repro cleanup --run-id ours")))
+	g.Expect(ours.OpenMirror(ctx, time.Now().Add(time.Hour))).
+		To(MatchError(ContainSubstring("repro cleanup --run-id ours")))
 
 	must(t, ours.MarkEnded(ctx, "ours"))
 	before := lab.holdings(t, "tidy-")

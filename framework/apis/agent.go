@@ -67,7 +67,7 @@ const (
 // Removing reports the states that the console shows as "Removing from cluster".
 func (s HostState) Removing() bool { return s == Unbinding || s == AwaitingReboot }
 
-// Installs reports the states in which the host's disk is being written.
+// Installs reports the states from the start of a host's install until it joins.
 func (s HostState) Installs() bool { return strings.HasPrefix(string(s), "installing") }
 
 // Unbound reports the states of a host that has booted discovery and belongs to no cluster.
@@ -97,9 +97,23 @@ type AgentStatus struct {
 		State     HostState `json:"state,omitempty"`
 		StateInfo string    `json:"stateInfo,omitempty"`
 	} `json:"debugInfo,omitzero"`
+	Progress struct {
+		CurrentStage string `json:"currentStage,omitempty"`
+	} `json:"progress,omitzero"`
 	Inventory struct {
 		Hostname string `json:"hostname,omitempty"`
 	} `json:"inventory,omitzero"`
+}
+
+// The stages of an install that the suite tells apart.
+const (
+	WritingImage = "Writing image to disk"
+	Rebooting    = "Rebooting"
+)
+
+// RebootsToJoin reports a host that is still installing, and whose installer has finished with its disk.
+func (s AgentStatus) RebootsToJoin() bool {
+	return s.DebugInfo.State.Installs() && s.Progress.CurrentStage == Rebooting
 }
 
 // Hostname is the name of an Agent's Node.

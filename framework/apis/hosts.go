@@ -23,10 +23,12 @@ type InfraEnv = Object[InfraEnvSpec, struct{}]
 
 // InfraEnvSpec also gives the labels of the Agents that boot from it.
 type InfraEnvSpec struct {
-	PullSecretRef              corev1.LocalObjectReference `json:"pullSecretRef"`
-	SSHAuthorizedKey           string                      `json:"sshAuthorizedKey,omitempty"`
-	AgentLabels                map[string]string           `json:"agentLabels,omitempty"`
-	NMStateConfigLabelSelector metav1.LabelSelector        `json:"nmStateConfigLabelSelector,omitzero"`
+	PullSecretRef    corev1.LocalObjectReference `json:"pullSecretRef"`
+	SSHAuthorizedKey string                      `json:"sshAuthorizedKey,omitempty"`
+	// OSImageVersion picks the discovery image. Without it, hosts boot the newest that the hub has.
+	OSImageVersion             string               `json:"osImageVersion,omitempty"`
+	AgentLabels                map[string]string    `json:"agentLabels,omitempty"`
+	NMStateConfigLabelSelector metav1.LabelSelector `json:"nmStateConfigLabelSelector,omitzero"`
 }
 
 // BareMetalHost is a host and its management controller.

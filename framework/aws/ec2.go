@@ -3,6 +3,7 @@ package aws
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -149,4 +150,35 @@ func tagMap(tags []types.Tag) map[string]string {
 		byKey[text(tag.Key)] = text(tag.Value)
 	}
 	return byKey
+}
+
+// ZonesOffering lists the region's own zones that have an instance type, in order.
+func (c *Client) ZonesOffering(ctx context.Context, instanceType string) (zones []string, err error) {
+	pages := ec2.NewDescribeInstanceTypeOfferingsPaginator(c.EC2, &ec2.DescribeInstanceTypeOfferingsInput{
+		LocationType: types.LocationTypeAvailabilityZone, Filters: filter("instance-type", instanceType),
+	})
+	err = eachPage(ctx, pages, func(page *ec2.DescribeInstanceTypeOfferingsOutput) {
+		for _, offering := range page.InstanceTypeOfferings {
+			// The longer names are of Local and Wavelength Zones, most of which have no NAT gateways.
+			if zone := text(offering.Location); len(zone) == len(c.options.Region)+1 {
+				zones = append(zones, zone)
+			}
+		}
+	})
+	slices.Sort(zones)
+	return zones, err
+}
+
+// TagAddress gives an Elastic IP that has no tag at all to a cluster, so that destroy finds it. The role does that.
+func (c *Client) TagAddress(ctx context.Context, roleARN, id, infraID string) error {
+	found, err := c.describeEC2(ctx, ElasticIP, []string{id}, nil)
+	if IsNotFound(ElasticIP, err) {
+		return nil
+	} else if err != nil || len(found) != 1 || len(found[0].tags) > 0 {
+		return err
+	}
+	_, err = c.assuming(roleARN).EC2.CreateTags(ctx, &ec2.CreateTagsInput{
+		Resources: []string{id}, Tags: []types.Tag{{Key: new(OwnerTag(infraID)), Value: new(Owned)}},
+	})
+	return err
 }

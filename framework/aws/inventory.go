@@ -47,6 +47,14 @@ func (c *Client) Inventory(ctx context.Context, cluster Cluster) Inventory {
 	return s.found
 }
 
+// CheckCanSearch tries, on any VPC, the queries that an inventory makes only once its cluster has one.
+func (c *Client) CheckCanSearch(ctx context.Context, vpc string) error {
+	s := &search{Client: c, vpcs: []string{vpc}}
+	s.note(NetworkInterface, s.byVPC(ctx, NetworkInterface))
+	s.note(HostedZone, s.privateZones(ctx))
+	return LeakReport{Gaps: s.found.Gaps}.Err()
+}
+
 // VPCTags returns the tags of each VPC that belongs to a cluster.
 func (c *Client) VPCTags(ctx context.Context, infraID string) (tags []map[string]string, err error) {
 	items, err := c.describeEC2(ctx, VPC, nil, ownedBy(infraID))

@@ -44,7 +44,7 @@ type Resource struct {
 	Parent string `json:"parent,omitempty"`
 	// Region is set where it can differ from the cluster's.
 	Region string `json:"region,omitempty"`
-	// ControlPlane marks what serves the hosted control plane from the management cluster's VPC.
+	// ControlPlane marks what serves the hosted control plane in the management cluster.
 	ControlPlane bool `json:"controlPlane,omitempty"`
 }
 

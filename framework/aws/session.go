@@ -57,30 +57,33 @@ func (c *Client) NewSession(ctx context.Context) (Session, error) {
 	}, nil
 }
 
-// CheckSameAccount fails unless the client's credentials work and belong to the role's account.
-// From any other account, everything that the role leaks would look gone.
-func (c *Client) CheckSameAccount(ctx context.Context, roleARN string) error {
-	role, err := arn.Parse(roleARN)
+// FindRole returns the ARN of a role that is given as one, or by its name in the account of the client's credentials.
+// It refuses a role of any other account, from which everything that the role leaks would look gone.
+func (c *Client) FindRole(ctx context.Context, given string) (arn.ARN, error) {
+	identity, err := c.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 	if err != nil {
-		return fmt.Errorf("role %q: %w", roleARN, err)
+		return arn.ARN{}, fmt.Errorf("checking AWS credentials: %w", err)
 	}
-	caller, err := c.STS.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
-	if err != nil {
-		return fmt.Errorf("checking AWS credentials: %w", err)
+	if !arn.IsARN(given) {
+		caller, err := arn.Parse(text(identity.Arn))
+		return arn.ARN{
+			Partition: caller.Partition, Service: "iam", AccountID: caller.AccountID, Resource: "role/" + given,
+		}, err
 	}
-	if text(caller.Account) != role.AccountID {
-		return fmt.Errorf(
+	role, err := arn.Parse(given)
+	if err == nil && text(identity.Account) != role.AccountID {
+		return arn.ARN{}, fmt.Errorf(
 			"the AWS credentials are of another account than role %s, so they could not see what it leaks",
 			role.Resource,
 		)
 	}
-	return nil
+	return role, err
 }
 
 // CheckCanDestroy fails unless the role can be assumed, and may list a role's policies. The role that the 4.20 to 4.22
 // CLIs make for themselves lacks one of those two permissions, and their destroy then retries for ever.
 func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
-	assumed, name := c.WithCredentials(stscreds.NewAssumeRoleProvider(c.STS, roleARN)), path.Base(roleARN)
+	assumed, name := c.assuming(roleARN), path.Base(roleARN)
 	_, err := assumed.IAM.ListRolePolicies(ctx, &iam.ListRolePoliciesInput{RoleName: &name})
 	if err == nil {
 		_, err = assumed.IAM.ListAttachedRolePolicies(ctx, &iam.ListAttachedRolePoliciesInput{RoleName: &name})
@@ -94,4 +97,8 @@ func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
 		)
 	}
 	return nil
+}
+
+func (c *Client) assuming(roleARN string) *Client {
+	return c.WithCredentials(stscreds.NewAssumeRoleProvider(c.STS, roleARN))
 }

@@ -63,10 +63,11 @@ func TestTemporaryKeysArePassedOnWhileTheyWork(t *testing.T) {
 	a.Expect(client.NewSession(t.Context())).Error().To(MatchError(ContainSubstring("ExpiredToken")))
 }
 
-func TestARoleInAnotherAccountIsRefused(t *testing.T) {
+func TestARoleIsOfTheCallersAccount(t *testing.T) {
 	a := newAccount(t, awsapi.Behaviour{})
-	a.Expect(a.client.CheckSameAccount(t.Context(), awsapi.RoleARN("cli"))).To(Succeed())
-	a.Expect(a.client.CheckSameAccount(t.Context(), "arn:aws:iam::999999999999:role/cli")).
-		To(MatchError(ContainSubstring("another account")))
-	a.Expect(a.client.CheckSameAccount(t.Context(), "cli")).To(MatchError(ContainSubstring(`role "cli"`)))
+	for _, given := range []string{"cli", awsapi.RoleARN("cli")} {
+		a.Expect(a.client.FindRole(t.Context(), given)).To(HaveField("String()", awsapi.RoleARN("cli")))
+	}
+	a.Expect(a.client.FindRole(t.Context(), "arn:aws:iam::999999999999:role/cli")).
+		Error().To(MatchError(ContainSubstring("another account")))
 }

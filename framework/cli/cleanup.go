@@ -6,11 +6,13 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -26,10 +28,12 @@ func cleanupCommand() *cobra.Command {
 It works from the ledger in the run's folder or, given the run's id, from the copy on the hub.
 It touches nothing of any other run, refuses a run that is still going or that the hub does not know, ` +
 			`and is safe to repeat.
+With --expired it does that for every run that has ended and is past its expiry.
 
 Exit status: 0 nothing remains, 2 bad input, 3 something remains and is listed.`,
 		Example: `  repro cleanup --config hub.yaml --artifacts _artifacts/20260202-102312-x7k2
-  repro cleanup --config hub.yaml --run-id 20260202-102312-x7k2 --dry-run`,
+  repro cleanup --config hub.yaml --run-id 20260202-102312-x7k2 --dry-run
+  repro cleanup --config hub.yaml --expired`,
 		Args: cobra.NoArgs,
 	}
 	flags := bindSettings(cmd, func(s config.Setting) bool {
@@ -38,10 +42,16 @@ Exit status: 0 nothing remains, 2 bad input, 3 something remains and is listed.`
 	cmd.Flags().Lookup("artifacts").Usage = "the folder of the run, which holds its ledger"
 	cmd.Flags().Lookup("run-id").Usage = "the id of the run, for when its ledger is lost"
 	cmd.Flags().Lookup("dry-run").Usage = "list what would be undone, and change nothing"
+	expired := cmd.Flags().Bool("expired", false, "clean up every run on the hub that is past its expiry")
+	cmd.MarkFlagsMutuallyExclusive("expired", "artifacts")
+	cmd.MarkFlagsMutuallyExclusive("expired", "run-id")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := flags.LoadLive()
 		if err != nil {
 			return err
+		}
+		if *expired {
+			return cleanUpExpired(cmd, cfg)
 		}
 		return cleanUp(cmd, cfg)
 	}
@@ -89,6 +99,42 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 		err = errors.Join(err, writeErr)
 	}
 	return listRemaining(cmd.OutOrStdout(), cfg.DryRun, remaining, err)
+}
+
+func cleanUpExpired(cmd *cobra.Command, cfg config.Config) error {
+	cfg.LearnCredentials()
+	hub, err := kube.Connect(cfg.Kubeconfig, ledger.Ledger{})
+	if err != nil {
+		return err
+	}
+	ctx, stop := supervisor.Interruptible(cmd.Context())
+	defer stop()
+	out, found := cmd.OutOrStdout(), false
+	var unfinished []string
+	err = sweep.Expired(supervisor.CleanupPace(ctx, cfg, cmd.ErrOrStderr()), cfg, hub, func(e sweep.Ending) {
+		found = true
+		fmt.Fprintln(out, "Run", e.Run, "has expired.")
+		if _, refused := errors.AsType[sweep.Refusal](e.Err); refused {
+			fmt.Fprintln(out, "left alone:", report.Printable(e.Err.Error()))
+			return
+		}
+		if listRemaining(out, cfg.DryRun, e.Remaining, e.Err) != nil {
+			unfinished = append(unfinished, e.Run)
+		}
+		if e.Err != nil {
+			fmt.Fprintln(out, "ERROR:", report.Printable(e.Err.Error()))
+		}
+	})
+	if unfinished != nil {
+		err = errors.Join(err, fmt.Errorf("could not finish with %s", strings.Join(unfinished, ", ")))
+	}
+	if err != nil {
+		return exitError{report.ExitInconclusive, err}
+	}
+	if !found {
+		fmt.Fprintln(out, "No run on the hub has expired.")
+	}
+	return nil
 }
 
 func listRemaining(out io.Writer, dryRun bool, remaining []string, failure error) error {

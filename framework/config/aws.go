@@ -9,7 +9,7 @@ type AWS struct {
 	Credentials string `key:"credentials" arg:"FILE" help:"a shared-credentials file whose [default] replaces the SDK's usual chain"`
 	Endpoint    string `key:"endpoint" arg:"URL" help:"an endpoint that replaces every AWS service; the SDK's chain is then not read"`
 	Region      string `key:"region" default:"us-east-1" help:"the hosted cluster's region, which must be the hub's"`
-	Zone        string `key:"zone" help:"the workers' zone (default: the region's zone a)"`
+	Zone        string `key:"zone" help:"the workers' zone (default: the region's first that offers their type)"`
 	WorkerType  string `key:"workerType" topology:"hypershift-aws" default:"m5.large" help:"the workers' instance type"`
 
 	ClusterGrace time.Duration     `key:"clusterGrace" default:"20m" lab:"60s" help:"how long destroy waits for the HostedCluster's controllers"`

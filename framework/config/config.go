@@ -53,6 +53,7 @@ type Run struct {
 	NoRehearsals bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
 	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
+	ExpireAfter  time.Duration     `key:"expireAfter" help:"when clusters that outlive their run may be removed (default: 8h, or all that the time-outs allow if that is longer)"`
 	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
 	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load, of any kind, in place of its schemaless ones"`
 	KubeBinaries string            `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
@@ -78,7 +79,7 @@ type Hive struct {
 	WorkerType         string        `key:"workerType" topology:"hive" help:"the workers' instance type (default: one with 2 CPUs and 8 GiB)"`
 	AzureResourceGroup string        `key:"azureResourceGroup" help:"the resource group that holds the base domain's zone"`
 	Reuse              string        `key:"reuse" topology:"hive" arg:"NAMESPACE/NAME" help:"an installed ClusterDeployment to use; it is restored, never deleted"`
-	DeleteAfter        time.Duration `key:"deleteAfter" default:"8h" help:"when Hive deletes a spoke that outlives its run"`
+	DeleteAfter        time.Duration `key:"deleteAfter" help:"when Hive deletes a spoke that outlives its run (default: when it expires)"`
 }
 
 // HyperShift describes hosted clusters.

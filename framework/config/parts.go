@@ -1,5 +1,7 @@
 package config
 
+import "time"
+
 // Sweep is what undoing a ledger takes.
 type Sweep struct {
 	Kubeconfig string
@@ -22,6 +24,7 @@ type Clusters struct {
 
 	RunID        string
 	Keep, DryRun bool
+	ExpireAfter  time.Duration
 	// ReleaseIsChosen is false when each bug runs on the release that it was reported against.
 	ReleaseIsChosen bool
 	// SideBySide is set when jobs of one bug may run at once.
@@ -32,7 +35,7 @@ type Clusters struct {
 func (c Config) Clusters() Clusters {
 	return Clusters{
 		Hub: c.Hub, Hive: c.Hive, HyperShift: c.HyperShift, Agent: c.Agent, AWS: c.AWS, Timeouts: c.Timeouts,
-		Timers: c.Timers, RunID: c.RunID, Keep: c.Keep, DryRun: c.DryRun,
+		Timers: c.Timers, RunID: c.RunID, Keep: c.Keep, DryRun: c.DryRun, ExpireAfter: c.ExpireAfter,
 		ReleaseIsChosen: len(c.Release) > 0 || c.ReleaseImage != "",
 		SideBySide:      c.Procs > 1 && (c.Repeat > 1 || len(c.Release) > 1),
 	}

@@ -2,12 +2,7 @@ package hive
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
 
-	hivev1 "github.com/openshift/hive/apis/hive/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -47,6 +42,7 @@ func (s *Spoke) install(ctx context.Context) error {
 	if err := hub.CreateAll(ctx, s.Pool, s.deployment); err != nil {
 		return err
 	}
+	var progress installProgress
 	return wait.For(ctx, "the spoke to install", s.env.Config.Timeouts.Install, func(ctx context.Context) error {
 		if err := hub.Refresh(ctx, s.deployment); apierrors.IsNotFound(err) {
 			return wait.Stop(err)
@@ -54,47 +50,10 @@ func (s *Spoke) install(ctx context.Context) error {
 			return err
 		}
 		if !s.deployment.Spec.Installed || s.deployment.Spec.ClusterMetadata == nil {
-			return installProgress(s.deployment)
+			return progress.see(s.deployment)
 		}
 		return s.connect(ctx)
 	})
-}
-
-// faults are the conditions that explain a stalled install when they are True.
-var faults = []hivev1.ClusterDeploymentConditionType{
-	hivev1.ProvisionStoppedCondition,
-	hivev1.ProvisionFailedCondition,
-	hivev1.AuthenticationFailureClusterDeploymentCondition,
-	hivev1.DNSNotReadyCondition,
-	hivev1.InstallImagesNotResolvedCondition,
-	hivev1.InstallerImageResolutionFailedCondition,
-	hivev1.InstallLaunchErrorCondition,
-}
-
-func installProgress(cd *hivev1.ClusterDeployment) error {
-	var reasons []string
-	var final bool
-	for _, c := range cd.Status.Conditions {
-		fault := c.Status == corev1.ConditionTrue && slices.Contains(faults, c.Type)
-		unmet := c.Status == corev1.ConditionFalse &&
-			(c.Type == hivev1.RequirementsMetCondition || c.Type == hivev1.ProvisionedCondition)
-		if fault || unmet {
-			reasons = append(reasons, kube.DescribeCondition(c.Type, c.Status, c.Reason, c.Message))
-		}
-		// Hive retries rejected credentials for ever, and nobody will change the run's own.
-		final = final ||
-			fault &&
-				(c.Type == hivev1.ProvisionStoppedCondition ||
-					c.Type == hivev1.AuthenticationFailureClusterDeploymentCondition)
-	}
-	if reasons == nil {
-		return errors.New("Hive has reported nothing yet") //nolint:staticcheck // a name
-	}
-	err := errors.New(strings.Join(reasons, "; "))
-	if final {
-		return wait.Stop(err)
-	}
-	return err
 }
 
 func (s *Spoke) connect(ctx context.Context) error {

@@ -24,9 +24,12 @@ type installConfig struct {
 }
 
 type installPlatform struct {
-	Region                      string `json:"region"`
-	BaseDomainResourceGroupName string `json:"baseDomainResourceGroupName,omitempty"`
-	ProjectID                   string `json:"projectID,omitempty"`
+	Region                      string            `json:"region"`
+	BaseDomainResourceGroupName string            `json:"baseDomainResourceGroupName,omitempty"`
+	ProjectID                   string            `json:"projectID,omitempty"`
+	UserTags                    map[string]string `json:"userTags,omitempty"`
+	// PropagateUserTags has the spoke's operators tag its load balancers, volumes and bucket too.
+	PropagateUserTags bool `json:"propagateUserTags,omitempty"`
 }
 
 type installPool struct {
@@ -55,7 +58,10 @@ func (s *Spoke) installConfig(gcpProject string) (*corev1.Secret, error) {
 	platform, region := placeOf(s.deployment)
 	instanceType, zones := workersOf(s.Pool)
 	place := installPlatform{Region: *region, ProjectID: gcpProject}
-	if platform == azure {
+	switch platform {
+	case aws:
+		place.UserTags, place.PropagateUserTags = s.env.AWSTags(), true
+	case azure:
 		place.BaseDomainResourceGroupName = s.deployment.Spec.Platform.Azure.BaseDomainResourceGroupName
 	}
 	ic.Metadata.Name, ic.BaseDomain = s.deployment.Spec.ClusterName, s.deployment.Spec.BaseDomain

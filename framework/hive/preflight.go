@@ -70,4 +70,5 @@ func (s *Spoke) preflightReuse(ctx context.Context, c *topology.Checklist) {
 		Zones,
 	)
 	s.planPool(zones[:min(Zones, len(zones))])
+	c.Succeeds("the network of "+name, joinNetwork(s.Pool, cd.Spec.ClusterMetadata.InfraID, machines.Items))
 }

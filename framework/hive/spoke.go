@@ -78,6 +78,9 @@ func (s *Spoke) planPool(defaultZones []string) {
 		s.Pool.Spec.Labels = map[string]string{poolNodeLabel: s.Pool.Spec.Name}
 	}
 	s.Pool.Name, s.Pool.Spec.ClusterDeploymentRef.Name = s.deployment.Name+"-"+s.Pool.Spec.Name, s.deployment.Name
+	if p := s.Pool.Spec.Platform.AWS; p != nil {
+		p.UserTags = s.env.AWSTags()
+	}
 	instanceType, zones := workersOf(s.Pool)
 	*instanceType = cmp.Or(s.env.Config.Hive.WorkerType, *instanceType)
 	if *zones = s.env.Config.Hive.Zones; *zones == nil {
@@ -87,7 +90,10 @@ func (s *Spoke) planPool(defaultZones []string) {
 
 func (s *Spoke) planInstall() error {
 	env, cd := s.env, s.deployment
-	cd.Annotations["hive.openshift.io/delete-after"] = env.Config.Hive.DeleteAfter.String()
+	cd.Annotations["hive.openshift.io/delete-after"] = cmp.Or(env.Config.Hive.DeleteAfter, env.Lifetime()).String()
+	if p := cd.Spec.Platform.AWS; p != nil {
+		p.UserTags = env.AWSTags()
+	}
 	cd.Spec.ClusterName, cd.Spec.BaseDomain = env.Name, cmp.Or(env.Config.BaseDomain, cd.Spec.BaseDomain)
 	cd.Spec.Provisioning.ImageSetRef.Name = env.Name
 	if p := cd.Spec.Platform.Azure; p != nil {
@@ -139,7 +145,7 @@ func (s *Spoke) Plan() topology.Plan {
 		plan.Notes = []string{
 			"reuses " + kube.RefTo(s.deployment).
 				String() +
-				": the pool takes its platform and zones, and its ClusterAutoscaler is restored afterwards",
+				": the pool takes its platform, zones and subnets, and its ClusterAutoscaler is restored afterwards",
 		}
 	} else {
 		plan.Hub = append(plan.Hub, s.deployment)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -24,7 +25,7 @@ func mirrorOf(scope string) *corev1.ConfigMap {
 }
 
 // OpenMirror starts copying the ledger to the hub. It comes before any other change.
-func (c *Cluster) OpenMirror(ctx context.Context) error {
+func (c *Cluster) OpenMirror(ctx context.Context, expires time.Time) error {
 	mirror := mirrorOf(c.ledger.Scope)
 	// Were it entered in the ledger, this run's sweep would remove the only record of the earlier one.
 	if err := c.Refresh(ctx, mirror); err == nil {
@@ -32,7 +33,9 @@ func (c *Cluster) OpenMirror(ctx context.Context) error {
 	} else if !apierrors.IsNotFound(err) {
 		return fmt.Errorf("looking for %s: %w", RefTo(mirror), err)
 	}
-	mirror.Annotations = map[string]string{heartbeatAnnotation: now()}
+	mirror.Annotations = map[string]string{
+		heartbeatAnnotation: now(), ExpiryAnnotation: expires.UTC().Format(time.RFC3339),
+	}
 	return c.Create(ctx, mirror)
 }
 

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
@@ -17,6 +18,9 @@ import (
 
 // heartbeatAnnotation changes on a run's mirrors for as long as the run is going.
 const heartbeatAnnotation = "ocp-repro.io/heartbeat"
+
+// ExpiryAnnotation on a mirror says when what it lists may be removed.
+const ExpiryAnnotation = "ocp-repro.io/expires"
 
 // HeartbeatInterval is how often it changes.
 const HeartbeatInterval = 2 * time.Second
@@ -53,6 +57,21 @@ func (c *Cluster) Runs(ctx context.Context) (map[string]string, error) {
 		runs[run] = max(runs[run], mirror.Annotations[heartbeatAnnotation])
 	}
 	return runs, err
+}
+
+// Expired gives the ids of the runs whose every mirror has expired. One without a readable expiry never does.
+func (c *Cluster) Expired(ctx context.Context) ([]string, error) {
+	mirrors, err := c.mirrors(ctx, client.HasLabels{ledger.RunLabel})
+	all, current := sets.New[string](), sets.New("") // A ledger takes the empty id for every run.
+	for _, mirror := range mirrors {
+		run := mirror.Labels[ledger.RunLabel]
+		all.Insert(run)
+		expires, err := time.Parse(time.RFC3339, mirror.Annotations[ExpiryAnnotation])
+		if err != nil || time.Now().Before(expires) {
+			current.Insert(run)
+		}
+	}
+	return sets.List(all.Difference(current)), err
 }
 
 // LeaveReceipt lets a later cleanup tell a run that has gone from one that never was here. It is an Event, because

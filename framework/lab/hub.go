@@ -123,6 +123,7 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, req request, cfg *c
 	if err != nil {
 		return err
 	}
+	fleet.MCE = mce
 	platforms := hypershift.Platforms{}
 	for _, name := range req.Topologies {
 		p, known := parts[name]

@@ -62,8 +62,19 @@ type Infrastructure struct {
 	InfraID    string `json:"infraID"`
 	Region     string `json:"region"`
 	BaseDomain string `json:"baseDomain"`
+	Account    string `json:"account,omitempty"`
+	// Addresses are the Elastic IPs that the CLI allocated. One that it did not live to tag cannot be searched for.
+	Addresses []string `json:"addresses,omitempty"`
 	// Recorded is the inventory from before teardown. Some of it cannot be found again afterwards.
 	Recorded json.RawMessage `json:"recorded,omitempty"`
+}
+
+// CheckAccount refuses any account but the one on record. In another, all of the infrastructure would look gone.
+func (i Infrastructure) CheckAccount(account string) error {
+	if i.Account != "" && i.Account != account {
+		return fmt.Errorf("%s is in another AWS account than these credentials", i.InfraID)
+	}
+	return nil
 }
 
 // Entry is one change to undo.

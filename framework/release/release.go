@@ -68,9 +68,26 @@ func (r Release) ResolveImage(images map[string]string) (string, error) {
 			r.Version,
 		)
 	case r.Version.IsNightly():
-		return "registry.ci.openshift.org/ocp/release:" + r.Version.String(), nil
+		return datedImage(r.Version)
 	case strings.Contains(r.Version.String(), "okd"):
 		return "quay.io/okd/scos-release:" + r.Version.String(), nil
 	}
 	return "quay.io/openshift-release-dev/ocp-release:" + r.Version.String() + "-x86_64", nil
+}
+
+// datedImage knows the builds for x86_64. Each other kind has a repository of its own, and some have no tag.
+func datedImage(v Version) (string, error) {
+	var repository string
+	kind, major := strings.TrimSuffix(v.build.Prerelease(), "-"+v.date()), v.stream.Major
+	switch isOCP := kind == "0.nightly" || kind == "0.ci"; {
+	case isOCP && major == 4:
+		repository = "ocp/release"
+	case isOCP:
+		repository = fmt.Sprintf("ocp/release-%d", major)
+	case kind == "0.okd-scos" && major == 4:
+		repository = "origin/release-scos"
+	default:
+		return "", fmt.Errorf("where %s is published is not known: give its image as --release-image", v)
+	}
+	return "registry.ci.openshift.org/" + repository + ":" + v.String(), nil
 }

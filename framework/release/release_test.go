@@ -46,6 +46,16 @@ func TestResolveImage(t *testing.T) {
 	g.Expect(resolve("4.20")).To(Equal("mirror.example/release:newest"))
 	g.Expect(resolve("4.20.13")).To(Equal("quay.io/openshift-release-dev/ocp-release:4.20.13-x86_64"))
 	g.Expect(resolve("4.21")).Error().To(MatchError(ContainSubstring("releaseImages")))
+	const date = "-2026-08-30-014421"
+	for kind, repository := range map[string]string{
+		"4.22.0-0.nightly": "ocp/release", "4.22.0-0.ci": "ocp/release", "5.0.0-0.nightly": "ocp/release-5",
+		"4.22.0-0.okd-scos": "origin/release-scos",
+	} {
+		g.Expect(resolve(kind + date)).To(Equal("registry.ci.openshift.org/" + repository + ":" + kind + date))
+	}
+	for _, kind := range []string{"4.22.0-0.nightly-multi", "4.22.0-0.nightly-arm64", "5.0.0-0.okd-scos"} {
+		g.Expect(resolve(kind+date)).Error().To(MatchError(ContainSubstring("--release-image")), kind)
+	}
 }
 
 func TestOrder(t *testing.T) {

@@ -270,6 +270,7 @@ func (p Plan) Env(job Job) *topology.Env {
 		Name:      job.Name,
 		Release:   job.Release,
 		Component: Find(job.Bug).Component,
+		Cases:     len(job.Cases),
 	}
 }
 

@@ -142,7 +142,7 @@ func (s *session) build(ctx context.Context, r *Run) {
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
 	if _, disposable := planned.(topology.Disposable); s.plan.Config.Target == config.TargetLive && !disposable {
-		r.Must(s.env.Hub.OpenMirror(ctx))
+		r.Must(s.env.Hub.OpenMirror(ctx, s.env.Expires()))
 	}
 	s.topology = planned
 	r.Must(planned.Build(ctx))
@@ -205,12 +205,14 @@ func (s *session) access() string {
 	}
 	if cfg := s.env.Config; s.stopLab == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
 		lines = append(lines, fmt.Sprintf("Hive deletes the spoke %s after its creation. To keep it longer: "+
-			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-", cfg.Hive.DeleteAfter,
-			s.env.Name))
+			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-",
+			cmp.Or(cfg.Hive.DeleteAfter, s.env.Lifetime()), s.env.Name))
 	}
 	if s.stopLab == nil {
 		lines = append(
 			lines,
+			"It expires at "+s.env.Expires().Format(time.RFC3339)+
+				": repro cleanup --expired then removes it, and so may an AWS account's pruner.",
 			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts),
 		)
 	}

@@ -36,7 +36,7 @@ type Cleanup struct {
 func OpenCleanup(cfg config.Config) (_ *Cleanup, err error) {
 	c := &Cleanup{config: cfg, book: ledger.Ledger{Dir: cfg.Artifacts, Run: cfg.RunID}}
 	if cfg.Artifacts == "" && cfg.RunID == "" {
-		return nil, errors.New("name the run: its folder with --artifacts, or its id with --run-id")
+		return nil, errors.New("name the run: its folder with --artifacts, or its id with --run-id; or pass --expired")
 	}
 	path := filepath.Join(cfg.Artifacts, ledger.FileName)
 	_, err = os.Stat(path)

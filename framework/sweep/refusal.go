@@ -68,7 +68,7 @@ func (c *Cleanup) checkEnded(ctx context.Context) error {
 	})
 	if refusal, refused := errors.AsType[Refusal](err); refused {
 		return refusal
-	} else if err != nil {
+	} else if err != nil || c.config.DryRun {
 		return err
 	}
 	for run := range beats {

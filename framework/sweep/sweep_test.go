@@ -61,7 +61,7 @@ func (f *fixture) sweep() (left []string) {
 
 func TestTheNewestGoesFirstAndTheMirrorLast(t *testing.T) {
 	f := newFixture(t)
-	f.Expect(f.hub.OpenMirror(t.Context())).To(Succeed())
+	f.Expect(f.hub.OpenMirror(t.Context(), time.Now())).To(Succeed())
 	f.Expect(f.hub.CreateAll(t.Context(), object("a", "first"), object("a", "second"))).To(Succeed())
 	f.Expect(f.hub.HasReceipt(t.Context(), "run")).To(BeFalse())
 	f.Expect(f.sweep()).To(BeEmpty())
@@ -84,7 +84,7 @@ func TestAnObjectIsTheRunsWhateverBecomesOfItsLabel(t *testing.T) {
 func TestWhatAStuckObjectNeedsIsKept(t *testing.T) {
 	f, stuck := newFixture(t), object("a", "cluster")
 	stuck.Finalizers = []string{"example.com/deprovision"}
-	f.Expect(f.hub.OpenMirror(t.Context())).To(Succeed())
+	f.Expect(f.hub.OpenMirror(t.Context(), time.Now())).To(Succeed())
 	f.Expect(f.hub.CreateAll(t.Context(), object("b", "unrelated"), object("a", "credentials"), stuck)).To(Succeed())
 	f.Expect(f.sweep()).To(HaveExactElements(
 		ContainSubstring("lists the rest"),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,8 +24,12 @@ type Env struct {
 	Release release.Release
 	// Component is the record's.
 	Component string
+	// Cases is how many will share the topology.
+	Cases int
 	// Hub is nil until the preflight, and in a dry run.
 	Hub *kube.Cluster
+
+	expires time.Time
 }
 
 // Topology is the clusters that a bug's cases share. Its constructor reads the user's files and touches no hub.

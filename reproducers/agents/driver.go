@@ -145,18 +145,18 @@ func (d *driver) offer(ctx context.Context, cluster *hypershift.Cluster, replica
 	)
 }
 
-// interruptInstalls deletes the Machines of the first hosts that it sees installing. HyperShift made them for the run's
-// pool.
+// interruptInstalls deletes the Machines of the first hosts that it sees reboot to join. HyperShift made them for the
+// run's pool. Any earlier, MCE 2.9 and later would free a host whose installer goes on, and nothing would reset it.
 func (d *driver) interruptInstalls(ctx context.Context, count int) error {
 	d.interrupted = map[string]string{}
-	return wait.For(ctx, "hosts to start installing", d.timeouts.Nodes, func(ctx context.Context) error {
+	return wait.For(ctx, "hosts to reboot into their install", d.timeouts.Nodes, func(ctx context.Context) error {
 		h := d.history()
 		if h.Gap != nil {
 			return h.Gap
 		}
 		for _, host := range evidence.StateAt(h.Agents, h.End) {
 			if len(d.interrupted) == count || d.interrupted[host.Name] != "" ||
-				!host.Status.DebugInfo.State.Installs() {
+				!host.Status.RebootsToJoin() {
 				continue
 			}
 			for _, machine := range evidence.StateAt(h.Machines, h.End) {

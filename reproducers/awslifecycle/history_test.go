@@ -11,6 +11,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscluster"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
@@ -194,7 +195,7 @@ func (h history) startupAt(now int) (hub, guest *scene) {
 	for i, name := range []string{"m0", "m1"} {
 		hub.put(evidence.CAPIMachines, name, up[firstMachine]+i).
 			becomes(up[machinesReady], "Ready").
-			becomes(up[nodesHealthy], "NodeHealthy")
+			becomes([]int{up[firstNode], max(up[firstNode], up[nodesHealthy])}[i], "NodeHealthy")
 	}
 	for name, second := range h.operators {
 		guest.put(evidence.ClusterOperators, name, second-pollSeconds).becomes(second, "Available").
@@ -246,8 +247,8 @@ func (h history) teardownAt(now int) (*scene, []aws.Status) {
 	} {
 		if requested := h.down[deletionRequested]; now < h.down[gate] {
 			hub.put(kind, "c", 0).set(requested, at(requested).Format(time.RFC3339), "metadata", "deletionTimestamp").
-				set(0, []any{"operator", cliFinalizer}, "metadata", "finalizers").
-				set(h.down["cluster-released"], []any{cliFinalizer}, "metadata", "finalizers")
+				set(0, []any{"operator", awscluster.CLIFinalizer}, "metadata", "finalizers").
+				set(h.down["cluster-released"], []any{awscluster.CLIFinalizer}, "metadata", "finalizers")
 		}
 	}
 	cloud := make([]aws.Status, len(recorded))

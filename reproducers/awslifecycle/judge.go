@@ -38,7 +38,7 @@ func Judge(l Lifecycle) verdict.Finding {
 	faults := slices.Concat(
 		startupFaults,
 		teardownFaults,
-		l.Startup.Gates.outOfOrder(startupOrder(l.Startup.Stream), tolerance),
+		l.Startup.Gates.outOfOrder(startupOrder, tolerance),
 		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance),
 		l.overLimits(),
 	)

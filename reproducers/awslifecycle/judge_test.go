@@ -27,6 +27,14 @@ func TestJudge(t *testing.T) {
 		"healthy, on 4.18": {
 			change: func(h *history) { h.stream = release.Stream{Major: 4, Minor: 18} }, want: verdict.NotReproduced,
 		},
+		"a Machine before its payload": {change: func(h *history) {
+			h.up[payloadGenerated] = h.up[ignitionReached]
+			h.up[firstMachine] = h.up[payloadGenerated] - 60
+		}, want: verdict.NotReproduced},
+		"a second worker after the version has completed": {change: func(h *history) {
+			late := h.up[versionCompleted] + 120
+			h.up[machinesReady], h.up[nodesHealthy], h.up[nodePoolReady] = late, late, late
+		}, want: verdict.NotReproduced},
 		"no components": {
 			change: func(h *history) { h.components = nil }, want: verdict.Reproduced,
 			says: "there is no ControlPlaneComponent",
@@ -126,7 +134,7 @@ func TestJudge(t *testing.T) {
 
 // everyReversalFails moves the first gate of each required pair to well after the second, and then to just after it.
 func everyReversalFails(t *testing.T, fresh func() history) {
-	for _, chain := range slices.Concat(startupOrder(fresh().play().Startup.Stream), teardownOrder) {
+	for _, chain := range slices.Concat(startupOrder, teardownOrder) {
 		for i, first := range chain {
 			for _, second := range chain[i+1:] {
 				reason := func(by int) string {
@@ -147,16 +155,6 @@ func everyReversalFails(t *testing.T, fresh func() history) {
 }
 
 func TestEveryRequiredPairCanBeReversed(t *testing.T) { everyReversalFails(t, healthy) }
-
-func TestBefore421AMachineMayComeBeforeItsPayload(t *testing.T) {
-	h := healthy()
-	h.up[payloadGenerated] = h.up[ignitionReached]
-	h.up[firstMachine] = h.up[payloadGenerated] - 60
-	l := h.play()
-	NewWithT(t).Expect(Judge(l).Reason).To(ContainSubstring(`after "first-machine"`))
-	l.Startup.Stream = release.Stream{Major: 4, Minor: 20}
-	NewWithT(t).Expect(Judge(l).Verdict).To(Equal(verdict.NotReproduced))
-}
 
 func TestTheEarliestTransitionIsKept(t *testing.T) {
 	h := healthy()

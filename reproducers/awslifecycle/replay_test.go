@@ -134,6 +134,7 @@ func TestTheReportsClustersReplay(t *testing.T) {
 				}
 				// The tables have no row for these gates.
 				h.up["security-group-created"] = h.up["machinedeployment-created"]
+				h.up[firstNode] = h.up[nodesHealthy]
 				h.up[identityValid] = h.up["security-group-created"] - 1
 				h.down["capi-cluster-gone"] = h.down[controlPlaneGone]
 				h.down["cluster-released"] = h.down[namespaceGone]

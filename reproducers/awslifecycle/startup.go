@@ -22,6 +22,7 @@ const (
 	firstMachine          = "first-machine"
 	ignitionReached       = "ignition-reached"
 	machinesReady         = "machines-ready"
+	firstNode             = "first-node"
 	nodesHealthy          = "nodes-healthy"
 	nodePoolReady         = "nodepool-ready"
 	versionCompleted      = "version-completed"
@@ -29,15 +30,14 @@ const (
 )
 
 // startupOrder gives chains in which each gate comes no later than the next. Gates of different chains have no order.
-func startupOrder(stream release.Stream) [][]string {
-	workers := [][]string{{payloadGenerated, firstMachine, ignitionReached, nodesHealthy, nodePoolReady}}
-	// Machines wait for the identity check, not for the payload. Only from 4.21 does that check take the longer.
-	if stream.Compare(release.Stream{Major: 4, Minor: 21}) < 0 {
-		workers = [][]string{workers[0][1:], {payloadGenerated, ignitionReached}}
-	}
-	return append(workers,
-		[]string{controlPlaneCreated, etcdAvailable, apiServerAvailable, controlPlaneAvailable},
-		[]string{apiServerAvailable, nodesHealthy, versionCompleted})
+var startupOrder = [][]string{
+	{controlPlaneCreated, etcdAvailable, apiServerAvailable, controlPlaneAvailable},
+	// Machines wait for the identity check, which runs on a timer, and not for the payload.
+	{firstMachine, ignitionReached, nodesHealthy, nodePoolReady},
+	{payloadGenerated, ignitionReached},
+	{apiServerAvailable, nodesHealthy},
+	// A SingleReplica cluster can complete on one worker.
+	{apiServerAvailable, firstNode, versionCompleted},
 }
 
 // Startup is the evidence of a cluster's start-up, gathered one collection cycle at a time.
@@ -177,6 +177,7 @@ func (v startupView) gates(gate func(stage, name string, r reading)) {
 	gate("P7", ignitionReached, v.pools.are("ReachedIgnitionEndpoint"))
 	// A NodePool's conditions fold only the Machines that have reported, so the Machines are read too.
 	gate("P8", machinesReady, all(v.allMachinesExist(), v.machines.are("Ready"), v.pools.are("AllMachinesReady")))
+	gate("P8", firstNode, v.machines.oneIs("NodeHealthy"))
 	gate("P8", nodesHealthy, all(v.allMachinesExist(), v.machines.are("NodeHealthy"), v.pools.are("AllNodesHealthy")))
 	gate("P8", nodePoolReady, v.pools.are("Ready"))
 	// Early on, the few operators that exist may all have converged.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscluster"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
@@ -29,9 +30,6 @@ var teardownOrder = [][]string{
 	{natGone, vpcGone},
 }
 
-// cliFinalizer keeps the HostedCluster while the CLI deletes what it made in AWS.
-const cliFinalizer = "openshift.io/destroy-cluster"
-
 // cloudGate is passed when every recorded resource that it covers is gone.
 type cloudGate struct {
 	stage, name string
@@ -44,17 +42,21 @@ func ofKind(kinds ...aws.Kind) func(aws.Resource) bool {
 	return func(r aws.Resource) bool { return slices.Contains(kinds, r.Kind) }
 }
 
-func loadBalancerOf(controlPlane bool) func(aws.Resource) bool {
-	return func(r aws.Resource) bool {
-		return ofKind(aws.LoadBalancer, aws.ClassicLoadBalancer)(r) && r.ControlPlane == controlPlane
-	}
+func ofGuest(kinds ...aws.Kind) func(aws.Resource) bool {
+	return func(r aws.Resource) bool { return ofKind(kinds...)(r) && !r.ControlPlane }
 }
+
+func ofControlPlane(kinds ...aws.Kind) func(aws.Resource) bool {
+	return func(r aws.Resource) bool { return ofKind(kinds...)(r) && r.ControlPlane }
+}
+
+var loadBalancers = []aws.Kind{aws.LoadBalancer, aws.ClassicLoadBalancer}
 
 var cloudGates = []cloudGate{
 	{stage: "2", name: instancesGone, covers: ofKind(aws.EC2Instance)},
-	{stage: "2", name: "volumes-gone", covers: ofKind(aws.Volume)},
-	{stage: "3", name: "guest-load-balancer-gone", covers: loadBalancerOf(false)},
-	{stage: "4", name: "control-plane-load-balancer-gone", covers: loadBalancerOf(true)},
+	{stage: "2", name: "volumes-gone", covers: ofGuest(aws.Volume)},
+	{stage: "3", name: "guest-load-balancer-gone", covers: ofGuest(loadBalancers...)},
+	{stage: "4", name: "control-plane-load-balancer-gone", covers: ofControlPlane(loadBalancers...)},
 	{stage: "4", name: "target-groups-gone", covers: ofKind(aws.TargetGroup), optional: true},
 	{stage: "4", name: "oidc-documents-gone", covers: ofKind(aws.OIDCDocument)},
 	{stage: "7", name: "vpc-endpoints-gone", covers: ofKind(aws.VPCEndpoint)},
@@ -132,7 +134,10 @@ func (t *Teardown) Observe(hub *evidence.Snapshot, cloud []aws.Status, ended tim
 	gate("5", "components-gone", components)
 	gate("5", namespaceGone, gone(evidence.Namespaces))
 	gate("6", "cluster-released", clusterReached(func(c object[noDetails]) reading {
-		others := slices.DeleteFunc(slices.Clone(c.Finalizers), func(f string) bool { return f == cliFinalizer })
+		others := slices.DeleteFunc(
+			slices.Clone(c.Finalizers),
+			func(f string) bool { return f == awscluster.CLIFinalizer },
+		)
 		return holds(c.DeletionTimestamp != nil && len(others) == 0, "the HostedCluster is held by %v", others)
 	}))
 	for _, g := range cloudGates {

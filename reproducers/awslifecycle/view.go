@@ -119,6 +119,17 @@ func (o objects[Details]) are(conditionTypes ...string) reading {
 	return o.each(func(item object[Details]) reading { return item.is(conditionTypes...) })
 }
 
+// oneIs is passed when the condition first held for any object.
+func (o objects[Details]) oneIs(conditionType string) reading {
+	first := o.are(conditionType)
+	for _, item := range o.items {
+		if r := item.is(conditionType); r.unmet == nil && (first.unmet != nil || r.at.Before(first.at)) {
+			first = r
+		}
+	}
+	return first
+}
+
 // gone needs a query that succeeded and found nothing. A deletion timestamp is not absence.
 func (o objects[Details]) gone() reading {
 	if o.err != nil {

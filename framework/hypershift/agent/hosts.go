@@ -26,6 +26,7 @@ func InventoryOf(cluster *hypershift.Cluster) map[string]string {
 func (s *Site) infraEnv(cluster *hypershift.Cluster, sshKey string) *apis.InfraEnv {
 	infraEnv := manifests.Load[apis.InfraEnv]("hypershift/agent/infraenv.yaml", s.Env.Name)
 	infraEnv.Name, infraEnv.Spec.SSHAuthorizedKey = cluster.Hosted.Name, sshKey
+	infraEnv.Spec.OSImageVersion = s.Env.Release.Version.Stream().String()
 	infraEnv.Spec.AgentLabels, infraEnv.Spec.NMStateConfigLabelSelector.MatchLabels = roleOf(
 		cluster,
 	), InventoryOf(

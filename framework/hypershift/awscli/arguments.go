@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 )
 
 // Identity is all that destroy needs, even when the HostedCluster was never made.
@@ -30,17 +28,16 @@ type Cluster struct {
 
 	// Tags go on the AWS resources; Labels and Annotations on the HostedCluster.
 	Tags, Labels, Annotations map[string]string
-	// NodeSelector and Tolerates place the control plane's pods.
+	// NodeSelector places the control plane's pods.
 	NodeSelector map[string]string
-	Tolerates    []corev1.Taint
 }
 
 // Each flag and its value are one argument, so a value that starts with a dash stays a value.
 
-func (i Identity) arguments(verb, roleARN, sessionFile string) []string {
+func (i Identity) arguments(verb, noun, roleARN, sessionFile string) []string {
 	return []string{
-		verb, "cluster", "aws",
-		"--name=" + i.Name, "--namespace=" + i.Namespace, "--infra-id=" + i.InfraID,
+		verb, noun, "aws",
+		"--name=" + i.Name, "--infra-id=" + i.InfraID,
 		"--region=" + i.Region, "--base-domain=" + i.BaseDomain,
 		"--sts-creds=" + sessionFile, "--role-arn=" + roleARN,
 	}
@@ -50,7 +47,8 @@ func (i Identity) arguments(verb, roleARN, sessionFile string) []string {
 // the CLI's --render creates the infrastructure first.
 func (c Cluster) CreateArguments(roleARN, sessionFile string) []string {
 	arguments := append(
-		c.arguments("create", roleARN, sessionFile),
+		c.arguments("create", "cluster", roleARN, sessionFile),
+		"--namespace="+c.Namespace,
 		"--release-image="+c.ReleaseImage,
 		"--pull-secret="+c.PullSecret,
 		"--zones="+c.Zone,
@@ -63,12 +61,6 @@ func (c Cluster) CreateArguments(roleARN, sessionFile string) []string {
 	if c.SSHPublicKey != "" {
 		arguments = append(arguments, "--ssh-key="+c.SSHPublicKey)
 	}
-	for _, taint := range c.Tolerates {
-		arguments = append(
-			arguments,
-			"--toleration=key="+taint.Key+",operator=Equal,value="+taint.Value+",effect="+string(taint.Effect),
-		)
-	}
 	return slices.Concat(arguments, pairs("--additional-tags", c.Tags), pairs("--labels", c.Labels),
 		pairs("--annotations", c.Annotations), pairs("--node-selector", c.NodeSelector))
 }
@@ -77,8 +69,14 @@ func (c Cluster) CreateArguments(roleARN, sessionFile string) []string {
 // without one the CLI retries expired credentials for ever. There is never --force: it strips the
 // finalizers of every NodePool in the namespace.
 func (i Identity) DestroyArguments(roleARN, sessionFile string, clusterGrace, infraGrace time.Duration) []string {
-	return append(i.arguments("destroy", roleARN, sessionFile),
+	return append(i.arguments("destroy", "cluster", roleARN, sessionFile), "--namespace="+i.Namespace,
 		"--cluster-grace-period="+clusterGrace.String(), "--aws-infra-grace-period="+infraGrace.String())
+}
+
+// DestroyInfraArguments returns the arguments that delete the cluster's instances and network, and leave the hub and
+// IAM alone.
+func (i Identity) DestroyInfraArguments(roleARN, sessionFile string, grace time.Duration) []string {
+	return append(i.arguments("destroy", "infra", roleARN, sessionFile), "--aws-infra-grace-period="+grace.String())
 }
 
 func pairs(flag string, values map[string]string) []string {

@@ -41,6 +41,8 @@ type CLI struct {
 	// ClusterGrace bounds the wait for the HostedCluster to go, and InfraGrace the deletion of what the CLI made in
 	// AWS.
 	ClusterGrace, InfraGrace time.Duration
+	// OnAddress, if set, hears of each Elastic IP as soon as the CLI has allocated it, which is before it has a tag.
+	OnAddress func(id string)
 }
 
 // Create returns once the infrastructure, the HostedCluster and its NodePool exist.
@@ -55,6 +57,16 @@ func (c CLI) Destroy(ctx context.Context, cluster Identity) error {
 	}
 	return c.run(ctx, func(sessionFile string) []string {
 		return cluster.DestroyArguments(c.RoleARN, sessionFile, c.ClusterGrace, c.InfraGrace)
+	})
+}
+
+// DestroyInfra removes what has the infra ID in AWS, except for IAM, whatever state the HostedCluster is in.
+func (c CLI) DestroyInfra(ctx context.Context, cluster Identity) error {
+	if c.InfraGrace <= 0 {
+		return errors.New("destroy needs a grace period")
+	}
+	return c.run(ctx, func(sessionFile string) []string {
+		return cluster.DestroyInfraArguments(c.RoleARN, sessionFile, c.InfraGrace)
 	})
 }
 
@@ -110,7 +122,7 @@ func (c CLI) run(ctx context.Context, arguments func(sessionFile string) []strin
 		return fmt.Errorf("starting the hypershift CLI: %w", err)
 	}
 	lastLines := make(chan []string)
-	go func() { lastLines <- relay(ctx, output) }()
+	go func() { lastLines <- c.relay(ctx, output) }()
 	err = cmd.Wait()
 	_ = sink.Close()
 	if last := <-lastLines; err != nil {
@@ -133,12 +145,17 @@ func (c CLI) environment() []string {
 	return append(environment, "AWS_REGION="+c.AWS.Options().Region)
 }
 
+var allocation = regexp.MustCompile(`Created elastic IP.*\b(eipalloc-[0-9a-f]+)`)
+
 // relay logs the CLI's output without credentials, and returns the end of it.
-func relay(ctx context.Context, output io.Reader) []string {
+func (c CLI) relay(ctx context.Context, output io.Reader) []string {
 	var last, refused []string
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, longestLine)
 	for lines.Scan() {
+		if found := allocation.FindStringSubmatch(lines.Text()); found != nil && c.OnAddress != nil {
+			c.OnAddress(found[1])
+		}
 		line := redact.Text(lines.Text())
 		wait.Logf(ctx, "hypershift: %s", line)
 		last = append(last[max(0, len(last)-keptLines+1):], line)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscli"
 )
@@ -28,7 +27,6 @@ func TestEveryFlagExistsUpstream(t *testing.T) {
 		Labels:       one,
 		Annotations:  one,
 		NodeSelector: one,
-		Tolerates:    []corev1.Taint{{}},
 	}
 	const credentials = "cmd/infra/aws/util/util.go"
 	commands := []struct{ arguments, files []string }{
@@ -40,10 +38,11 @@ func TestEveryFlagExistsUpstream(t *testing.T) {
 			everything.DestroyArguments("", "", time.Minute, time.Minute),
 			[]string{"cmd/cluster/cluster.go", "cmd/cluster/aws/destroy.go", credentials},
 		},
+		{everything.DestroyInfraArguments("", "", time.Minute), []string{"cmd/infra/aws/destroy.go", credentials}},
 	}
 	for _, stream := range []string{"4.18", "4.19", "4.20", "4.21", "4.22", "5.0"} {
 		for _, command := range commands {
-			t.Run(stream+" "+command.arguments[0], func(t *testing.T) {
+			t.Run(stream+" "+strings.Join(command.arguments[:2], " "), func(t *testing.T) {
 				g := NewWithT(t)
 				var defined []string
 				for _, file := range command.files {

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
 // Workers is the size of the cluster's own NodePool.
@@ -37,18 +38,18 @@ type Cluster struct {
 	cli       awscli.CLI
 	attempted bool
 	createErr error
+	account   string
 	guest     *kube.Cluster
 	installed topology.Installed
 }
 
+var roleForm = regexp.MustCompile(`^(arn:[\w-]+:iam::\d+:role/(\S+/)?)?[\w+=,.@-]+$`)
+
 // New checks the settings and the user's files, and touches neither the hub nor AWS.
 func New(env *topology.Env) (*Cluster, error) {
 	cfg := env.Config
-	if role, err := arn.Parse(
-		cfg.AWS.RoleARN,
-	); cfg.AWS.RoleARN != "" &&
-		(err != nil || !strings.HasPrefix(role.Resource, "role/")) {
-		return nil, fmt.Errorf("aws.roleARN: %q is not of the form arn:aws:iam::ACCOUNT:role/NAME", cfg.AWS.RoleARN)
+	if role := cfg.AWS.RoleARN; role != "" && !roleForm.MatchString(role) {
+		return nil, fmt.Errorf("aws.roleARN: %q is neither a role's name nor arn:aws:iam::ACCOUNT:role/NAME", role)
 	}
 	if u, err := url.Parse(cfg.AWS.Endpoint); cfg.AWS.Endpoint != "" && (err != nil || u.Host == "") {
 		return nil, fmt.Errorf("aws.endpoint: %q is not a URL", cfg.AWS.Endpoint)
@@ -59,11 +60,11 @@ func New(env *topology.Env) (*Cluster, error) {
 	}
 	_, pullSecretErr := env.PullSecret()
 	_, keyErr := env.SSHPublicKey()
-	run := map[string]string{ledger.RunLabel: cfg.RunID}
 	return &Cluster{Env: env, installed: topology.Installed{Namespace: env.Name}, order: awscli.Cluster{
 		Identity: awscli.Identity{
-			Namespace:  env.Name,
-			Name:       env.Name,
+			Namespace: env.Name,
+			// MCE imports a HostedCluster under its name, and takes over the namespace of that name.
+			Name:       env.Name + "-aws",
 			InfraID:    env.Name,
 			Region:     cfg.AWS.Region,
 			BaseDomain: cfg.BaseDomain,
@@ -74,14 +75,15 @@ func New(env *topology.Env) (*Cluster, error) {
 		ReleaseImage: env.Image(),
 		PullSecret:   cfg.PullSecret,
 		SSHPublicKey: cfg.SSHPublicKey,
-		Tags:         run,
-		Labels:       run,
+		Tags:         env.AWSTags(),
+		Labels:       map[string]string{ledger.RunLabel: cfg.RunID},
 		// Destroy sets this too. With it, even a plain delete removes the guest's load balancers and volumes.
 		Annotations: map[string]string{hyperv1.CleanupCloudResourcesAnnotation: "true"},
 	}}, errors.Join(pullSecretErr, keyErr)
 }
 
-func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, error) {
+// newCLI also returns the id of the account that it acts in.
+func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, string, error) {
 	account, err := aws.New(
 		ctx,
 		aws.Options{
@@ -91,10 +93,14 @@ func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, e
 			Poll:            cfg.Timeouts.Poll,
 		},
 	)
+	if err != nil {
+		return awscli.CLI{}, "", err
+	}
+	role, err := account.FindRole(ctx, cfg.AWS.RoleARN)
 	return awscli.CLI{
-		Program: cfg.AWS.CLI, Kubeconfig: cfg.Kubeconfig, AWS: account, RoleARN: cfg.AWS.RoleARN,
+		Program: cfg.AWS.CLI, Kubeconfig: cfg.Kubeconfig, AWS: account, RoleARN: role.String(),
 		ClusterGrace: cfg.AWS.ClusterGrace, InfraGrace: cfg.AWS.InfraGrace,
-	}, err
+	}, role.AccountID, err
 }
 
 // InfraID tags the cluster's resources.
@@ -151,11 +157,35 @@ func (c *Cluster) create(ctx context.Context) error {
 	// A create that fails early leaves no object that names the infrastructure.
 	if err := hub.Ledger().Add(ledger.Entry{
 		Hub: hub.Address(), Action: ledger.AWSCluster, Object: kube.RefTo(c.HostedCluster()),
-		AWS: ledger.Infrastructure{InfraID: c.order.InfraID, Region: c.order.Region, BaseDomain: c.order.BaseDomain},
+		AWS: ledger.Infrastructure{
+			InfraID: c.order.InfraID, Region: c.order.Region, BaseDomain: c.order.BaseDomain, Account: c.account,
+		},
 	}); err != nil {
 		return fmt.Errorf("writing the ledger: %w", err)
 	}
-	return c.cli.Create(ctx, c.order)
+	entry, err := c.entry()
+	if err != nil {
+		return err
+	}
+	cli := c.cli
+	cli.OnAddress = func(id string) {
+		entry.AWS.Addresses = append(entry.AWS.Addresses, id)
+		if err := hub.Ledger().Amend(entry); err != nil {
+			wait.Logf(ctx, "the ledger may lack the elastic IP %s: %v", id, err)
+		}
+	}
+	return cli.Create(ctx, c.order)
+}
+
+// entry is the cluster as the ledger has it.
+func (c *Cluster) entry() (ledger.Entry, error) {
+	pending, err := c.Env.Hub.Ledger().Pending()
+	for _, e := range pending {
+		if e.Action == ledger.AWSCluster && e.AWS.InfraID == c.order.InfraID {
+			return e, nil
+		}
+	}
+	return ledger.Entry{}, errors.Join(err, errors.New("the ledger does not list it"))
 }
 
 // Installed implements topology.Topology.

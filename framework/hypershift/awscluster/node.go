@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	machinev1 "github.com/openshift/api/machine/v1beta1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,6 +21,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
@@ -26,7 +29,7 @@ import (
 )
 
 const (
-	// nodeKey is the label and the taint that reserve a node for one control plane.
+	// nodeKey is the label that draws one control plane to a node.
 	nodeKey         = "ocp-repro.io/control-plane"
 	machineSetLabel = "machine.openshift.io/cluster-api-machineset"
 	// lostLabel marks a Machine before its instance is terminated, so that any later sweep knows to replace it.
@@ -43,7 +46,6 @@ type ManagementNode struct {
 func (c *Cluster) Dedicate() {
 	c.Node = &ManagementNode{cluster: c}
 	c.order.NodeSelector = map[string]string{nodeKey: c.order.Name}
-	c.order.Tolerates = []corev1.Taint{{Key: nodeKey, Value: c.order.Name, Effect: corev1.TaintEffectNoSchedule}}
 }
 
 func (n *ManagementNode) preflight(ctx context.Context, list *topology.Checklist) {
@@ -72,7 +74,17 @@ func (n *ManagementNode) plan(model machinev1.MachineSet) error {
 		return err
 	}
 	provider["instanceType"] = fmt.Appendf(nil, "%q", cfg.AWS.ManagementNodeType)
+	if err := addTags(provider, order.Tags); err != nil {
+		return err
+	}
 	raw, err := json.Marshal(provider)
+	// Every pod of a control plane tolerates this taint. One of our own would keep 4.18's EBS CSI controller off the
+	// node, because that gets the HostedCluster's node selector and not its tolerations.
+	reserved := corev1.Taint{
+		Key:    hyperv1.HostedClusterLabel,
+		Value:  hypershift.ControlPlaneNamespace(n.cluster.HostedCluster()),
+		Effect: corev1.TaintEffectNoSchedule,
+	}
 	selector := labels.Set{
 		machinev1.MachineClusterIDLabel: model.Spec.Template.Labels[machinev1.MachineClusterIDLabel],
 		machineSetLabel:                 order.Name,
@@ -88,12 +100,28 @@ func (n *ManagementNode) plan(model machinev1.MachineSet) error {
 					"machine.openshift.io/cluster-api-machine-type": "worker",
 				})},
 				Spec: machinev1.MachineSpec{
-					ObjectMeta: machinev1.ObjectMeta{Labels: order.NodeSelector}, Taints: order.Tolerates,
+					ObjectMeta: machinev1.ObjectMeta{Labels: order.NodeSelector}, Taints: []corev1.Taint{reserved},
 					ProviderSpec: machinev1.ProviderSpec{Value: &runtime.RawExtension{Raw: raw}},
 				},
 			},
 		},
 	}
+	return err
+}
+
+// addTags lays tags over those of a providerSpec, which may hold the hub's own expiry.
+func addTags(provider map[string]json.RawMessage, added map[string]string) (err error) {
+	var tags []machinev1.TagSpecification
+	if own, tagged := provider["tags"]; tagged {
+		if err := json.Unmarshal(own, &tags); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(added)) {
+		tags = slices.DeleteFunc(tags, func(tag machinev1.TagSpecification) bool { return tag.Name == name })
+		tags = append(tags, machinev1.TagSpecification{Name: name, Value: added[name]})
+	}
+	provider["tags"], err = json.Marshal(tags)
 	return err
 }
 

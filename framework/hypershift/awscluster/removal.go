@@ -26,6 +26,9 @@ import (
 // commandSlack is for what destroy does outside its two grace periods.
 const commandSlack = 5 * time.Minute
 
+// CLIFinalizer keeps the HostedCluster while the CLI deletes what it made in AWS.
+const CLIFinalizer = "openshift.io/destroy-cluster"
+
 // Removal is the teardown of one cluster, which is known to be the run's own.
 type Removal struct {
 	// Recorded is what the cluster owned in AWS beforehand.
@@ -46,7 +49,18 @@ func Undo(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger
 	if err := replaceLostMachines(ctx, hub, entry.Run, entry.Object.Name); err != nil {
 		wait.Logf(ctx, "the control plane may have no node to finish its deletion on: %v", err)
 	}
+	for _, address := range entry.AWS.Addresses {
+		if err := r.cli.AWS.TagAddress(ctx, r.cli.RoleARN, address, entry.AWS.InfraID); err != nil {
+			wait.Logf(ctx, "destroy may miss the elastic IP %s: %s", address, aws.Cause(err))
+		}
+	}
 	failure := r.Destroy(ctx)
+	if failure != nil && r.stuck(ctx) {
+		// The CLI has stopped before its first call to AWS. IAM must stay: without its OIDC provider, the control
+		// plane could never finish.
+		wait.Logf(ctx, "the HostedCluster is stuck, so its workers and network are destroyed without it")
+		failure = errors.Join(failure, r.destroyInfra(ctx))
+	}
 	left := errors.Join(r.CheckLeaks(ctx, cfg.AWS.Settle).Err(), r.clusterGone(ctx))
 	if left != nil && failure != nil {
 		return fmt.Errorf("%w; %w", left, failure)
@@ -56,26 +70,22 @@ func Undo(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger
 
 // PrepareRemoval records what the cluster owns, for a case that watches it go.
 func (c *Cluster) PrepareRemoval(ctx context.Context) (*Removal, error) {
-	pending, err := c.Env.Hub.Ledger().Pending()
-	i := slices.IndexFunc(
-		pending,
-		func(e ledger.Entry) bool { return e.Action == ledger.AWSCluster && e.AWS.InfraID == c.order.InfraID },
-	)
-	if i < 0 {
-		return nil, errors.Join(err, fmt.Errorf("refusing to destroy %s: the ledger does not list it", c.order.InfraID))
+	entry, err := c.entry()
+	if err != nil {
+		return nil, fmt.Errorf("refusing to destroy %s: %w", c.order.InfraID, err)
 	}
-	return prepareRemoval(ctx, c.Env.Config.Sweep(), c.Env.Hub, pending[i])
+	return prepareRemoval(ctx, c.Env.Config.Sweep(), c.Env.Hub, entry)
 }
 
 func prepareRemoval(ctx context.Context, cfg config.Sweep, hub *kube.Cluster, entry ledger.Entry) (*Removal, error) {
 	if cfg.AWS.RoleARN == "" {
 		return nil, errors.New("the setting aws.roleARN is not set, and destroy needs it")
 	}
-	cli, err := newCLI(ctx, cfg, entry.AWS.Region)
+	cli, account, err := newCLI(ctx, cfg, entry.AWS.Region)
 	if err != nil {
 		return nil, err
 	}
-	if err := cli.AWS.CheckSameAccount(ctx, cli.RoleARN); err != nil {
+	if err := entry.AWS.CheckAccount(account); err != nil {
 		return nil, err
 	}
 	r := &Removal{hub: hub, cli: cli, entry: entry}
@@ -105,11 +115,15 @@ func (r *Removal) record(ctx context.Context, patience time.Duration) error {
 	} else {
 		r.owner.LoadBalancerHosts, err = r.loadBalancerHosts(ctx)
 	}
-	if err != nil {
+	volumes, volumesErr := r.controlPlaneVolumes(ctx)
+	if err := errors.Join(err, volumesErr); err != nil {
 		return fmt.Errorf("recording the cluster's resources: %w", err)
 	}
 	r.Recorded = r.cli.AWS.Record(ctx, r.owner, patience)
-	r.Recorded.Add(earlier...)
+	r.Recorded.Add(slices.Concat(earlier, volumes)...)
+	for _, address := range r.entry.AWS.Addresses {
+		r.Recorded.Add(aws.Resource{Kind: aws.ElasticIP, ID: address})
+	}
 	if ctx.Err() != nil || len(r.Recorded.Gaps) > 0 {
 		return context.Cause(ctx) // A part of the inventory must not pass for the whole in a later attempt.
 	}
@@ -133,21 +147,47 @@ func (r *Removal) loadBalancerHosts(ctx context.Context) (hosts []string, err er
 	return hosts, err
 }
 
+// controlPlaneVolumes finds etcd's volumes, which carry the hub's tag. A PersistentVolume outlives its claim.
+func (r *Removal) controlPlaneVolumes(ctx context.Context) (volumes []aws.Resource, err error) {
+	var all corev1.PersistentVolumeList
+	err = r.hub.List(ctx, &all)
+	for _, volume := range all.Items {
+		claim, csi := volume.Spec.ClaimRef, volume.Spec.CSI
+		if claim != nil && claim.Namespace == hypershift.ControlPlaneNamespace(r.hostedCluster()) &&
+			csi != nil && csi.Driver == "ebs.csi.aws.com" {
+			volumes = append(
+				volumes, aws.Resource{Kind: aws.Volume, ID: csi.VolumeHandle, Name: claim.Name, ControlPlane: true})
+		}
+	}
+	return volumes, err
+}
+
 // Destroy runs the CLI with a new STS session.
 func (r *Removal) Destroy(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, r.cli.ClusterGrace+r.cli.InfraGrace+commandSlack)
 	defer cancel()
+	return r.cli.Destroy(ctx, r.identity())
+}
+
+func (r *Removal) destroyInfra(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, r.cli.InfraGrace+commandSlack)
+	defer cancel()
+	return r.cli.DestroyInfra(ctx, r.identity())
+}
+
+func (r *Removal) identity() awscli.Identity {
 	cluster, infra := r.entry.Object, r.entry.AWS
-	return r.cli.Destroy(
-		ctx,
-		awscli.Identity{
-			Namespace:  cluster.Namespace,
-			Name:       cluster.Name,
-			InfraID:    infra.InfraID,
-			Region:     infra.Region,
-			BaseDomain: infra.BaseDomain,
-		},
-	)
+	return awscli.Identity{
+		Namespace: cluster.Namespace, Name: cluster.Name,
+		InfraID: infra.InfraID, Region: infra.Region, BaseDomain: infra.BaseDomain,
+	}
+}
+
+// stuck reports a HostedCluster that was asked to go, and that its controllers still hold.
+func (r *Removal) stuck(ctx context.Context) bool {
+	cluster := r.hostedCluster()
+	return r.hub.Refresh(ctx, cluster) == nil && cluster.DeletionTimestamp != nil &&
+		slices.ContainsFunc(cluster.Finalizers, func(f string) bool { return f != CLIFinalizer })
 }
 
 // CheckLeaks says how each resource ended, after waiting up to patience for those that are still there.

@@ -18,6 +18,8 @@ const AccountID = "123456789012"
 // Behaviour is how the account acts when nothing is wrong.
 type Behaviour struct {
 	Region string
+	// Zones has the letter of each zone. Empty is a to f.
+	Zones string
 	// Transition is how long instances, NAT gateways and endpoints take to start, and to go.
 	Transition time.Duration
 	// Lag is how far in the past the endpoint's answers are.

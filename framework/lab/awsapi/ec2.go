@@ -1,6 +1,7 @@
 package awsapi
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,9 +13,10 @@ import (
 
 func ec2Actions() map[string]handler {
 	actions := map[string]handler{
-		"CreateTags":            createTags,
-		"AttachInternetGateway": attachGateway,
-		"DetachInternetGateway": detachGateway,
+		"CreateTags":                    createTags,
+		"AttachInternetGateway":         attachGateway,
+		"DetachInternetGateway":         detachGateway,
+		"DescribeInstanceTypeOfferings": listOfferings,
 	}
 	for kind, rules := range kinds {
 		actions[rules.describe] = func(c call) ([]element, error) { return c.describeEC2(kind) }
@@ -160,6 +162,15 @@ func createTags(c call) ([]element, error) {
 		}
 	}
 	return nil, nil
+}
+
+// listOfferings has every instance type in each zone.
+func listOfferings(c call) ([]element, error) {
+	var items []element
+	for _, letter := range cmp.Or(c.behaviour.Zones, "abcdef") {
+		items = append(items, group("item", field("location", c.Region()+string(letter))))
+	}
+	return []element{group("instanceTypeOfferingSet", items...)}, nil
 }
 
 func attachGateway(c call) ([]element, error) {

@@ -47,9 +47,11 @@ var iamActions = map[string]handler{
 }
 
 var stsActions = map[string]handler{
-	"GetCallerIdentity": func(call) ([]element, error) { return []element{field("Account", AccountID)}, nil },
-	"GetSessionToken":   newSession,
-	"AssumeRole":        newSession,
+	"GetCallerIdentity": func(call) ([]element, error) {
+		return []element{field("Account", AccountID), field("Arn", iamARN+"user/lab")}, nil
+	},
+	"GetSessionToken": newSession,
+	"AssumeRole":      newSession,
 }
 
 func noPolicies(call) ([]element, error) { return nil, nil }

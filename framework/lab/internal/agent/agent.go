@@ -24,6 +24,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // The kinds that this platform needs on the hub.
@@ -56,18 +57,18 @@ func Inventory(hosts int) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-type platform struct{}
+type platform struct{ mce release.Version }
 
 // Install starts assisted-service on the hub.
 func Install(ctx context.Context, fleet *guest.Fleet) (hypershift.Platform, error) {
-	return platform{}, assisted.Run(ctx, fleet)
+	return platform{fleet.MCE}, assisted.Run(ctx, fleet, fleet.MCE)
 }
 
 func (platform) Watches() []evidence.Kind {
 	return []evidence.Kind{apis.AgentMachines, apis.AgentClusters}
 }
 
-func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
+func (p platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 	provider := agentprovider.Provider{
 		Hub: c.Hub, Cluster: apis.Reference{Namespace: c.ControlPlaneNamespace(), Name: c.Name},
 		AgentNamespace: ptr.Deref(c.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace,
@@ -81,7 +82,7 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 				provider.Guest = g.Plane
 				g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
 				info := launcher.StandIns("assisted-service")
-				info.Assumed = assisted.Assumed
+				info.Assumed = assisted.Assumed(p.mce)
 				return g.Info.Add(ctx, info)
 			},
 		},

@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
 // Rack is the domain in which management controllers answer. The lab dials none of them.
@@ -52,11 +53,11 @@ type host struct {
 }
 
 // Run starts the service on the fleet's hub.
-func Run(ctx context.Context, fleet *guest.Fleet) error {
+func Run(ctx context.Context, fleet *guest.Fleet, mce release.Version) error {
 	s := &service{fleet: fleet, hub: fleet.Hub}
 	s.hub.Control("assisted-service", s.pass, apis.BareMetalHosts, apis.InfraEnvs, apis.Agents)
 	settings := &apis.AgentServiceConfig{ObjectMeta: metav1.ObjectMeta{Name: "agent"}}
-	policy, binding := admissionRule()
+	policy, binding := admissionRule(mce)
 	return errors.Join(
 		s.hub.Ensure(
 			ctx,

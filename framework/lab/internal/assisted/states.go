@@ -24,6 +24,11 @@ var lasts = map[apis.HostState]time.Duration{
 	apis.AwaitingReboot:     500 * time.Millisecond,
 }
 
+var firstStage = map[apis.HostState]string{apis.Installing: apis.WritingImage, apis.Joined: "Done"}
+
+// writing is the part of an install that comes before the reboot.
+const writing = 200 * time.Millisecond
+
 var shape = facts.Shape{CPUs: 2, GiB: 8}
 
 func next(state apis.HostState, bound bool) apis.HostState {
@@ -54,7 +59,15 @@ func (s *service) advance(ctx context.Context, agent *apis.Agent) error {
 	if to == from {
 		return nil
 	}
-	if time.Since(host.since) < lasts[from] {
+	// Where a host can be unbound while it installs, that does not wait for the install.
+	if cancelled := from == apis.Installing && to != apis.Joined; !cancelled && time.Since(host.since) < lasts[from] {
+		if agent.Status.Progress.CurrentStage == apis.WritingImage && time.Since(host.since) >= writing {
+			if err := s.hub.ChangeStatus(ctx, agent, func() {
+				agent.Status.Progress.CurrentStage = apis.Rebooting
+			}); err != nil {
+				return err
+			}
+		}
 		return plane.ErrPending
 	}
 	var err error
@@ -76,6 +89,7 @@ func (s *service) advance(ctx context.Context, agent *apis.Agent) error {
 func setState(status *apis.AgentStatus, state apis.HostState) {
 	bound := state == apis.Known || state == apis.Installing || state == apis.Joined
 	status.DebugInfo.State = state
+	status.Progress.CurrentStage = firstStage[state]
 	status.Conditions.Set("SpecSynced", true, "", "")
 	status.Conditions.Set("Connected", true, "", "")
 	status.Conditions.Set("Bound", bound, "", "")

@@ -16,6 +16,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
@@ -73,6 +74,15 @@ func (p platform) read(ctx context.Context, c *hypershift.Cluster) (controlPlane
 	return found, err
 }
 
+// ensure adds the tags that the HostedCluster asks for.
+func (c controlPlane) ensure(infraID, name string, r awsapi.Resource) (awsapi.Resource, error) {
+	r.Tags = map[string]string{}
+	for _, tag := range c.Spec.Platform.AWS.ResourceTags {
+		r.Tags[tag.Key] = tag.Value
+	}
+	return c.account.ensure(infraID, name, r)
+}
+
 // running reports whether each component has a pod at work.
 func (c controlPlane) running(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
@@ -113,7 +123,11 @@ func (c controlPlane) shape(deployment *appsv1.Deployment) {
 	if slices.Contains(strings.Split(c.Annotations[debugDeployments], ","), name) {
 		deployment.Spec.Replicas = new(int32(0))
 	}
-	pod.NodeSelector, pod.Tolerations = c.Spec.NodeSelector, c.Spec.Tolerations
+	pod.NodeSelector = c.Spec.NodeSelector
+	pod.Tolerations = append(slices.Clone(c.Spec.Tolerations), corev1.Toleration{
+		Key: hyperv1.HostedClusterLabel, Operator: corev1.TolerationOpEqual, Value: c.ControlPlaneNamespace(),
+		Effect: corev1.TaintEffectNoSchedule,
+	})
 	// As upstream does, it keeps the requests that a container has, and lays the overrides on top.
 	requests := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("100Mi")}
 	maps.Copy(requests, pod.Containers[0].Resources.Requests)

@@ -36,6 +36,11 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 	if err != nil {
 		return err
 	}
+	// The hub's control plane has an instance before any Machine has.
+	master := awsapi.Resource{Kind: aws.EC2Instance, VPC: vpc.ID}
+	if _, err := cloud.ensure(hubInfraID, hubInfraID+"-master", master); err != nil {
+		return err
+	}
 	m := management{cloud, hub, vpc.ID}
 	hub.Go(func(ctx context.Context) error { return kubelet.Run(ctx, hub, kubelet.Compressed) })
 	machineapi.Controller{

@@ -16,6 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
@@ -131,7 +132,7 @@ func (a account) ensure(infraID, name string, r awsapi.Resource) (awsapi.Resourc
 	if found, exists := a.named(r.Kind, name); exists {
 		return found, nil
 	}
-	r.Tags = map[string]string{"Name": name, aws.OwnerTag(infraID): aws.Owned}
+	r.Tags = labels.Merge(r.Tags, labels.Set{"Name": name, aws.OwnerTag(infraID): aws.Owned})
 	return a.Create(r)
 }
 

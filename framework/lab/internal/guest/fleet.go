@@ -16,6 +16,8 @@ import (
 
 // Fleet is a lab's hub and its guests, each known by the object on the hub that asked for it.
 type Fleet struct {
+	// MCE is the version that the hub plays.
+	MCE release.Version
 	// ReleaseImage is a payload whose tag need not say that it is Release.
 	ReleaseImage, Release string
 	InstanceQuota         int

@@ -1,4 +1,4 @@
-// Package hypershiftcli stands in for `hypershift create cluster aws` and `hypershift destroy cluster aws`.
+// Package hypershiftcli stands in for the `hypershift` commands that create and destroy a cluster on AWS.
 // Like the real program it runs in a process of its own, and reaches the hub and AWS only through their APIs.
 package hypershiftcli
 
@@ -40,12 +40,15 @@ func Main() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	root := &cobra.Command{Use: "hypershift", SilenceUsage: true, SilenceErrors: true}
-	for verb, command := range map[string]*cobra.Command{"create": createCommand(), "destroy": destroyCommand()} {
-		parent, cluster := &cobra.Command{Use: verb}, &cobra.Command{Use: "cluster"}
-		cluster.AddCommand(command)
-		parent.AddCommand(cluster)
-		root.AddCommand(parent)
+	parent := func(name string, children ...*cobra.Command) *cobra.Command {
+		command := &cobra.Command{Use: name}
+		command.AddCommand(children...)
+		return command
 	}
+	root.AddCommand(
+		parent("create", parent("cluster", createCommand())),
+		parent("destroy", parent("cluster", destroyCommand()), parent("infra", destroyInfraCommand())),
+	)
 	return root.ExecuteContext(ctx)
 }
 

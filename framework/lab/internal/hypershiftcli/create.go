@@ -24,7 +24,7 @@ type creator struct {
 	controlPlanePolicy, infraPolicy    string
 	replicas                           int32
 	tags, nodeSelector                 map[string]string
-	labels, annotations, tolerations   []string
+	labels, annotations                []string
 }
 
 func createCommand() *cobra.Command {
@@ -44,7 +44,6 @@ func createCommand() *cobra.Command {
 	flags.StringToStringVar(&c.nodeSelector, "node-selector", nil, "")
 	flags.StringArrayVar(&c.labels, "labels", nil, "")
 	flags.StringArrayVar(&c.annotations, "annotations", nil, "")
-	flags.StringArrayVar(&c.tolerations, "toleration", nil, "")
 	return command
 }
 
@@ -161,14 +160,9 @@ func (c *creator) hostedCluster(infra *Infrastructure, pullSecret string) *hyper
 		metav1.SetMetaDataLabel(&cluster.ObjectMeta, key, value)
 	}
 	cluster.Annotations = pairs(c.annotations)
-	for _, text := range c.tolerations {
-		fields := pairs(strings.Split(text, ","))
-		cluster.Spec.Tolerations = append(cluster.Spec.Tolerations, corev1.Toleration{
-			Key:      fields["key"],
-			Value:    fields["value"],
-			Operator: corev1.TolerationOperator(fields["operator"]),
-			Effect:   corev1.TaintEffect(fields["effect"]),
-		})
+	for key, value := range c.tags {
+		platform := cluster.Spec.Platform.AWS
+		platform.ResourceTags = append(platform.ResourceTags, hyperv1.AWSResourceTag{Key: key, Value: value})
 	}
 	return cluster
 }

@@ -37,14 +37,25 @@ func destroyCommand() *cobra.Command {
 	return command
 }
 
-func (d *destroyer) run(ctx context.Context) error {
-	ctx = wait.WithPace(
+func destroyInfraCommand() *cobra.Command {
+	d := &destroyer{}
+	command := d.command(func(ctx context.Context) error { return d.deleteNetwork(d.paced(ctx)) })
+	command.Flags().DurationVar(&d.infraGrace, "aws-infra-grace-period", time.Hour, "")
+	return command
+}
+
+func (d *destroyer) paced(ctx context.Context) context.Context {
+	return wait.WithPace(
 		ctx,
 		wait.Pace{
 			Interval: retryInterval,
 			Log:      func(line string) { d.logf("%s", strings.ReplaceAll(line, "\n", "; ")) },
 		},
 	)
+}
+
+func (d *destroyer) run(ctx context.Context) error {
+	ctx = d.paced(ctx)
 	cluster := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: d.namespace, Name: d.name}}
 	switch err := d.hub.Get(ctx, client.ObjectKeyFromObject(cluster), cluster); {
 	case apierrors.IsNotFound(err):
@@ -58,7 +69,7 @@ func (d *destroyer) run(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := d.deleteInfrastructure(ctx); err != nil {
+	if err := errors.Join(d.deleteNetwork(ctx), Demolish(ctx, d.aws, d.owner(), IdentityKinds)); err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
 	if err := d.hub.DeleteAllOf(
@@ -101,15 +112,17 @@ func (d *destroyer) deleteCluster(ctx context.Context, cluster *hyperv1.HostedCl
 	})
 }
 
-func (d *destroyer) deleteInfrastructure(ctx context.Context) error {
-	owner := aws.Cluster{InfraID: d.infraID, Name: d.name, BaseDomain: d.baseDomain}
-	network := wait.For(ctx, "the infrastructure to go", d.infraGrace, func(ctx context.Context) error {
-		if err := Demolish(ctx, d.aws, owner, NetworkKinds); err != nil {
+func (d *destroyer) owner() aws.Cluster {
+	return aws.Cluster{InfraID: d.infraID, Name: d.name, BaseDomain: d.baseDomain}
+}
+
+func (d *destroyer) deleteNetwork(ctx context.Context) error {
+	return wait.For(ctx, "the infrastructure to go", d.infraGrace, func(ctx context.Context) error {
+		if err := Demolish(ctx, d.aws, d.owner(), NetworkKinds); err != nil {
 			return err
 		}
-		return Demolish(ctx, d.aws, owner, AddressKinds)
+		return Demolish(ctx, d.aws, d.owner(), AddressKinds)
 	})
-	return errors.Join(network, Demolish(ctx, d.aws, owner, IdentityKinds))
 }
 
 func (d *destroyer) change(ctx context.Context, cluster *hyperv1.HostedCluster, edit func()) error {
