@@ -30,6 +30,7 @@ func TestBadInputExitsTwoAndCreatesNothing(t *testing.T) {
 		"a live run needs the hub's kubeconf": {"--target", "live"},
 		"kubeconfig names a real cluster":     {"--config", writeFile(t, "hub.yaml", "kubeconfig: hub.yaml\n")},
 		"--hive-reuse names a real cluster":   {"--hive-reuse", "a/b"},
+		"requireReal: hive has no build":      {"--require-real"},
 		"noRehearsals leaves no bug":          {"--no-rehearsals"},
 	} {
 		run := repro(t, append([]string{"run"}, args...)...).exits(t, 2, cause)

@@ -2,7 +2,6 @@ package acceptance_test
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/payload/payloadtest"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -20,7 +18,7 @@ const onDemand = "MULTISTAGE_PARAM_OVERRIDE_REPRO_"
 func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	t.Parallel()
 	g, lab, job := NewWithT(t), sharedLab(t), newProwJob(t, "4.21", "aws-ovn-kubevirt")
-	job.env["RELEASE_IMAGE_LATEST"] = "lab.invalid/ocp-release:4.21.7"
+	job.images["release:latest"] = "lab.invalid/ocp-release:4.21.7"
 	job.copy("profile/pull-secret", lab.settings.PullSecret)
 
 	// With no hub in SHARED_DIR, neither KUBECONFIG nor the pod's own cluster may take its place.
@@ -53,37 +51,40 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	g.Expect(run.published(t, report.PageFile)).To(ContainSubstring(r.JobURL))
 }
 
-func TestTheLabStepRunsThePayloadsComponents(t *testing.T) {
-	needsNamespaces(t)
+func TestTheLiveStepTakesTheLeasedAccountsDomain(t *testing.T) {
 	t.Parallel()
-	sharedLab(t) // It has fetched the newest Kubernetes servers.
-	g, registry, job := NewWithT(t), payloadtest.Serve(t), newProwJob(t, "4.22", "lab")
-	cache, err := os.UserCacheDir()
-	must(t, err)
-	servers, _ := filepath.Glob(filepath.Join(cache, "ocp-repro/kubernetes/1.*/kube-apiserver"))
-	theirCache := strings.TrimPrefix(job.env["XDG_CACHE_HOME"], job.root) + "/ocp-repro/kubernetes"
-	must(t, os.MkdirAll(job.root+theirCache, 0o755))
-	job.copy(theirCache, filepath.Dir(servers[len(servers)-1]))
+	job := newProwJob(t, "4.21", "aws-ovn-hypershift")
+	job.env["CLUSTER_TYPE"], job.env["LEASED_RESOURCE"], job.env["REPRO_DRY_RUN"] = "aws", "us-west-2", "true"
+	job.step("ocp-repro-run").exits(t, report.ExitOK, "--base-domain=origin-ci-int-aws.", "--region=us-west-2")
+	job.write("profile/baseDomain", "leased.test\n")
+	job.step("ocp-repro-run").exits(t, report.ExitOK, "--base-domain=leased.test ", "--additional-tags=expirationDate=")
+}
 
-	const nightly = "4.22.0-0.nightly-2026-06-01-000000"
-	operator := filepath.Join(job.root, "bin", operatorName)
-	must(t, os.Symlink("repro", operator))
-	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, registry.Host(), job.root)
-	job.env["RELEASE_IMAGE_LATEST"] = operatorPayload(
-		registry,
-		nightly,
-		payloadtest.File{Name: "usr/bin/ingress-operator", Content: script},
-	)
-	job.parameters["REPRO_PULL_SECRET"] = job.write(
-		"pull-secret",
-		`{"auths": {"lab.invalid": {"auth": "bGFiOmxhYg=="}}}`,
-	)
-	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle|agent", "fixed"
+func TestTheCleanupStepWaitsForAnAbortedRunButNotForEver(t *testing.T) {
+	t.Parallel()
+	job := newProwJob(t, "4.21", "aws-ovn-hive")
+	job.write("shared/kubeconfig", "")
+	job.write("bin/repro", `#!/bin/sh
+[ -e "$TMPDIR/asked" ] && exit 3
+touch "$TMPDIR/asked"; exit 2`)
+	job.step("ocp-repro-cleanup").exits(t, report.ExitInconclusive)
+	job.write("bin/repro", "#!/bin/sh\nexit 2")
+	job.parameters["RUN_END_SECONDS"] = "0"
+	job.step("ocp-repro-cleanup").exits(t, report.ExitUsage)
+}
 
-	// The other two would be rehearsals.
-	r := job.step("ocp-repro-lab").exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)[0]
-	g.Expect(r.Release).To(Equal(nightly))
-	g.Expect(r.Rehearsal).To(BeFalse())
+func TestTheBucketStepNamesTheLeasedAccountsBucket(t *testing.T) {
+	t.Parallel()
+	job := newProwJob(t, "4.21", "aws-ovn-hypershift")
+	// Neither connects to anything. The account has one bucket.
+	job.write("bin/oc", "#!/bin/sh\necho \"oc $*\"")
+	job.write("bin/aws", `#!/bin/sh
+case "$*" in sts*) cat "$AWS_SHARED_CREDENTIALS_FILE";; *" ocp-repro-oidc-1111") ;; *) exit 254;; esac`)
+	job.write("profile/.awscred", "1111")
+	job.step("ocp-repro-bucket").exits(t, 0, "=bucket=ocp-repro-oidc-1111", "{.data.name}=ocp-repro-oidc-1111")
+	job.write("profile/.awscred", "2222")
+	NewWithT(t).Expect(job.step("ocp-repro-bucket").exits(t, 1, "needs an OIDC bucket").output()).
+		NotTo(ContainSubstring("oc set"))
 }
 
 func TestTheHostsStepWritesAnInventoryThatTheSuiteAccepts(t *testing.T) {
@@ -103,10 +104,11 @@ func TestTheHostsStepWritesAnInventoryThatTheSuiteAccepts(t *testing.T) {
 	// This ssh connects to nothing: it runs the query, answers for oc, and prints any other command.
 	job.write("bin/ssh", `#!/bin/sh
 case "$4" in jq*) eval "$4";; oc*) echo 192.0.2.23;; *) echo "$4";; esac`)
-	job.step("ocp-repro-hosts").exits(t, report.ExitOK, "address=/ocp-repro.test/192.0.2.23")
+	job.step("ocp-repro-hosts").
+		exits(t, report.ExitOK, "address=/ocp-repro.test/192.0.2.23", "acl hosted dst 192.0.2.23")
 
 	job.env["REPRO_DRY_RUN"] = "true"
 	job.step("ocp-repro-run").
 		exits(t, report.ExitOK, "bootMACAddress: 00:aa:00:00:00:03", "address: 192.0.2.23",
-			"baseDomain: ocp-repro.test")
+			"baseDomain: ocp-repro.test", `osImageVersion: "4.21"`)
 }

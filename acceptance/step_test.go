@@ -27,6 +27,8 @@ type prowJob struct {
 	// declare them.
 	root            string
 	env, parameters map[string]string
+	// images reach the steps that depend on them, by the job's name for each.
+	images map[string]string
 }
 
 type ciSteps struct {
@@ -53,17 +55,23 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 	root, err := os.MkdirTemp("", "repro-pod-") // A test's own folder is closed to other users.
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
-	j := &prowJob{t: t, root: root, parameters: map[string]string{}, env: map[string]string{
-		"PATH":                      root + "/bin:/usr/bin:/bin",
-		"TMPDIR":                    root + "/tmp",
-		"SHARED_DIR":                root + "/shared",
-		"CLUSTER_PROFILE_DIR":       root + "/profile",
-		"OPENSHIFT_CI":              "true",
-		"JOB_NAME":                  "periodic-" + name,
-		"BUILD_ID":                  "1901",
-		"PROW_JOB_ID":               strings.ToLower(rand.Text()),
-		"AWS_EC2_METADATA_DISABLED": "true",
-	}}
+	j := &prowJob{
+		t:          t,
+		root:       root,
+		parameters: map[string]string{},
+		images:     map[string]string{},
+		env: map[string]string{
+			"PATH":                      root + "/bin:/usr/bin:/bin",
+			"TMPDIR":                    root + "/tmp",
+			"SHARED_DIR":                root + "/shared",
+			"CLUSTER_PROFILE_DIR":       root + "/profile",
+			"OPENSHIFT_CI":              "true",
+			"JOB_NAME":                  "periodic-" + name,
+			"BUILD_ID":                  "1901",
+			"PROW_JOB_ID":               strings.ToLower(rand.Text()),
+			"AWS_EC2_METADATA_DISABLED": "true",
+		},
+	}
 	for _, variable := range regexp.MustCompile(`(?m)^ENV (\w+)=(.*)$`).
 		FindAllStringSubmatch(string(readCIFile(t, "Dockerfile")), -1) {
 		j.env[variable[1]] = root + variable[2]
@@ -75,10 +83,10 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 		}
 	}](t, "ci-operator/config/*/*/*-"+stream+".yaml").Tests {
 		if test.As == name && test.Steps.Workflow != "" {
-			j.parameters = readCI[struct{ Workflow struct{ Steps ciSteps } }](
+			maps.Copy(j.parameters, readCI[struct{ Workflow struct{ Steps ciSteps } }](
 				t,
 				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml",
-			).Workflow.Steps.Env
+			).Workflow.Steps.Env)
 		}
 		if test.As == name {
 			maps.Copy(j.parameters, test.Steps.Env)
@@ -112,13 +120,19 @@ func (j *prowJob) step(name string) *process {
 	env["ARTIFACT_DIR"] = p.artifacts
 	ref := readCI[struct {
 		Ref struct {
-			Commands string
-			Env      []struct{ Name, Default string }
+			Commands     string
+			Env          []struct{ Name, Default string }
+			Dependencies []struct{ Name, Env string }
 		}
 	}](t, "ci-operator/step-registry/*/*/"+name+"-ref.yaml").Ref
 	for _, parameter := range ref.Env {
 		if env[parameter.Name] = parameter.Default; j.parameters[parameter.Name] != "" {
 			env[parameter.Name] = j.parameters[parameter.Name]
+		}
+	}
+	for _, dependency := range ref.Dependencies {
+		if image := j.images[dependency.Name]; image != "" {
+			env[dependency.Env] = image
 		}
 	}
 	p.cmd.Path, p.cmd.Env = "/bin/bash", nil

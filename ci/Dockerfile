@@ -7,8 +7,10 @@ RUN CGO_ENABLED=0 GOFLAGS=-mod=readonly go build -trimpath -o /tmp/repro ./cmd/r
 
 FROM quay.io/hypershift/hypershift-operator:latest AS hypershift
 
-# A payload's components are linked against RHEL 9's glibc, and its node-sizing script needs bash and awk.
+# A payload's components are linked against RHEL 9's glibc.
 FROM registry.access.redhat.com/ubi9/ubi:latest
+# git fetches the components' CRDs, and the node-sizing script needs bash, awk and jq.
+RUN dnf install --assumeyes git-core jq && dnf clean all
 COPY --from=build /tmp/repro /usr/bin/repro
 COPY --from=hypershift /usr/bin/hypershift /usr/bin/hypershift
 # A step runs as a random user, with no home and no entry in /etc/passwd.

@@ -5,14 +5,28 @@ branch: main
 
 buildRoot: {namespace: openshift, name: release, tag: rhel-9-release-golang-1.26-openshift-5.0}
 
-# The images that the borrowed steps run in. STREAM becomes the release, such as 4.21.
-baseImages:
-  dev-scripts: {namespace: ocp-kni, name: test, tag: dev-scripts}
-  hypershift-operator: {namespace: hypershift, name: hypershift-operator, tag: latest}
-  upi-installer: {namespace: ocp, name: STREAM, tag: upi-installer}
+# What $MCE and $OCM stand for below, in the jobs of each $STREAM: its hubs' MCE, and that MCE's image stream.
+streams:
+  "4.18": {mce: "2.8", ocm: ocm-2.13}
+  "4.19": {mce: "2.9", ocm: ocm-2.14}
+  "4.20": {mce: "2.10", ocm: ocm-2.15}
+  "4.21": {mce: "2.11", ocm: ocm-2.16}
+  "4.22": {mce: "2.17", ocm: ocm-2.17}
 
-# The MCE that a hub of each release gets.
-mce: {"4.18": "2.8", "4.19": "2.9", "4.20": "2.10", "4.21": "2.11", "4.22": "2.17"}
+# The images that the borrowed steps run in.
+baseImages:
+  assisted-service-scripts: {namespace: edge-infrastructure, name: $OCM, tag: assisted-service-scripts}
+  dev-scripts: {namespace: ocp-kni, name: test, tag: dev-scripts}
+  upi-installer: {namespace: ocp, name: $STREAM, tag: upi-installer}
+
+# The daily job takes the components that no payload has from their main branches, which lead to this MCE.
+daily:
+  mce: "5.1"
+  components:
+    agent-provider: {namespace: edge-infrastructure, name: backplane-5.1, tag: cluster-api-provider-agent}
+    hive: {namespace: openshift, name: hive-v4.0, tag: hive}
+    # The suite's image takes its hypershift CLI from this one too, and hypershift-install runs in it.
+    hypershift-operator: {namespace: hypershift, name: hypershift-operator, tag: latest}
 
 # One hub for each topology that a bug.yaml names.
 hubs:
@@ -23,30 +37,30 @@ hubs:
     job: aws-ovn-hive
     about: an AWS cluster with MCE, which includes Hive
     interval: 168h
-    profile: aws-2
+    profile: openshift-org-aws
     pre: [chain: ipi-aws-pre, ref: hypershift-mce-install]
     post: [chain: ipi-aws-post]
     env:
-      REPRO_BASE_DOMAIN: origin-ci-int-aws.dev.rhcloud.com
+      MCE_VERSION: $MCE
 
   hypershift-aws:
     job: aws-ovn-hypershift
     about: an AWS cluster with MCE, which includes the HyperShift operator
     interval: 72h
-    profile: aws-2
-    pre: [chain: ipi-aws-pre, ref: hypershift-mce-install]
+    profile: openshift-org-aws
+    pre: [chain: ipi-aws-pre, ref: hypershift-mce-install, ref: ocp-repro-bucket]
     post: [chain: ipi-aws-post]
     env:
-      REPRO_BASE_DOMAIN: origin-ci-int-aws.dev.rhcloud.com
-      # Set this to a role in the profile's account before the job first runs.
-      REPRO_AWS_ROLE_ARN: ""
+      MCE_VERSION: $MCE
+      # Each of the profile's accounts needs a role of this name, and an OIDC bucket.
+      REPRO_AWS_ROLE_ARN: ocp-repro-cli
       REPRO_AWS_LOSE_MANAGEMENT_NODE: "true"
 
   kubevirt:
     job: aws-ovn-kubevirt
     about: an AWS cluster with a metal worker, OpenShift Virtualization and the HyperShift operator
     interval: 168h
-    profile: aws-2
+    profile: openshift-org-aws
     pre: [chain: ipi-aws-pre, ref: hypershift-kubevirt-install, ref: hypershift-install]
     post: [chain: ipi-aws-post]
     env:
@@ -60,16 +74,22 @@ hubs:
     about: a dev-scripts cluster with MCE, assisted-service and four spare virtual hosts
     interval: 168h
     profile: equinix-ocp-hcp
+    capabilities: [intranet]
     pre:
       - chain: baremetalds-ofcir-pre
-      - chain: hypershift-mce-agent-lvm
+      - ref: lvms-catalogsource
+      - ref: operatorhub-subscribe-lvm-operator
+      - ref: hypershift-mce-agent-lvm
       - ref: hypershift-mce-install
+      - ref: hypershift-mce-conf-os-images
       - ref: hypershift-mce-agent-create-agentserviceconfig
       - ref: ocp-repro-hosts
     post: [chain: baremetalds-ofcir-post]
     env:
       CLUSTERTYPE: host_384gb_el9
+      LVM_OPERATOR_SUB_CHANNEL: stable-$STREAM
       LVM_OPERATOR_SUB_SOURCE: lvm-catalogsource
+      MCE_VERSION: $MCE
       DEVSCRIPTS_CONFIG: |
         IP_STACK=v4
         NETWORK_TYPE=OVNKubernetes
@@ -81,3 +101,5 @@ hubs:
         VM_EXTRADISKS=true
         VM_EXTRADISKS_LIST=vda
         VM_EXTRADISKS_SIZE=500G
+        PROVISIONING_NETWORK_PROFILE=Disabled
+        REDFISH_EMULATOR_IGNORE_BOOT_DEVICE=True

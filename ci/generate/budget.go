@@ -3,48 +3,61 @@ package main
 import (
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 )
 
+// What OpenShift CI allows.
 const (
-	// aroundTeardown covers the evidence before a teardown, and the leak check and the reports after it.
-	aroundTeardown = 10 * time.Minute
-	// beforeRun covers pulling a payload's components and Kubernetes' servers, which the run's clock leaves out.
-	beforeRun = 30 * time.Minute
-	// imageBuild and hubLife are on the job's clock only.
-	imageBuild = time.Hour
-	hubLife    = 4 * time.Hour
+	// hubLife is when the pruner may take a hub: ipi-conf-aws tags it to expire then.
+	hubLife = 8 * time.Hour
+	// afterAbort is what all the steps of a job have together once it is aborted or has timed out.
+	afterAbort = time.Hour
 )
 
-// budget is a job's time-outs. They derive from the suite's own, so that each level outlasts the one inside it.
-type budget struct {
-	run, grace, step, cleanup, job time.Duration
-}
+// What is set aside.
+const (
+	imageBuild = 20 * time.Minute
+	hubSetup   = 2 * time.Hour
+	// fetching covers images, sources and Kubernetes' servers, which the run's clock leaves out.
+	fetching = 30 * time.Minute
+	// aroundTeardown covers the evidence before a teardown, and the leak check and the reports after it.
+	aroundTeardown = 10 * time.Minute
+	// runGrace lets an interrupted run save its evidence and reports. The cleanup step finishes its teardown.
+	runGrace   = 5 * time.Minute
+	shortGrace = time.Minute
+)
 
-func budgetFor(target string, bugs []bug.Record) (b budget) {
-	limits := config.Defaults(target).Timeouts
-	for _, record := range bugs {
-		// Only a bug's first case installs a cluster.
-		b.run += limits.Case + time.Duration(len(record.Cases)-1)*limits.Case/3 + limits.Teardown
-	}
-	b.run = (b.run + time.Minute - 1).Truncate(time.Minute)
-	b.grace = limits.Teardown.Round(time.Minute) + aroundTeardown
-	b.step = beforeRun + b.run + b.grace
-	b.job = imageBuild + b.step + b.grace
-	if target == config.TargetLive {
-		b.cleanup = b.grace
-		b.job += hubLife + b.cleanup
-	}
+// The cleanup step has less patience than a run, so that the hub's own removal fits in afterAbort too.
+const (
+	// cleanupWait outlasts a pod, which gets 125% of its step's grace period.
+	cleanupWait     = runGrace*5/4 + 45*time.Second
+	cleanupTeardown = 25 * time.Minute
+	// destroyGrace is for each of the two halves of the hypershift CLI's destroy.
+	destroyGrace = 10 * time.Minute
+	// cleanupTime adds a minute to see that the run has ended, and the leak check's five.
+	cleanupTime = cleanupWait + cleanupTeardown + 6*time.Minute
+)
+
+// budget is a job's time-outs. Each level outlasts the one inside it, and none depends on the bugs.
+type budget struct{ run, step, job time.Duration }
+
+func labBudget() (b budget) {
+	b.run = 3 * time.Hour
+	b.step = fetching + b.run + aroundTeardown
+	b.job = imageBuild + b.step + runGrace
 	return b
 }
 
-// liveBudget is that of the longest live job. They share one step, which has one time-out.
-func (in inputs) liveBudget() (longest budget) {
-	for _, topology := range in.topologies() {
-		if b := budgetFor(config.TargetLive, in.bugsOn(topology)); b.run > longest.run {
-			longest = b
-		}
-	}
-	return longest
+// liveBudget starts from the hub's life, so that even a job that times out has ended by then.
+func liveBudget() (b budget) {
+	b.job = hubLife - afterAbort
+	b.step = b.job - imageBuild - hubSetup
+	b.run = b.step - config.Defaults(config.TargetLive).Timeouts.Teardown - aroundTeardown
+	return b
+}
+
+// casesPerJob is how many fit in a live run after one install, if each waits as long as it may for its nodes.
+func casesPerJob() int {
+	limits := config.Defaults(config.TargetLive).Timeouts
+	return int((liveBudget().run - limits.Install) / limits.Nodes)
 }

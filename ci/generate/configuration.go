@@ -2,10 +2,11 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
@@ -75,9 +76,10 @@ func (in inputs) configuration(stream release.Stream) (c configuration) {
 	c.Metadata = metadata{in.Org, in.Repo, in.Branch, "periodics-" + stream.String()}
 	c.BuildRoot.Tag, c.BaseImages = in.BuildRoot, map[string]imageTag{}
 	for name, image := range in.BaseImages {
-		image.Name = strings.ReplaceAll(image.Name, "STREAM", stream.String())
+		image.Name = in.expand(image.Name, stream)
 		c.BaseImages[name] = image
 	}
+	maps.Copy(c.BaseImages, in.Daily.Components)
 	c.Images.Items = []imageBuildStep{{Dockerfile: "ci/Dockerfile", To: project, Inputs: map[string]imageInput{
 		"root":                {[]string{"docker.io/library/golang:1.26"}},
 		"hypershift-operator": {[]string{"quay.io/hypershift/hypershift-operator:latest"}},
@@ -85,27 +87,60 @@ func (in inputs) configuration(stream release.Stream) (c configuration) {
 	// Only a candidate gives the job the label by which Sippy knows its release.
 	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
 	c.Resources = map[string]resources{"*": requests("100m", "200Mi"), project: requests("2", "4Gi")}
-	c.Tests = []test{
-		{
-			As:           "lab",
-			Cron:         "@daily",
-			Capabilities: []string{"nested-podman"},
-			Timeout:      budgetFor(config.TargetLab, in.bugs).job.String(),
-			Steps: steps{
-				Test: []stepName{{Ref: labStep}},
-				Env:  map[string]string{"REPRO_RELEASE": stream.String()},
-			},
+	c.Tests = []test{{
+		As: "lab", Cron: "@daily", Capabilities: []string{"nested-podman"}, Timeout: labBudget().job.String(),
+		Steps: steps{
+			// The job's images are in a namespace of its own, which this step opens to pulls.
+			Pre:  []stepName{{Ref: "ipi-install-rbac"}},
+			Test: []stepName{{Ref: labStep}},
+			Env:  map[string]string{"REPRO_RELEASE": stream.String()},
 		},
-	}
+	}}
 	for _, topology := range in.topologies() {
-		hub, env := in.Hubs[topology], map[string]string{"REPRO_RELEASE": stream.String()}
-		if slices.Contains(hub.Pre, stepName{Ref: "hypershift-mce-install"}) {
-			env["MCE_VERSION"] = in.MCE[stream.String()]
-		}
-		c.Tests = append(c.Tests, test{
-			As: hub.Job, Interval: hub.Interval, Timeout: in.liveBudget().job.String(),
-			Steps: steps{Profile: hub.Profile, Workflow: workflowName(topology), Env: env},
-		})
+		c.Tests = append(c.Tests, in.liveJobs(topology, stream)...)
 	}
 	return c
+}
+
+// liveJobs gives each bug a job of its own, or several: no hub lives long enough for two installs and their cases.
+// They are numbered, because Sippy takes the words of a job's name for its platform and features.
+func (in inputs) liveJobs(topology string, stream release.Stream) (jobs []test) {
+	hub := in.Hubs[topology]
+	for _, record := range in.bugsOn(topology) {
+		var live []string
+		for _, c := range record.Cases {
+			if c.Needs != bug.Lab {
+				live = append(live, c.Name)
+			}
+		}
+		for cases := range slices.Chunk(live, casesPerJob()) {
+			env := map[string]string{
+				"REPRO_RELEASE": stream.String(),
+				"REPRO_FOCUS":   fmt.Sprintf("^%s (%s)$", record.Name, strings.Join(cases, "|")),
+			}
+			for name, value := range hub.Env {
+				if in.variesByStream(value) {
+					env[name] = in.expand(value, stream)
+				}
+			}
+			name := hub.Job
+			if len(jobs) > 0 {
+				name = fmt.Sprintf("%s-%d", hub.Job, len(jobs)+1)
+			}
+			jobs = append(jobs, test{
+				As: name, Capabilities: hub.Capabilities, Interval: hub.Interval, Timeout: liveBudget().job.String(),
+				Steps: steps{Profile: hub.Profile, Workflow: workflowName(topology), Env: env},
+			})
+		}
+	}
+	return jobs
+}
+
+func (in inputs) expand(text string, stream release.Stream) string {
+	p := in.Streams[stream.String()]
+	return strings.NewReplacer("$STREAM", stream.String(), "$MCE", p.MCE, "$OCM", p.OCM).Replace(text)
+}
+
+func (in inputs) variesByStream(text string) bool {
+	return in.expand(text, release.Supported[0]) != text
 }

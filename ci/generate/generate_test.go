@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -10,14 +9,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 )
 
@@ -51,10 +47,16 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 		"%s is stale: run make generate",
 		outputDir,
 	)
-	in.bugs[0].Name += "-renamed"
-	require(t, !maps.EqualFunc(committed(), got(in.generate()), bytes.Equal), "the files do not follow the bug records")
-	in.bugs[0].Topology = "unheard-of"
-	require(t, strings.Contains(fmt.Sprint(in.check()), "add a hub"), "a bug without a hub is accepted")
+}
+
+func TestWhatABugLacksIsNamed(t *testing.T) {
+	in := got(readInputs(root))
+	delete(in.Hubs, "agent")
+	delete(in.Daily.Components, "hive")
+	delete(in.Streams, "4.20")
+	for _, remedy := range []string{"add a hub", "an image of hive", `an ocm for "4.20"`} {
+		require(t, strings.Contains(fmt.Sprint(in.check()), remedy), "nothing says %q", remedy)
+	}
 }
 
 // outside lists the keys of a document that the reference lacks, or has with another type. There, the key "" stands for
@@ -169,66 +171,9 @@ func TestJobsFollowTheRules(t *testing.T) {
 				input.As[0],
 			)
 		}
-		liveJobs := map[string]int{}
 		for _, job := range c.Tests {
-			require(t, testName.MatchString(job.As) && job.As != "images", "%q cannot name a test", job.As)
-			require(t, (job.Cron == "") != (job.Interval == ""), "%s needs exactly one schedule", job.As)
-			s, target := job.Steps, config.TargetLab
-			if s.Workflow != "" {
-				s, target = workflows[s.Workflow].Steps, config.TargetLive
-				require(t, s.Post[0].Ref == cleanupStep, "%s must clean up while its hub is there", job.As)
-				require(
-					t,
-					got(time.ParseDuration(job.Interval)) > 24*time.Hour && job.Steps.Profile != "",
-					"%s needs a profile, and to run less than daily",
-					job.As,
-				)
-				for _, record := range in.bugs {
-					if regexp.MustCompile(s.Env["REPRO_FOCUS"]).MatchString(record.Name + " " + record.Decides) {
-						liveJobs[record.Name]++
-					}
-				}
-			}
-			checkSteps(t, job, s, refs, config.Defaults(target).Timeouts)
+			checkJob(t, job, refs, workflows)
 		}
-		for _, record := range in.bugs {
-			require(
-				t,
-				(liveJobs[record.Name] == 1) == (record.Topology != "bare"),
-				"%s is in %d live jobs of %s",
-				record.Name,
-				liveJobs[record.Name],
-				stream,
-			)
-		}
-	}
-}
-
-// checkSteps requires that the job's own parameters are declared, and that its time-outs nest.
-func checkSteps(t *testing.T, job test, s steps, refs map[string]*ref, limits config.Timeouts) {
-	duration := func(text string) time.Duration { return got(time.ParseDuration(text)) }
-	declared, total := map[string]string{}, time.Duration(0)
-	for _, step := range slices.Concat(s.Pre, s.Test, s.Post) {
-		if strings.HasPrefix(step.Ref, project) {
-			total += duration(refs[step.Ref].Timeout) + duration(refs[step.Ref].Grace)
-			for _, p := range refs[step.Ref].Env {
-				declared[p.Name] = p.Default
-			}
-		}
-	}
-	for name := range maps.Keys(s.Env) {
-		_, ok := declared[name]
-		require(t, ok || !strings.HasPrefix(name, "REPRO_"), "%s sets %s, which no step declares", job.As, name)
-	}
-	step, suite := refs[s.Test[0].Ref], duration(cmp.Or(s.Env["REPRO_TIMEOUTS_RUN"], declared["REPRO_TIMEOUTS_RUN"]))
-	for what, times := range map[string][]time.Duration{
-		"spec, suite, step and job": {
-			limits.Case, suite, suite + limits.Teardown, duration(step.Timeout), total, duration(job.Timeout),
-			24 * time.Hour,
-		},
-		"teardown, step's and job's grace": {limits.Teardown, duration(step.Grace), time.Hour},
-	} {
-		require(t, slices.IsSorted(times), "%s: %s do not nest: %v", job.As, what, times)
 	}
 }
 

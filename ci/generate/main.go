@@ -15,6 +15,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	_ "github.com/ocp-repro/ocp-repro/framework/components" // declares them
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
@@ -29,20 +31,33 @@ type inputs struct {
 	Branch     string              `json:"branch"`
 	BuildRoot  imageTag            `json:"buildRoot"`
 	BaseImages map[string]imageTag `json:"baseImages"`
-	MCE        map[string]string   `json:"mce"`
+	Streams    map[string]products `json:"streams"`
+	Daily      daily               `json:"daily"`
 	Hubs       map[string]hub      `json:"hubs"`
 
 	bugs []bug.Record
 }
 
+// products are those of one stream's time.
+type products struct {
+	MCE string `json:"mce"`
+	OCM string `json:"ocm"`
+}
+
+type daily struct {
+	MCE        string              `json:"mce"`
+	Components map[string]imageTag `json:"components"`
+}
+
 type hub struct {
-	Job      string            `json:"job"`
-	About    string            `json:"about"`
-	Interval string            `json:"interval"`
-	Profile  string            `json:"profile"`
-	Pre      []stepName        `json:"pre"`
-	Post     []stepName        `json:"post"`
-	Env      map[string]string `json:"env"`
+	Job          string            `json:"job"`
+	About        string            `json:"about"`
+	Interval     string            `json:"interval"`
+	Profile      string            `json:"profile"`
+	Capabilities []string          `json:"capabilities"`
+	Pre          []stepName        `json:"pre"`
+	Post         []stepName        `json:"post"`
+	Env          map[string]string `json:"env"`
 }
 
 func main() {
@@ -86,13 +101,24 @@ func (in inputs) check() error {
 				fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology),
 			)
 		}
+		c := component.Find(record.Component)
+		if _, given := in.Daily.Components[record.Component]; runsDaily(record) && c.Image.Tag == "" && !given {
+			errs = append(errs,
+				fmt.Errorf("%s needs an image of %s: add it to daily.components in ci/jobs.yaml", record.Name, c.Name))
+		}
 	}
 	for _, stream := range release.Supported {
-		if in.MCE[stream.String()] == "" {
-			errs = append(errs, fmt.Errorf(`ci/jobs.yaml: mce has no version for "%s"; write both in quotes`, stream))
+		if p := in.Streams[stream.String()]; p.MCE == "" || p.OCM == "" {
+			errs = append(errs, fmt.Errorf(`ci/jobs.yaml: streams needs an mce and an ocm for "%s", in quotes`, stream))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// runsDaily reports a bug whose component the lab can run for real.
+func runsDaily(record bug.Record) bool {
+	c := component.Find(record.Component)
+	return c != nil && c.RunsIn(record.Topology)
 }
 
 // topologies lists those that some bug needs, and that have a live job.

@@ -19,6 +19,7 @@ const (
 	runStep     = project + "-run"
 	cleanupStep = project + "-cleanup"
 	hostsStep   = project + "-hosts"
+	bucketStep  = project + "-bucket"
 )
 
 // entry is one file of the step registry.
@@ -30,6 +31,7 @@ type entry struct {
 type ref struct {
 	As            string       `json:"as"`
 	From          string       `json:"from"`
+	CLI           string       `json:"cli,omitempty"`
 	Commands      string       `json:"commands"`
 	Timeout       string       `json:"timeout"`
 	Grace         string       `json:"grace_period"`
@@ -75,7 +77,7 @@ type steps struct {
 	Profile    string            `json:"cluster_profile,omitempty"`
 	Workflow   string            `json:"workflow,omitempty"`
 	BestEffort bool              `json:"allow_best_effort_post_steps,omitempty"`
-	Env        map[string]string `json:"env"`
+	Env        map[string]string `json:"env,omitempty"`
 	Pre        []stepName        `json:"pre,omitempty"`
 	Test       []stepName        `json:"test,omitempty"`
 	Post       []stepName        `json:"post,omitempty"`
@@ -136,98 +138,94 @@ func newRef(name string, timeout, grace time.Duration, documentation string) *re
 	}
 }
 
+var payload = dependency{"release:latest", "RELEASE_IMAGE_LATEST"}
+
 func (in inputs) registry() []entry {
-	payload := []dependency{{"release:latest", "RELEASE_IMAGE_LATEST"}}
-	inLab, live := budgetFor(config.TargetLab, in.bugs), in.liveBudget()
-
-	lab := newRef(
-		labStep,
-		inLab.step,
-		inLab.grace,
-		"Runs in the lab each reproducer whose component is in the payload, or is given. It needs no cloud.",
-	)
-	// The components run in a user and network namespace, which an ordinary pod may not make.
-	lab.NestedPodman, lab.Dependencies, lab.Resources = true, payload, requests("4", "6Gi")
-	lab.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
-	lab.Env = slices.Concat(
-		settings(
-			"release",
-			"component",
-			"mce",
-			"noIsolation",
-			"procs=2",
-			"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson",
-			"timeouts.run="+inLab.run.String(),
-		),
-		onDemand("focus", "expect", "repeat", "component", "mce"),
-	)
-
-	run := newRef(
-		runStep,
-		live.step,
-		live.grace,
-		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.",
-	)
-	run.Dependencies = payload
-	run.Env = slices.Concat(
-		settings(
-			"release",
-			"focus",
-			"baseDomain",
-			"hive.region",
-			"aws.roleARN",
-			"aws.loseManagementNode",
-			"timeouts.run="+live.run.String(),
-		),
-		onDemand("focus", "expect", "repeat"),
-	)
-
-	cleanup := newRef(
-		cleanupStep,
-		live.cleanup,
-		time.Minute,
-		"Removes whatever "+runStep+" left, and fails if anything remains. It must come before the hub is destroyed.",
-	)
-	cleanup.Env = settings("aws.roleARN")
-
-	hosts := newRef(
-		hostsStep,
-		10*time.Minute,
-		time.Minute,
-		"Gives dev-scripts' extra workers to "+runStep+" as its inventory, and points a DNS domain at the hub.",
-	)
-	hosts.From = "dev-scripts"
-	hosts.Env = []parameter{
-		{
-			"EXTRA_BAREMETALHOSTS_FILE",
-			"/root/dev-scripts/ocp/ostest/extra_baremetalhosts.json",
-			"where dev-scripts lists its extra workers",
-		},
-	}
-
-	entries := []entry{{Ref: lab}, {Ref: run}, {Ref: cleanup}, {Ref: hosts}}
+	entries := []entry{{Ref: in.labRef()}, {Ref: runRef()}, {Ref: cleanupRef()}, {Ref: hostsRef()}, {Ref: bucketRef()}}
 	for _, topology := range in.topologies() {
 		entries = append(entries, entry{Workflow: in.workflow(topology)})
 	}
 	return entries
 }
 
+func (in inputs) labRef() *ref {
+	limits := labBudget()
+	r := newRef(labStep, limits.step, runGrace,
+		"Runs in the lab every reproducer, with its real component. It needs no cloud.")
+	// The components run in a user and network namespace, which an ordinary pod may not make.
+	r.NestedPodman, r.Dependencies, r.Resources = true, []dependency{payload}, requests("4", "6Gi")
+	for _, name := range slices.Sorted(maps.Keys(in.Daily.Components)) {
+		variable := "IMAGE_OF_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+		r.Dependencies = append(r.Dependencies, dependency{name, variable})
+	}
+	r.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
+	r.Env = slices.Concat(
+		settings("release", "component", "mce="+in.Daily.MCE, "noIsolation", "procs=2",
+			"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+limits.run.String()),
+		onDemand("focus", "expect", "repeat", "component", "mce"),
+	)
+	return r
+}
+
+func runRef() *ref {
+	limits := liveBudget()
+	r := newRef(runStep, limits.step, runGrace,
+		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.")
+	r.Dependencies = []dependency{payload}
+	r.Env = slices.Concat(
+		settings("release", "focus", "baseDomain", "hive.region", "aws.roleARN", "aws.loseManagementNode",
+			"timeouts.run="+limits.run.String()),
+		onDemand("focus", "expect", "repeat"),
+		[]parameter{
+			{"BASE_DOMAIN", "origin-ci-int-aws.dev.rhcloud.com", "the DNS zone of an AWS profile that names none"},
+		},
+	)
+	return r
+}
+
+func cleanupRef() *ref {
+	r := newRef(cleanupStep, cleanupTime, shortGrace,
+		"Removes whatever "+runStep+" left, and fails if anything remains. It must come before the hub is destroyed.")
+	r.Env = append(
+		settings("aws.roleARN", "timeouts.teardown="+cleanupTeardown.String(),
+			"aws.clusterGrace="+destroyGrace.String(), "aws.infraGrace="+destroyGrace.String()),
+		parameter{"RUN_END_SECONDS", fmt.Sprint(cleanupWait.Seconds()), "how long an aborted run may take to end"},
+	)
+	return r
+}
+
+func hostsRef() *ref {
+	r := newRef(hostsStep, 10*time.Minute, shortGrace,
+		"Gives dev-scripts' extra workers to "+runStep+" as its inventory, with DNS and a proxy for their clusters.")
+	r.From = "dev-scripts"
+	r.Env = []parameter{{
+		"EXTRA_BAREMETALHOSTS_FILE", "/root/dev-scripts/ocp/ostest/extra_baremetalhosts.json",
+		"where dev-scripts lists its extra workers",
+	}}
+	return r
+}
+
+func bucketRef() *ref {
+	r := newRef(bucketStep, 25*time.Minute, shortGrace,
+		"Has MCE's HyperShift operator keep its OIDC documents in a bucket of the leased AWS account.")
+	r.From, r.CLI = "upi-installer", "latest"
+	r.Env = []parameter{
+		{"OIDC_BUCKET_PREFIX", project + "-oidc-", "the bucket's name, up to the number of the account"},
+		{"OIDC_BUCKET_REGION", "us-east-1", "the bucket's region"},
+	}
+	return r
+}
+
 func (in inputs) workflow(topology string) *workflow {
-	hub, bugs := in.Hubs[topology], in.bugsOn(topology)
-	var names []string
-	for _, record := range bugs {
-		names = append(names, record.Name)
+	hub, env := in.Hubs[topology], map[string]string{}
+	for name, value := range hub.Env {
+		if !in.variesByStream(value) {
+			env[name] = value
+		}
 	}
-	env := map[string]string{
-		"REPRO_FOCUS":        "^(" + strings.Join(names, "|") + `)\s`,
-		"REPRO_TIMEOUTS_RUN": budgetFor(config.TargetLive, bugs).run.String(),
-	}
-	maps.Copy(env, hub.Env)
 	return &workflow{
-		As: workflowName(
-			topology,
-		),
-		Documentation: fmt.Sprintf("Installs %s, and runs %s on it.", hub.About, strings.Join(names, " and ")),
+		As:            workflowName(topology),
+		Documentation: fmt.Sprintf("Installs %s, and runs the cases that REPRO_FOCUS names on it.", hub.About),
 		Steps: steps{
 			BestEffort: true,
 			Env:        env,

@@ -5,7 +5,7 @@ import "time"
 // AWS describes hosted clusters on AWS.
 type AWS struct {
 	CLI         string `key:"cli" default:"hypershift" arg:"PROGRAM" help:"the hypershift CLI: a name in PATH, or an absolute path"`
-	RoleARN     string `key:"roleARN" arg:"ARN" help:"the role that the CLI assumes to create and destroy infrastructure"`
+	RoleARN     string `key:"roleARN" arg:"ROLE" help:"the role that the CLI assumes to create and destroy infrastructure: its ARN, or its name in the credentials' account"`
 	Credentials string `key:"credentials" arg:"FILE" help:"a shared-credentials file whose [default] replaces the SDK's usual chain"`
 	Endpoint    string `key:"endpoint" arg:"URL" help:"an endpoint that replaces every AWS service; the SDK's chain is then not read"`
 	Region      string `key:"region" default:"us-east-1" help:"the hosted cluster's region, which must be the hub's"`

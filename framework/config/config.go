@@ -40,6 +40,7 @@ type Run struct {
 	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
 	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, for the lab to run: repro list --components names them"`
 	Source       map[string]string `key:"source" arg:"NAME=DIR" help:"the checkout that a build came from, for its CRDs, RBAC and webhooks (default: PATH.src, or the checkout that PATH lies in)"`
+	FetchSources bool              `key:"fetchSources" help:"take the source of a build in an image from its repository, with git, at the commit that the image names"`
 	NoIsolation  bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
 	MCE          string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
 	Target       string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
@@ -51,6 +52,7 @@ type Run struct {
 	Procs        int               `key:"procs" default:"1" help:"run N clusters side by side"`
 	MaxClusters  int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
 	NoRehearsals bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
+	RequireReal  bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`
 	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
 	ExpireAfter  time.Duration     `key:"expireAfter" help:"when clusters that outlive their run may be removed (default: 8h, or all that the time-outs allow if that is longer)"`

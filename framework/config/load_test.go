@@ -79,3 +79,12 @@ func TestEveryMistakeIsNamedWithItsLine(t *testing.T) {
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)))
 	}
 }
+
+func TestTheClusterProfileGivesTheBaseDomain(t *testing.T) {
+	g, profile := NewWithT(t), t.TempDir()
+	t.Setenv("CLUSTER_PROFILE_DIR", profile)
+	g.Expect(load(t, "")).To(HaveField("BaseDomain", ""))
+	g.Expect(os.WriteFile(filepath.Join(profile, "baseDomain"), []byte("leased.test\n"), 0o600)).To(Succeed())
+	g.Expect(load(t, "")).To(HaveField("BaseDomain", "leased.test"))
+	g.Expect(load(t, "baseDomain: own.test")).To(HaveField("BaseDomain", "own.test"))
+}

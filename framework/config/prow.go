@@ -5,6 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 // OverridePrefix marks the only variables that Gangway can set for one run of a job. They win over the job's own.
@@ -43,6 +46,9 @@ func addStepSettings(given map[string]value) {
 	}
 	for _, file := range stepFiles {
 		add(file.key, file.variable, stepFile(file.variable, file.name))
+	}
+	if domain, err := textfile.Read(stepFile("CLUSTER_PROFILE_DIR", "baseDomain")); err == nil {
+		add("baseDomain", "CLUSTER_PROFILE_DIR", strings.TrimSpace(string(domain)))
 	}
 	add("artifacts", "ARTIFACT_DIR", os.Getenv("ARTIFACT_DIR"))
 	if os.Getenv("CLUSTER_TYPE") == "aws" { // The lease is for the region that the hub is in.

@@ -88,13 +88,9 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 	if pinned, ok := ref.(name.Digest); ok && paths.Exists(s.cached(pinned, path, need)) {
 		return s.cached(pinned, path, need), pinned, nil
 	}
-	keychain, err := s.keychain()
+	descriptor, err := s.describe(ctx, ref)
 	if err != nil {
 		return "", name.Digest{}, err
-	}
-	descriptor, err := remote.Get(ref, remote.WithContext(ctx), remote.WithAuthFromKeychain(keychain))
-	if err != nil {
-		return "", name.Digest{}, explainPull(ref, err)
 	}
 	pinned := ref.Context().Digest(descriptor.Digest.String())
 	target := s.cached(pinned, path, need)
@@ -104,6 +100,18 @@ func (s *Store) extract(ctx context.Context, image, path string, need machine) (
 		}
 	}
 	return target, pinned, nil
+}
+
+func (s *Store) describe(ctx context.Context, ref name.Reference) (*remote.Descriptor, error) {
+	keychain, err := s.keychain()
+	if err != nil {
+		return nil, err
+	}
+	descriptor, err := remote.Get(ref, remote.WithContext(ctx), remote.WithAuthFromKeychain(keychain))
+	if err != nil {
+		return nil, explainPull(ref, err)
+	}
+	return descriptor, nil
 }
 
 // cached gives each path a place of its own, or the folder above an extracted file would pass for a whole one. What
@@ -117,7 +125,6 @@ func (s *Store) cached(image name.Digest, path string, need machine) string {
 	return filepath.Join(s.Dir, digest, architecture, url.PathEscape("/"+path), filepath.Base(path))
 }
 
-// fill makes target appear whole or not at all.
 func (s *Store) fill(target string, descriptor *remote.Descriptor, path string, need machine, title string) error {
 	image, err := chooseImage(descriptor, need)
 	if err != nil {
@@ -127,6 +134,18 @@ func (s *Store) fill(target string, descriptor *remote.Descriptor, path string, 
 	if err != nil {
 		return err
 	}
+	progress := cmp.Or(s.Progress, io.Discard)
+	_, _ = fmt.Fprintf(progress, "Fetching /%s from %s\n", path, title)
+	return s.keep(target, func(scratch string) error {
+		return copyOut(layers, path, scratch, content, cmp.Or(s.Limit, DefaultLimit), progress)
+	})
+}
+
+// content is the entry of a scratch folder that is kept.
+const content = "content"
+
+// keep makes target appear whole or not at all.
+func (s *Store) keep(target string, write func(scratch string) error) error {
 	if err := os.MkdirAll(s.Dir, 0o750); err != nil {
 		return err
 	}
@@ -135,16 +154,13 @@ func (s *Store) fill(target string, descriptor *remote.Descriptor, path string, 
 		return err
 	}
 	defer os.RemoveAll(scratch)
-
-	progress := cmp.Or(s.Progress, io.Discard)
-	_, _ = fmt.Fprintf(progress, "Fetching /%s from %s\n", path, title)
-	if err := copyOut(layers, path, scratch, "content", cmp.Or(s.Limit, DefaultLimit), progress); err != nil {
+	if err := write(scratch); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o750); err != nil {
 		return err
 	}
-	if err := os.Rename(filepath.Join(scratch, "content"), target); err != nil && !paths.Exists(target) {
+	if err := os.Rename(filepath.Join(scratch, content), target); err != nil && !paths.Exists(target) {
 		return err // if it exists, another process fetched the same digest first
 	}
 	return nil

@@ -92,6 +92,9 @@ func BuildFlags(cfg config.Config) (words []string) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Source)) {
 		add("--source", name+"="+cfg.Source[name])
 	}
+	if cfg.FetchSources {
+		words = append(words, "--fetch-sources")
+	}
 	if cfg.TrueTime {
 		words = append(words, "--true-time")
 	}

@@ -20,6 +20,10 @@ cases:
         source: the design is unchanged in cluster-api-provider-agent 79696ce0
       - version: "2.17"
         source: the design is unchanged in cluster-api-provider-agent 79696ce0
+      - version: "5.0"
+        source: the design is unchanged in cluster-api-provider-agent 79696ce0, the head of backplane-5.0
+      - version: "5.1"
+        source: the design is unchanged in cluster-api-provider-agent 79696ce0, the head of master
   - name: machine-deleted
     needs: real-component
     affected:

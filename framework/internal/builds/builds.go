@@ -39,13 +39,12 @@ func Resolve(
 	_, untagged := release.Parse(run.ReleaseImage)
 	pull := run.ReleaseImage != "" && (runsHere || run.Release == nil && untagged != nil)
 	if !pull && len(run.Component)+len(run.Source) == 0 {
-		return run, nil, nil
+		return run, nil, checkReal(run, bugs, nil)
 	}
 	var fromPayload []*component.Component
 	if pull && runsHere {
 		fromPayload = slices.DeleteFunc(component.All(), func(c *component.Component) bool {
-			return c.Image.Tag == "" || run.Component[c.Name] != "" ||
-				!slices.ContainsFunc(bugs, func(r bug.Record) bool { return needs(r, c) })
+			return c.Image.Tag == "" || run.Component[c.Name] != "" || !needed(bugs, c)
 		})
 	}
 	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component) > 0 {
@@ -64,7 +63,10 @@ func Resolve(
 		err = r.addPayload(ctx, fromPayload)
 	}
 	if err == nil {
-		err = r.addCheckouts(ctx)
+		err = r.addCheckouts(ctx, bugs)
+	}
+	if err == nil {
+		err = checkReal(run, bugs, r.builds)
 	}
 	return r.Run, r.builds, err
 }
@@ -82,9 +84,35 @@ func check(run config.Run) error {
 	return nil
 }
 
-// needs is true of the component at fault, and of the others that run for the same guests.
-func needs(record bug.Record, c *component.Component) bool {
-	return c.RunsIn(record.Topology) && (c.Name == record.Component || c.Guests == record.Topology)
+// checkReal is the setting requireReal.
+func checkReal(run config.Run, bugs []bug.Record, builds Builds) error {
+	if !run.RequireReal || run.Target != config.TargetLab || run.DryRun {
+		return nil
+	}
+	var errs []error
+	for _, c := range component.All() {
+		switch build, isReal := builds[c.Name]; {
+		case !needed(bugs, c):
+		case !isReal:
+			errs = append(errs, fmt.Errorf("requireReal: %s has no build: add --component %[1]s=PATH", c.Name))
+		case build.Checkout == "" && c.Checkout.CRDs != nil:
+			errs = append(errs,
+				fmt.Errorf("requireReal: %s has no CRDs: add --source %[1]s=DIR, or --fetch-sources", c.Name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// needed is true of a component at fault, and of the others that run for the same guests.
+func needed(bugs []bug.Record, c *component.Component) bool {
+	return slices.ContainsFunc(bugs, func(record bug.Record) bool {
+		return c.RunsIn(record.Topology) && (c.Name == record.Component || c.Guests == record.Topology)
+	})
+}
+
+// takesOver is true of a component whose build, if there is one, replaces a stand-in beside the one at fault.
+func takesOver(bugs []bug.Record, c *component.Component) bool {
+	return slices.ContainsFunc(bugs, func(record bug.Record) bool { return slices.Contains(c.AlsoIn, record.Topology) })
 }
 
 type resolver struct {
@@ -137,7 +165,7 @@ func (r *resolver) addPayload(ctx context.Context, components []*component.Compo
 }
 
 // addCheckouts finds and checks each build's.
-func (r *resolver) addCheckouts(ctx context.Context) (err error) {
+func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err error) {
 	for name := range r.Source {
 		if _, isReal := r.builds[name]; !isReal && !r.DryRun {
 			return fmt.Errorf("source: %s has no build: add --component %[1]s=PATH", name)
@@ -151,6 +179,10 @@ func (r *resolver) addCheckouts(ctx context.Context) (err error) {
 			build.Checkout = c.FindCheckout(build.Path)
 		case c.Image.Checkout != "":
 			if build.Checkout, err = r.store.Folder(ctx, build.Source, c.Image.Checkout); err != nil {
+				return fmt.Errorf("the CRDs of %s: %w", name, err)
+			}
+		case r.FetchSources && c.Checkout.CRDs != nil && (needed(bugs, c) || takesOver(bugs, c)):
+			if build.Checkout, err = r.store.Source(ctx, c, build.Source); err != nil {
 				return fmt.Errorf("the CRDs of %s: %w", name, err)
 			}
 		}

@@ -1,8 +1,20 @@
 base_images:
+  agent-provider:
+    name: backplane-5.1
+    namespace: edge-infrastructure
+    tag: cluster-api-provider-agent
+  assisted-service-scripts:
+    name: ocm-2.15
+    namespace: edge-infrastructure
+    tag: assisted-service-scripts
   dev-scripts:
     name: test
     namespace: ocp-kni
     tag: dev-scripts
+  hive:
+    name: hive-v4.0
+    namespace: openshift
+    tag: hive
   hypershift-operator:
     name: hypershift-operator
     namespace: hypershift
@@ -50,44 +62,63 @@ tests:
   steps:
     env:
       REPRO_RELEASE: "4.20"
+    pre:
+    - ref: ipi-install-rbac
     test:
     - ref: ocp-repro-lab
-  timeout: 3h35m0s
+  timeout: 4h5m0s
 - as: metal-ovn-agent
+  capabilities:
+  - intranet
   minimum_interval: 168h
   steps:
     cluster_profile: equinix-ocp-hcp
     env:
+      LVM_OPERATOR_SUB_CHANNEL: stable-4.20
       MCE_VERSION: "2.10"
+      REPRO_FOCUS: ^agent-shared-namespace (report|machine-deleted|workaround)$
       REPRO_RELEASE: "4.20"
     workflow: ocp-repro-agent
-  timeout: 17h45m0s
+  timeout: 7h0m0s
 - as: aws-ovn-hive
   minimum_interval: 168h
   steps:
-    cluster_profile: aws-2
+    cluster_profile: openshift-org-aws
     env:
       MCE_VERSION: "2.10"
+      REPRO_FOCUS: ^autoscaler-scale-down (report|workaround)$
       REPRO_RELEASE: "4.20"
     workflow: ocp-repro-hive
-  timeout: 17h45m0s
+  timeout: 7h0m0s
 - as: aws-ovn-hypershift
   minimum_interval: 72h
   steps:
-    cluster_profile: aws-2
+    cluster_profile: openshift-org-aws
     env:
       MCE_VERSION: "2.10"
+      REPRO_FOCUS: ^aws-lifecycle (report)$
       REPRO_RELEASE: "4.20"
     workflow: ocp-repro-hypershift-aws
-  timeout: 17h45m0s
+  timeout: 7h0m0s
+- as: aws-ovn-hypershift-2
+  minimum_interval: 72h
+  steps:
+    cluster_profile: openshift-org-aws
+    env:
+      MCE_VERSION: "2.10"
+      REPRO_FOCUS: ^worker-loop (apiserver-pending|report|management-node-lost)$
+      REPRO_RELEASE: "4.20"
+    workflow: ocp-repro-hypershift-aws
+  timeout: 7h0m0s
 - as: aws-ovn-kubevirt
   minimum_interval: 168h
   steps:
-    cluster_profile: aws-2
+    cluster_profile: openshift-org-aws
     env:
+      REPRO_FOCUS: ^router-eviction (report|workaround)$
       REPRO_RELEASE: "4.20"
     workflow: ocp-repro-kubevirt
-  timeout: 17h45m0s
+  timeout: 7h0m0s
 zz_generated_metadata:
   branch: main
   org: ocp-repro

@@ -1,7 +1,7 @@
 workflow:
   as: ocp-repro-agent
   documentation: Installs a dev-scripts cluster with MCE, assisted-service and four
-    spare virtual hosts, and runs agent-shared-namespace on it.
+    spare virtual hosts, and runs the cases that REPRO_FOCUS names on it.
   steps:
     allow_best_effort_post_steps: true
     env:
@@ -17,16 +17,19 @@ workflow:
         VM_EXTRADISKS=true
         VM_EXTRADISKS_LIST=vda
         VM_EXTRADISKS_SIZE=500G
+        PROVISIONING_NETWORK_PROFILE=Disabled
+        REDFISH_EMULATOR_IGNORE_BOOT_DEVICE=True
       LVM_OPERATOR_SUB_SOURCE: lvm-catalogsource
-      REPRO_FOCUS: ^(agent-shared-namespace)\s
-      REPRO_TIMEOUTS_RUN: 5h45m0s
     post:
     - ref: ocp-repro-cleanup
     - chain: baremetalds-ofcir-post
     pre:
     - chain: baremetalds-ofcir-pre
-    - chain: hypershift-mce-agent-lvm
+    - ref: lvms-catalogsource
+    - ref: operatorhub-subscribe-lvm-operator
+    - ref: hypershift-mce-agent-lvm
     - ref: hypershift-mce-install
+    - ref: hypershift-mce-conf-os-images
     - ref: hypershift-mce-agent-create-agentserviceconfig
     - ref: ocp-repro-hosts
     test:

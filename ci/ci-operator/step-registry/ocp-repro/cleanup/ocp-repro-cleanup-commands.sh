@@ -12,4 +12,9 @@ if [[ -f "${SHARED_DIR}/proxy-conf.sh" ]]; then
 fi
 
 # The run's id derives from the job's, and the hub has a copy of its ledger.
-exec repro cleanup
+# An aborted job starts this step while its run still lives, which cleanup refuses with status 2.
+until repro cleanup; do
+  status=$?
+  ((status == 2 && SECONDS < RUN_END_SECONDS)) || exit "${status}"
+  sleep 2
+done

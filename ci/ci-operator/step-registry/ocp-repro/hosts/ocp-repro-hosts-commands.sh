@@ -14,6 +14,9 @@ domain=ocp-repro.test
 address="$(remote "oc get nodes -l node-role.kubernetes.io/worker -o jsonpath='{.items[0].status.addresses[?(@.type==\"InternalIP\")].address}'")"
 remote "echo 'address=/${domain}/${address}' >/etc/NetworkManager/dnsmasq.d/ocp-repro.conf && systemctl reload NetworkManager"
 
+# The suite reaches them through the machine's proxy, which lets only the hub's own names and ports through.
+remote "sed -i -e '1i acl hosted dst ${address}' -e '1i http_access allow hosted' squid.conf && podman restart external-squid"
+
 cat >"${SHARED_DIR}/repro.yaml" <<EOF
 baseDomain: ${domain}
 agent:

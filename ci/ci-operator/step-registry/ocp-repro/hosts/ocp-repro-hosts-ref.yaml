@@ -2,7 +2,7 @@ ref:
   as: ocp-repro-hosts
   commands: ocp-repro-hosts-commands.sh
   documentation: Gives dev-scripts' extra workers to ocp-repro-run as its inventory,
-    and points a DNS domain at the hub.
+    with DNS and a proxy for their clusters.
   env:
   - default: /root/dev-scripts/ocp/ostest/extra_baremetalhosts.json
     documentation: where dev-scripts lists its extra workers

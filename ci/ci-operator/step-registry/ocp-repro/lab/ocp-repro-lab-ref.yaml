@@ -8,8 +8,14 @@ ref:
   dependencies:
   - env: RELEASE_IMAGE_LATEST
     name: release:latest
-  documentation: Runs in the lab each reproducer whose component is in the payload,
-    or is given. It needs no cloud.
+  - env: IMAGE_OF_AGENT_PROVIDER
+    name: agent-provider
+  - env: IMAGE_OF_HIVE
+    name: hive
+  - env: IMAGE_OF_HYPERSHIFT_OPERATOR
+    name: hypershift-operator
+  documentation: Runs in the lab every reproducer, with its real component. It needs
+    no cloud.
   env:
   - default: ""
     documentation: 'versions or pull specs to run on (default: the one each bug was
@@ -19,7 +25,7 @@ ref:
     documentation: 'a real build, or its image, for the lab to run: repro list --components
       names them'
     name: REPRO_COMPONENT
-  - default: ""
+  - default: "5.1"
     documentation: 'the hub''s MCE version: what the lab plays, or what a live hub
       must have'
     name: REPRO_MCE
@@ -33,7 +39,7 @@ ref:
   - default: /etc/ci-pull-credentials/.dockerconfigjson
     documentation: the pull secret for new clusters
     name: REPRO_PULL_SECRET
-  - default: 1h41m0s
+  - default: 3h0m0s
     documentation: 'for the whole run, which then cleans up as if interrupted (default:
       no limit)'
     name: REPRO_TIMEOUTS_RUN
@@ -56,10 +62,10 @@ ref:
       or what a live hub must have'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_MCE
   from: ocp-repro
-  grace_period: 12m0s
+  grace_period: 5m0s
   nested_podman: true
   resources:
     requests:
       cpu: "4"
       memory: 6Gi
-  timeout: 2h23m0s
+  timeout: 3h40m0s

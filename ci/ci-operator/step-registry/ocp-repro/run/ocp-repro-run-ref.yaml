@@ -21,12 +21,13 @@ ref:
     documentation: 'the spoke''s region (default: us-east-2, centralus or us-central1)'
     name: REPRO_HIVE_REGION
   - default: ""
-    documentation: the role that the CLI assumes to create and destroy infrastructure
+    documentation: 'the role that the CLI assumes to create and destroy infrastructure:
+      its ARN, or its name in the credentials'' account'
     name: REPRO_AWS_ROLE_ARN
   - default: ""
     documentation: consent to add a node to the hub and terminate its instance
     name: REPRO_AWS_LOSE_MANAGEMENT_NODE
-  - default: 9h30m0s
+  - default: 3h45m0s
     documentation: 'for the whole run, which then cleans up as if interrupted (default:
       no limit)'
     name: REPRO_TIMEOUTS_RUN
@@ -40,10 +41,13 @@ ref:
   - default: ""
     documentation: 'for a run on demand: run everything N times, each on a new cluster'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_REPEAT
+  - default: origin-ci-int-aws.dev.rhcloud.com
+    documentation: the DNS zone of an AWS profile that names none
+    name: BASE_DOMAIN
   from: ocp-repro
-  grace_period: 55m0s
+  grace_period: 5m0s
   resources:
     requests:
       cpu: 200m
       memory: 500Mi
-  timeout: 10h55m0s
+  timeout: 4h40m0s

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/release"
+)
+
+// stepFacts is an entry of testdata/steps.yaml.
+type stepFacts struct{ Needs, Takes, Images, Capabilities, Gives, Wants []string }
+
+// unmet lists what the steps of a stream's jobs lack, and the variables that ci-operator would refuse as unused.
+func unmet(in inputs, stream release.Stream) (problems []string) {
+	var known map[string]stepFacts
+	got(0, yaml.UnmarshalStrict(got(os.ReadFile("testdata/steps.yaml")), &known))
+	workflows := map[string]*workflow{}
+	for _, e := range in.registry() {
+		if e.Ref == nil {
+			workflows[e.Workflow.As] = e.Workflow
+			continue
+		}
+		own := known[e.Ref.As]
+		own.Images = []string{e.Ref.From}
+		for _, p := range e.Ref.Env {
+			own.Takes = append(own.Takes, p.Name)
+		}
+		for _, d := range e.Ref.Dependencies {
+			own.Images = append(own.Images, d.Name)
+		}
+		known[e.Ref.As] = own
+	}
+	c := in.configuration(stream)
+	images := append(slices.Collect(maps.Keys(c.BaseImages)), project, "release:latest")
+	for _, job := range c.Tests {
+		lacks := func(who string, wanted, present []string) {
+			for _, item := range wanted {
+				if !slices.Contains(present, item) {
+					problems = append(problems, fmt.Sprintf("%s: %s lacks %s", job.As, who, item))
+				}
+			}
+		}
+		s := resolved(job, workflows)
+		var set, declared, left []string
+		for name, value := range s.Env {
+			if value != "" {
+				set = append(set, name)
+			}
+		}
+		for _, step := range slices.Concat(s.Pre, s.Test, s.Post) {
+			name := cmp.Or(step.Ref, step.Chain)
+			facts := known[name]
+			lacks("testdata/steps.yaml", []string{name}, slices.Collect(maps.Keys(known)))
+			lacks(name, facts.Needs, set)
+			lacks(name, facts.Images, images)
+			lacks(name, facts.Capabilities, job.Capabilities)
+			lacks(name, facts.Wants, left)
+			declared, left = slices.Concat(declared, facts.Needs, facts.Takes), append(left, facts.Gives...)
+		}
+		lacks("every step", slices.Collect(maps.Keys(s.Env)), declared)
+	}
+	return problems
+}
+
+func TestEveryStepGetsWhatItNeeds(t *testing.T) {
+	in := got(readInputs(root))
+	for _, stream := range release.Supported {
+		problems := unmet(in, stream)
+		require(t, problems == nil, "%s: %q", stream, problems)
+		text := string(got(yaml.Marshal(in.configuration(stream))))
+		require(t, strings.Contains(text, "CHANNEL: stable-"+stream.String()), "%s has another's LVM", stream)
+	}
+
+	agent := in.Hubs["agent"]
+	agent.Env["LVM_OPERATOR_SUB_CHANNEL"], agent.Env["MISSPELT"], agent.Capabilities = "", "x", nil
+	agent.Pre[slices.Index(agent.Pre, stepName{Ref: "lvms-catalogsource"})].Ref = "unread"
+	in.Hubs["agent"] = agent
+	delete(in.BaseImages, "assisted-service-scripts")
+	problems := fmt.Sprint(unmet(in, release.Supported[0]))
+	for _, item := range []string{
+		"LVM_OPERATOR_SUB_CHANNEL", "MISSPELT", "intranet", "lvm-catalog", "unread", "assisted-service-scripts",
+	} {
+		require(t, strings.Contains(problems, "lacks "+item), "%s is not missed: %s", item, problems)
+	}
+}
