@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync/atomic"
@@ -18,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
 	"github.com/ocp-repro/ocp-repro/reproducers/agents"
 )
 
@@ -30,10 +32,12 @@ func init() {
 	if os.Getenv(withControls) == "" {
 		return
 	}
-	record := `{name: one-selector, title: control, topology: agent, reported: "4.18", decides: report, ` +
+	const record = `{name: %s, title: control, topology: agent, reported: "4.18", decides: report, ` +
 		`cases: [{name: report}]}`
+	spec.Describe(fmt.Appendf(nil, record, "deleted-on-any-provider"), agent.New,
+		spec.Cases[*agent.Site]{"report": agents.DeleteMachines})
 	spec.Describe(
-		[]byte(record),
+		fmt.Appendf(nil, record, "one-selector"),
 		agent.New,
 		spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
 			return agents.Compete(ctx, r, site, site.Own)
@@ -80,21 +84,37 @@ func TestAgentBugReproduces(t *testing.T) {
 	g.Expect(results[1].Reason).To(ContainSubstring("needs the real agent-provider"))
 }
 
+// runControl has hosts of its own on the shared hub.
+func runControl(t *testing.T, name string) *process {
+	run := command(t.TempDir(), "run", "--target", "live", "--config", sharedLab(t).configFile, "--focus", name,
+		inventoryFlag(t, rackOf("lab.invalid")))
+	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
+	return run.start(t)
+}
+
 func TestASelectorOnOnePoolAloneDoesNotHelp(t *testing.T) {
 	t.Parallel()
-	run := command(
-		t.TempDir(),
-		"run",
-		"--target",
-		"live",
-		"--config",
-		sharedLab(t).configFile,
-		"--focus",
-		"one-selector",
-		inventoryFlag(t, rackOf("lab.invalid")),
-	)
-	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
-	run.start(t).exits(t, 1, "2 of 4 workers", "does not list this build as affected").verdicts(t, verdict.Reproduced)
+	runControl(t, "one-selector").exits(t, 1, "2 of 4 workers", "does not list this build as affected").
+		verdicts(t, verdict.Reproduced)
+}
+
+// The shared hub plays the newest MCE, which unbinds a host at once.
+func TestAHostIsUnboundOnlyOnceItsDiskIsWritten(t *testing.T) {
+	t.Parallel()
+	run := runControl(t, "deleted-on-any-provider").exits(t, 0)
+	evidence := run.verdicts(t, verdict.NotReproduced)[0].Evidence
+	seen, err := jsonfile.Read[agents.Observation](filepath.Join(run.artifacts, evidence, "observation.json"))
+	must(t, err)
+	last := map[string]apis.AgentStatus{}
+	var leftFrom []string
+	for _, change := range seen.History.Agents {
+		host, before := change.Object, last[change.Object.Name]
+		if host.Status.DebugInfo.State.Removing() && !before.DebugInfo.State.Removing() {
+			leftFrom = append(leftFrom, before.Progress.CurrentStage)
+		}
+		last[host.Name] = host.Status
+	}
+	NewWithT(t).Expect(leftFrom).To(HaveExactElements(apis.Rebooting, apis.Rebooting))
 }
 
 func TestHostsThatNeverBootAreInconclusive(t *testing.T) {

@@ -18,7 +18,7 @@ var record []byte
 var _ = spec.Describe(
 	record,
 	agent.New,
-	spec.Cases[*agent.Site]{"report": report, "machine-deleted": machineDeleted, "workaround": workaround},
+	spec.Cases[*agent.Site]{"report": report, "machine-deleted": DeleteMachines, "workaround": workaround},
 )
 
 // half is how many of the hosts go astray in the report.
@@ -45,7 +45,8 @@ func Compete(ctx context.Context, r *spec.Run, site *agent.Site, selective ...*h
 	return observe(ctx, r, hosts)
 }
 
-func machineDeleted(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
+// DeleteMachines takes two Machines away from hosts that have yet to join.
+func DeleteMachines(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
 	hosts := freeHosts(ctx, r, site, nil)
 
 	r.Stage(verdict.Trigger, "deleting %d Machines while their hosts install", half)

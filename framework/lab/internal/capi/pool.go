@@ -90,7 +90,13 @@ func (p Pool) wanted() int {
 func (p Pool) scale(ctx context.Context, live []apis.CAPIMachine) error {
 	c := p.Cluster
 	for range p.wanted() - len(live) {
+		// A real Machine has a controller, its MachineSet. The lab keeps none, so the control plane takes that place.
+		owner := c.ControlPlane()
+		if err := c.Hub.Get(ctx, client.ObjectKeyFromObject(owner), owner); err != nil {
+			return err
+		}
 		machine := &apis.CAPIMachine{ObjectMeta: c.Meta(p.Name + "-" + rand.String(5))}
+		machine.OwnerReferences = plane.OwnedBy(owner)
 		machine.Labels, machine.Annotations = map[string]string{
 			apis.ClusterNameLabel: c.Name,
 		}, map[string]string{
