@@ -71,15 +71,10 @@ func poolObjects(t *testing.T, run *process) string {
 func TestRealBuildsMakeThePoolThatHivesStandInMakes(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	run := repro(
-		t,
-		"run",
-		"--focus",
-		"autoscaler-scale-down",
-		"--component",
-		upstream(t, "hive", "hive-4a4d919ac-after"),
-	)
-	r := run.exits(t, report.ExitOK).verdicts(t, verdict.Reproduced, verdict.NotReproduced)[0]
+	// Hive's first MachineAutoscalers name no kind. The real CRD refuses those, and it tries again.
+	run := repro(t, "run", "--focus", autoscalerReport, "--crds", contractData(t, "crds"),
+		"--component", upstream(t, "hive", "hive-4a4d919ac-after"))
+	r := run.exits(t, report.ExitOK).verdicts(t, verdict.Reproduced)[0]
 	g.Expect(componentOf(r, "hive").Digest).NotTo(BeEmpty())
 	g.Expect(poolObjects(t, rehearsal(t, "autoscaler-scale-down"))).To(MatchYAML(poolObjects(t, run)))
 }

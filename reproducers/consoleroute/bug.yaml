@@ -14,4 +14,4 @@ cases:
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
     fixed:
-      - {version: "2.17", source: built from master since after the fix was merged on 2025-11-14}
+      - {version: "2.17", source: built from master since after the fix was merged on 2025-11-25}

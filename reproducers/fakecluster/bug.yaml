@@ -14,4 +14,4 @@ cases:
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
     fixed:
-      - {version: "5.2", source: built from master since after the fix was merged on 2026-06-15}
+      - {version: "5.2", source: built from master since after the fix was merged on 2026-06-17}

@@ -15,4 +15,4 @@ cases:
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
     fixed:
-      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-03}
+      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-06}

@@ -14,4 +14,4 @@ cases:
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
     fixed:
-      - {version: "2.11", source: built from master since after the fix was merged on 2025-10-17}
+      - {version: "2.11", source: built from master since after the fix was merged on 2025-10-18}

@@ -15,4 +15,4 @@ cases:
     affected:
       - {version: "2.17.0", source: "built from master with the copy that fa7cff248 added, before the fix"}
     fixed:
-      - {version: "5.2", source: built from master since after the fix was merged on 2026-07-09}
+      - {version: "5.2", source: built from master since after the fix was merged on 2026-07-10}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -114,27 +113,13 @@ func (w workers) set(conditionType string, holds bool, reason, message string) {
 	capi.SetCondition(w.pool, conditionType, holds, reason, message)
 }
 
-// summarize folds the Machines' conditions. One instance that has fetched its configuration proves the endpoint for
+// summarize derives the pool's conditions. One instance that has fetched its configuration proves the endpoint for
 // good.
 func (w workers) summarize(live []apis.CAPIMachine) {
-	fold := func(summary, conditionType, unreported string) {
-		i := slices.IndexFunc(live, func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(conditionType) })
-		if i < 0 {
-			w.set(summary, len(live) > 0, hyperv1.NodePoolNotFoundReason, "No Machines are created")
-			return
-		}
-		reason := cmp.Or(live[i].Status.Conditions.Get(conditionType).Reason, unreported)
-		w.set(summary, false, reason, fmt.Sprintf("Machine %s: %s", live[i].Name, reason))
-	}
 	booted := slices.ContainsFunc(live, func(m apis.CAPIMachine) bool { return m.Status.Conditions.True(capi.Ready) })
-	w.set(
-		hyperv1.NodePoolReachedIgnitionEndpoint,
-		w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || booted && w.running(ignitionServer),
-		hyperv1.IgnitionNotReached,
-		"",
-	)
-	fold(hyperv1.NodePoolAllMachinesReadyConditionType, capi.Ready, "WaitingForInfrastructure")
-	fold(hyperv1.NodePoolAllNodesHealthyConditionType, capi.NodeHealthy, "WaitingForNodeRef")
+	reached := w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || booted && w.running(ignitionServer)
+	w.set(hyperv1.NodePoolReachedIgnitionEndpoint, reached, hyperv1.IgnitionNotReached, "")
+	capi.SumUp(w.pool, live)
 }
 
 // repair is the pool's MachineHealthCheck, which exists only once ignition has been reached and needs the guest's API.

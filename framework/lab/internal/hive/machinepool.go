@@ -9,6 +9,7 @@ import (
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,7 +17,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/machineapi"
-	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
 )
 
 const (
@@ -70,8 +70,9 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		if bounds := pool.Spec.Autoscaling; bounds != nil {
 			low, high = share(bounds.MinReplicas), share(bounds.MaxReplicas)
 		}
-		name := fmt.Sprintf("%s-%s-%s", cd.Spec.ClusterMetadata.InfraID, pool.Spec.Name, zone.ZoneName())
-		if err := syncSet(ctx, spoke, pool, name, zone, low, high); err != nil {
+		infraID := cd.Spec.ClusterMetadata.InfraID
+		name := fmt.Sprintf("%s-%s-%s", infraID, pool.Spec.Name, zone.ZoneName())
+		if err := (zoneSet{name, infraID, zone, low, high}).sync(ctx, spoke, pool); err != nil {
 			return err
 		}
 		sets = append(sets, hivev1.MachineSetStatus{Name: name, MinReplicas: low, MaxReplicas: high})
@@ -113,68 +114,53 @@ func providerSpecs(pool *hivev1.MachinePool) (specs []machineapi.ProviderSpec) {
 	return specs
 }
 
-// syncSet only clamps the count into its bounds: moving within them is the autoscaler's job.
-func syncSet(
-	ctx context.Context,
-	spoke *guest.Guest,
-	pool *hivev1.MachinePool,
-	name string,
-	zone machineapi.ProviderSpec,
-	low, high int32,
-) error {
-	raw, err := json.Marshal(zone)
+// zoneSet is one zone's share of a pool.
+type zoneSet struct {
+	name, infraID string
+	provider      machineapi.ProviderSpec
+	low, high     int32
+}
+
+// sync only clamps the count into its bounds: moving within them is the autoscaler's job.
+func (z zoneSet) sync(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool) error {
+	raw, err := json.Marshal(z.provider)
 	if err != nil {
 		return err
 	}
 	meta := metav1.ObjectMeta{
-		Namespace: apis.MachineAPINamespace,
-		Name:      name,
-		Labels:    map[string]string{apis.MachinePoolLabel: pool.Spec.Name, "hive.openshift.io/managed": "true"},
+		Namespace: apis.MachineAPINamespace, Name: z.name, Labels: labels.Set{apis.MachinePoolLabel: pool.Spec.Name},
 	}
-	set := &machinev1.MachineSet{ObjectMeta: *meta.DeepCopy()}
+	set := &machinev1.MachineSet{ObjectMeta: meta}
+	set.Labels = labels.Merge(meta.Labels,
+		labels.Set{"hive.openshift.io/managed": "true", machinev1.MachineClusterIDLabel: z.infraID})
 	err = spoke.Apply(ctx, set, func() {
-		members := map[string]string{
-			"machine.openshift.io/cluster-api-machineset": name,
-			apis.MachinePoolLabel:                         pool.Spec.Name,
-		}
-		set.Spec.Replicas = new(min(max(ptr.Deref(set.Spec.Replicas, low), low), high))
-		set.Spec.Selector.MatchLabels, set.Spec.Template.Labels = members, members
+		const prefix = "machine.openshift.io/cluster-api-"
+		members := labels.Set{machinev1.MachineClusterIDLabel: z.infraID, prefix + "machineset": z.name}
+		roles := labels.Set{prefix + "machine-role": "worker", prefix + "machine-type": "worker"}
+		set.Spec.Replicas = new(min(max(ptr.Deref(set.Spec.Replicas, z.low), z.low), z.high))
+		set.Spec.Selector.MatchLabels = members
+		set.Spec.Template.Labels = labels.Merge(pool.Spec.MachineLabels, labels.Merge(members, roles))
 		set.Spec.Template.Spec.Labels, set.Spec.Template.Spec.Taints = pool.Spec.Labels, pool.Spec.Taints
 		set.Spec.Template.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: raw}
 	})
-	if err != nil || pool.Spec.Autoscaling == nil || high == 0 {
+	if err != nil || pool.Spec.Autoscaling == nil || z.high == 0 {
 		return err
 	}
 	bounds := &apis.MachineAutoscaler{ObjectMeta: meta}
 	return spoke.Apply(ctx, bounds, func() {
-		bounds.Spec = apis.MachineAutoscalerSpec{
-			MinReplicas: low,
-			MaxReplicas: high,
-			ScaleTargetRef: autoscalingv1.CrossVersionObjectReference{
-				APIVersion: machinev1.GroupVersion.String(),
-				Kind:       "MachineSet",
-				Name:       name,
-			},
+		bounds.Spec.MinReplicas, bounds.Spec.MaxReplicas = z.low, z.high
+		bounds.Spec.ScaleTargetRef = autoscalingv1.CrossVersionObjectReference{
+			APIVersion: machinev1.GroupVersion.String(), Kind: "MachineSet", Name: z.name,
 		}
 	})
 }
 
+// removePool does not wait for the Machines, as Hive does not.
 func removePool(ctx context.Context, spoke *guest.Guest, pool *hivev1.MachinePool) error {
-	in, members := client.InNamespace(
-		apis.MachineAPINamespace,
-	), client.MatchingLabels{
-		apis.MachinePoolLabel: pool.Spec.Name,
-	}
-	var machines machinev1.MachineList
+	in := client.InNamespace(apis.MachineAPINamespace)
+	members := client.MatchingLabels{apis.MachinePoolLabel: pool.Spec.Name}
 	if err := spoke.DeleteAllOf(ctx, &apis.MachineAutoscaler{}, in, members); err != nil {
 		return err
 	}
-	if err := spoke.DeleteAllOf(ctx, &machinev1.MachineSet{}, in, members); err != nil {
-		return err
-	}
-	err := spoke.List(ctx, &machines, in, members)
-	if err == nil && len(machines.Items) > 0 {
-		return plane.ErrPending
-	}
-	return err
+	return spoke.DeleteAllOf(ctx, &machinev1.MachineSet{}, in, members)
 }
