@@ -25,6 +25,10 @@ func (s *Spoke) Build(ctx context.Context) error {
 		return err
 	}
 	if s.reused {
+		// Hive lets a pool go before its Machines have.
+		if err := s.Cluster.IntendWorkers(s.Pool.Spec.Name); err != nil {
+			return err
+		}
 		if err := s.env.Hub.Create(ctx, s.Pool); err != nil {
 			return err
 		}

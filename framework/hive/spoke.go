@@ -15,15 +15,13 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/manifests"
 )
 
 // Zones is how many the pool spans. Another count gives other shapes than the report's.
 const Zones = 3
-
-// poolNodeLabel tells the nodes of a pool that was added to a reused spoke from those that it had.
-const poolNodeLabel = "ocp-repro.io/pool"
 
 // Spoke is a ClusterDeployment and the pool under test.
 type Spoke struct {
@@ -75,7 +73,7 @@ func (s *Spoke) planPool(defaultZones []string) {
 	if s.reused {
 		// A pool's platform is immutable, so the spoke's own cannot be given 8 GiB workers.
 		s.Pool.Spec.Name = strings.ReplaceAll(s.env.Name, "-", "")
-		s.Pool.Spec.Labels = map[string]string{poolNodeLabel: s.Pool.Spec.Name}
+		s.Pool.Spec.Labels = map[string]string{ledger.PoolLabel: s.Pool.Spec.Name}
 	}
 	s.Pool.Name, s.Pool.Spec.ClusterDeploymentRef.Name = s.deployment.Name+"-"+s.Pool.Spec.Name, s.deployment.Name
 	if p := s.Pool.Spec.Platform.AWS; p != nil {

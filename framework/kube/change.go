@@ -7,8 +7,10 @@ import (
 	"reflect"
 	"time"
 
+	machinev1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/sethvargo/go-retry"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
@@ -126,4 +128,10 @@ func (c *Cluster) save(ctx context.Context, before, after client.Object) error {
 	return write(ctx, func(ctx context.Context) error {
 		return c.Unrecorded.Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 	})
+}
+
+// IntendWorkers writes to the ledger that a pool is about to add Machines, so that the sweep waits for them to go.
+func (c *Cluster) IntendWorkers(pool string) error {
+	return c.ledger.Add(c.entry(ledger.Workers,
+		&machinev1.Machine{ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: pool}}))
 }

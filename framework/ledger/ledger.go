@@ -25,6 +25,9 @@ const (
 	PatchAnnotation = "ocp-repro.io/patched-by"
 )
 
+// PoolLabel tells the nodes of a pool that was added to a reused cluster from those that it had.
+const PoolLabel = "ocp-repro.io/pool"
+
 const schemaVersion = 1
 
 // Action is what the run did.
@@ -36,6 +39,9 @@ const (
 	Patch  Action = "patch"
 	// AWSCluster is a HostedCluster, with all that the hypershift CLI makes for it in AWS.
 	AWSCluster Action = "aws-cluster"
+	// Workers are the Machines of a pool that was added to somebody else's cluster. The Machine API removes them after
+	// the pool has gone. The object's name is the value of PoolLabel on their Nodes.
+	Workers Action = "workers"
 )
 
 // Ref names an object.
@@ -102,6 +108,9 @@ func (e Entry) String() string {
 	text := e.Object.String()
 	if e.Action == Patch {
 		text = "the change to " + text
+	}
+	if e.Action == Workers {
+		text = "the Machines of the pool " + e.Object.Name
 	}
 	if e.Action == AWSCluster {
 		text += " with the AWS infrastructure " + e.AWS.InfraID

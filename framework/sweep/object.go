@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	machinev1 "github.com/openshift/api/machine/v1beta1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,34 +20,50 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// step moves an object that still exists towards being undone. It returns nil when nothing is left to do.
+// attempt moves an entry towards being undone, in its cluster. It returns nil when nothing is left to do.
+type attempt func(context.Context, *kube.Cluster, ledger.Entry) error
+
+// step is an attempt on an object that still exists.
 type step func(context.Context, *kube.Cluster, ledger.Entry, *unstructured.Unstructured) error
 
-func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, next step) error {
+func ifThere(next step) attempt {
+	return func(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry) error {
+		object, err := get(ctx, cluster, entry.Object)
+		if err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		return next(ctx, cluster, entry, object)
+	}
+}
+
+func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, next attempt) error {
 	// The time is for the whole sweep, but an entry that comes after it has run out still gets a try.
 	total := s.config.Timeouts.Teardown
-	return wait.For(
-		ctx,
-		goal,
-		max(total-time.Since(s.began).Truncate(time.Second), total/10),
-		func(ctx context.Context) error {
-			cluster := s.hub
-			if entry.Guest != (ledger.Guest{}) {
-				_, err := get(ctx, s.hub, entry.Guest.Owner)
-				if err != nil {
-					return client.IgnoreNotFound(err)
-				}
-				if cluster, err = s.hub.Guest(ctx, "guest", entry.Guest); err != nil {
-					return err
-				}
-			}
-			object, err := get(ctx, cluster, entry.Object)
-			if err != nil {
-				return client.IgnoreNotFound(err)
-			}
-			return next(ctx, cluster, entry, object)
-		},
-	)
+	left := max(total-time.Since(s.began).Truncate(time.Second), total/10)
+	return wait.For(ctx, goal, left, func(ctx context.Context) error {
+		if entry.Guest == (ledger.Guest{}) {
+			return next(ctx, s.hub, entry)
+		}
+		if _, err := get(ctx, s.hub, entry.Guest.Owner); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		guest, err := s.hub.Guest(ctx, "guest", entry.Guest)
+		if err != nil {
+			return err
+		}
+		return next(ctx, guest, entry)
+	})
+}
+
+func awaitWorkers(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry) error {
+	var machines machinev1.MachineList
+	err := cluster.List(ctx, &machines, client.InNamespace(entry.Object.Namespace))
+	for _, machine := range machines.Items {
+		if machine.Spec.Labels[ledger.PoolLabel] == entry.Object.Name {
+			return fmt.Errorf("there is still the Machine %s", machine.Name)
+		}
+	}
+	return err
 }
 
 func get(ctx context.Context, cluster *kube.Cluster, ref ledger.Ref) (*unstructured.Unstructured, error) {

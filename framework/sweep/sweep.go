@@ -129,9 +129,11 @@ func (s *sweeper) undo(ctx context.Context, entry ledger.Entry) error {
 		}
 		return err
 	case ledger.Create:
-		return s.until(ctx, "the removal of "+entry.Object.String(), entry, remove)
+		return s.until(ctx, "the removal of "+entry.Object.String(), entry, ifThere(remove))
 	case ledger.Patch:
-		return s.until(ctx, "the restoration of "+entry.Object.String(), entry, restore)
+		return s.until(ctx, "the restoration of "+entry.Object.String(), entry, ifThere(restore))
+	case ledger.Workers:
+		return s.until(ctx, "the removal of the workers of "+entry.Object.Name, entry, awaitWorkers)
 	}
 	return fmt.Errorf("this release cannot undo the action %q", entry.Action)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	machinev1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -117,4 +118,17 @@ func TestAbsenceFromAnotherHubIsNoRemoval(t *testing.T) {
 	elsewhere := ledger.Entry{Hub: "https://other", Action: ledger.Create, Object: kube.RefTo(object("a", "b"))}
 	f.Expect(f.book.Add(elsewhere)).To(Succeed())
 	f.Expect(f.sweep()).To(ConsistOf(ContainSubstring("it is on the hub https://other")))
+}
+
+func TestAnAddedPoolIsGoneOnlyWhenItsMachinesAre(t *testing.T) {
+	f, machines := newFixture(t), map[string]*machinev1.Machine{"added": {}, "theirs": {}}
+	for pool, machine := range machines {
+		machine.Namespace, machine.Name = apis.MachineAPINamespace, pool+"-0"
+		machine.Spec.Labels = map[string]string{ledger.PoolLabel: pool}
+		f.Expect(f.hub.Unrecorded.Create(t.Context(), machine)).To(Succeed())
+	}
+	f.Expect(f.hub.IntendWorkers("added")).To(Succeed())
+	f.Expect(f.sweep()).To(ConsistOf(ContainSubstring("there is still the Machine added-0")))
+	f.Expect(f.hub.Unrecorded.Delete(t.Context(), machines["added"])).To(Succeed())
+	f.Expect(f.sweep()).To(BeEmpty())
 }

@@ -30,7 +30,7 @@ var routes = component.Kinds{Namespaced: []evidence.Kind{{
 }}}
 
 var _ = spec.Describe(record,
-	bare.With(fixtures, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterdeployment")),
+	bare.With(fixtures, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterDeployment")),
 	spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {

@@ -21,7 +21,7 @@ var record []byte
 //go:embed *.yaml
 var fixtures embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("clusterdeployment")),
+var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("clusterDeployment")),
 	spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {

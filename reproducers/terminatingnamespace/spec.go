@@ -22,7 +22,7 @@ var record []byte
 var fixtures embed.FS
 
 var _ = spec.Describe(record,
-	bare.With(fixtures, hive.Installed, hive.Controllers("clusterdeployment"),
+	bare.With(fixtures, hive.Installed, hive.Controllers("clusterDeployment"),
 		bare.Env("HIVE_PRIVATE_IMAGE_PULL_SECRET=private-images")),
 	spec.Cases[*bare.Hub]{"report": report})
 
