@@ -36,13 +36,10 @@ func init() {
 		`cases: [{name: report}]}`
 	spec.Describe(fmt.Appendf(nil, record, "deleted-on-any-provider"), agent.New,
 		spec.Cases[*agent.Site]{"report": agents.DeleteMachines})
-	spec.Describe(
-		fmt.Appendf(nil, record, "one-selector"),
-		agent.New,
+	spec.Describe(fmt.Appendf(nil, record, "one-selector"), agent.New,
 		spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
 			return agents.Compete(ctx, r, site, site.Own)
-		}},
-	)
+		}})
 }
 
 var racks atomic.Int32
@@ -53,12 +50,7 @@ func rackOf(domain string) string {
 	for i := range agent.Workers {
 		text += fmt.Sprintf(
 			"  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', "+
-				"username: u, password: hunter2}}\n",
-			i,
-			rack,
-			i,
-			domain,
-		)
+				"username: u, password: hunter2}}\n", i, rack, i, domain)
 	}
 	return text
 }
@@ -70,10 +62,7 @@ func inventoryFlag(t *testing.T, text string) string {
 func TestAgentBugReproduces(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	results := rehearsal(
-		t,
-		"agent-shared-namespace",
-	).exits(t, 0).
+	results := rehearsal(t, "agent-shared-namespace").exits(t, 0).
 		verdicts(t, verdict.Reproduced, verdict.Skipped, verdict.NotReproduced)
 	g.Expect([]string{results[0].Actual, results[2].Actual}).To(Equal([]string{"2 of 4 workers", "4 of 4 workers"}))
 	g.Expect(regexp.MustCompile(`host-\d was meant for \S+-a, and \S+-b took it`).FindAllString(results[0].Reason, -1)).
@@ -153,10 +142,8 @@ func TestAgentRunRefusesANamespaceThatOthersUse(t *testing.T) {
 	neighbour := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "neighbour"}}
 	neighbour.Spec.Platform.Agent = &hyperv1.AgentPlatformSpec{AgentNamespace: name}
 	must(t, h.Unrecorded.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
-	must(
-		t,
-		h.Unrecorded.Create(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}),
-	)
+	must(t,
+		h.Unrecorded.Create(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}))
 	must(t, h.Unrecorded.Create(t.Context(), neighbour))
 
 	run := h.run(t, args...)
@@ -170,11 +157,8 @@ func TestHyperShiftBugsOnEveryRelease(t *testing.T) {
 	t.Parallel()
 	for _, r := range repro(t, "run", "--focus", "router|agent", "--release", "4.18,4.19,4.20,4.21,4.22", "--procs",
 		"2").exits(t, 0).results(t) {
-		NewWithT(
-			t,
-		).Expect(r.Verdict).
-			To(Equal(map[string]verdict.Verdict{
-				"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced,
-			}[r.Case]))
+		NewWithT(t).Expect(r.Verdict).To(Equal(map[string]verdict.Verdict{
+			"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced,
+		}[r.Case]))
 	}
 }

@@ -73,11 +73,8 @@ func spokeOf(t *testing.T, h *hub, run *process, text string) *kube.Cluster {
 	t.Helper()
 	run.awaitOutput(t, text)
 	name := run.namespace(t)
-	spoke, err := h.Guest(
-		t.Context(),
-		"spoke",
-		ledger.Guest{Owner: ledger.Ref{Namespace: name}, KubeconfigSecret: name + "-admin-kubeconfig"},
-	)
+	spoke, err := h.Guest(t.Context(), "spoke",
+		ledger.Guest{Owner: ledger.Ref{Namespace: name}, KubeconfigSecret: name + "-admin-kubeconfig"})
 	must(t, err)
 	return spoke
 }
@@ -89,19 +86,8 @@ func TestStoppedAutoscalerIsInconclusive(t *testing.T) {
 	autoscaler := &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"},
 	}
-	must(
-		t,
-		spokeOf(
-			t,
-			h,
-			run,
-			"observe:",
-		).Unrecorded.Patch(
-			t.Context(),
-			autoscaler,
-			client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":0}}`)),
-		),
-	)
+	must(t, spokeOf(t, h, run, "observe:").Unrecorded.Patch(t.Context(), autoscaler,
+		client.RawPatch(types.MergePatchType, []byte(`{"spec":{"replicas":0}}`))))
 	run.inconclusive(t, verdict.Observe, "is not running or cannot be reached")
 }
 
@@ -109,46 +95,22 @@ func TestDeniedQueryIsInconclusive(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
 	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "1m")
-	must(
-		t,
-		spokeOf(
-			t,
-			h,
-			run,
-			"observe:",
-		).Unrecorded.Delete(
-			t.Context(),
-			&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "cluster-admins"}},
-		),
-	)
+	must(t, spokeOf(t, h, run, "observe:").Unrecorded.Delete(t.Context(),
+		&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "cluster-admins"}}))
 	run.inconclusive(t, verdict.Observe, "is forbidden")
 }
 
 func TestPreflightNamesEverythingMissingAndCreatesNothing(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	run := repro(
-		t,
-		"run",
-		"--target",
-		"live",
-		"--kubeconfig",
-		h.settings.Kubeconfig,
-		"--focus",
-		autoscalerReport,
-		"--release",
-		"4.21",
-		"--hive-platform",
-		"azure",
-	)
+	run := repro(t, "run", "--target", "live", "--kubeconfig", h.settings.Kubeconfig, "--focus", autoscalerReport,
+		"--release", "4.21", "--hive-platform", "azure")
 	for _, missing := range []string{
 		"pullSecret", "baseDomain", "hive.azureCredentials", "hive.azureResourceGroup", "releaseImages",
 	} {
 		run.inconclusive(t, verdict.Preflight, missing)
 	}
-	NewWithT(
-		t,
-	).Expect(run.artifacts + "/" + ledger.FileName).
+	NewWithT(t).Expect(run.artifacts + "/" + ledger.FileName).
 		To(WithTransform(readText(t), ContainSubstring(`"entries": []`)))
 }
 
@@ -158,18 +120,10 @@ func TestReusedSpokeIsRestoredAndKept(t *testing.T) {
 	spoke := standing(t, h, "4.21.0", hive.New, func(s *hive.Spoke) {
 		s.Pool.Spec.Autoscaling = &hivev1.MachinePoolAutoscaling{MinReplicas: 3, MaxReplicas: 3}
 	})
-	must(
-		t,
-		spoke.PatchAutoscaler(
-			t.Context(),
-			func(s *apis.ClusterAutoscalerSpec) { s.ScaleDown = &apis.ScaleDown{UtilizationThreshold: "0.9"} },
-		),
-	)
-	eventually(
-		t,
-		"the spoke's own workers",
-		func(ctx context.Context) error { return countIs(ctx, spoke.Cluster, "Node ", 4) },
-	)
+	must(t, spoke.PatchAutoscaler(t.Context(),
+		func(s *apis.ClusterAutoscalerSpec) { s.ScaleDown = &apis.ScaleDown{UtilizationThreshold: "0.9"} }))
+	eventually(t, "the spoke's own workers",
+		func(ctx context.Context) error { return countIs(ctx, spoke.Cluster, "Node ", 4) })
 	before := &apis.ClusterAutoscaler{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
 	must(t, spoke.Cluster.Refresh(t.Context(), before))
 

@@ -18,19 +18,13 @@ const lifecycleBug = "aws-lifecycle"
 
 func TestTheLifecycleHoldsAndPrintsItsGates(t *testing.T) {
 	t.Parallel()
-	rehearsal(
-		t,
-		lifecycleBug,
-	).exits(t, report.ExitOK, "holds", "Start-up", "Teardown", "this is a guard").
+	rehearsal(t, lifecycleBug).exits(t, report.ExitOK, "holds", "Start-up", "Teardown", "this is a guard").
 		verdicts(t, verdict.NotReproduced)
 }
 
 func TestTheWorkerLoopHoldsWithEachFaultInItsRow(t *testing.T) {
 	t.Parallel()
-	results := rehearsal(
-		t,
-		workerLoopBug,
-	).exits(t, report.ExitOK).
+	results := rehearsal(t, workerLoopBug).exits(t, report.ExitOK).
 		verdicts(t, verdict.NotReproduced, verdict.NotReproduced, verdict.NotReproduced)
 	for i, row := range []string{"MC, not nodes", "One control plane", "MC node fault"} {
 		NewWithT(t).Expect(results[i].Actual).To(ContainSubstring(row))
@@ -40,14 +34,8 @@ func TestTheWorkerLoopHoldsWithEachFaultInItsRow(t *testing.T) {
 func TestTheGuardsHoldOnEveryRelease(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	run := repro(
-		t,
-		"run",
-		"--focus",
-		lifecycleBug+"|"+workerLoopBug,
-		"--release",
-		"4.18,4.19,4.20,4.21,4.22,5.0.0-rc.7",
-	).exits(t, report.ExitOK)
+	run := repro(t, "run", "--focus", lifecycleBug+"|"+workerLoopBug, "--release",
+		"4.18,4.19,4.20,4.21,4.22,5.0.0-rc.7").exits(t, report.ExitOK)
 	NewWithT(t).Expect(run.results(t)).To(And(HaveLen(24), HaveEach(HaveField("Verdict", verdict.NotReproduced))))
 }
 
@@ -75,15 +63,11 @@ func (h *hub) deleteNamedBalancers(t *testing.T, message string) {
 			switch {
 			case r.Kind != kind || !strings.Contains(message, r.Name):
 			case kind == aws.LoadBalancer:
-				_, err = client.ELBv2.DeleteLoadBalancer(
-					t.Context(),
-					&elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &r.ID},
-				)
+				_, err = client.ELBv2.DeleteLoadBalancer(t.Context(),
+					&elbv2.DeleteLoadBalancerInput{LoadBalancerArn: &r.ID})
 			default:
-				_, err = client.ELBv2.DeleteTargetGroup(
-					t.Context(),
-					&elbv2.DeleteTargetGroupInput{TargetGroupArn: &r.ID},
-				)
+				_, err = client.ELBv2.DeleteTargetGroup(t.Context(),
+					&elbv2.DeleteTargetGroupInput{TargetGroupArn: &r.ID})
 			}
 			must(t, err)
 		}
@@ -125,72 +109,44 @@ func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 	}
 	every := func(kind aws.Kind) []awsapi.Selector { return []awsapi.Selector{{Kind: kind}} }
 
-	with(
-		"a role that could not destroy",
-		awsapi.Faults{Deny: []string{"ListAttachedRolePolicies"}},
-		lifecycle(),
-		func(t *testing.T, run *process) {
-			run.inconclusive(t, verdict.Preflight, "which destroy needs")
-		},
-	)
+	with("a role that could not destroy", awsapi.Faults{
+		Deny: []string{"ListAttachedRolePolicies"},
+	}, lifecycle(), func(t *testing.T, run *process) {
+		run.inconclusive(t, verdict.Preflight, "which destroy needs")
+	})
 	with("a NAT quota", awsapi.Faults{NATGatewayQuota: new(1)}, lifecycle(), func(t *testing.T, run *process) {
 		run.inconclusive(t, verdict.Trigger, "NatGatewayLimitExceeded")
 		NewWithT(t).Expect(run.pending(t)).To(BeEmpty())
 	})
-	with(
-		"credentials that expire",
-		awsapi.Faults{},
-		lifecycle("--timeouts-teardown", "5s"),
-		func(t *testing.T, run *process) {
-			run.awaitOutput(t, "observe: ")
-			lab.misbehave(t, awsapi.Faults{ExpiredCredentials: true})
-			NewWithT(
-				t,
-			).Expect(run.exits(t, report.ExitInconclusive, "left behind").verdicts(t, verdict.Inconclusive)[0].Reason).
-				To(ContainSubstring("Expired"))
-		},
-	)
-	with(
-		"an operator that never converges",
-		awsapi.Faults{Refuse: every(aws.Bucket)},
-		lifecycle("--timeouts-install", installOrGiveUp),
-		breaks(report.ExitUnexpected, "image-registry"),
-	)
-	with(
-		"a worker that never recovers",
-		awsapi.Faults{},
-		[]string{"--focus", workerLoopBug + " report", "--timeouts-nodes", nodesOrGiveUp},
-		func(t *testing.T, run *process) {
-			run.awaitOutput(t, "trigger: ")
-			lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
-			breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)
-		},
-	)
-	with(
-		"a leaked IAM role",
-		awsapi.Faults{Keep: []awsapi.Selector{{Kind: aws.Role, Contains: "-node-pool"}}},
-		lifecycle(),
-		breaks(report.ExitInconclusive, "left in AWS: IAM role JOB-node-pool"),
-	)
-	with(
-		"a leaked control-plane load balancer",
-		awsapi.Faults{Keep: every(aws.LoadBalancer)},
-		lifecycle(),
-		func(t *testing.T, run *process) {
-			const left = "left in AWS: control-plane load balancer "
-			breaks(report.ExitInconclusive, left, ".elb.")(t, run)
-			// Destroy never touches the hub's VPC, so cleanup can only name what a person must delete.
-			lab.misbehave(t, awsapi.Faults{})
-			lab.deleteNamedBalancers(
-				t,
-				lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitInconclusive, left).output(),
-			)
-		},
-	)
-	with(
-		"a leaked NAT gateway",
-		awsapi.Faults{Keep: every(aws.NATGateway)},
-		lifecycle(),
-		breaks(report.ExitInconclusive, "left in AWS", "NAT gateway nat-"),
-	)
+	with("credentials that expire", awsapi.Faults{}, lifecycle("--timeouts-teardown",
+		"5s"), func(t *testing.T, run *process) {
+		run.awaitOutput(t, "observe: ")
+		lab.misbehave(t, awsapi.Faults{ExpiredCredentials: true})
+		NewWithT(t).
+			Expect(run.exits(t, report.ExitInconclusive, "left behind").verdicts(t, verdict.Inconclusive)[0].Reason).
+			To(ContainSubstring("Expired"))
+	})
+	with("an operator that never converges", awsapi.Faults{Refuse: every(aws.Bucket)},
+		lifecycle("--timeouts-install", installOrGiveUp), breaks(report.ExitUnexpected, "image-registry"))
+	with("a worker that never recovers", awsapi.Faults{}, []string{
+		"--focus", workerLoopBug + " report", "--timeouts-nodes", nodesOrGiveUp,
+	}, func(t *testing.T, run *process) {
+		run.awaitOutput(t, "trigger: ")
+		lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
+		breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)
+	})
+	with("a leaked IAM role", awsapi.Faults{Keep: []awsapi.Selector{{Kind: aws.Role, Contains: "-node-pool"}}},
+		lifecycle(), breaks(report.ExitInconclusive, "left in AWS: IAM role JOB-node-pool"))
+	with("a leaked control-plane load balancer", awsapi.Faults{
+		Keep: every(aws.LoadBalancer),
+	}, lifecycle(), func(t *testing.T, run *process) {
+		const left = "left in AWS: control-plane load balancer "
+		breaks(report.ExitInconclusive, left, ".elb.")(t, run)
+		// Destroy never touches the hub's VPC, so cleanup can only name what a person must delete.
+		lab.misbehave(t, awsapi.Faults{})
+		lab.deleteNamedBalancers(t,
+			lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitInconclusive, left).output())
+	})
+	with("a leaked NAT gateway", awsapi.Faults{Keep: every(aws.NATGateway)}, lifecycle(),
+		breaks(report.ExitInconclusive, "left in AWS", "NAT gateway nat-"))
 }

@@ -68,15 +68,9 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 		To(ConsistOf("ConfigMap default/tidy-patched", "ConfigMap default/tidy-contested",
 			"ConfigMap default/tidy-theirs-ledger"))
 
-	must(
-		t,
-		lab.Unrecorded.Create(
-			ctx,
-			&corev1.Namespace{
-				ObjectMeta: metav1.ObjectMeta{Name: "unlisted", Labels: map[string]string{ledger.RunLabel: "ours"}},
-			},
-		),
-	)
+	must(t, lab.Unrecorded.Create(ctx, &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Name: "unlisted", Labels: map[string]string{ledger.RunLabel: "ours"}},
+	}))
 	lab.cleanUp(t, "--run-id", "ours").
 		exits(t, report.ExitInconclusive, "left behind: Namespace unlisted: it has the run's label")
 }
@@ -95,14 +89,8 @@ func TestCleanupLeavesARunThatIsGoingAlone(t *testing.T) {
 }
 
 func dropFinalizers(t *testing.T, lab *hub, object client.Object) {
-	must(
-		t,
-		lab.Unrecorded.Patch(
-			t.Context(),
-			object,
-			client.RawPatch("application/merge-patch+json", []byte(`{"metadata": {"finalizers": null}}`)),
-		),
-	)
+	must(t, lab.Unrecorded.Patch(t.Context(), object,
+		client.RawPatch("application/merge-patch+json", []byte(`{"metadata": {"finalizers": null}}`))))
 }
 
 func TestCleanupRestoresAReusedClusterFromTheRunsID(t *testing.T) {
@@ -120,20 +108,8 @@ func TestCleanupRestoresAReusedClusterFromTheRunsID(t *testing.T) {
 		must(t, spoke.Refresh(t.Context(), autoscaler))
 		return autoscaler.Spec.ScaleDownInEffect().UtilizationThreshold + autoscaler.Annotations[ledger.PatchAnnotation]
 	}
-	run := traceable(
-		t,
-		"run",
-		"--config",
-		lab.configFile,
-		"--focus",
-		"autoscaler-scale-down workaround",
-		"--release",
-		"4.20.13",
-		"--hive-reuse",
-		name+"/"+name,
-		"--run-id",
-		"borrower",
-	).start(t)
+	run := traceable(t, "run", "--config", lab.configFile, "--focus", "autoscaler-scale-down workaround", "--release",
+		"4.20.13", "--hive-reuse", name+"/"+name, "--run-id", "borrower").start(t)
 	run.awaitOutput(t, "the pool settles")
 	must(t, run.cmd.Process.Kill())
 	run.awaitEndOfAll(t)
@@ -166,15 +142,9 @@ func TestCleanupAndReportNameBadInput(t *testing.T) {
 
 func TestReportMergesRuns(t *testing.T) {
 	t.Parallel()
-	run := repro(
-		t,
-		"report",
-		rehearsal(t, "router-eviction").artifacts,
-		rehearsal(t, "autoscaler-scale-down").artifacts,
-	).exits(t, report.ExitOK, "runs: 2")
+	run := repro(t, "report", rehearsal(t, "router-eviction").artifacts,
+		rehearsal(t, "autoscaler-scale-down").artifacts).exits(t, report.ExitOK, "runs: 2")
 	run.artifacts = run.cmd.Dir
-	NewWithT(
-		t,
-	).Expect(run.published(t, report.PageFile)).
+	NewWithT(t).Expect(run.published(t, report.PageFile)).
 		To(And(ContainSubstring("12 workers [4 4 4]"), ContainSubstring("Router pods on each node")))
 }

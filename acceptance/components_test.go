@@ -57,31 +57,18 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 	needsNamespaces(t)
 	t.Parallel()
 	g, registry, operator := NewWithT(t), payloadtest.Serve(t), newSmallOperator(t)
-	image := operatorPayload(
-		registry,
-		"4.20.77",
-		payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script},
-	)
-	run := pulling(
-		t,
-		"run",
-		"--focus",
-		routerReport,
-		"--expect",
-		"fixed",
-		"--release-image",
-		registry.Host()+"/release:latest",
-	)
+	image := operatorPayload(registry, "4.20.77",
+		payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script})
+	run := pulling(t, "run", "--focus", routerReport, "--expect", "fixed", "--release-image",
+		registry.Host()+"/release:latest")
 	run.cmd.Env = append(run.cmd.Env, "AWS_SECRET_ACCESS_KEY=confidential", "REPRO_BASE_DOMAIN=confidential")
 
 	// The stand-in has the bug, so only the payload's program can give this verdict.
 	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").
 		verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Rehearsal).To(BeFalse())
-	g.Expect(run.output()).
-		To(MatchRegexp(
-			`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`,
-		))
+	g.Expect(run.output()).To(
+		MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
 	g.Expect(run.published(t, filepath.Join(r.Evidence, "observation.json"))).To(ContainSubstring("router-default-"))
 	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{"4.20.77", "4.20.77", image}))
 	g.Expect(image).To(HaveSuffix("@" + r.PayloadDigest))
@@ -123,9 +110,7 @@ sleep 600`)
 		NewWithT(t).Expect(results[i].Crashed).To(Equal(i != 2))
 	}
 	logs, _ := filepath.Glob(filepath.Join(run.artifacts, results[0].Evidence, "logs", "ingress-operator-*.log"))
-	NewWithT(
-		t,
-	).Expect(logs).
+	NewWithT(t).Expect(logs).
 		To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
 }
 
@@ -133,15 +118,8 @@ func TestNoIsolationLetsAComponentReachTheHost(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	operator := newSmallOperator(t)
-	repro(
-		t,
-		"run",
-		"--focus",
-		routerReport,
-		"--no-isolation",
-		"--component",
-		"ingress-operator="+executable(t, operator.script),
-	).verdicts(t, verdict.NotReproduced)
+	repro(t, "run", "--focus", routerReport, "--no-isolation", "--component",
+		"ingress-operator="+executable(t, operator.script)).verdicts(t, verdict.NotReproduced)
 	NewWithT(t).Expect(operator.notes(t).ReachedListener).To(BeTrue())
 }
 
@@ -149,20 +127,11 @@ func TestAKeptLabAnswersOutsideItsNamespace(t *testing.T) {
 	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
-	run := start(
-		t,
-		"run",
-		"--focus",
-		routerReport,
-		"--keep",
-		"--component",
-		"ingress-operator="+executable(t, newSmallOperator(t).script),
-	)
+	run := start(t, "run", "--focus", routerReport, "--keep", "--component",
+		"ingress-operator="+executable(t, newSmallOperator(t).script))
 	run.awaitOutput(t, "Press Ctrl-C")
-	hub, err := kube.Connect(
-		regexp.MustCompile(`export KUBECONFIG=(\S+)`).FindStringSubmatch(run.output())[1],
-		ledger.Ledger{},
-	)
+	hub, err := kube.Connect(regexp.MustCompile(`export KUBECONFIG=(\S+)`).FindStringSubmatch(run.output())[1],
+		ledger.Ledger{})
 	must(t, err)
 	must(t, hub.List(t.Context(), &corev1.NamespaceList{}))
 }
@@ -173,17 +142,8 @@ func TestGinkgoContainsRealComponentsToo(t *testing.T) {
 	t.Parallel()
 	for _, procs := range []string{"-procs=1", "-procs=2"} {
 		operator := newSmallOperator(t)
-		ginkgo(
-			t,
-			procs,
-			"-focus",
-			routerReport,
-			"--",
-			"--component",
-			"ingress-operator="+executable(t, operator.script),
-		).
-			exits(t, report.ExitOK).
-			verdicts(t, verdict.NotReproduced)
+		ginkgo(t, procs, "-focus", routerReport, "--", "--component", "ingress-operator="+
+			executable(t, operator.script)).exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)
 		NewWithT(t).Expect(operator.notes(t).ReachedListener).To(BeFalse())
 	}
 }
@@ -196,10 +156,8 @@ func TestBuildsThatCannotRunAreRefusedBeforeAnythingStarts(t *testing.T) {
 	escaping := operatorPayload(registry, "4.20.1",
 		payloadtest.File{Name: strings.Repeat("../", 20) + outside, Content: "escaped"},
 		payloadtest.File{Name: "usr/bin/ingress-operator", Symlink: strings.Repeat("../", 20) + "bin/sh"})
-	foreign := registry.PushImage(
-		"provider:s390x",
-		registry.Image("s390x", payloadtest.Layer{{Name: "manager", Content: "#!/bin/sh"}}),
-	)
+	foreign := registry.PushImage("provider:s390x",
+		registry.Image("s390x", payloadtest.Layer{{Name: "manager", Content: "#!/bin/sh"}}))
 	secret := operatorPayload(private, "4.20.1")
 	private.Password.Store(new("password"))
 	for _, test := range []struct {
@@ -243,14 +201,8 @@ func TestARunEndsWhenItsLabDies(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
-	run := command(
-		t.TempDir(),
-		"run",
-		"--focus",
-		routerReport,
-		"--component",
-		"ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"),
-	)
+	run := command(t.TempDir(), "run", "--focus", routerReport, "--component",
+		"ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"))
 	run.cmd.Env = append(run.cmd.Env, "TMPDIR="+run.cmd.Dir)
 	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
@@ -261,18 +213,10 @@ func TestAnAgentProviderThatExitsGivesNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
-	run := repro(
-		t,
-		"run",
-		"--focus",
-		"agent-shared-namespace machine-deleted",
-		"--component",
-		"agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"),
-	)
+	run := repro(t, "run", "--focus", "agent-shared-namespace machine-deleted", "--component",
+		"agent-provider="+executable(t, "#!/bin/sh\necho \"$@\"; exit 1"))
 	r := run.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
-	NewWithT(
-		t,
-	).Expect(r.Reason).
+	NewWithT(t).Expect(r.Reason).
 		To(MatchRegexp(`(?s)the real agent-provider ended.*--namespace repro-\S+ --agent-namespace repro-`))
 	NewWithT(t).Expect(run.output()).NotTo(ContainSubstring("left behind"))
 }

@@ -63,11 +63,8 @@ func TestRealCRDsOfEveryReleaseAcceptWhatTheSuiteCreates(t *testing.T) {
 	crds := contractData(t, "crds")
 	h := labUp(t, "--release", "4.22")
 	env := topology.Env{Config: h.settings.Clusters(), Name: "contract"}
-	env.Config.SSHPublicKey, env.Config.Agent.Inventory = writeFile(
-		t,
-		"key.pub",
-		"ssh-ed25519 AAAA",
-	), "" // the example has a static network
+	env.Config.SSHPublicKey, env.Config.Agent.Inventory = writeFile(t, "key.pub", "ssh-ed25519 AAAA"),
+		"" // the example has a static network
 	must(t, h.Unrecorded.Create(t.Context(), env.Namespace()))
 	for _, folder := range []string{"hive", "autoscaling", "agent"} {
 		installCRDs(t, h, filepath.Join(crds, folder, "*.yaml"))
@@ -83,13 +80,8 @@ func TestRealCRDsOfEveryReleaseAcceptWhatTheSuiteCreates(t *testing.T) {
 				must(t, err)
 				plan := planned.Plan()
 				for _, object := range slices.Concat(plan.Hub, plan.Guest) {
-					if err := h.Unrecorded.Create(
-						t.Context(),
-						object,
-						client.DryRunAll,
-					); client.IgnoreAlreadyExists(
-						err,
-					) != nil {
+					err := h.Unrecorded.Create(t.Context(), object, client.DryRunAll)
+					if client.IgnoreAlreadyExists(err) != nil {
 						t.Errorf("%s on %s: %v", reproducer.Name, stream, err)
 					}
 				}
@@ -114,26 +106,20 @@ func installCRDs(t *testing.T, h *hub, pattern string) {
 		version.Schema.OpenAPIV3Schema.Properties[marker] = apiextensionsv1.JSONSchemaProps{Type: "string"}
 		stored := real.DeepCopy()
 		eventually(t, "the CRD "+real.Name, func(ctx context.Context) error {
-			_, err := controllerutil.CreateOrPatch(
-				ctx,
-				h.Unrecorded,
-				stored,
-				func() error { stored.Spec.Versions = real.Spec.Versions; return nil },
-			)
+			_, err := controllerutil.CreateOrPatch(ctx, h.Unrecorded, stored,
+				func() error { stored.Spec.Versions = real.Spec.Versions; return nil })
 			return err
 		})
 		probe := &unstructured.Unstructured{Object: map[string]any{marker: "", "misspelt": ""}}
-		probe.SetGroupVersionKind(
-			schema.GroupVersionKind{Group: real.Spec.Group, Version: version.Name, Kind: real.Spec.Names.Kind},
-		)
+		probe.SetGroupVersionKind(schema.GroupVersionKind{
+			Group: real.Spec.Group, Version: version.Name, Kind: real.Spec.Names.Kind,
+		})
 		probe.SetNamespace("contract")
 		probe.SetName("probe")
 		eventually(t, "the schema of "+file, func(ctx context.Context) error {
 			err := h.Unrecorded.Create(ctx, probe.DeepCopy(), client.DryRunAll)
-			if text := fmt.Sprint(
-				err,
-			); !strings.Contains(text, `unknown field "misspelt"`) ||
-				strings.Contains(text, marker) {
+			text := fmt.Sprint(err)
+			if !strings.Contains(text, `unknown field "misspelt"`) || strings.Contains(text, marker) {
 				return errors.Join(errors.New("not in force"), err)
 			}
 			return nil

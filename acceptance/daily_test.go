@@ -76,14 +76,8 @@ func TestRealBuildsTurnTheDailyJobGreenAndRed(t *testing.T) {
 	job := newDailyJob(t)
 	job.parameters[onDemand+"FOCUS"] = record.Name
 	with := func(program string) *process {
-		job.images[hive.Name] = job.publish(
-			hive.Repository,
-			program+".src",
-			hive.Image.Path,
-			program,
-			"go.mod",
-			"config",
-		)
+		job.images[hive.Name] = job.publish(hive.Repository, program+".src", hive.Image.Path, program, "go.mod",
+			"config")
 		return job.step("ocp-repro-lab")
 	}
 	fixed := with(builds+"-after").exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)[0]

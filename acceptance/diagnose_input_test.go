@@ -37,12 +37,8 @@ func crlf(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), []by
 func TestSavedFilesGiveTheSameFindings(t *testing.T) {
 	w := stuckPool("c", poolShape{}).ingress(ingressShape{})
 	list := w.list(t, w.kinds...)
-	want := diagnose(
-		t,
-		save(t, filepath.Join(t.TempDir(), "clean.yaml"), list),
-	).says(t, autoscalerBug, "", present).
-		says(t, routerBug, "", present).
-		gist()
+	want := diagnose(t, save(t, filepath.Join(t.TempDir(), "clean.yaml"), list)).says(t, autoscalerBug, "", present).
+		says(t, routerBug, "", present).gist()
 	var indented bytes.Buffer
 	compact, err := yaml.YAMLToJSON(list)
 	must(t, err)
@@ -62,11 +58,8 @@ func TestSavedFilesGiveTheSameFindings(t *testing.T) {
 		"indented items": []byte(reindented),
 	} {
 		for form, saveAs := range savedForms {
-			if got := diagnose(
-				t,
-				save(t, filepath.Join(t.TempDir(), "saved.txt"), saveAs(text)),
-			); got.gist() != want ||
-				got.PassedOver != nil {
+			got := diagnose(t, save(t, filepath.Join(t.TempDir(), "saved.txt"), saveAs(text)))
+			if got.gist() != want || got.PassedOver != nil {
 				t.Errorf("%s with %s: got\n%s%v\nwant\n%s", shape, form, got.gist(), got.PassedOver, want)
 			}
 		}
@@ -79,27 +72,12 @@ func TestSavedSettingsGiveTheSameRun(t *testing.T) {
 	must(t, err)
 	dryRun := func(saveAs func([]byte) []byte) string {
 		dir := t.TempDir()
-		save(
-			t,
-			filepath.Join(dir, "hosts.yaml"),
-			saveAs(bytes.ReplaceAll(inventory, []byte("host-3"), []byte("saved-host"))),
-		)
-		save(
-			t,
-			filepath.Join(dir, "hub.yaml"),
-			saveAs([]byte("runID: same\nrelease: 4.20\nagent:\n  inventory: hosts.yaml\n  wipeHosts: true\n")),
-		)
-		return command(
-			dir,
-			"run",
-			"--focus",
-			agentBug,
-			"--config",
-			"hub.yaml",
-			"--dry-run",
-		).start(t).
-			exits(t, 0, "saved-host", "4.20").
-			output()
+		save(t, filepath.Join(dir, "hosts.yaml"),
+			saveAs(bytes.ReplaceAll(inventory, []byte("host-3"), []byte("saved-host"))))
+		save(t, filepath.Join(dir, "hub.yaml"),
+			saveAs([]byte("runID: same\nrelease: 4.20\nagent:\n  inventory: hosts.yaml\n  wipeHosts: true\n")))
+		return command(dir, "run", "--focus", agentBug, "--config", "hub.yaml", "--dry-run").start(t).
+			exits(t, 0, "saved-host", "4.20").output()
 	}
 	want := dryRun(bytes.Clone)
 	for form, saveAs := range savedForms {
@@ -127,11 +105,8 @@ func inEveryArchiveForm(t *testing.T, dir string) diagnosed {
 			} else if err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			if got := diagnose(
-				t,
-				archive,
-			); got.gist() != want.gist() || got.PassedOver != nil ||
-				!got.Clusters[0].At.Equal(want.Clusters[0].At) {
+			got := diagnose(t, archive)
+			if got.gist() != want.gist() || got.PassedOver != nil || !got.Clusters[0].At.Equal(want.Clusters[0].At) {
 				t.Errorf("got\n%s%v\nwant\n%s", got.gist(), got.PassedOver, want.gist())
 			}
 		})
@@ -141,10 +116,8 @@ func inEveryArchiveForm(t *testing.T, dir string) diagnosed {
 
 func TestArchivesAtAnyDepth(t *testing.T) {
 	top := t.TempDir()
-	root := stuckPool(
-		"c",
-		poolShape{},
-	).mustGather(t, filepath.Join(top, "case 1/namespaces/must-gather.local.1", strings.Repeat("quay-io-", 20)))
+	root := stuckPool("c", poolShape{}).
+		mustGather(t, filepath.Join(top, "case 1/namespaces/must-gather.local.1", strings.Repeat("quay-io-", 20)))
 	// None of these is evidence, and none is worth a warning.
 	for _, name := range []string{
 		"namespaces/shop/core/._pods.yaml", "namespaces/shop/core/secrets.yaml", "audit_logs/audit.log.gz",
@@ -156,11 +129,8 @@ func TestArchivesAtAnyDepth(t *testing.T) {
 }
 
 func TestTheRealMustGatherHasNoBug(t *testing.T) {
-	d := inEveryArchiveForm(
-		t,
-		contractData(t, "must-gather"),
-	).says(t, autoscalerBug, "as of 2021-08-03T10:13:47Z", absent).
-		says(t, routerBug, "anti-affinity", absent)
+	d := inEveryArchiveForm(t, contractData(t, "must-gather")).
+		says(t, autoscalerBug, "as of 2021-08-03T10:13:47Z", absent).says(t, routerBug, "anti-affinity", absent)
 	if d.ExitStatus() != 0 || d.PassedOver != nil {
 		t.Errorf("exit status %d, passed over %v:\n%s", d.ExitStatus(), d.PassedOver, d.Text())
 	}
@@ -185,11 +155,7 @@ func TestClustersAreKeptApart(t *testing.T) {
 		archive, err := exec.Command("tar", "-C", dump, "-cz", ".").Output()
 		must(t, err)
 		save(t, filepath.Join(dump, "hypershift-dump.tar.gz"), archive)
-		diagnose(
-			t,
-			dump,
-		).hasClusters(t, 2).
-			says(t, routerBug, "hostedcluster-a", present, absent).
+		diagnose(t, dump).hasClusters(t, 2).says(t, routerBug, "hostedcluster-a", present, absent).
 			says(t, workerLoopBug, "", present)
 	})
 	t.Run("a hub's file beside a guest's", func(t *testing.T) {
@@ -208,15 +174,8 @@ func TestClustersAreKeptApart(t *testing.T) {
 		a, b := stuckPool("c", poolShape{}).mustGather(t, t.TempDir()), other.mustGather(t, t.TempDir())
 		diagnose(t, a, b).hasClusters(t, 2).says(t, autoscalerBug, "", present, absent)
 		stray := writeFile(t, "machinepools.yaml", "apiVersion: v1\nitems: []\nkind: List\n")
-		if d := diagnose(
-			t,
-			a,
-			b,
-			stray,
-		); !slices.ContainsFunc(
-			d.PassedOver,
-			func(p diagnosis.PassedOver) bool { return p.Path == stray },
-		) {
+		d := diagnose(t, a, b, stray)
+		if !slices.ContainsFunc(d.PassedOver, func(p diagnosis.PassedOver) bool { return p.Path == stray }) {
 			t.Errorf("a file that fits both was placed:\n%s", d.Text())
 		}
 	})
@@ -234,12 +193,9 @@ func TestClustersAreKeptApart(t *testing.T) {
 		dump := hub().without(evidence.Deployments).mustGather(t, t.TempDir())
 		diagnose(t, dump).says(t, workerLoopBug, "aws ec2 describe-instances", present)
 		inspection := (&world{"hub", []evidence.Kind{evidence.Deployments}, hub().objects}).mustGather(t, t.TempDir())
-		instances := writeFile(
-			t,
-			"ec2.json",
+		instances := writeFile(t, "ec2.json",
 			`{"Reservations": [{"Instances": [{"InstanceId": "i-hub-hosted", "State": {"Name": "terminated"}, `+
-				`"StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`,
-		)
+				`"StateReason": {"Code": "Client.VolumeLimitExceeded"}}]}]}`)
 		diagnose(t, dump, inspection).hasClusters(t, 1).says(t, workerLoopBug, "Data plane: join", present)
 		diagnose(t, dump, inspection, instances).says(t, workerLoopBug, "EBS quota", present)
 	})

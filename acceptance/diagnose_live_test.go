@@ -60,30 +60,20 @@ func (w *world) serve(t *testing.T, forbidden ...evidence.Kind) (kubeconfig stri
 }
 
 func kubeconfigFor(t *testing.T, url string) string {
-	return writeFile(
-		t,
-		"kubeconfig",
+	return writeFile(t, "kubeconfig",
 		"{current-context: a, contexts: [{name: a, context: {cluster: a}}], clusters: [{name: a, "+
-			"cluster: {server: %q}}]}",
-		url,
-	)
+			"cluster: {server: %q}}]}", url)
 }
 
 func TestDiagnoseALiveCluster(t *testing.T) {
 	t.Parallel()
 	w := stuckPool("c", poolShape{})
-	diagnose(
-		t,
-		"--kubeconfig",
-		w.serve(t),
-	).says(t, autoscalerBug, "hold 9 of its nodes", present).
+	diagnose(t, "--kubeconfig", w.serve(t)).says(t, autoscalerBug, "hold 9 of its nodes", present).
 		says(t, workerLoopBug, "hosts no clusters", absent)
 	for _, kind := range []evidence.Kind{evidence.MachineSets, evidence.Pods} {
-		if d := diagnose(
-			t,
-			"--kubeconfig",
-			w.serve(t, kind),
-		).says(t, autoscalerBug, "forbidden", unknown); d.ExitStatus() != report.ExitInconclusive {
+		d := diagnose(t, "--kubeconfig", w.serve(t, kind)).
+			says(t, autoscalerBug, "forbidden", unknown)
+		if d.ExitStatus() != report.ExitInconclusive {
 			t.Errorf("forbidden %s exit %d", kind, d.ExitStatus())
 		}
 	}
@@ -91,12 +81,8 @@ func TestDiagnoseALiveCluster(t *testing.T) {
 		http.Error(reply, string(metav1.StatusReasonUnauthorized), http.StatusUnauthorized)
 	}))
 	defer stranger.Close()
-	repro(
-		t,
-		"diagnose",
-		"--kubeconfig",
-		kubeconfigFor(t, stranger.URL),
-	).exits(t, report.ExitInconclusive, "credentials")
+	repro(t, "diagnose", "--kubeconfig", kubeconfigFor(t, stranger.URL)).
+		exits(t, report.ExitInconclusive, "credentials")
 	website := httptest.NewServer(http.NotFoundHandler())
 	defer website.Close()
 	repro(t, "diagnose", "--kubeconfig", kubeconfigFor(t, website.URL)).exits(t, report.ExitInconclusive, website.URL)
@@ -105,37 +91,24 @@ func TestDiagnoseALiveCluster(t *testing.T) {
 func TestDiagnoseAsksAWSOnlyWhenTold(t *testing.T) {
 	var asked atomic.Int32
 	ec2 := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, r *http.Request) {
-		if asked.Add(
-			1,
-		); r.FormValue("Action") != "DescribeInstances" ||
+		if asked.Add(1); r.FormValue("Action") != "DescribeInstances" ||
 			!strings.Contains(r.Header.Get("Authorization"), "/us-east-1/") {
 			t.Errorf("diagnose asked for %v", r.Form)
 		}
-		fmt.Fprint(
-			reply,
+		fmt.Fprint(reply,
 			`<DescribeInstancesResponse><reservationSet><item><instancesSet><item><instanceId>i-c-hosted</instanceId>
 			<instanceState><name>terminated</name></instanceState>`+
 				`<stateReason><code>Client.InternalError</code></stateReason>
-			</item></instancesSet></item></reservationSet></DescribeInstancesResponse>`,
-		)
+			</item></instancesSet></item></reservationSet></DescribeInstancesResponse>`)
 	}))
 	defer ec2.Close()
 	dump := newWorld("c").hosted(hostedShape{joining: time.Hour}).mustGather(t, t.TempDir())
-	if diagnose(
-		t,
-		dump,
-		"--aws-endpoint",
-		ec2.URL,
-	).says(t, workerLoopBug, "Data plane: join", present); asked.Load() > 0 {
+	if diagnose(t, dump, "--aws-endpoint", ec2.URL).
+		says(t, workerLoopBug, "Data plane: join", present); asked.Load() > 0 {
 		t.Error("AWS was asked unbidden")
 	}
-	diagnose(
-		t,
-		dump,
-		"--aws-endpoint",
-		ec2.URL,
-		"--ask-aws",
-	).says(t, workerLoopBug, "KMS key of its EBS volume", present)
+	diagnose(t, dump, "--aws-endpoint", ec2.URL, "--ask-aws").
+		says(t, workerLoopBug, "KMS key of its EBS volume", present)
 }
 
 func TestDiagnoseTheLabsHub(t *testing.T) {
@@ -163,26 +136,18 @@ func TestDiagnoseTheLabsEvidence(t *testing.T) {
 				for _, dir := range dirs {
 					// The most urgent finding comes first. The agents' empty lists of pods must not clear the hub's
 					// routers.
-					if d := diagnose(
-						t,
-						dir,
-					); d.statuses(bug)[0] != want ||
-						slices.Contains(d.statuses(routerBug), absent) && bug == agentBug ||
-						d.PassedOver != nil {
+					d := diagnose(t, dir)
+					if d.statuses(bug)[0] != want ||
+						slices.Contains(d.statuses(routerBug), absent) && bug == agentBug || d.PassedOver != nil {
 						t.Errorf("want %s from %s:\n%s%v", want, dir, d.Text(), d.PassedOver)
-					} else if slices.ContainsFunc(
-						d.Findings,
-						func(f diagnosis.Finding) bool { return f.Bug == bug && f.NotCovered },
-					) {
+					} else if slices.ContainsFunc(d.Findings,
+						func(f diagnosis.Finding) bool { return f.Bug == bug && f.NotCovered }) {
 						t.Errorf("the hub in %s does not know its own guest:\n%s", dir, d.Text())
 					}
 				}
 			}
-			if all := diagnose(
-				t,
-				run.artifacts,
-			); !slices.Contains(all.statuses(bug), present) ||
-				!slices.Contains(all.statuses(bug), absent) {
+			all := diagnose(t, run.artifacts)
+			if !slices.Contains(all.statuses(bug), present) || !slices.Contains(all.statuses(bug), absent) {
 				t.Errorf("the whole folder must keep its cases apart:\n%s", all.Text())
 			}
 		})

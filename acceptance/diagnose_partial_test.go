@@ -21,17 +21,13 @@ func TestPodsOfSomeNamespacesDoNotClearAPool(t *testing.T) {
 	w := stuckPool("c", poolShape{daemons: "1Gi"})
 	others := []string{"openshift-machine-config-operator", "openshift-monitoring", "openshift-ovn-kubernetes"}
 	for _, node := range w.objects[evidence.Nodes] {
-		node.SetAnnotations(
-			map[string]string{"machineconfiguration.openshift.io/state": "Done", "k8s.ovn.org/node-subnets": "{}"},
-		)
+		node.SetAnnotations(map[string]string{
+			"machineconfiguration.openshift.io/state": "Done", "k8s.ovn.org/node-subnets": "{}",
+		})
 		for _, namespace := range others {
-			w.add(
-				evidence.Pods,
-				namespace+"/"+node.GetName(),
-				day,
+			w.add(evidence.Pods, namespace+"/"+node.GetName(), day,
 				"metadata: {ownerReferences: [{kind: DaemonSet, name: d, controller: true}]}, spec: {nodeName: %s}",
-				node.GetName(),
-			)
+				node.GetName())
 		}
 	}
 	diagnose(t, w.mustGather(t, t.TempDir())).says(t, autoscalerBug, "", absent)
@@ -60,12 +56,8 @@ func TestPodsOfOtherNamespacesDoNotClearTheRouters(t *testing.T) {
 
 func TestOnlyItsOwnGuestAnswersForAHub(t *testing.T) {
 	hub := newWorld("c").hosted(hostedShape{name: "-guest", infrastructure: "SingleReplica"})
-	hub.add(
-		evidence.MachinePools,
-		"spokes/worker",
-		day,
-		"spec: {autoscaling: {}}, status: {machineSets: [{name: c-guest-worker-0}]}",
-	)
+	hub.add(evidence.MachinePools, "spokes/worker", day,
+		"spec: {autoscaling: {}}, status: {machineSets: [{name: c-guest-worker-0}]}")
 	unseen := func(paths ...string) (subjects []string) {
 		for _, f := range diagnose(t, append(paths, hub.mustGather(t, t.TempDir()))...).Findings {
 			if f.NotCovered && f.Subject != "" {

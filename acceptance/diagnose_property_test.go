@@ -31,10 +31,8 @@ func TestOrderAndDuplicatesChangeNoFinding(t *testing.T) {
 				objects := s.world.objects[kind]
 				random.Shuffle(len(objects), func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 				// An empty list needs its file's name, so the folder is what changes the order.
-				paths = append(
-					paths,
-					save(t, filepath.Join(dir, fmt.Sprint(random.Int()), kind.String()+".yaml"), s.world.list(t, kind)),
-				)
+				paths = append(paths,
+					save(t, filepath.Join(dir, fmt.Sprint(random.Int()), kind.String()+".yaml"), s.world.list(t, kind)))
 			}
 		}
 		paths = append(paths, paths[0])

@@ -152,8 +152,8 @@ func TestAHostedPoolIsJudgedWithItsGuest(t *testing.T) {
 		return h.mustGather(t, t.TempDir()), writeFile(t, "guest.yaml", "%s", g.list(t, evidence.Nodes, evidence.Pods))
 	}
 	hub, guest := sides("", "")
-	if d := diagnose(t, hub).says(t, autoscalerBug, "GUEST-KUBECONFIG", unknown,
-		absent); d.ExitStatus() != report.ExitInconclusive {
+	d := diagnose(t, hub).says(t, autoscalerBug, "GUEST-KUBECONFIG", unknown, absent)
+	if d.ExitStatus() != report.ExitInconclusive {
 		t.Errorf("a pool above its minimum that nobody saw exits %d", d.ExitStatus())
 	}
 	diagnose(t, guest).says(t, autoscalerBug, "only its hub", unknown)

@@ -35,205 +35,69 @@ func situations(c string) []situation {
 	routers := func(s ingressShape) *world { return newWorld(c).ingress(s) }
 	site := func(s siteShape) *world { return newWorld(c).site(s) }
 	both, own := [2]bool{true, true}, []string{"0", "0", "0", "0"}
-	removing, rebooted := []string{
-		"0",
-		"0",
-		"unbinding",
-		"unbinding-pending-user-action",
-	}, []string{
-		"0",
-		"0",
-		"known-unbound",
-		"known-unbound",
-	}
+	removing, rebooted := []string{"0", "0", "unbinding", "unbinding-pending-user-action"},
+		[]string{"0", "0", "known-unbound", "known-unbound"}
 	apart, quiet := []int{0, 1}, []string{}
 	return append(ruleSituations(c), []situation{
 		is("a stuck pool", autoscalerBug, stuckPool(c, poolShape{}), "DaemonSets take 52.1%", present),
-		is(
-			"one zone, in bytes",
-			autoscalerBug,
-			stuckPool(c, poolShape{zones: 1, daemons: "3221225472"}),
-			"DaemonSets take 50.0%",
-			present,
-		),
-		is(
-			"five zones, too full for the usual remedy",
-			autoscalerBug,
-			stuckPool(c, poolShape{zones: 5, daemons: "4.5G"}),
-			"well above 0.70",
-			present,
-		),
+		is("one zone, in bytes", autoscalerBug, stuckPool(c, poolShape{zones: 1, daemons: "3221225472"}),
+			"DaemonSets take 50.0%", present),
+		is("five zones, too full for the usual remedy", autoscalerBug,
+			stuckPool(c, poolShape{zones: 5, daemons: "4.5G"}), "well above 0.70", present),
 		is("just under the threshold", autoscalerBug, stuckPool(c, poolShape{daemons: "3071Mi"}), "", absent),
 		is("a busy pool", autoscalerBug, stuckPool(c, poolShape{busy: true}), "its workloads need the nodes", atRisk),
-		is(
-			"a busy pool with small DaemonSets",
-			autoscalerBug,
-			stuckPool(c, poolShape{busy: true, daemons: "2Gi"}),
-			"",
-			absent,
-		),
+		is("a busy pool with small DaemonSets", autoscalerBug, stuckPool(c, poolShape{busy: true, daemons: "2Gi"}), "",
+			absent),
 		is("a pool at its minimum", autoscalerBug, stuckPool(c, poolShape{atMinimum: true}), "at its minimum", atRisk),
-		is(
-			"a pool that has just scaled up",
-			autoscalerBug,
-			stuckPool(c, poolShape{newest: 12 * time.Minute}),
-			"just scaled up",
-			atRisk,
-		),
-		is(
-			"a Machine that is joining",
-			autoscalerBug,
-			stuckPool(c, poolShape{nodeless: 2 * time.Minute}),
-			"just scaled up",
-			atRisk,
-		),
-		is(
-			"a Machine that failed long ago",
-			autoscalerBug,
-			stuckPool(c, poolShape{nodeless: day}),
-			"hold 9 of its nodes",
-			present,
-		),
-		is(
-			"only a failed Machine above the minimum",
-			autoscalerBug,
-			stuckPool(c, poolShape{nodeless: day, atMinimum: true}),
-			"have no node",
-			atRisk,
-		),
-		is(
-			"long delays",
-			autoscalerBug,
-			newWorld(
-				c,
-			).autoscaler("scaleDown: {enabled: true, delayAfterAdd: 3h}").
-				pool(poolShape{newest: 2 * time.Hour}),
-			"just scaled up",
-			atRisk,
-		),
-		is(
-			"scale-down off",
-			autoscalerBug,
-			newWorld(c).autoscaler("scaleDown: {enabled: false}").pool(poolShape{}),
-			"not turned on",
-			absent,
-		),
-		is(
-			"a raised threshold",
-			autoscalerBug,
-			newWorld(c).autoscaler(`scaleDown: {enabled: true, utilizationThreshold: "0.6"}`).pool(poolShape{}),
-			"60%",
-			absent,
-		),
-		is(
-			"DaemonSets ignored",
-			autoscalerBug,
-			newWorld(c).autoscaler("scaleDown: {enabled: true}, ignoreDaemonsetsUtilization: true").pool(poolShape{}),
-			"",
-			absent,
-		),
-		is(
-			"two pools",
-			autoscalerBug,
-			stuckPool(c, poolShape{}).pool(poolShape{name: "large", daemons: "1Gi"}),
-			"pool large",
-			present,
-			absent,
-		),
+		is("a pool that has just scaled up", autoscalerBug, stuckPool(c, poolShape{newest: 12 * time.Minute}),
+			"just scaled up", atRisk),
+		is("a Machine that is joining", autoscalerBug, stuckPool(c, poolShape{nodeless: 2 * time.Minute}),
+			"just scaled up", atRisk),
+		is("a Machine that failed long ago", autoscalerBug, stuckPool(c, poolShape{nodeless: day}),
+			"hold 9 of its nodes", present),
+		is("only a failed Machine above the minimum", autoscalerBug,
+			stuckPool(c, poolShape{nodeless: day, atMinimum: true}), "have no node", atRisk),
+		is("long delays", autoscalerBug, newWorld(c).autoscaler("scaleDown: {enabled: true, delayAfterAdd: 3h}").
+			pool(poolShape{newest: 2 * time.Hour}), "just scaled up", atRisk),
+		is("scale-down off", autoscalerBug, newWorld(c).autoscaler("scaleDown: {enabled: false}").pool(poolShape{}),
+			"not turned on", absent),
+		is("a raised threshold", autoscalerBug, newWorld(c).
+			autoscaler(`scaleDown: {enabled: true, utilizationThreshold: "0.6"}`).pool(poolShape{}), "60%", absent),
+		is("DaemonSets ignored", autoscalerBug, newWorld(c).
+			autoscaler("scaleDown: {enabled: true}, ignoreDaemonsetsUtilization: true").pool(poolShape{}), "", absent),
+		is("two pools", autoscalerBug, stuckPool(c, poolShape{}).pool(poolShape{name: "large", daemons: "1Gi"}),
+			"pool large", present, absent),
 
 		is("the router loop", routerBug, routers(ingressShape{}), "name 3 evicted routers", present),
 		is("three routers", routerBug, routers(ingressShape{nodes: []int{0, 1, 1}}), "", present),
-		is(
-			"a loop so long that its events are combined",
-			routerBug,
-			routers(ingressShape{victims: []string{"x"}, prefix: "(combined from similar events): "}),
-			"ten or more",
-			present,
-		),
-		is(
-			"one eviction reported twice",
-			routerBug,
-			routers(ingressShape{victims: []string{"x", "x"}}),
-			"name 1 victims",
-			atRisk,
-		),
-		is(
-			"two victims in four events",
-			routerBug,
-			routers(ingressShape{victims: []string{"x", "x", "y", "y"}}),
-			"",
-			atRisk,
-		),
-		is(
-			"a refused eviction",
-			routerBug,
-			routers(ingressShape{victims: []string{"x", "y", "0"}}),
-			"name 2 victims",
-			atRisk,
-		),
+		is("a loop so long that its events are combined", routerBug, routers(ingressShape{
+			victims: []string{"x"}, prefix: "(combined from similar events): ",
+		}), "ten or more", present),
+		is("one eviction reported twice", routerBug, routers(ingressShape{victims: []string{"x", "x"}}),
+			"name 1 victims", atRisk),
+		is("two victims in four events", routerBug, routers(ingressShape{victims: []string{"x", "x", "y", "y"}}), "",
+			atRisk),
+		is("a refused eviction", routerBug, routers(ingressShape{victims: []string{"x", "y", "0"}}), "name 2 victims",
+			atRisk),
 		is("old events", routerBug, routers(ingressShape{eventAge: 2 * time.Hour}), "name 0 victims", atRisk),
-		is(
-			"routers that spread by luck",
-			routerBug,
-			routers(ingressShape{nodes: apart}),
-			"nothing to keep them apart",
-			atRisk,
-		),
+		is("routers that spread by luck", routerBug, routers(ingressShape{nodes: apart}), "nothing to keep them apart",
+			atRisk),
 		is("one router", routerBug, routers(ingressShape{nodes: []int{0}}), "one router", absent),
-		is(
-			"HighlyAvailable after a loop",
-			routerBug,
-			routers(ingressShape{nodes: apart, topology: "HighlyAvailable"}),
-			"",
-			absent,
-		),
-		is(
-			"routers on the host's network",
-			routerBug,
-			routers(ingressShape{nodes: apart, victims: quiet, template: "hostNetwork: true"}),
-			"ports",
-			absent,
-		),
-		is(
-			"routers in two zones",
-			routerBug,
-			routers(ingressShape{nodes: apart, victims: quiet, zoned: true}),
-			"zone",
-			absent,
-		),
+		is("HighlyAvailable after a loop", routerBug, routers(ingressShape{nodes: apart, topology: "HighlyAvailable"}),
+			"", absent),
+		is("routers on the host's network", routerBug,
+			routers(ingressShape{nodes: apart, victims: quiet, template: "hostNetwork: true"}), "ports", absent),
+		is("routers in two zones", routerBug, routers(ingressShape{nodes: apart, victims: quiet, zoned: true}), "zone",
+			absent),
 
-		is(
-			"adopted hosts",
-			agentBug,
-			site(siteShape{}),
-			"was meant for "+c+"-east, and "+c+"-west took it",
-			present,
-			present,
-		),
-		is(
-			"adopted despite their own pool's selector",
-			agentBug,
-			site(siteShape{selectors: [2]bool{true, false}}),
-			"",
-			present,
-			present,
-		),
-		is(
-			"an InfraEnv that is named after no cluster",
-			agentBug,
-			site(siteShape{infraEnv: "rack-7"}),
-			"booted from InfraEnv rack-7",
-			present,
-			atRisk,
-		),
-		is(
-			"a shared InfraEnv and a pool that has just grown",
-			agentBug,
-			site(siteShape{infraEnv: "rack-7", waiting: time.Minute}),
-			"",
-			atRisk,
-			atRisk,
-		),
+		is("adopted hosts", agentBug, site(siteShape{}), "was meant for "+c+"-east, and "+c+"-west took it", present,
+			present),
+		is("adopted despite their own pool's selector", agentBug, site(siteShape{selectors: [2]bool{true, false}}), "",
+			present, present),
+		is("an InfraEnv that is named after no cluster", agentBug, site(siteShape{infraEnv: "rack-7"}),
+			"booted from InfraEnv rack-7", present, atRisk),
+		is("a shared InfraEnv and a pool that has just grown", agentBug,
+			site(siteShape{infraEnv: "rack-7", waiting: time.Minute}), "", atRisk, atRisk),
 		is("hosts that stay in Removing", agentBug, site(siteShape{hosts: removing}), "Removing from cluster", present,
 			atRisk),
 		is("released hosts that no other pool can take", agentBug, site(siteShape{hosts: removing, selectors: both}),
@@ -244,77 +108,26 @@ func situations(c string) []situation {
 			site(siteShape{}).set(evidence.NodePools, "spec: {replicas: 2}"), "none taken", atRisk, atRisk),
 		is("hosts that were just released", agentBug, site(siteShape{hosts: removing, released: time.Minute}), "",
 			atRisk, atRisk),
-		is(
-			"stale labels",
-			agentBug,
-			site(siteShape{hosts: rebooted, staleLabels: true, alone: true}),
-			"stale agentMachineRef",
-			present,
-			absent,
-		),
-		is(
-			"no selectors, and no harm yet",
-			agentBug,
-			site(siteShape{hosts: own}),
-			"has no agentLabelSelector",
-			atRisk,
-			atRisk,
-		),
-		is(
-			"a selector on one of two pools",
-			agentBug,
-			site(siteShape{hosts: own, selectors: [2]bool{true, false}}),
-			"-west has no agentLabelSelector",
-			atRisk,
-			atRisk,
-		),
-		is(
-			"selectors on every pool",
-			agentBug,
-			site(siteShape{hosts: own, selectors: both}),
-			"every pool selects",
-			absent,
-			absent,
-		),
-		is(
-			"a namespace for each cluster",
-			agentBug,
-			site(siteShape{hosts: own, alone: true}),
-			"no other cluster",
-			absent,
-			absent,
-		),
+		is("stale labels", agentBug, site(siteShape{hosts: rebooted, staleLabels: true, alone: true}),
+			"stale agentMachineRef", present, absent),
+		is("no selectors, and no harm yet", agentBug, site(siteShape{hosts: own}), "has no agentLabelSelector", atRisk,
+			atRisk),
+		is("a selector on one of two pools", agentBug, site(siteShape{hosts: own, selectors: [2]bool{true, false}}),
+			"-west has no agentLabelSelector", atRisk, atRisk),
+		is("selectors on every pool", agentBug, site(siteShape{hosts: own, selectors: both}), "every pool selects",
+			absent, absent),
+		is("a namespace for each cluster", agentBug, site(siteShape{hosts: own, alone: true}), "no other cluster",
+			absent, absent),
 
-		is(
-			"a worker that never joins",
-			workerLoopBug,
-			newWorld(c).hosted(hostedShape{joining: 15 * time.Minute}),
-			"Data plane: join",
-			present,
-		),
-		is(
-			"a young Machine with no Node",
-			workerLoopBug,
-			newWorld(c).hosted(hostedShape{joining: 4 * time.Minute}),
-			"",
-			absent,
-		),
-		is(
-			"an old cluster whose availability is unknown",
-			workerLoopBug,
-			newWorld(c).hosted(hostedShape{available: "Unknown"}),
-			"Available condition",
-			unknown,
-		),
+		is("a worker that never joins", workerLoopBug, newWorld(c).hosted(hostedShape{joining: 15 * time.Minute}),
+			"Data plane: join", present),
+		is("a young Machine with no Node", workerLoopBug, newWorld(c).hosted(hostedShape{joining: 4 * time.Minute}), "",
+			absent),
+		is("an old cluster whose availability is unknown", workerLoopBug,
+			newWorld(c).hosted(hostedShape{available: "Unknown"}), "Available condition", unknown),
 		is("an ordinary scale-down", workerLoopBug, newWorld(c).hosted(hostedShape{}).scaledDown(), "", absent),
-		is(
-			"two hosted clusters",
-			workerLoopBug,
-			newWorld(c).hosted(hostedShape{name: "-a"}).hosted(hostedShape{name: "-b", joining: time.Hour}),
-			"",
-			present,
-			absent,
-		),
+		is("two hosted clusters", workerLoopBug, newWorld(c).hosted(hostedShape{name: "-a"}).
+			hosted(hostedShape{name: "-b", joining: time.Hour}), "", present, absent),
 	}...)
 }
 
@@ -329,10 +142,8 @@ func TestDiagnoseTellsBugsFromNearMisses(t *testing.T) {
 
 func TestCompleteHealthyEvidenceIsAbsent(t *testing.T) {
 	standalone := func() *world {
-		return stuckPool(
-			"c",
-			poolShape{daemons: "1Gi"},
-		).ingress(ingressShape{nodes: []int{0, 1}, topology: "HighlyAvailable"})
+		return stuckPool("c", poolShape{daemons: "1Gi"}).
+			ingress(ingressShape{nodes: []int{0, 1}, topology: "HighlyAvailable"})
 	}
 	for name, w := range map[string]*world{
 		"a cluster without HyperShift's APIs": standalone().
@@ -346,10 +157,8 @@ func TestCompleteHealthyEvidenceIsAbsent(t *testing.T) {
 		}
 	}
 	// With the API there, no HostedCluster in a must-gather means only that nobody asked.
-	diagnose(
-		t,
-		standalone().apiGroups("hypershift.openshift.io").mustGather(t, t.TempDir()),
-	).says(t, workerLoopBug, "for kind in hostedclusters", unknown)
+	diagnose(t, standalone().apiGroups("hypershift.openshift.io").mustGather(t, t.TempDir())).
+		says(t, workerLoopBug, "for kind in hostedclusters", unknown)
 }
 
 func TestDamageMakesOnlyItsDependentsUnknown(t *testing.T) {
@@ -366,20 +175,14 @@ func TestDamageMakesOnlyItsDependentsUnknown(t *testing.T) {
 			text, err := os.ReadFile(pods)
 			must(t, err)
 			save(t, pods, damage(text))
-			d := diagnose(
-				t,
-				dir,
-			).says(t, autoscalerBug, "oc get pods -A -o yaml > pods.yaml", unknown).
+			d := diagnose(t, dir).says(t, autoscalerBug, "oc get pods -A -o yaml > pods.yaml", unknown).
 				says(t, routerBug, "", present)
 			if len(d.PassedOver) != 1 || d.PassedOver[0].Path != pods {
 				t.Errorf("passed over %v, want %s", d.PassedOver, pods)
 			}
 			// The command that the finding gives is enough.
-			again := save(
-				t,
-				filepath.Join(t.TempDir(), "pods.yaml"),
-				stuckPool("c", poolShape{}).list(t, evidence.Pods),
-			)
+			again := save(t, filepath.Join(t.TempDir(), "pods.yaml"),
+				stuckPool("c", poolShape{}).list(t, evidence.Pods))
 			diagnose(t, dir, again).says(t, autoscalerBug, "", present)
 		})
 	}
@@ -393,11 +196,8 @@ func TestDiagnoseExitStatus(t *testing.T) {
 	piped.start(t).
 		exits(t, report.ExitUnexpected, "autoscaler-scale-down: present", "utilizationThreshold", "standard input")
 	repro(t, "diagnose", healthy.mustGather(t, t.TempDir())).exits(t, report.ExitOK, "autoscaler-scale-down: absent")
-	repro(
-		t,
-		"diagnose",
-		stuck.without(evidence.Nodes).mustGather(t, t.TempDir()),
-	).exits(t, report.ExitInconclusive, "oc get nodes")
+	repro(t, "diagnose", stuck.without(evidence.Nodes).mustGather(t, t.TempDir())).
+		exits(t, report.ExitInconclusive, "oc get nodes")
 	for text, args := range map[string][]string{
 		"give a must-gather":      nil,
 		"no such file":            {"nowhere"},

@@ -42,8 +42,7 @@ var (
 	shellBreak  = regexp.MustCompile(`\s\|\s|&&|;|[<$]\(|\)$`)
 	shellWord   = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
 	commandLine = regexp.MustCompile(
-		`^\s*(?:\$ )?(?:[A-Z_]+=\S* +)*(?:(?:go run \./cmd/|bin/|\./)?(repro)|(make))( .*|)$`,
-	)
+		`^\s*(?:\$ )?(?:[A-Z_]+=\S* +)*(?:(?:go run \./cmd/|bin/|\./)?(repro)|(make))( .*|)$`)
 	shellTail = regexp.MustCompile(`\s(?:#|\d?>|<|&$).*`)
 )
 
@@ -99,11 +98,9 @@ func (c documented) check(makefile, page string) error {
 	if err := cmd.ParseFlags(rest); err != nil {
 		return err
 	}
-	if i := slices.Index(
-		rest,
-		"--focus",
-	); i >= 0 && rest[i+1] != strings.ToUpper(rest[i+1]) && !strings.Contains(page, "repro new "+rest[i+1]) &&
-		!namesACase(rest[i+1]) {
+	i := slices.Index(rest, "--focus")
+	if i >= 0 && rest[i+1] != strings.ToUpper(rest[i+1]) &&
+		!strings.Contains(page, "repro new "+rest[i+1]) && !namesACase(rest[i+1]) {
 		return fmt.Errorf("--focus %s matches no case", rest[i+1])
 	}
 	return cmd.ValidateArgs(cmd.Flags().Args())

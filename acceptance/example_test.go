@@ -164,9 +164,7 @@ func TestTheGuidesShowTheExamplesOwnFiles(t *testing.T) {
 	t.Parallel()
 	for _, page := range []string{"add-a-component.md", "another-module.md"} {
 		for name, text := range listings(t, page) {
-			NewWithT(
-				t,
-			).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).
+			NewWithT(t).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).
 				To(Equal(string(text)), name)
 		}
 	}

@@ -46,11 +46,8 @@ func TestAnAbandonedClusterExpiresAndIsRemovedEvenIfStuck(t *testing.T) {
 
 	// As a control plane that cannot finish holds it.
 	cluster := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: job, Name: job + "-aws"}}
-	patch(
-		cluster,
-		types.JSONPatchType,
-		`[{"op": "add", "path": "/metadata/finalizers/0", "value": "example.com/hold"}]`,
-	)
+	patch(cluster, types.JSONPatchType,
+		`[{"op": "add", "path": "/metadata/finalizers/0", "value": "example.com/hold"}]`)
 	end := lab.runPastItsExpiry(t, "overdue")
 	lab.cleanUp(t, "--expired", "--aws-cluster-grace", "2s", "--aws-settle", "1s").
 		exits(t, report.ExitInconclusive, "example.com/hold", "left alone: run overdue is still going")

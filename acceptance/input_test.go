@@ -41,17 +41,9 @@ func TestBadInputExitsTwoAndCreatesNothing(t *testing.T) {
 func TestDryRunPrintsTheObjectsWithoutTheirSecrets(t *testing.T) {
 	t.Parallel()
 	const secret = `{"auths": {"registry.example": {"auth": "hunter2"}}}`
-	run := repro(
-		t,
-		"run",
-		"--dry-run",
-		"--focus",
-		"autoscaler|router|agent",
-		"--pull-secret",
-		writeFile(t, "pull.json", secret),
-	).exits(t, 0,
-		"kind: ClusterDeployment", "hive.openshift.io/delete-after", "kind: MachinePool", "type: KubeVirt",
-		"kind: BareMetalHost", ".dockerconfigjson: REDACTED")
+	run := repro(t, "run", "--dry-run", "--focus", "autoscaler|router|agent", "--pull-secret",
+		writeFile(t, "pull.json", secret)).exits(t, 0, "kind: ClusterDeployment", "hive.openshift.io/delete-after",
+		"kind: MachinePool", "type: KubeVirt", "kind: BareMetalHost", ".dockerconfigjson: REDACTED")
 	g := NewWithT(t)
 	g.Expect(run.output()).
 		NotTo(Or(ContainSubstring("hunter2"), ContainSubstring(base64.StdEncoding.EncodeToString([]byte(secret)))))
@@ -77,12 +69,8 @@ func (p *process) underGinkgo(t *testing.T, args ...string) *process {
 	built, err := suite()
 	must(t, err)
 	split := slices.Index(append(args, "--"), "--")
-	p.cmd.Path, p.cmd.Args = built[0], slices.Concat(
-		[]string{built[0], "--no-color"},
-		args[:split],
-		built[1:],
-		args[split:],
-	)
+	p.cmd.Path, p.cmd.Args = built[0],
+		slices.Concat([]string{built[0], "--no-color"}, args[:split], built[1:], args[split:])
 	return p
 }
 
@@ -105,12 +93,8 @@ func TestAConfigurationWithManyMistakesNamesAFew(t *testing.T) {
 	for i := range 50000 {
 		fmt.Fprintf(&keys, "key%d: value\n", i)
 	}
-	run := repro(
-		t,
-		"run",
-		"--config",
-		writeFile(t, "repro.yaml", "%s", &keys),
-	).exits(t, 2, `"key0"`, "more errors follow")
+	run := repro(t, "run", "--config", writeFile(t, "repro.yaml", "%s", &keys)).
+		exits(t, 2, `"key0"`, "more errors follow")
 	NewWithT(t).Expect(strings.Count(run.output(), "\n")).To(BeNumerically("<", 10))
 }
 
@@ -152,10 +136,7 @@ func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 	for focus, actual := range map[string]string{
 		"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4",
 	} {
-		ginkgo(
-			t,
-			"-focus",
-			focus,
-		).exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
+		ginkgo(t, "-focus", focus).
+			exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
 	}
 }

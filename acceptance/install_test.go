@@ -27,15 +27,8 @@ func TestTheArchiveWorksWithoutACheckoutOrGo(t *testing.T) {
 	dist, platform := t.TempDir(), runtime.GOOS+"/"+runtime.GOARCH
 	succeeds(t, checkout, "make", "dist", "DIST="+dist, "PLATFORMS="+platform, "DIST_GO=go build", "VERSION=v1.2.3")
 	succeeds(t, dist, "sha256sum", "--check", "SHA256SUMS")
-	succeeds(
-		t,
-		dist,
-		"tar",
-		"-xzf",
-		"repro_v1.2.3_"+strings.ReplaceAll(platform, "/", "_")+".tar.gz",
-		"repro",
-		"LICENSE",
-	)
+	succeeds(t, dist, "tar", "-xzf", "repro_v1.2.3_"+strings.ReplaceAll(platform, "/", "_")+".tar.gz", "repro",
+		"LICENSE")
 	if got := succeeds(t, dist, "./repro", "version"); !strings.Contains(got, "v1.2.3") {
 		t.Errorf("the version is %s", got)
 	}

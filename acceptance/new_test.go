@@ -65,23 +65,10 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	t.Parallel()
 	dir, registry := bareCheckout(t)
 	for _, topology := range topologies {
-		command(
-			filepath.Join(dir, "e2e"),
-			"new",
-			"fresh-"+topology,
-			"--topology",
-			topology,
-		).start(t).
+		command(filepath.Join(dir, "e2e"), "new", "fresh-"+topology, "--topology", topology).start(t).
 			exits(t, report.ExitOK)
 	}
-	command(
-		dir,
-		"new",
-		"fresh-live",
-		"--live-hub",
-		"--release",
-		"4.20",
-	).start(t).
+	command(dir, "new", "fresh-live", "--live-hub", "--release", "4.20").start(t).
 		exits(t, report.ExitOK, "reproducers/freshlive")
 	followTheGuide(t, dir)
 	after, err := os.ReadFile(filepath.Join(dir, registryFile))
@@ -109,11 +96,8 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	// With Hive's builds at hand, the short guide's example runs too.
 	short, want := []string{"run", "--focus", "pool-taint-lost"}, verdict.Skipped
 	if folder := os.Getenv("REPRO_TEST_BUILDS"); folder != "" {
-		short, want = append(
-			short,
-			"--component",
-			"hive="+filepath.Join(folder, "hive-4a4d919ac-after"),
-		), verdict.NotReproduced
+		short, want = append(short, "--component", "hive="+filepath.Join(folder, "hive-4a4d919ac-after")),
+			verdict.NotReproduced
 	}
 	guide := command(t.TempDir(), short...)
 	guide.cmd.Path = built

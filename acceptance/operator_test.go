@@ -55,10 +55,8 @@ func newSmallOperator(t *testing.T) smallOperator {
 	dir := t.TempDir()
 	link, notes := filepath.Join(dir, operatorName), filepath.Join(dir, "notes.json")
 	must(t, os.Symlink(program(), link))
-	return smallOperator{
-		fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(), spec.ShellWord(notes)),
-		notes,
-	}
+	return smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(),
+		spec.ShellWord(notes)), notes}
 }
 
 // evicting has the reported bug, with routers that have been ready for a time.
@@ -80,9 +78,9 @@ func playOperator() {
 		return
 	}
 	_, dialErr := net.Dial("tcp", os.Args[1])
-	notes, _ := json.Marshal(
-		operatorNotes{Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil, PID: os.Getpid()},
-	)
+	notes, _ := json.Marshal(operatorNotes{
+		Args: os.Args[3:], Env: os.Environ(), ReachedListener: dialErr == nil, PID: os.Getpid(),
+	})
 	cluster, err := kube.Connect(os.Getenv("KUBECONFIG"), ledger.Ledger{})
 	if err != nil || os.WriteFile(os.Args[2], notes, 0o600) != nil {
 		panic(err)
@@ -109,11 +107,8 @@ func readGate(api client.Client, name configv1.FeatureGateName) {
 
 func keepRouters(ctx context.Context, api client.Client) error {
 	var controller operatorv1.IngressController
-	if err := api.Get(
-		ctx,
-		client.ObjectKey{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
-		&controller,
-	); err != nil {
+	if err := api.Get(ctx, client.ObjectKey{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
+		&controller); err != nil {
 		return err
 	}
 	labels := map[string]string{apis.RouterLabel: apis.DefaultIngress}
@@ -138,12 +133,8 @@ func keepRouters(ctx context.Context, api client.Client) error {
 			},
 		},
 	}
-	_, err := controllerutil.CreateOrPatch(
-		ctx,
-		api,
-		routers,
-		func() error { routers.Spec.Replicas = controller.Spec.Replicas; return nil },
-	)
+	_, err := controllerutil.CreateOrPatch(ctx, api, routers,
+		func() error { routers.Spec.Replicas = controller.Spec.Replicas; return nil })
 	return err
 }
 

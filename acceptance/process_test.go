@@ -144,14 +144,8 @@ func (p *process) inconclusive(t testing.TB, stage verdict.Stage, cause string) 
 	t.Helper()
 	r := p.exits(t, report.ExitInconclusive).results(t)[0]
 	if r.Verdict != verdict.Inconclusive || r.Stage != stage || !strings.Contains(r.Reason, cause) {
-		t.Errorf(
-			"got %s at stage %q because %q, want inconclusive at %s because of %q",
-			r.Verdict,
-			r.Stage,
-			r.Reason,
-			stage,
-			cause,
-		)
+		t.Errorf("got %s at stage %q because %q, want inconclusive at %s because of %q", r.Verdict, r.Stage, r.Reason,
+			stage, cause)
 	}
 }
 

@@ -25,9 +25,7 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	job.copy("tmp/kubeconfig", lab.settings.Kubeconfig)
 	job.env["KUBECONFIG"] = filepath.Join(job.root, "tmp/kubeconfig")
 	job.env["KUBERNETES_SERVICE_HOST"], job.env["KUBERNETES_SERVICE_PORT"], _ = strings.Cut(
-		strings.TrimPrefix(lab.Address(), "https://"),
-		":",
-	)
+		strings.TrimPrefix(lab.Address(), "https://"), ":")
 	job.step("ocp-repro-run").exits(t, report.ExitUsage, "needs the hub's kubeconfig")
 	job.step("ocp-repro-cleanup").exits(t, report.ExitOK, "No hub")
 

@@ -60,13 +60,8 @@ func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
 		{"agent-provider", "agent-provider-2.15", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 	} {
 		t.Run(row.focus+" with "+row.build, func(t *testing.T) {
-			args, began := []string{
-				"run",
-				"--focus",
-				row.focus,
-				"--component",
-				upstream(t, row.component, row.build),
-			}, time.Now()
+			args, began := []string{"run", "--focus", row.focus, "--component", upstream(t, row.component, row.build)},
+				time.Now()
 			// No record lists a bare build as affected.
 			status := map[verdict.Verdict]int{yes: report.ExitUnexpected, no: report.ExitOK}[row.want[0]]
 			for _, r := range repro(t, append(args, row.also...)...).exits(t, status).verdicts(t, row.want...) {
@@ -97,14 +92,8 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 	} {
 		t.Run(pair.bug, func(t *testing.T) {
 			t.Parallel()
-			args := []string{
-				"verify",
-				pair.bug,
-				"--before",
-				upstream(t, pair.component, pair.before),
-				"--after",
-				upstream(t, pair.component, pair.after),
-			}
+			args := []string{"verify", pair.bug, "--before", upstream(t, pair.component,
+				pair.before), "--after", upstream(t, pair.component, pair.after)}
 			began := time.Now()
 			verification := repro(t, append(args, pair.also...)...).exits(t, report.ExitOK, "\nverified: ")
 			t.Logf("verified in %s", time.Since(began).Round(time.Second))
@@ -139,26 +128,10 @@ func TestRealBuildsRefuseADelay(t *testing.T) {
 func nothingElseVerifies(t *testing.T, bug string, verification *process) {
 	t.Helper()
 	before, after := filepath.Join(verification.artifacts, "before"), filepath.Join(verification.artifacts, "after")
-	repro(
-		t,
-		"verify",
-		bug,
-		"--before",
-		before,
-		"--after",
-		after,
-		"--repeat",
-		"1",
-	).exits(t, report.ExitOK, "\nverified: ")
-	repro(
-		t,
-		"verify",
-		bug,
-		"--before",
-		after,
-		"--after",
-		before,
-	).exits(t, report.ExitUnexpected, "before: did not show the bug", "after: still shows the bug")
+	repro(t, "verify", bug, "--before", before, "--after", after, "--repeat", "1").
+		exits(t, report.ExitOK, "\nverified: ")
+	repro(t, "verify", bug, "--before", after, "--after", before).
+		exits(t, report.ExitUnexpected, "before: did not show the bug", "after: still shows the bug")
 	repro(t, "verify", bug, "--before", before, "--after", before).exits(t, report.ExitUnexpected, "the same build")
 
 	rehearsed := rehearsal(t, bug)
@@ -167,7 +140,8 @@ func nothingElseVerifies(t *testing.T, bug string, verification *process) {
 	} {
 		// A case that needs the real component is skipped in a rehearsal, which proves as little.
 		refusal := repro(t, "verify", bug, "--before", pair[0], "--after", pair[1]).wait()
-		if text := refusal.output(); refusal.cmd.ProcessState.Success() ||
+		text := refusal.output()
+		if refusal.cmd.ProcessState.Success() ||
 			!strings.Contains(text, side+": is a rehearsal") && !strings.Contains(text, side+": run 1 was skipped") {
 			t.Errorf("a rehearsal %s was not refused as one:\n%s", side, text)
 		}

@@ -112,15 +112,8 @@ func ownHosts(t *testing.T, password string) string {
 	for i := range 4 {
 		mac := net.HardwareAddr{2, 0, 0, 0, 0, 0}
 		_, _ = rand.Read(mac[1:])
-		fmt.Fprintf(
-			&hosts,
-			"- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: "+
-				"root, password: %s}}\n",
-			i,
-			mac,
-			[]byte(mac),
-			password,
-		)
+		fmt.Fprintf(&hosts, "- {name: host-%d, mac: %q, bmc: {address: \"redfish://bmc-%x.lab.invalid/1\", username: "+
+			"root, password: %s}}\n", i, mac, []byte(mac), password)
 	}
 	return writeFile(t, "inventory.yaml", "hosts:\n%s", &hosts)
 }

@@ -33,13 +33,8 @@ func reuseFlag(c *kubevirt.Cluster) string {
 func TestAHighlyAvailableClusterCannotShowTheBug(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	cluster := standing(
-		t,
-		h,
-		"4.20.10",
-		kubevirt.New,
-		func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable },
-	)
+	cluster := standing(t, h, "4.20.10", kubevirt.New,
+		func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable })
 	h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "it is HighlyAvailable")
 }
 
@@ -67,14 +62,8 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 	t.Run("nodes in different zones", func(t *testing.T) {
 		for i := range nodes.Items {
 			node := &nodes.Items[i]
-			must(
-				t,
-				cluster.Guest.Patch(
-					t.Context(),
-					node,
-					func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) },
-				),
-			)
+			must(t, cluster.Guest.Patch(t.Context(), node,
+				func() { node.Labels[corev1.LabelTopologyZone] = fmt.Sprint("zone-", i) }))
 		}
 		h.run(t, "--focus", routerReport, reuseFlag(cluster)).
 			inconclusive(t, verdict.Precondition, "its workers are in the zones")

@@ -37,40 +37,16 @@ func encoded(text string) string { return base64.StdEncoding.EncodeToString([]by
 
 // withMarkers starts a run in which every credential is a marker.
 func withMarkers(t *testing.T, lab *hub, args ...string) *process {
-	keys := writeFile(
-		t,
-		"aws",
-		"[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n",
-		marker("aws-id"),
-		marker("aws-key"),
-	)
+	keys := writeFile(t, "aws", "[default]\naws_access_key_id = %s\naws_secret_access_key = %s\n", marker("aws-id"),
+		marker("aws-key"))
 	run := command(t.TempDir(), append([]string{
-		"run",
-		"--config",
-		lab.configFile,
-		"--pull-secret",
-		writeFile(t, "pull.json", `{"auths": {"lab.invalid": {"auth": %q}}}`, encoded("user:"+marker("registry"))),
-		"--hive-aws-credentials",
-		keys,
-		"--aws-credentials",
-		keys,
-		"--hive-azure-credentials",
-		writeFile(
-			t,
-			"azure.json",
-			`{"subscriptionId": "s", "clientId": "c", "tenantId": "t", "clientSecret": %q}`,
-			marker("azure"),
-		),
-		"--hive-gcp-credentials",
-		writeFile(
-			t,
-			"gcp.json",
-			`{"type": "service_account", "project_id": "p", `+
-				`"private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`,
-			marker("gcp"),
-		),
-		"--agent-inventory",
-		ownHosts(t, shortPassword),
+		"run", "--config", lab.configFile, "--pull-secret", writeFile(t, "pull.json",
+			`{"auths": {"lab.invalid": {"auth": %q}}}`, encoded("user:"+marker("registry"))), "--hive-aws-credentials",
+		keys, "--aws-credentials", keys, "--hive-azure-credentials", writeFile(t, "azure.json",
+			`{"subscriptionId": "s", "clientId": "c", "tenantId": "t", "clientSecret": %q}`, marker("azure")),
+		"--hive-gcp-credentials", writeFile(t, "gcp.json", `{"type": "service_account", "project_id": "p", `+
+			`"private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`, marker("gcp")),
+		"--agent-inventory", ownHosts(t, shortPassword),
 	}, args...)...)
 	run.cmd.Env = append(run.cmd.Env, "AWS_SESSION_TOKEN="+marker("environment"))
 	return run.start(t)
@@ -82,12 +58,8 @@ var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{12,}`)
 func reveals(text, secret string) bool {
 	for _, run := range base64Run.FindAllString(text, -1) {
 		for start := range 4 {
-			if decoded, _ := base64.RawStdEncoding.DecodeString(
-				run[start:],
-			); strings.Contains(
-				string(decoded),
-				secret,
-			) {
+			decoded, _ := base64.RawStdEncoding.DecodeString(run[start:])
+			if strings.Contains(string(decoded), secret) {
 				return true
 			}
 		}
@@ -132,12 +104,8 @@ func TestCredentialsThatAClusterEchoesAreNotPublished(t *testing.T) {
 
 	// Bare, so that only knowing the value can find it; and two that the run never read, which only their shape gives
 	// away.
-	echo := fmt.Sprintf(
-		"echo of %s https://u:%s@proxy.invalid/?api_key=%s",
-		strings.Join(tokens, " "),
-		marker("proxy"),
-		marker("query"),
-	)
+	echo := fmt.Sprintf("echo of %s https://u:%s@proxy.invalid/?api_key=%s", strings.Join(tokens, " "), marker("proxy"),
+		marker("query"))
 	echo += " " + shortPassword
 	for _, use := range plantedValues {
 		echo += " " + marker(use) + " " + encoded("x"+marker(use))
@@ -150,14 +118,9 @@ func TestCredentialsThatAClusterEchoesAreNotPublished(t *testing.T) {
 		controllerutil.AddFinalizer(deployment, "example.com/"+marker("registry"))
 		return errors.Join(err, lab.Unrecorded.Update(ctx, deployment))
 	})
-	must(
-		t,
-		lab.Unrecorded.Create(
-			ctx,
-			&corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: job, Name: "echo"}, Message: echo,
-				InvolvedObject: corev1.ObjectReference{Namespace: job}},
-		),
-	)
+	must(t, lab.Unrecorded.Create(ctx,
+		&corev1.Event{ObjectMeta: metav1.ObjectMeta{Namespace: job, Name: "echo"}, Message: echo,
+			InvolvedObject: corev1.ObjectReference{Namespace: job}}))
 	run.stop()
 
 	run.exits(t, report.ExitInconclusive, "left behind", "example.com/REDACTED")

@@ -83,10 +83,8 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 		}
 	}](t, "ci-operator/config/*/*/*-"+stream+".yaml").Tests {
 		if test.As == name && test.Steps.Workflow != "" {
-			maps.Copy(j.parameters, readCI[struct{ Workflow struct{ Steps ciSteps } }](
-				t,
-				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml",
-			).Workflow.Steps.Env)
+			maps.Copy(j.parameters, readCI[struct{ Workflow struct{ Steps ciSteps } }](t,
+				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml").Workflow.Steps.Env)
 		}
 		if test.As == name {
 			maps.Copy(j.parameters, test.Steps.Env)
@@ -137,21 +135,15 @@ func (j *prowJob) step(name string) *process {
 	}
 	p.cmd.Path, p.cmd.Env = "/bin/bash", nil
 	p.cmd.Args = []string{
-		"bash",
-		j.write(ref.Commands, string(readCIFile(t, "ci-operator/step-registry/*/*/"+ref.Commands))),
+		"bash", j.write(ref.Commands, string(readCIFile(t, "ci-operator/step-registry/*/*/"+ref.Commands))),
 	}
 	for variable, value := range env {
 		p.cmd.Env = append(p.cmd.Env, fmt.Sprintf("%s=%s", variable, value))
 	}
 	if os.Geteuid() == 0 {
 		p.cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: randomUID}}
-		must(
-			t,
-			filepath.WalkDir(
-				j.root,
-				func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, randomUID, 0) },
-			),
-		)
+		must(t, filepath.WalkDir(j.root,
+			func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, randomUID, 0) }))
 	}
 	return p.start(t)
 }

@@ -20,13 +20,9 @@ func sizingTemplates(memory string) map[string]string {
 	inline := func(lines ...string) string { return "contents:\n  inline: |\n    " + strings.Join(lines, "\n    ") }
 	return map[string]string{
 		"common/_base/files/kubelet-auto-sizing.yaml": inline(
-			`printf 'SYSTEM_RESERVED_MEMORY=%s\nSYSTEM_RESERVED_CPU=%s\n' $2 $3 >etc/node-sizing.env`,
-		),
-		"common/_base/files/kubelet-auto-node-sizing-enabled.yaml": inline(
-			"NODE_SIZING_ENABLED=false",
-			"SYSTEM_RESERVED_MEMORY="+memory,
-			"SYSTEM_RESERVED_CPU=500m",
-		),
+			`printf 'SYSTEM_RESERVED_MEMORY=%s\nSYSTEM_RESERVED_CPU=%s\n' $2 $3 >etc/node-sizing.env`),
+		"common/_base/files/kubelet-auto-node-sizing-enabled.yaml": inline("NODE_SIZING_ENABLED=false",
+			"SYSTEM_RESERVED_MEMORY="+memory, "SYSTEM_RESERVED_CPU=500m"),
 	}
 }
 
@@ -50,17 +46,8 @@ func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
 	}
 	// Neither amount is in the lab's table, and both sides have one release.
 	before, after := payloadtest.Serve(t).Push("mco:before", layer), sizingFolder(t, "900Mi")
-	run := pulling(
-		t,
-		"verify",
-		"autoscaler",
-		"--before",
-		"machine-config="+before,
-		"--after",
-		"machine-config="+after,
-		"--repeat",
-		"1",
-	)
+	run := pulling(t, "verify", "autoscaler", "--before", "machine-config="+before, "--after", "machine-config="+after,
+		"--repeat", "1")
 	run.start(t).exits(t, report.ExitOK, "\nverified: autoscaler-scale-down report", "allocate only 5463 MiB")
 
 	page, err := os.ReadFile(filepath.Join(run.artifacts, verification.File))
@@ -92,63 +79,29 @@ func TestASizingScriptThatFailsGivesNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	needsFull(t)
 	t.Parallel()
-	run := repro(
-		t,
-		"run",
-		"--focus",
-		"autoscaler-scale-down report",
-		"--component",
-		"machine-config="+sizingFolder(t, "plenty"),
-	)
+	run := repro(t, "run", "--focus", "autoscaler-scale-down report", "--component",
+		"machine-config="+sizingFolder(t, "plenty"))
 	r := run.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
-	NewWithT(
-		t,
-	).Expect(r.Reason).
+	NewWithT(t).Expect(r.Reason).
 		To(ContainSubstring("the real machine-config: the node-sizing script gave no reservation"))
 }
 
 func TestVerifyTakesEarlierResults(t *testing.T) {
 	t.Parallel()
 	live := func(v verdict.Verdict, digest string) string {
-		return writeFile(
-			t,
-			report.ResultsFile,
+		return writeFile(t, report.ResultsFile,
 			"\ufeff"+`{"schemaVersion": 1, "results": [{"bug": "router-eviction", "case": "report", "target": "live", `+
-				`"verdict": %q, "payloadDigest": %q, "reason": "the install failed"}]}`+"\r\n",
-			v,
-			digest,
-		)
+				`"verdict": %q, "payloadDigest": %q, "reason": "the install failed"}]}`+"\r\n", v, digest)
 	}
 	broken := live(verdict.Reproduced, "sha256:1")
-	run := repro(
-		t,
-		"verify",
-		"router",
-		"--before",
-		broken,
-		"--after",
-		live(verdict.NotReproduced, "sha256:2"),
-		"--repeat",
-		"1",
-	).
-		exits(t, report.ExitOK, "\nverified: ")
+	run := repro(t, "verify", "router", "--before", broken, "--after", live(verdict.NotReproduced, "sha256:2"),
+		"--repeat", "1").exits(t, report.ExitOK, "\nverified: ")
 	repro(t, "verify", "router", "--before", broken, "--after", live(verdict.NotReproduced, "sha256:2")).
 		exits(t, report.ExitInconclusive, "before: has 1 of the 3 runs")
-	repro(
-		t,
-		"verify",
-		"router",
-		"--before",
-		broken,
-		"--after",
-		live(verdict.Inconclusive, "sha256:2"),
-		"--artifacts",
-		run.artifacts,
-	).
+	repro(t, "verify", "router", "--before", broken, "--after", live(verdict.Inconclusive, "sha256:2"), "--artifacts",
+		run.artifacts).
 		exits(t, report.ExitInconclusive, "not verified", "after: run 1 was inconclusive: the install failed")
-	NewWithT(
-		t,
-	).Expect(os.ReadFile(filepath.Join(run.artifacts, verification.File))).
+	NewWithT(t).Expect(os.ReadFile(filepath.Join(run.artifacts, verification.File))).
 		NotTo(ContainSubstring("/verified"))
 
 	for text, args := range map[string][]string{

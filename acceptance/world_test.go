@@ -56,11 +56,7 @@ func (w *world) without(kind evidence.Kind) *world {
 
 // add takes [NAMESPACE/]NAME, and the rest of the object as YAML.
 func (w *world) add(
-	kind evidence.Kind,
-	key string,
-	age time.Duration,
-	format string,
-	args ...any,
+	kind evidence.Kind, key string, age time.Duration, format string, args ...any,
 ) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{Object: map[string]any{}}
 	if err := yaml.Unmarshal(fmt.Appendf(nil, "{"+format+"}", args...), &object.Object); err != nil {
@@ -135,10 +131,8 @@ func diagnose(t testing.TB, args ...string) (d diagnosed) {
 
 // of returns a bug's findings, but for those that say only that some other cluster was not given.
 func (d diagnosed) of(bug string) []diagnosis.Finding {
-	return slices.DeleteFunc(
-		slices.Clone(d.Findings),
-		func(f diagnosis.Finding) bool { return f.Bug != bug || f.NotCovered && f.Subject != "" },
-	)
+	return slices.DeleteFunc(slices.Clone(d.Findings),
+		func(f diagnosis.Finding) bool { return f.Bug != bug || f.NotCovered && f.Subject != "" })
 }
 
 func (d diagnosed) statuses(bug string) (statuses []diagnosis.Status) {

@@ -46,51 +46,25 @@ func (w *world) pool(p poolShape) *world {
 	minimum := map[bool]int{true: 3, false: 2}[p.atMinimum]
 	for zone := range cmp.Or(p.zones, 3) {
 		set := fmt.Sprintf("%s-%s-%d", w.name, p.name, zone)
-		w.add(
-			evidence.MachineSets,
-			apis.MachineAPINamespace+"/"+set,
-			day,
+		w.add(evidence.MachineSets, apis.MachineAPINamespace+"/"+set, day,
 			`metadata: {labels: {%s: %q}, annotations: {%s: "%d", %s: "5"}}, spec: {replicas: %d}`,
-			apis.MachinePoolLabel,
-			p.name,
-			apis.MinSizeAnnotation,
-			minimum,
-			apis.MaxSizeAnnotation,
-			map[bool]int{true: 4, false: 3}[p.nodeless > 0],
-		)
+			apis.MachinePoolLabel, p.name, apis.MinSizeAnnotation, minimum, apis.MaxSizeAnnotation,
+			map[bool]int{true: 4, false: 3}[p.nodeless > 0])
 		if p.nodeless > 0 {
-			w.add(
-				evidence.Machines,
-				apis.MachineAPINamespace+"/"+set+"-nodeless",
-				p.nodeless,
-				"metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}",
-				set,
-			)
+			w.add(evidence.Machines, apis.MachineAPINamespace+"/"+set+"-nodeless", p.nodeless,
+				"metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}", set)
 		}
 		for i, age := range []time.Duration{day, day, cmp.Or(p.newest, day)} {
 			node := fmt.Sprintf("%s-%d", set, i)
 			w.node(node, age, "")
-			w.add(
-				evidence.Machines,
-				apis.MachineAPINamespace+"/"+node,
-				age,
+			w.add(evidence.Machines, apis.MachineAPINamespace+"/"+node, age,
 				"metadata: {ownerReferences: [{kind: MachineSet, name: %s, controller: true}]}, status: "+
-					"{nodeRef: {name: %s}}",
-				set,
-				node,
-			)
+					"{nodeRef: {name: %s}}", set, node)
 			const pod = "metadata: {ownerReferences: [{kind: %s, name: owner, controller: true}]}, spec: {nodeName: " +
 				"%s, containers: [{name: main, resources: {requests: {memory: %q}}}]}"
 			w.add(evidence.Pods, "openshift-dns/dns-"+node, age, pod, "DaemonSet", node, cmp.Or(p.daemons, "3200Mi"))
-			w.add(
-				evidence.Pods,
-				"shop/web-"+node,
-				age,
-				pod,
-				"ReplicaSet",
-				node,
-				map[bool]string{true: "2Gi", false: "64Mi"}[p.busy],
-			)
+			w.add(evidence.Pods, "shop/web-"+node, age, pod, "ReplicaSet", node,
+				map[bool]string{true: "2Gi", false: "64Mi"}[p.busy])
 		}
 	}
 	return w
@@ -119,56 +93,27 @@ func (w *world) ingress(s ingressShape) *world {
 	if s.victims == nil {
 		s.victims = []string{"x", "y", "z"}
 	}
-	w.add(
-		evidence.Infrastructures,
-		"cluster",
-		day,
-		"status: {infrastructureName: %s, controlPlaneTopology: External, infrastructureTopology: %s}",
-		w.name,
-		cmp.Or(s.topology, "SingleReplica"),
-	)
+	w.add(evidence.Infrastructures, "cluster", day,
+		"status: {infrastructureName: %s, controlPlaneTopology: External, infrastructureTopology: %s}", w.name,
+		cmp.Or(s.topology, "SingleReplica"))
 	for i := range 2 {
-		w.node(
-			fmt.Sprint(w.name, "-vm-", i),
-			day,
-			map[bool]string{true: fmt.Sprint("topology.kubernetes.io/zone: zone-", i)}[s.zoned],
-		)
+		w.node(fmt.Sprint(w.name, "-vm-", i), day,
+			map[bool]string{true: fmt.Sprint("topology.kubernetes.io/zone: zone-", i)}[s.zoned])
 	}
 	spec := "topologySpreadConstraints: [{topologyKey: topology.kubernetes.io/zone}], " + s.template
-	w.add(
-		evidence.Deployments,
-		apis.IngressNamespace+"/router-default",
-		day,
-		"spec: {replicas: %d, template: {spec: {%s}}}",
-		len(s.nodes),
-		spec,
-	)
+	w.add(evidence.Deployments, apis.IngressNamespace+"/router-default", day,
+		"spec: {replicas: %d, template: {spec: {%s}}}", len(s.nodes), spec)
 	for i, node := range s.nodes {
-		w.add(
-			evidence.Pods,
-			fmt.Sprintf("%s/%s-router-%d", apis.IngressNamespace, w.name, i),
-			time.Minute,
-			"metadata: {labels: {%s: default, %s: abc}}, spec: {nodeName: %s-vm-%d, %s}",
-			apis.RouterLabel,
-			apis.RouterHashLabel,
-			w.name,
-			node,
-			spec,
-		)
+		w.add(evidence.Pods, fmt.Sprintf("%s/%s-router-%d", apis.IngressNamespace, w.name, i), time.Minute,
+			"metadata: {labels: {%s: default, %s: abc}}, spec: {nodeName: %s-vm-%d, %s}", apis.RouterLabel,
+			apis.RouterHashLabel, w.name, node, spec)
 	}
 	w.add(evidence.Events, apis.IngressOperatorNamespace+"/admitted", day, "reason: Admitted")
 	for i, victim := range s.victims {
-		w.add(
-			evidence.Events,
-			fmt.Sprint(apis.IngressOperatorNamespace, "/ingress-operator.", i),
-			day,
+		w.add(evidence.Events, fmt.Sprint(apis.IngressOperatorNamespace, "/ingress-operator.", i), day,
 			`reason: MalscheduledPod, count: 2, lastTimestamp: %q, message: "%spod/a pod/b should be one per node, `+
-				`but all were placed on node/n; evicting pod/%s-router-%s"`,
-			ago(cmp.Or(s.eventAge, 5*time.Minute)),
-			s.prefix,
-			w.name,
-			victim,
-		)
+				`but all were placed on node/n; evicting pod/%s-router-%s"`, ago(cmp.Or(s.eventAge, 5*time.Minute)),
+			s.prefix, w.name, victim)
 	}
 	return w
 }
@@ -185,47 +130,24 @@ type hostedShape struct {
 func (w *world) hosted(s hostedShape) *world {
 	name := w.name + cmp.Or(s.name, "-hosted")
 	condition := func(kind string, ok bool, reason string) string {
-		return fmt.Sprintf(
-			"{type: %s, status: %q, reason: %s, lastTransitionTime: %q}",
-			kind,
-			map[bool]string{true: "True", false: "False"}[ok],
-			reason,
-			ago(day),
-		)
+		return fmt.Sprintf("{type: %s, status: %q, reason: %s, lastTransitionTime: %q}", kind,
+			map[bool]string{true: "True", false: "False"}[ok], reason, ago(day))
 	}
 	health := condition("NodeHealthy", true, "AsExpected")
 	if s.joining > 0 {
 		health = condition("NodeHealthy", false, "NodeProvisioning")
 	}
-	w.add(
-		evidence.HostedClusters,
-		"clusters/"+name,
-		day,
+	w.add(evidence.HostedClusters, "clusters/"+name, day,
 		"spec: {infraID: %s, infrastructureAvailabilityPolicy: %s, platform: {%s}}, status: {conditions: [{type: "+
-			"Available, status: %q}, %s]}",
-		name,
-		cmp.Or(s.infrastructure, "HighlyAvailable"),
-		cmp.Or(s.platform, "type: AWS, aws: {region: us-east-1}"),
-		cmp.Or(s.available, "True"),
-		condition("KubeAPIServerAvailable", true, "AsExpected"),
-	)
-	w.add(
-		evidence.NodePools,
-		"clusters/"+name,
-		day,
-		"spec: {clusterName: %s, replicas: 1, platform: {type: AWS}}, status: {conditions: [%s]}",
-		name,
-		condition("ReachedIgnitionEndpoint", true, "AsExpected"),
-	)
-	w.add(
-		evidence.CAPIMachines,
-		"clusters-"+name+"/"+name+"-0",
-		cmp.Or(s.joining, day),
+			"Available, status: %q}, %s]}", name, cmp.Or(s.infrastructure, "HighlyAvailable"),
+		cmp.Or(s.platform, "type: AWS, aws: {region: us-east-1}"), cmp.Or(s.available, "True"),
+		condition("KubeAPIServerAvailable", true, "AsExpected"))
+	w.add(evidence.NodePools, "clusters/"+name, day,
+		"spec: {clusterName: %s, replicas: 1, platform: {type: AWS}}, status: {conditions: [%s]}", name,
+		condition("ReachedIgnitionEndpoint", true, "AsExpected"))
+	w.add(evidence.CAPIMachines, "clusters-"+name+"/"+name+"-0", cmp.Or(s.joining, day),
 		"metadata: {annotations: {hypershift.openshift.io/nodePool: clusters/%s}}, spec: {providerID: "+
-			"'aws:///us-east-1a/i-%[1]s'}, status: {conditions: [%s]}",
-		name,
-		health,
-	)
+			"'aws:///us-east-1a/i-%[1]s'}, status: {conditions: [%s]}", name, health)
 	w.add(evidence.Deployments, "clusters-"+name+"/machine-approver", day, "status: {availableReplicas: 1}")
 	w.node(name+"-hub", day, "")
 	return w.has(evidence.Pods, evidence.Events, evidence.Machines)
@@ -234,13 +156,8 @@ func (w *world) hosted(s hostedShape) *world {
 // scaledDown adds the events of a node that the autoscaler took away.
 func (w *world) scaledDown() *world {
 	for _, reason := range []string{"ScaleDown", "NodeNotSchedulable", "DeletingNode", "RemovingNode"} {
-		w.add(
-			evidence.Events,
-			"default/gone."+reason,
-			time.Minute,
-			"reason: %s, involvedObject: {kind: Node, name: gone}",
-			reason,
-		)
+		w.add(evidence.Events, "default/gone."+reason, time.Minute,
+			"reason: %s, involvedObject: {kind: Node, name: gone}", reason)
 	}
 	return w
 }
@@ -272,26 +189,14 @@ func (w *world) site(s siteShape) *world {
 	}
 	names := []string{w.name + "-east", w.name + "-west"}
 	for i, name := range names {
-		w.add(
-			evidence.HostedClusters,
-			"clusters/"+name,
-			day,
+		w.add(evidence.HostedClusters, "clusters/"+name, day,
 			"spec: {infrastructureAvailabilityPolicy: HighlyAvailable, platform: {type: Agent, agent: "+
-				"{agentNamespace: %s}}}",
-			map[bool]string{true: "elsewhere", false: "hosts"}[s.alone && i == 1],
-		)
+				"{agentNamespace: %s}}}", map[bool]string{true: "elsewhere", false: "hosts"}[s.alone && i == 1])
 		selector := map[bool]string{
 			true: fmt.Sprintf("agentLabelSelector: {matchLabels: {site: %s}}", name),
 		}[s.selectors[i]]
-		w.add(
-			evidence.NodePools,
-			"clusters/"+name,
-			day,
-			"spec: {clusterName: %s, replicas: %d, platform: {type: Agent, agent: {%s}}}",
-			name,
-			4-2*i,
-			selector,
-		)
+		w.add(evidence.NodePools, "clusters/"+name, day,
+			"spec: {clusterName: %s, replicas: %d, platform: {type: Agent, agent: {%s}}}", name, 4-2*i, selector)
 	}
 	w.node(w.name+"-hub", day, "")
 	w.add(apis.AgentMachines, "clusters-"+names[1]+"/waiting", day, "")
@@ -302,40 +207,19 @@ func (w *world) site(s siteShape) *world {
 			w.add(apis.AgentMachines, "clusters-"+names[0]+"/waiting-"+claim, cmp.Or(s.waiting, day), "")
 		}
 		if name, bound := map[string]string{"0": names[0], "1": names[1]}[in]; bound {
-			w.add(
-				apis.AgentMachines,
-				"clusters-"+name+"/"+claim,
-				day,
-				"status: {agentRef: {namespace: hosts, name: %s}}",
-				host,
-			)
-			w.add(
-				apis.Agents,
-				"hosts/"+host,
-				day,
-				"metadata: {labels: {%s, %s: %s}}, spec: {clusterDeploymentName: {name: %s, namespace: "+
-					"clusters-%[4]s}}, status: {debugInfo: {state: %s}}",
-				labels,
-				apis.ClaimLabel,
-				claim,
-				name,
-				apis.Joined,
-			)
+			w.add(apis.AgentMachines, "clusters-"+name+"/"+claim, day,
+				"status: {agentRef: {namespace: hosts, name: %s}}", host)
+			w.add(apis.Agents, "hosts/"+
+				host, day, "metadata: {labels: {%s, %s: %s}}, spec: {clusterDeploymentName: {name: %s, namespace: "+
+				"clusters-%[4]s}}, status: {debugInfo: {state: %s}}", labels, apis.ClaimLabel, claim, name, apis.Joined)
 			continue
 		}
 		if s.staleLabels {
 			labels += ", " + apis.ClaimLabel + ": deleted"
 		}
-		w.add(
-			apis.Agents,
-			"hosts/"+host,
-			day,
+		w.add(apis.Agents, "hosts/"+host, day,
 			`metadata: {labels: {%s}}, status: {debugInfo: {state: %s}, conditions: [{type: Bound, status: "False", `+
-				`lastTransitionTime: %q}]}`,
-			labels,
-			in,
-			ago(cmp.Or(s.released, day)),
-		)
+				`lastTransitionTime: %q}]}`, labels, in, ago(cmp.Or(s.released, day)))
 	}
 	if s.alone {
 		w.add(apis.Agents, "elsewhere/spare", day, "")

@@ -41,12 +41,8 @@ func require(t *testing.T, ok bool, format string, args ...any) {
 
 func TestCommittedFilesAreCurrent(t *testing.T) {
 	in := got(readInputs(root))
-	require(
-		t,
-		maps.EqualFunc(committed(), got(in.generate()), bytes.Equal),
-		"%s is stale: run make generate",
-		outputDir,
-	)
+	require(t, maps.EqualFunc(committed(), got(in.generate()), bytes.Equal), "%s is stale: run make generate",
+		outputDir)
 }
 
 func TestWhatABugLacksIsNamed(t *testing.T) {
@@ -89,8 +85,7 @@ func TestKeysAreCIOperators(t *testing.T) {
 		t.Skip("needs ci-operator's reference: set REPRO_CONTRACT_DATA")
 	}
 	whole := decode[map[string]any](
-		got(os.ReadFile(filepath.Join(data, "openshift-ci/schema/ci-operator-reference.yaml"))),
-	)
+		got(os.ReadFile(filepath.Join(data, "openshift-ci/schema/ci-operator-reference.yaml"))))
 	multiStage := whole["tests"].([]any)[0].(map[string]any)["steps"].(map[string]any)
 	step := maps.Clone(multiStage["test"].([]any)[0].(map[string]any))
 	step["documentation"] = ""
@@ -119,22 +114,12 @@ func registryOf(t *testing.T) (refs map[string]*ref, workflows map[string]*workf
 		case !inRegistry:
 		case e.Ref != nil:
 			_, err := os.Stat(filepath.Join(root, outputDir, path.Dir(name), as+"-commands.sh"))
-			require(
-				t,
-				err == nil && e.Ref.As == as && e.Ref.Commands == as+"-commands.sh" &&
-					path.Base(name) == as+"-ref.yaml",
-				"%s is not named after its folder (%v)",
-				name,
-				err,
-			)
+			require(t, err == nil && e.Ref.As == as && e.Ref.Commands == as+"-commands.sh" &&
+				path.Base(name) == as+"-ref.yaml", "%s is not named after its folder (%v)", name, err)
 			refs[as] = e.Ref
 		default:
-			require(
-				t,
-				e.Workflow.As == as && path.Base(name) == as+"-workflow.yaml",
-				"%s is not named after its folder",
-				name,
-			)
+			require(t, e.Workflow.As == as && path.Base(name) == as+"-workflow.yaml",
+				"%s is not named after its folder", name)
 			workflows[as] = e.Workflow
 		}
 	}
@@ -147,29 +132,14 @@ func TestJobsFollowTheRules(t *testing.T) {
 	refs, workflows := registryOf(t)
 	in, dockerfile := got(readInputs(root)), string(got(os.ReadFile(filepath.Join(root, "ci/Dockerfile"))))
 	for _, stream := range release.Supported {
-		name := fmt.Sprintf(
-			"config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__periodics-%[4]s.yaml",
-			in.Org,
-			in.Repo,
-			in.Branch,
-			stream,
-		)
+		name := fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__periodics-%[4]s.yaml", in.Org, in.Repo, in.Branch,
+			stream)
 		c := decode[configuration](committed()[name])
-		require(
-			t,
-			c.Metadata.Variant == "periodics-"+stream.String() &&
-				c.Releases.Latest.Candidate.Version == stream.String(),
-			"%s is not for %s",
-			name,
-			stream,
-		)
+		require(t, c.Metadata.Variant == "periodics-"+stream.String() &&
+			c.Releases.Latest.Candidate.Version == stream.String(), "%s is not for %s", name, stream)
 		for _, input := range c.Images.Items[0].Inputs {
-			require(
-				t,
-				strings.Contains(dockerfile, "FROM "+input.As[0]+" "),
-				"the Dockerfile has no stage from %s",
-				input.As[0],
-			)
+			require(t, strings.Contains(dockerfile, "FROM "+input.As[0]+" "), "the Dockerfile has no stage from %s",
+				input.As[0])
 		}
 		for _, job := range c.Tests {
 			checkJob(t, job, refs, workflows)

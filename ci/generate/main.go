@@ -96,10 +96,8 @@ func (in inputs) check() error {
 	var errs []error
 	for _, record := range in.bugs {
 		if _, known := in.Hubs[record.Topology]; !known {
-			errs = append(
-				errs,
-				fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology),
-			)
+			errs = append(errs,
+				fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology))
 		}
 		c := component.Find(record.Component)
 		if _, given := in.Daily.Components[record.Component]; runsDaily(record) && c.Image.Tag == "" && !given {
@@ -123,10 +121,8 @@ func runsDaily(record bug.Record) bool {
 
 // topologies lists those that some bug needs, and that have a live job.
 func (in inputs) topologies() []string {
-	return slices.DeleteFunc(
-		slices.Sorted(maps.Keys(in.Hubs)),
-		func(topology string) bool { return len(in.bugsOn(topology)) == 0 || in.Hubs[topology].Job == "" },
-	)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Hubs)),
+		func(topology string) bool { return len(in.bugsOn(topology)) == 0 || in.Hubs[topology].Job == "" })
 }
 
 func (in inputs) bugsOn(topology string) []bug.Record {

@@ -159,11 +159,9 @@ func (in inputs) labRef() *ref {
 		r.Dependencies = append(r.Dependencies, dependency{name, variable})
 	}
 	r.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
-	r.Env = slices.Concat(
-		settings("release", "component", "mce="+in.Daily.MCE, "noIsolation", "procs=2",
-			"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+limits.run.String()),
-		onDemand("focus", "expect", "repeat", "component", "mce"),
-	)
+	r.Env = slices.Concat(settings("release", "component", "mce="+in.Daily.MCE, "noIsolation", "procs=2",
+		"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+limits.run.String()),
+		onDemand("focus", "expect", "repeat", "component", "mce"))
 	return r
 }
 
@@ -172,25 +170,20 @@ func runRef() *ref {
 	r := newRef(runStep, limits.step, runGrace,
 		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.")
 	r.Dependencies = []dependency{payload}
-	r.Env = slices.Concat(
-		settings("release", "focus", "baseDomain", "hive.region", "aws.roleARN", "aws.loseManagementNode",
-			"timeouts.run="+limits.run.String()),
-		onDemand("focus", "expect", "repeat"),
-		[]parameter{
-			{"BASE_DOMAIN", "origin-ci-int-aws.dev.rhcloud.com", "the DNS zone of an AWS profile that names none"},
-		},
-	)
+	r.Env = slices.Concat(settings("release", "focus", "baseDomain", "hive.region", "aws.roleARN",
+		"aws.loseManagementNode", "timeouts.run="+limits.run.String()), onDemand("focus", "expect",
+		"repeat"), []parameter{
+		{"BASE_DOMAIN", "origin-ci-int-aws.dev.rhcloud.com", "the DNS zone of an AWS profile that names none"},
+	})
 	return r
 }
 
 func cleanupRef() *ref {
 	r := newRef(cleanupStep, cleanupTime, shortGrace,
 		"Removes whatever "+runStep+" left, and fails if anything remains. It must come before the hub is destroyed.")
-	r.Env = append(
-		settings("aws.roleARN", "timeouts.teardown="+cleanupTeardown.String(),
-			"aws.clusterGrace="+destroyGrace.String(), "aws.infraGrace="+destroyGrace.String()),
-		parameter{"RUN_END_SECONDS", fmt.Sprint(cleanupWait.Seconds()), "how long an aborted run may take to end"},
-	)
+	r.Env = append(settings("aws.roleARN", "timeouts.teardown="+cleanupTeardown.String(),
+		"aws.clusterGrace="+destroyGrace.String(), "aws.infraGrace="+destroyGrace.String()),
+		parameter{"RUN_END_SECONDS", fmt.Sprint(cleanupWait.Seconds()), "how long an aborted run may take to end"})
 	return r
 }
 

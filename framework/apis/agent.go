@@ -12,30 +12,14 @@ import (
 // The kinds of assisted-service and of the agent provider.
 var (
 	Agents              = evidence.NewKind("agent-install.openshift.io", "v1beta1", "Agent", "agents")
-	AgentServiceConfigs = evidence.NewKind(
-		"agent-install.openshift.io",
-		"v1beta1",
-		"AgentServiceConfig",
-		"agentserviceconfigs",
-	)
-	AgentClusterInstalls = evidence.NewKind(
-		"extensions.hive.openshift.io",
-		"v1beta1",
-		"AgentClusterInstall",
-		"agentclusterinstalls",
-	)
-	AgentMachines = evidence.NewKind(
-		"capi-provider.agent-install.openshift.io",
-		"v1beta1",
-		"AgentMachine",
-		"agentmachines",
-	)
-	AgentClusters = evidence.NewKind(
-		"capi-provider.agent-install.openshift.io",
-		"v1beta1",
-		"AgentCluster",
-		"agentclusters",
-	)
+	AgentServiceConfigs = evidence.NewKind("agent-install.openshift.io", "v1beta1", "AgentServiceConfig",
+		"agentserviceconfigs")
+	AgentClusterInstalls = evidence.NewKind("extensions.hive.openshift.io", "v1beta1", "AgentClusterInstall",
+		"agentclusterinstalls")
+	AgentMachines = evidence.NewKind("capi-provider.agent-install.openshift.io", "v1beta1", "AgentMachine",
+		"agentmachines")
+	AgentClusters = evidence.NewKind("capi-provider.agent-install.openshift.io", "v1beta1", "AgentCluster",
+		"agentclusters")
 )
 
 // The names that they agree on.

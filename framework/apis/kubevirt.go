@@ -5,12 +5,8 @@ import "github.com/ocp-repro/ocp-repro/framework/evidence"
 // The kinds of OpenShift Virtualization and of its Cluster API provider.
 var (
 	VirtualMachineInstances = evidence.NewKind("kubevirt.io", "v1", "VirtualMachineInstance", "virtualmachineinstances")
-	KubevirtMachines        = evidence.NewKind(
-		"infrastructure.cluster.x-k8s.io",
-		"v1alpha1",
-		"KubevirtMachine",
-		"kubevirtmachines",
-	)
+	KubevirtMachines        = evidence.NewKind("infrastructure.cluster.x-k8s.io", "v1alpha1", "KubevirtMachine",
+		"kubevirtmachines")
 )
 
 // KubevirtMachine is a worker that runs as a virtual machine on the hub.

@@ -3,12 +3,8 @@ package apis
 import "github.com/ocp-repro/ocp-repro/framework/evidence"
 
 // MultiClusterEngines is the kind that says which MCE a hub runs.
-var MultiClusterEngines = evidence.NewKind(
-	"multicluster.openshift.io",
-	"v1",
-	"MultiClusterEngine",
-	"multiclusterengines",
-)
+var MultiClusterEngines = evidence.NewKind("multicluster.openshift.io", "v1", "MultiClusterEngine",
+	"multiclusterengines")
 
 // MultiClusterEngine is a hub's MCE installation.
 type MultiClusterEngine = Object[struct{}, MultiClusterEngineStatus]

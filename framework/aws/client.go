@@ -68,11 +68,8 @@ func New(ctx context.Context, options Options) (*Client, error) {
 	}
 	cfg, err := load(ctx, options)
 	if err != nil {
-		return nil, fmt.Errorf(
-			"loading AWS credentials from %s: %w",
-			cmp.Or(options.CredentialsFile, "the SDK's chain"),
-			err,
-		)
+		return nil,
+			fmt.Errorf("loading AWS credentials from %s: %w", cmp.Or(options.CredentialsFile, "the SDK's chain"), err)
 	}
 	cfg.Retryer = func() awssdk.Retryer {
 		return awsretry.NewStandard(func(o *awsretry.StandardOptions) {
@@ -129,13 +126,11 @@ func isolatedConfig(ctx context.Context, options Options) (awssdk.Config, error)
 		if _, err := os.Stat(file); err != nil {
 			return awssdk.Config{}, err
 		}
-		profile, err := config.LoadSharedConfigProfile(
-			ctx,
-			config.DefaultSharedConfigProfile,
-			func(o *config.LoadSharedConfigOptions) {
-				o.CredentialsFiles, o.ConfigFiles = []string{file}, []string{}
-			},
-		)
+		profile, err := config.LoadSharedConfigProfile(ctx, config.DefaultSharedConfigProfile, func(
+			o *config.LoadSharedConfigOptions,
+		) {
+			o.CredentialsFiles, o.ConfigFiles = []string{file}, []string{}
+		})
 		if err != nil {
 			return awssdk.Config{}, err
 		}

@@ -23,13 +23,11 @@ func (s *search) privateZones(ctx context.Context) error {
 			}
 			for _, zone := range page.HostedZoneSummaries {
 				if zone.Owner == nil || text(zone.Owner.OwningService) == "" {
-					s.found.Add(
-						Resource{
-							Kind: HostedZone,
-							ID:   path.Base(text(zone.HostedZoneId)),
-							Name: dnsName(text(zone.Name)),
-						},
-					)
+					s.found.Add(Resource{
+						Kind: HostedZone,
+						ID:   path.Base(text(zone.HostedZoneId)),
+						Name: dnsName(text(zone.Name)),
+					})
 				}
 			}
 			input.NextToken = page.NextToken

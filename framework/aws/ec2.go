@@ -40,60 +40,48 @@ func (c *Client) describeEC2(ctx context.Context, kind Kind, ids []string, filte
 			}
 		})
 	case InternetGateway:
-		pages := ec2.NewDescribeInternetGatewaysPaginator(
-			c.EC2,
-			&ec2.DescribeInternetGatewaysInput{InternetGatewayIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeInternetGatewaysPaginator(c.EC2,
+			&ec2.DescribeInternetGatewaysInput{InternetGatewayIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeInternetGatewaysOutput) {
 			for _, v := range page.InternetGateways {
 				add(v.InternetGatewayId, "", nil, v.Tags)
 			}
 		})
 	case NATGateway:
-		pages := ec2.NewDescribeNatGatewaysPaginator(
-			c.EC2,
-			&ec2.DescribeNatGatewaysInput{NatGatewayIds: ids, Filter: filters},
-		)
+		pages := ec2.NewDescribeNatGatewaysPaginator(c.EC2,
+			&ec2.DescribeNatGatewaysInput{NatGatewayIds: ids, Filter: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeNatGatewaysOutput) {
 			for _, v := range page.NatGateways {
 				add(v.NatGatewayId, string(v.State), v.VpcId, v.Tags)
 			}
 		})
 	case RouteTable:
-		pages := ec2.NewDescribeRouteTablesPaginator(
-			c.EC2,
-			&ec2.DescribeRouteTablesInput{RouteTableIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeRouteTablesPaginator(c.EC2,
+			&ec2.DescribeRouteTablesInput{RouteTableIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeRouteTablesOutput) {
 			for _, v := range page.RouteTables {
 				add(v.RouteTableId, "", v.VpcId, v.Tags)
 			}
 		})
 	case DHCPOptions:
-		pages := ec2.NewDescribeDhcpOptionsPaginator(
-			c.EC2,
-			&ec2.DescribeDhcpOptionsInput{DhcpOptionsIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeDhcpOptionsPaginator(c.EC2,
+			&ec2.DescribeDhcpOptionsInput{DhcpOptionsIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeDhcpOptionsOutput) {
 			for _, v := range page.DhcpOptions {
 				add(v.DhcpOptionsId, "", nil, v.Tags)
 			}
 		})
 	case VPCEndpoint:
-		pages := ec2.NewDescribeVpcEndpointsPaginator(
-			c.EC2,
-			&ec2.DescribeVpcEndpointsInput{VpcEndpointIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeVpcEndpointsPaginator(c.EC2,
+			&ec2.DescribeVpcEndpointsInput{VpcEndpointIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeVpcEndpointsOutput) {
 			for _, v := range page.VpcEndpoints {
 				add(v.VpcEndpointId, string(v.State), v.VpcId, v.Tags)
 			}
 		})
 	case SecurityGroup:
-		pages := ec2.NewDescribeSecurityGroupsPaginator(
-			c.EC2,
-			&ec2.DescribeSecurityGroupsInput{GroupIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeSecurityGroupsPaginator(c.EC2,
+			&ec2.DescribeSecurityGroupsInput{GroupIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeSecurityGroupsOutput) {
 			for _, v := range page.SecurityGroups {
 				add(v.GroupId, "", v.VpcId, v.Tags)
@@ -107,10 +95,8 @@ func (c *Client) describeEC2(ctx context.Context, kind Kind, ids []string, filte
 			}
 		})
 	case NetworkInterface:
-		pages := ec2.NewDescribeNetworkInterfacesPaginator(
-			c.EC2,
-			&ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: ids, Filters: filters},
-		)
+		pages := ec2.NewDescribeNetworkInterfacesPaginator(c.EC2,
+			&ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: ids, Filters: filters})
 		err = eachPage(ctx, pages, func(page *ec2.DescribeNetworkInterfacesOutput) {
 			for _, v := range page.NetworkInterfaces {
 				add(v.NetworkInterfaceId, string(v.Status), v.VpcId, v.TagSet)
@@ -118,10 +104,8 @@ func (c *Client) describeEC2(ctx context.Context, kind Kind, ids []string, filte
 		})
 	case ElasticIP:
 		var all *ec2.DescribeAddressesOutput
-		if all, err = c.EC2.DescribeAddresses(
-			ctx,
-			&ec2.DescribeAddressesInput{AllocationIds: ids, Filters: filters},
-		); err == nil {
+		all, err = c.EC2.DescribeAddresses(ctx, &ec2.DescribeAddressesInput{AllocationIds: ids, Filters: filters})
+		if err == nil {
 			for _, v := range all.Addresses {
 				add(v.AllocationId, "", nil, v.Tags)
 			}

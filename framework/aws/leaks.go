@@ -38,10 +38,7 @@ type LeakReport struct {
 // CheckLeaks asks for each recorded resource by its ID, and searches again for any that came later. It only reads.
 // AWS answers from the past, so "all gone" must hold twice in a row, and nothing has leaked until patience runs out.
 func (c *Client) CheckLeaks(
-	ctx context.Context,
-	cluster Cluster,
-	recorded Inventory,
-	patience time.Duration,
+	ctx context.Context, cluster Cluster, recorded Inventory, patience time.Duration,
 ) LeakReport {
 	cluster.LoadBalancerHosts = nil // From here on, an unmatched host is the hoped-for answer.
 	known := Inventory{Resources: slices.Clone(recorded.Resources)}

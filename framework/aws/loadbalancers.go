@@ -16,10 +16,8 @@ func (s *search) classicLoadBalancers(ctx context.Context) error {
 	pages := elb.NewDescribeLoadBalancersPaginator(s.ELB, &elb.DescribeLoadBalancersInput{})
 	return eachPage(ctx, pages, func(page *elb.DescribeLoadBalancersOutput) {
 		for _, v := range page.LoadBalancerDescriptions {
-			s.addLoadBalancer(
-				Resource{Kind: ClassicLoadBalancer, ID: text(v.LoadBalancerName), Name: text(v.DNSName)},
-				text(v.VPCId),
-			)
+			s.addLoadBalancer(Resource{Kind: ClassicLoadBalancer, ID: text(v.LoadBalancerName), Name: text(v.DNSName)},
+				text(v.VPCId))
 		}
 	})
 }
@@ -28,19 +26,15 @@ func (s *search) loadBalancers(ctx context.Context) error {
 	pages := elbv2.NewDescribeLoadBalancersPaginator(s.ELBv2, &elbv2.DescribeLoadBalancersInput{})
 	return eachPage(ctx, pages, func(page *elbv2.DescribeLoadBalancersOutput) {
 		for _, v := range page.LoadBalancers {
-			s.addLoadBalancer(
-				Resource{Kind: LoadBalancer, ID: text(v.LoadBalancerArn), Name: text(v.DNSName)},
-				text(v.VpcId),
-			)
+			s.addLoadBalancer(Resource{Kind: LoadBalancer, ID: text(v.LoadBalancerArn), Name: text(v.DNSName)},
+				text(v.VpcId))
 		}
 	})
 }
 
 func (s *search) addLoadBalancer(r Resource, vpc string) {
-	r.ControlPlane = slices.ContainsFunc(
-		s.cluster.LoadBalancerHosts,
-		func(host string) bool { return strings.EqualFold(host, r.Name) },
-	)
+	r.ControlPlane = slices.ContainsFunc(s.cluster.LoadBalancerHosts,
+		func(host string) bool { return strings.EqualFold(host, r.Name) })
 	if r.ControlPlane || slices.Contains(s.vpcs, vpc) {
 		s.found.Add(r)
 	}
@@ -49,10 +43,8 @@ func (s *search) addLoadBalancer(r Resource, vpc string) {
 // unmatchedHosts keeps a load balancer that these credentials cannot see from passing for gone.
 func (s *search) unmatchedHosts() error {
 	for _, host := range s.cluster.LoadBalancerHosts {
-		if !slices.ContainsFunc(
-			s.found.Resources,
-			func(r Resource) bool { return r.ControlPlane && strings.EqualFold(host, r.Name) },
-		) {
+		if !slices.ContainsFunc(s.found.Resources,
+			func(r Resource) bool { return r.ControlPlane && strings.EqualFold(host, r.Name) }) {
 			return fmt.Errorf("none in region %s of this account is called %s", s.options.Region, host)
 		}
 	}

@@ -43,10 +43,8 @@ func NotFoundCode(kind Kind) string { return notFound[kind][0] }
 
 // IsNotFound reports whether err says that a resource of this kind does not exist.
 func IsNotFound(kind Kind, err error) bool {
-	return slices.ContainsFunc(
-		notFound[kind],
-		func(code string) bool { return strings.EqualFold(code, ErrorCode(err)) },
-	)
+	return slices.ContainsFunc(notFound[kind],
+		func(code string) bool { return strings.EqualFold(code, ErrorCode(err)) })
 }
 
 // ErrorCode returns AWS's code for an error, or "" if AWS did not answer.

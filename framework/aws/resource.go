@@ -103,10 +103,8 @@ func (i Inventory) Of(kind Kind) []Resource {
 // Add records resources that the inventory does not hold yet.
 func (i *Inventory) Add(resources ...Resource) {
 	for _, r := range resources {
-		if !slices.ContainsFunc(
-			i.Resources,
-			func(held Resource) bool { return held.Kind == r.Kind && held.ID == r.ID },
-		) {
+		if !slices.ContainsFunc(i.Resources,
+			func(held Resource) bool { return held.Kind == r.Kind && held.ID == r.ID }) {
 			i.Resources = append(i.Resources, r)
 		}
 	}

@@ -49,10 +49,7 @@ func (c *Client) NewSession(ctx context.Context) (Session, error) {
 	got := out.Credentials
 	return Session{
 		SessionCredentials{
-			text(got.AccessKeyId),
-			text(got.SecretAccessKey),
-			text(got.SessionToken),
-			awssdk.ToTime(got.Expiration),
+			text(got.AccessKeyId), text(got.SecretAccessKey), text(got.SessionToken), awssdk.ToTime(got.Expiration),
 		},
 	}, nil
 }
@@ -72,10 +69,9 @@ func (c *Client) FindRole(ctx context.Context, given string) (arn.ARN, error) {
 	}
 	role, err := arn.Parse(given)
 	if err == nil && text(identity.Account) != role.AccountID {
-		return arn.ARN{}, fmt.Errorf(
-			"the AWS credentials are of another account than role %s, so they could not see what it leaks",
-			role.Resource,
-		)
+		return arn.ARN{},
+			fmt.Errorf("the AWS credentials are of another account than role %s, so they could not see what it leaks",
+				role.Resource)
 	}
 	return role, err
 }
@@ -91,10 +87,7 @@ func (c *Client) CheckCanDestroy(ctx context.Context, roleARN string) error {
 	if err != nil {
 		return fmt.Errorf(
 			"role %s must be yours to assume, and allow iam:ListRolePolicies and iam:ListAttachedRolePolicies, "+
-				"which destroy needs: %s",
-			name,
-			Cause(err),
-		)
+				"which destroy needs: %s", name, Cause(err))
 	}
 	return nil
 }

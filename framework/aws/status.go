@@ -74,10 +74,8 @@ func (c *Client) lookUp(ctx context.Context, r Resource) (state string, exists b
 	case InstanceProfile:
 		_, err = c.IAM.GetInstanceProfile(ctx, &iam.GetInstanceProfileInput{InstanceProfileName: &r.ID})
 	case OIDCProvider:
-		_, err = c.IAM.GetOpenIDConnectProvider(
-			ctx,
-			&iam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &r.ID},
-		)
+		_, err = c.IAM.GetOpenIDConnectProvider(ctx,
+			&iam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &r.ID})
 	case Bucket:
 		_, err = c.s3In(r.Region).ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &r.ID, MaxKeys: awssdk.Int32(1)})
 	case DNSRecord:

@@ -126,11 +126,8 @@ func (r Record) validate() error {
 	}
 	seen := map[string]bool{}
 	for _, c := range r.Cases {
-		require(
-			NameForm.MatchString(c.Name) && !seen[c.Name],
-			"case %q needs a name of its own: lower-case words joined by dashes",
-			c.Name,
-		)
+		require(NameForm.MatchString(c.Name) && !seen[c.Name],
+			"case %q needs a name of its own: lower-case words joined by dashes", c.Name)
 		seen[c.Name] = true
 		require(slices.Contains([]Need{"", RealComponent, LiveHub, Lab}, c.Needs),
 			"case %s: needs must be %s, %s or %s", c.Name, RealComponent, LiveHub, Lab)

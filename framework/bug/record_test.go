@@ -62,19 +62,16 @@ func TestABuildWhoseNameHidesItsAgeCannotHideARegression(t *testing.T) {
 	}
 	// Each version gives what is expected without a date, and with one.
 	wanted := map[string][2]verdict.Expectation{
-		"4.21.0-okd-scos.2":    {affected, affected},
-		"4.21.0-okd-scos.9":    {fixed, fixed},
-		"4.21":                 {fixed, fixed},
-		"4.21.0-ec.1":          {unknown, unknown},
-		"4.21.0-rc.2-multi":    {unknown, unknown},
-		"4.21.3":               {unknown, unknown},
-		"4.21.0-multi-aarch64": {affected, affected},
-		"4.21.5-s390x":         {fixed, fixed},
-		"4.21.10-x86_64":       {fixed, fixed},
-		"4.22.0-ec.0": {
-			fixed,
-			fixed,
-		},
+		"4.21.0-okd-scos.2":                  {affected, affected},
+		"4.21.0-okd-scos.9":                  {fixed, fixed},
+		"4.21":                               {fixed, fixed},
+		"4.21.0-ec.1":                        {unknown, unknown},
+		"4.21.0-rc.2-multi":                  {unknown, unknown},
+		"4.21.3":                             {unknown, unknown},
+		"4.21.0-multi-aarch64":               {affected, affected},
+		"4.21.5-s390x":                       {fixed, fixed},
+		"4.21.10-x86_64":                     {fixed, fixed},
+		"4.22.0-ec.0":                        {fixed, fixed},
 		"4.22.0-0.nightly-2026-01-01-000000": {fixed, fixed},
 		"4.20.9":                             {unknown, unknown},
 	}
@@ -88,8 +85,7 @@ func TestABuildWhoseNameHidesItsAgeCannotHideARegression(t *testing.T) {
 	for text, want := range wanted {
 		v := release.MustParseVersion(text)
 		got := [2]verdict.Expectation{
-			parse("").Expectation("report", v),
-			parse(", since: 2026-03-15").Expectation("report", v),
+			parse("").Expectation("report", v), parse(", since: 2026-03-15").Expectation("report", v),
 		}
 		NewWithT(t).Expect(got).To(Equal(want), text)
 	}
@@ -122,14 +118,9 @@ func TestOutcomeFollowsTheMode(t *testing.T) {
 		{verdict.Inconclusive, verdict.Affected, verdict.Infrastructure, verdict.Infrastructure},
 		{verdict.Skipped, verdict.Fixed, verdict.NotRun, verdict.NotRun},
 	} {
-		if known, fixed := verdict.ExpectKnown.Outcome(
-			c.verdict,
-			c.record,
-		), verdict.ExpectFixed.Outcome(
-			c.verdict,
-			c.record,
-		); known != c.known ||
-			fixed != c.fixed {
+		known, fixed := verdict.ExpectKnown.Outcome(c.verdict, c.record),
+			verdict.ExpectFixed.Outcome(c.verdict, c.record)
+		if known != c.known || fixed != c.fixed {
 			t.Errorf("%+v: got %s and %s", c, known, fixed)
 		}
 	}

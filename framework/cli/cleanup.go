@@ -77,8 +77,8 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 			return err
 		}
 		// A folder that was used before may still list what a live run left.
-		if pending, err := (ledger.Ledger{Dir: cfg.Artifacts, Run: cfg.RunID}).Pending(); err == nil &&
-			len(pending) == 0 {
+		pending, err := (ledger.Ledger{Dir: cfg.Artifacts, Run: cfg.RunID}).Pending()
+		if err == nil && len(pending) == 0 {
 			_, err := report.Finish(cfg.Artifacts, stored.RunID, stored.LeftBehind)
 			return err
 		}

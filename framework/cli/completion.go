@@ -26,10 +26,8 @@ func addCompletions(root *cobra.Command) {
 		cmd.Flags().VisitAll(func(f *pflag.Flag) {
 			// Registering fails only for a flag that has a completion of its own.
 			if choices := strings.Split(f.Value.Type(), "|"); len(choices) > 1 {
-				_ = cmd.RegisterFlagCompletionFunc(
-					f.Name,
-					cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp),
-				)
+				_ = cmd.RegisterFlagCompletionFunc(f.Name,
+					cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 			} else if f.Name == "focus" {
 				_ = cmd.RegisterFlagCompletionFunc(f.Name, completeBugs)
 			}

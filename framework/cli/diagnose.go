@@ -77,14 +77,12 @@ func diagnose(cmd *cobra.Command, cfg config.Config, paths []string, askAWS bool
 	if err != nil {
 		return result, err
 	}
-	read, err := gather.Read(
-		gather.Request{
-			Paths:  paths,
-			Stdin:  cmd.InOrStdin(),
-			Kinds:  diagnosis.Kinds(diagnosers),
-			Limits: gather.DefaultLimits,
-		},
-	)
+	read, err := gather.Read(gather.Request{
+		Paths:  paths,
+		Stdin:  cmd.InOrStdin(),
+		Kinds:  diagnosis.Kinds(diagnosers),
+		Limits: gather.DefaultLimits,
+	})
 	if err != nil {
 		return result, err
 	}
@@ -102,10 +100,8 @@ func diagnose(cmd *cobra.Command, cfg config.Config, paths []string, askAWS bool
 	var clusters []diagnosis.Evidence
 	add := func(cluster diagnosis.Cluster, origin diagnosis.Origin, timers config.Timers) {
 		result.Clusters = append(result.Clusters, origin)
-		clusters = append(
-			clusters,
-			diagnosis.Evidence{Cluster: cluster, Name: origin.Name, Timers: timers, Instances: instances},
-		)
+		clusters = append(clusters,
+			diagnosis.Evidence{Cluster: cluster, Name: origin.Name, Timers: timers, Instances: instances})
 	}
 	for _, cluster := range read.Clusters {
 		add(cluster, cluster.Origin(), cluster.Timers(cfg.Timers))
@@ -122,10 +118,8 @@ func diagnose(cmd *cobra.Command, cfg config.Config, paths []string, askAWS bool
 		add(live, live.Origin(), cfg.Timers)
 	}
 	if clusters == nil {
-		return result, errors.New(
-			"found no objects to judge: give a must-gather, an oc adm inspect folder, " +
-				"a hypershift dump or the output of oc get -o yaml",
-		)
+		return result, errors.New("found no objects to judge: give a must-gather, an oc adm inspect folder, " +
+			"a hypershift dump or the output of oc get -o yaml")
 	}
 	result.Findings = diagnosis.Run(cmd.Context(), diagnosers, clusters)
 	return result, nil
@@ -136,10 +130,8 @@ func focusedDiagnosers(focus string) ([]*diagnosis.Diagnoser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--focus: %w", err)
 	}
-	diagnosers := slices.DeleteFunc(
-		diagnosis.All(),
-		func(d *diagnosis.Diagnoser) bool { return !pattern.MatchString(d.Name) },
-	)
+	diagnosers := slices.DeleteFunc(diagnosis.All(),
+		func(d *diagnosis.Diagnoser) bool { return !pattern.MatchString(d.Name) })
 	if len(diagnosers) == 0 {
 		return nil, fmt.Errorf("--focus %q matches no bug that can be diagnosed", focus)
 	}
@@ -147,15 +139,12 @@ func focusedDiagnosers(focus string) ([]*diagnosis.Diagnoser, error) {
 }
 
 func askEC2(ctx context.Context, cfg config.Config, region string, infraIDs, ids []string) ([]aws.Instance, error) {
-	client, err := aws.New(
-		ctx,
-		aws.Options{
-			Region:          region,
-			Endpoint:        cfg.AWS.Endpoint,
-			CredentialsFile: cfg.AWS.Credentials,
-			Poll:            cfg.Timeouts.Poll,
-		},
-	)
+	client, err := aws.New(ctx, aws.Options{
+		Region:          region,
+		Endpoint:        cfg.AWS.Endpoint,
+		CredentialsFile: cfg.AWS.Credentials,
+		Poll:            cfg.Timeouts.Poll,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -28,20 +28,9 @@ func labCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	flags := bindSettings(up, func(s config.Setting) bool {
-		return slices.Contains(
-			[]string{
-				"release",
-				"releaseImage",
-				"component",
-				"source",
-				"noIsolation",
-				"mce",
-				"crds",
-				"kubeBinaries",
-				"trueTime",
-			},
-			s.Key,
-		)
+		return slices.Contains([]string{
+			"release", "releaseImage", "component", "source", "noIsolation", "mce", "crds", "kubeBinaries", "trueTime",
+		}, s.Key)
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -102,14 +102,8 @@ func listComponents(cmd *cobra.Command, asJSON bool) error {
 		list.Components = append(list.Components, listedComponent{
 			c.Name, c.Repository, c.Topology(), append([]string{}, c.StandIn...), c.Image.Tag != "", c.NeedsCRDs(),
 		})
-		fmt.Fprintf(
-			table,
-			"%s\t%s\t%s\t%s\n",
-			c.Name,
-			c.Topology(),
-			cmp.Or(strings.Join(c.StandIn, ", "), "none"),
-			c.Repository,
-		)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", c.Name, c.Topology(), cmp.Or(strings.Join(c.StandIn, ", "), "none"),
+			c.Repository)
 	}
 	if asJSON {
 		return printJSON(cmd, list)

@@ -29,10 +29,8 @@ The new case is inconclusive until it is filled in.`,
 	cmd.Flags().StringVar(&bug.Component, "component", "", "the `NAME` of the component at fault")
 	cmd.Flags().StringVar(&bug.Release, "release", "4.21", "the version `V` that the bug was reported against")
 	cmd.Flags().BoolVar(&bug.LiveHub, "live-hub", false, "the lab cannot show this bug, so skip it there")
-	_ = cmd.RegisterFlagCompletionFunc(
-		"topology",
-		cobra.FixedCompletions(scaffold.Topologies(), cobra.ShellCompDirectiveNoFileComp),
-	)
+	_ = cmd.RegisterFlagCompletionFunc("topology",
+		cobra.FixedCompletions(scaffold.Topologies(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if bug.Name = args[0]; spec.Find(bug.Name) != nil {
 			return fmt.Errorf("there is a bug called %s already", bug.Name)

@@ -60,13 +60,8 @@ func describeCommand(page *strings.Builder, cmd *cobra.Command) {
 		about = cmd.Short + "."
 	}
 	examples := strings.TrimSpace(strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n"))
-	fmt.Fprintf(
-		page,
-		"\n## %s\n\n%s\n\n```sh\n%s\n```\n",
-		code(cmd.Parent().CommandPath()+" "+cmd.Use),
-		strings.ReplaceAll(about, "*", `\*`),
-		examples,
-	)
+	fmt.Fprintf(page, "\n## %s\n\n%s\n\n```sh\n%s\n```\n", code(cmd.Parent().CommandPath()+" "+cmd.Use),
+		strings.ReplaceAll(about, "*", `\*`), examples)
 	if cmd.HasAvailableFlags() {
 		page.WriteString("\n| Flag | Default | Meaning |\n|---|---|---|\n")
 	}

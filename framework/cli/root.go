@@ -56,16 +56,8 @@ func Root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-		listCommand(),
-		runCommand(),
-		verifyCommand(),
-		reportCommand(),
-		cleanupCommand(),
-		labCommand(),
-		diagnoseCommand(),
-		newCommand(),
-		versionCommand(),
-		referenceCommand(),
+		listCommand(), runCommand(), verifyCommand(), reportCommand(), cleanupCommand(), labCommand(),
+		diagnoseCommand(), newCommand(), versionCommand(), referenceCommand(),
 	)
 	addCompletions(root)
 	return root

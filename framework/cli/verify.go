@@ -70,13 +70,8 @@ Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive o
 		}
 		ctx, stop := supervisor.Interruptible(cmd.Context())
 		defer stop()
-		return v.verify(
-			ctx,
-			strings.Join(*before, ","),
-			strings.Join(*after, ","),
-			cmd.OutOrStdout(),
-			cmd.ErrOrStderr(),
-		)
+		return v.verify(ctx, strings.Join(*before, ","), strings.Join(*after, ","), cmd.OutOrStdout(),
+			cmd.ErrOrStderr())
 	}
 	return cmd
 }
@@ -181,13 +176,7 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 
 func (v verifier) command(before, after string) string {
 	words := []string{
-		"repro verify",
-		v.record.Name,
-		"--case",
-		v.caseName,
-		"--before",
-		spec.ShellWord(before),
-		"--after",
+		"repro verify", v.record.Name, "--case", v.caseName, "--before", spec.ShellWord(before), "--after",
 		spec.ShellWord(after),
 	}
 	if repeat := strconv.Itoa(v.cfg.Repeat); repeat != verifyRuns {

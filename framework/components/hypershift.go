@@ -39,10 +39,9 @@ var HyperShiftOperator = component.Provide(component.Component{
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",
 		CRDs: []string{
-			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/*-Default.crd.yaml",
-			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/controlplanecomponents.crd.yaml",
-			hypershiftCRDs + "cluster-api/cluster.x-k8s.io_*.yaml",
-			hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
+			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/*-Default.crd.yaml", hypershiftCRDs +
+				"hypershift-operator/zz_generated.crd-manifests/controlplanecomponents.crd.yaml", hypershiftCRDs +
+				"cluster-api/cluster.x-k8s.io_*.yaml", hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
 			"test/integration/framework/assets/0podmonitorCustomResourceDefinition.yaml",
 		},
 		AdaptCRD: storeV1beta1,
@@ -86,12 +85,8 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + operator,
 			"--enable-dedicated-request-serving-isolation=false",
 		},
-		Env: []string{
-			"SSL_CERT_FILE=registry.crt",
-			"PLATFORMS_INSTALLED=Agent",
-			"MY_NAMESPACE=" + site.Namespace,
-			"MY_NAME=operator",
-		},
+		Env: []string{"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" +
+			site.Namespace, "MY_NAME=operator"},
 		Files:   map[string]string{"registry.crt": string(authority)},
 		Values:  map[string]string{"ReleaseImage": payload},
 		Assumed: []string{"the payload is " + version + " in name, and has no program in it"},
@@ -107,15 +102,11 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 			nil,
 		),
 		push(ctx, images, payload, nil, fstest.MapFS{
-			"release-manifests/image-references": {Data: fmt.Appendf(
-				nil,
+			"release-manifests/image-references": {Data: fmt.Appendf(nil,
 				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, `+
 					`"spec": {"tags": [
 				{"name": "hypershift", "from": {"name": %q}}, {"name": "haproxy-router", "from": {"name": %[2]q}},
-				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`,
-				version,
-				operator,
-			)},
+				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`, version, operator)},
 			"release-manifests/0000_50_installer_coreos-bootimages.yaml": {
 				Data: []byte(`{"apiVersion": "v1", "kind": "ConfigMap", "data": {"stream": "{}"}}`),
 			},

@@ -29,22 +29,16 @@ var IngressOperator = component.Provide(component.Component{
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-ingress-operator",
 		CRDs: []string{
-			"manifests/00-custom-resource-definition.yaml",
-			"manifests/00-custom-resource-definition-internal.yaml",
+			"manifests/00-custom-resource-definition.yaml", "manifests/00-custom-resource-definition-internal.yaml",
 		},
-		RBAC: []string{
-			"manifests/00-cluster-role*.yaml",
-			"manifests/01-*role*.yaml",
-		},
+		RBAC:           []string{"manifests/00-cluster-role*.yaml", "manifests/01-*role*.yaml"},
 		ServiceAccount: "ingress-operator",
 	},
 	Guests: "kubevirt", StandIn: []string{"kubevirt"}, Namespace: apis.IngressOperatorNamespace,
 	Kinds: component.Kinds{
-		Namespaced: []evidence.Kind{
-			evidence.NewKind("ingress.operator.openshift.io", "v1", "DNSRecord", "dnsrecords"),
-			evidence.NewKind("route.openshift.io", "v1", "Route", "routes"),
-			evidence.NewKind("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors"),
-		},
+		Namespaced: []evidence.Kind{evidence.NewKind("ingress.operator.openshift.io", "v1", "DNSRecord",
+			"dnsrecords"), evidence.NewKind("route.openshift.io", "v1", "Route",
+			"routes"), evidence.NewKind("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors")},
 		ClusterScoped: []evidence.Kind{
 			evidence.ClusterOperators, evidence.Networks, configKind("FeatureGate", "featuregates"),
 			configKind("Ingress", "ingresses"), configKind("DNS", "dnses"), configKind("APIServer", "apiservers"),
@@ -95,12 +89,8 @@ func configKind(kind, plural string) evidence.Kind {
 
 func ingressCommand(ctx context.Context, site component.Site) (component.Command, error) {
 	command := component.Command{Args: []string{
-		"start",
-		"--namespace=" + site.Namespace,
-		"--image=" + RouterImage,
-		"--release-version=" + site.Version.String(),
-		"--metrics-listen-addr=127.0.0.1:0",
-		"--shutdown-file=",
+		"start", "--namespace=" + site.Namespace, "--image=" + RouterImage,
+		"--release-version=" + site.Version.String(), "--metrics-listen-addr=127.0.0.1:0", "--shutdown-file=",
 	}}
 	if site.Kubeconfig == "" { // The stand-in reads no gate.
 		return command, nil

@@ -27,15 +27,9 @@ func load(t *testing.T, file string, args ...string) (config.Config, error) {
 func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	t.Setenv("REPRO_HIVE_REGION", "from-variable")
 	t.Setenv("REPRO_HIVE_WORKER_TYPE", "from-variable")
-	cfg, err := load(
-		t,
-		"focus: from-file\nhive: {region: from-file, workerType: from-file}",
-		"--hive-worker-type",
-		"from-flag",
-	)
-	NewWithT(
-		t,
-	).Expect([]string{cfg.Focus, cfg.Hive.Region, cfg.Hive.WorkerType}, err).
+	cfg, err := load(t, "focus: from-file\nhive: {region: from-file, workerType: from-file}", "--hive-worker-type",
+		"from-flag")
+	NewWithT(t).Expect([]string{cfg.Focus, cfg.Hive.Region, cfg.Hive.WorkerType}, err).
 		To(Equal([]string{"from-file", "from-variable", "from-flag"}))
 }
 

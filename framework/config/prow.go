@@ -78,15 +78,8 @@ func jobURL() string {
 	case job == "" || build == "":
 		return ""
 	case pull != "":
-		return fmt.Sprintf(
-			"%s/pr-logs/pull/%s_%s/%s/%s/%s",
-			spyglass,
-			os.Getenv("REPO_OWNER"),
-			os.Getenv("REPO_NAME"),
-			pull,
-			job,
-			build,
-		)
+		return fmt.Sprintf("%s/pr-logs/pull/%s_%s/%s/%s/%s", spyglass, os.Getenv("REPO_OWNER"), os.Getenv("REPO_NAME"),
+			pull, job, build)
 	}
 	return fmt.Sprintf("%s/logs/%s/%s", spyglass, job, build)
 }

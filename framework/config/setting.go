@@ -48,12 +48,10 @@ func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting
 		}
 		flag := strings.ToLower(strings.ReplaceAll(wordStart.ReplaceAllString(key, "$1$3-$2$4"), ".", "-"))
 		s := Setting{
-			Key:      key,
-			Flag:     flag,
-			Variable: "REPRO_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_")),
-			Help: field.Tag.Get(
-				"help",
-			),
+			Key:        key,
+			Flag:       flag,
+			Variable:   "REPRO_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_")),
+			Help:       field.Tag.Get("help"),
 			Arg:        argName(field),
 			Default:    field.Tag.Get("default"),
 			LabDefault: field.Tag.Get("lab"),

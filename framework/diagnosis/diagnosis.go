@@ -120,16 +120,11 @@ func (d *Diagnoser) findings(ctx context.Context, e Evidence) []Finding {
 	}
 	e.Cluster = anHourLater{e.Cluster}
 	for _, later := range d.supported(ctx, e) {
-		if i := slices.IndexFunc(
-			findings,
-			func(f Finding) bool { return f.Subject == later.Subject },
-		); i >= 0 && findings[i].Status == Absent &&
-			later.Status != Absent {
-			findings[i] = Found(
-				Unknown,
+		i := slices.IndexFunc(findings, func(f Finding) bool { return f.Subject == later.Subject })
+		if i >= 0 && findings[i].Status == Absent && later.Status != Absent {
+			findings[i] = Found(Unknown,
 				"It depends on how long this state has lasted, and the evidence does not say when it was collected. "+
-					"The Nodes' heartbeats would.",
-			)
+					"The Nodes' heartbeats would.")
 			findings[i].Subject, findings[i].Objects, findings[i].Collect = later.Subject, later.Objects, []string{
 				Command(evidence.Nodes),
 			}

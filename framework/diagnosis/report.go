@@ -72,10 +72,8 @@ func (r Report) Text() string {
 		field("subject:", f.Subject)
 		field("reason:", f.Reason)
 		if more := len(f.Objects) - shownObjects; more > 1 {
-			f.Objects = append(
-				f.Objects[:shownObjects:shownObjects],
-				fmt.Sprintf("and %d more, which -o json lists", more),
-			)
+			f.Objects = append(f.Objects[:shownObjects:shownObjects],
+				fmt.Sprintf("and %d more, which -o json lists", more))
 		}
 		field("objects:", f.Objects...)
 		for _, t := range f.Tables {

@@ -33,10 +33,11 @@ func Collect(ctx context.Context, cluster string, client dynamic.Interface, quer
 	for _, q := range queries {
 		entry := s.entry(q.Kind)
 		entry.asked = append(entry.asked, q)
-		if err := q.Each(ctx, client, func(object *unstructured.Unstructured) error {
+		err := q.Each(ctx, client, func(object *unstructured.Unstructured) error {
 			s.Add(q.Kind, object)
 			return nil
-		}); err != nil {
+		})
+		if err != nil {
 			s.Fail(q.Kind, err)
 		}
 	}

@@ -54,12 +54,8 @@ var (
 	CAPIClusters        = NewKind("cluster.x-k8s.io", "v1beta1", "Cluster", "clusters")
 	CAPIMachines        = NewKind("cluster.x-k8s.io", "v1beta1", "Machine", "machines")
 
-	ControlPlaneComponents = NewKind(
-		"hypershift.openshift.io",
-		"v1beta1",
-		"ControlPlaneComponent",
-		"controlplanecomponents",
-	)
+	ControlPlaneComponents = NewKind("hypershift.openshift.io", "v1beta1", "ControlPlaneComponent",
+		"controlplanecomponents")
 	CAPIMachineDeployments = NewKind("cluster.x-k8s.io", "v1beta1", "MachineDeployment", "machinedeployments")
 	AWSClusters            = NewKind("infrastructure.cluster.x-k8s.io", "v1beta2", "AWSCluster", "awsclusters")
 )

@@ -107,10 +107,8 @@ func (s *Snapshot) Err() error {
 }
 
 func (s *Snapshot) sorted() []*collected {
-	return slices.SortedFunc(
-		maps.Values(s.kinds),
-		func(a, b *collected) int { return strings.Compare(a.kind.String(), b.kind.String()) },
-	)
+	return slices.SortedFunc(maps.Values(s.kinds),
+		func(a, b *collected) int { return strings.Compare(a.kind.String(), b.kind.String()) })
 }
 
 func (c *collected) sorted() []*unstructured.Unstructured {

@@ -28,29 +28,20 @@ func recordFrom(t *testing.T, events map[string]string) *evidence.Recorder[corev
 		}
 	}))
 	t.Cleanup(server.Close)
-	recorder, err := evidence.Record[corev1.Pod](
-		t.Context(),
-		dynamic.NewForConfigOrDie(&rest.Config{Host: server.URL}),
-		evidence.Query{Kind: evidence.Pods},
-	)
+	recorder, err := evidence.Record[corev1.Pod](t.Context(), dynamic.NewForConfigOrDie(&rest.Config{Host: server.URL}),
+		evidence.Query{Kind: evidence.Pods})
 	NewWithT(t).Expect(err).To(Succeed())
 	return recorder
 }
 
 func podEvent(eventType string, version int) string {
-	return fmt.Sprintf(
-		`{"type": %q, "object": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", `+
-			`"resourceVersion": "%d"}}}`,
-		eventType,
-		version,
-	)
+	return fmt.Sprintf(`{"type": %q, "object": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a", `+
+		`"resourceVersion": "%d"}}}`, eventType, version)
 }
 
 func TestAWatchThatTheServerClosesIsResumed(t *testing.T) {
 	recorder := recordFrom(t, map[string]string{"1": podEvent("ADDED", 2), "2": podEvent("DELETED", 3)})
-	NewWithT(
-		t,
-	).Eventually(recorder.Changes, "1m").
+	NewWithT(t).Eventually(recorder.Changes, "1m").
 		Should(HaveExactElements(HaveField("Deleted", false), HaveField("Deleted", true)))
 }
 
@@ -60,8 +51,6 @@ func TestAWatchThatCannotBeResumedIsAnError(t *testing.T) {
 		"2": `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", ` +
 			`"reason": "Expired", "code": 410}}`,
 	})
-	NewWithT(
-		t,
-	).Eventually(func() error { _, err := recorder.Changes(); return err }, "1m").
+	NewWithT(t).Eventually(func() error { _, err := recorder.Changes(); return err }, "1m").
 		Should(MatchError(evidence.ErrWatchLost))
 }

@@ -62,9 +62,7 @@ func (s *Spoke) install(ctx context.Context) error {
 
 func (s *Spoke) connect(ctx context.Context) error {
 	cluster, err := s.env.Hub.Guest(ctx, "spoke", ledger.Guest{
-		Owner: kube.RefTo(
-			s.deployment,
-		),
+		Owner:            kube.RefTo(s.deployment),
 		KubeconfigSecret: s.deployment.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name,
 		Disposable:       !s.reused,
 	})

@@ -23,13 +23,10 @@ var (
 
 // Reachable gives a bare hub a spoke with a control-plane Machine, and its kubeconfig in the Secret
 // demo-admin-kubeconfig. The spec adds a ClusterDeployment, and the spoke's Infrastructure.
-var Reachable = bare.All(
-	bare.Spoke(component.Kinds{
-		Namespaced:    []evidence.Kind{evidence.Machines, evidence.MachineSets, evidence.MachineAutoscalers},
-		ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers, evidence.ClusterVersions, evidence.Infrastructures},
-	}),
-	bare.Fixtures(spokeFixtures),
-)
+var Reachable = bare.All(bare.Spoke(component.Kinds{
+	Namespaced:    []evidence.Kind{evidence.Machines, evidence.MachineSets, evidence.MachineAutoscalers},
+	ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers, evidence.ClusterVersions, evidence.Infrastructures},
+}), bare.Fixtures(spokeFixtures))
 
 // Installed adds the ClusterDeployment demo, on AWS, whose infrastructure ID is demo-x7k2.
 var Installed = bare.All(Reachable, bare.Fixtures(awsFixtures))

@@ -39,22 +39,17 @@ func (s *Spoke) preflightReuse(ctx context.Context, c *topology.Checklist) {
 	}
 	name := kube.RefTo(cd).String()
 	platform, _ := placeOf(cd)
-	usable := []bool{
-		c.Require(platform != "", "%s is not on AWS, Azure or GCP", name),
-		c.Require(cd.Spec.Installed && cd.Spec.ClusterMetadata != nil, "%s is not installed", name),
-		c.Require(cd.DeletionTimestamp == nil, "%s is being deleted", name),
-		c.Require(cd.Spec.PowerState != "Hibernating", "%s is hibernating", name),
-	}
+	usable := []bool{c.Require(platform != "", "%s is not on AWS, Azure or GCP", name), c.Require(cd.Spec.Installed &&
+		cd.Spec.ClusterMetadata != nil, "%s is not installed", name), c.Require(cd.DeletionTimestamp == nil,
+		"%s is being deleted", name), c.Require(cd.Spec.PowerState != "Hibernating", "%s is hibernating", name)}
 	if slices.Contains(usable, false) || !c.Succeeds("reaching "+name, s.connect(ctx)) {
 		return
 	}
 	c.Reused(name, s.installed.Version.String())
 	// The installer made subnets only where it put machines.
 	var machines machinev1.MachineList
-	if !c.Succeeds(
-		"listing the Machines of "+name,
-		s.Cluster.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace)),
-	) {
+	if !c.Succeeds("listing the Machines of "+name,
+		s.Cluster.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace))) {
 		return
 	}
 	inUse := sets.New[string]()
@@ -62,13 +57,8 @@ func (s *Spoke) preflightReuse(ctx context.Context, c *topology.Checklist) {
 		inUse.Insert(machine.Labels[apis.MachineZoneLabel])
 	}
 	zones := sets.List(inUse.Delete(""))
-	c.Require(
-		s.env.Config.Hive.Zones != nil || len(zones) >= Zones,
-		"%s has machines only in [%s]: name %d zones in hive.zones",
-		name,
-		strings.Join(zones, " "),
-		Zones,
-	)
+	c.Require(s.env.Config.Hive.Zones != nil || len(zones) >= Zones,
+		"%s has machines only in [%s]: name %d zones in hive.zones", name, strings.Join(zones, " "), Zones)
 	s.planPool(zones[:min(Zones, len(zones))])
 	c.Succeeds("the network of "+name, joinNetwork(s.Pool, cd.Spec.ClusterMetadata.InfraID, machines.Items))
 }

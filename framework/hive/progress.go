@@ -16,12 +16,9 @@ import (
 
 // faults are the conditions that explain a stalled install when they are True.
 var faults = []hivev1.ClusterDeploymentConditionType{
-	hivev1.ProvisionStoppedCondition,
-	hivev1.ProvisionFailedCondition,
-	hivev1.AuthenticationFailureClusterDeploymentCondition,
-	hivev1.DNSNotReadyCondition,
-	hivev1.InstallImagesNotResolvedCondition,
-	hivev1.InstallerImageResolutionFailedCondition,
+	hivev1.ProvisionStoppedCondition, hivev1.ProvisionFailedCondition,
+	hivev1.AuthenticationFailureClusterDeploymentCondition, hivev1.DNSNotReadyCondition,
+	hivev1.InstallImagesNotResolvedCondition, hivev1.InstallerImageResolutionFailedCondition,
 	hivev1.InstallLaunchErrorCondition,
 }
 

@@ -40,10 +40,8 @@ type Spoke struct {
 // New prepares the objects, without touching a hub.
 func New(env *topology.Env) (*Spoke, error) {
 	cfg := env.Config.Hive
-	if distinct := slices.Compact(
-		slices.Sorted(slices.Values(cfg.Zones)),
-	); cfg.Zones != nil &&
-		(len(cfg.Zones) != Zones || len(distinct) != Zones) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(cfg.Zones)))
+	if cfg.Zones != nil && (len(cfg.Zones) != Zones || len(distinct) != Zones) {
 		return nil, fmt.Errorf("hive.zones: give %d different zones, not %s", Zones, strings.Join(cfg.Zones, ", "))
 	}
 	s := &Spoke{
@@ -171,29 +169,11 @@ func (s *Spoke) Snapshot(ctx context.Context, more ...evidence.Query) *evidence.
 
 // Evidence implements topology.Topology.
 func (s *Spoke) Evidence(ctx context.Context) []*evidence.Snapshot {
-	all := []*evidence.Snapshot{
-		s.env.Hub.Collect(
-			ctx,
-			evidence.In(
-				s.deployment.Namespace,
-				evidence.ClusterDeployments,
-				evidence.MachinePools,
-				evidence.Pods,
-				evidence.Events,
-			)...),
-	}
+	all := []*evidence.Snapshot{s.env.Hub.Collect(ctx, evidence.In(s.deployment.Namespace, evidence.ClusterDeployments,
+		evidence.MachinePools, evidence.Pods, evidence.Events)...)}
 	if s.Cluster != nil {
-		all = append(
-			all,
-			s.Snapshot(
-				ctx,
-				evidence.In(
-					apis.MachineAPINamespace,
-					evidence.MachineAutoscalers,
-					evidence.Deployments,
-					evidence.Events,
-				)...),
-		)
+		all = append(all, s.Snapshot(ctx, evidence.In(apis.MachineAPINamespace, evidence.MachineAutoscalers,
+			evidence.Deployments, evidence.Events)...))
 	}
 	return all
 }

@@ -58,10 +58,8 @@ func Support(env *topology.Env) ([]client.Object, error) {
 	objects := []client.Object{env.Namespace(), pullSecret}
 	key, err := env.SSHPublicKey()
 	if env.Config.SSHPublicKey != "" {
-		objects = append(
-			objects,
-			&corev1.Secret{ObjectMeta: env.Meta(sshKeyName), Data: map[string][]byte{"id_rsa.pub": []byte(key)}},
-		)
+		objects = append(objects,
+			&corev1.Secret{ObjectMeta: env.Meta(sshKeyName), Data: map[string][]byte{"id_rsa.pub": []byte(key)}})
 	}
 	return objects, err
 }
@@ -73,15 +71,11 @@ func ControlPlaneNamespace(hosted *hyperv1.HostedCluster) string {
 
 // Connect reaches the guest of a cluster whose status names its kubeconfig.
 func (c *Cluster) Connect(ctx context.Context) error {
-	guest, err := c.Env.Hub.Guest(
-		ctx,
-		c.GuestName,
-		ledger.Guest{
-			Owner:            kube.RefTo(c.Hosted),
-			KubeconfigSecret: c.Hosted.Status.KubeConfig.Name,
-			Disposable:       !c.Reused,
-		},
-	)
+	guest, err := c.Env.Hub.Guest(ctx, c.GuestName, ledger.Guest{
+		Owner:            kube.RefTo(c.Hosted),
+		KubeconfigSecret: c.Hosted.Status.KubeConfig.Name,
+		Disposable:       !c.Reused,
+	})
 	if err != nil {
 		return err
 	}
@@ -104,19 +98,9 @@ func (c *Cluster) Guests() []*kube.Cluster {
 
 // HubQueries select what the hub holds of the cluster, with further kinds of its control plane's namespace.
 func (c *Cluster) HubQueries(more ...evidence.Kind) []evidence.Query {
-	return slices.Concat(
-		evidence.In(c.Hosted.Namespace, evidence.HostedClusters, evidence.NodePools, evidence.Events),
-		evidence.In(
-			ControlPlaneNamespace(c.Hosted),
-			append(
-				more,
-				evidence.HostedControlPlanes,
-				evidence.CAPIMachines,
-				evidence.Deployments,
-				evidence.Pods,
-				evidence.Events,
-			)...),
-	)
+	return slices.Concat(evidence.In(c.Hosted.Namespace, evidence.HostedClusters, evidence.NodePools, evidence.Events),
+		evidence.In(ControlPlaneNamespace(c.Hosted), append(more, evidence.HostedControlPlanes, evidence.CAPIMachines,
+			evidence.Deployments, evidence.Pods, evidence.Events)...))
 }
 
 // Sites implements topology.Hosting.

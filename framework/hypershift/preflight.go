@@ -36,11 +36,7 @@ func requireSupport(ctx context.Context, c *topology.Checklist) {
 	if c.Exists(ctx, published, "a running HyperShift operator writes it") &&
 		c.Succeeds("reading "+name, json.Unmarshal([]byte(published.Data[name]), &supported)) {
 		stream := c.Env.Release.Version.Stream().String()
-		c.Require(
-			slices.Contains(supported.Versions, stream),
-			"the hub's HyperShift operator supports %s, not %s",
-			strings.Join(supported.Versions, ", "),
-			stream,
-		)
+		c.Require(slices.Contains(supported.Versions, stream), "the hub's HyperShift operator supports %s, not %s",
+			strings.Join(supported.Versions, ", "), stream)
 	}
 }

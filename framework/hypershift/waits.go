@@ -22,43 +22,31 @@ import (
 
 // startUp lists the conditions that explain a control plane that is not up, when they are False.
 var startUp = []hyperv1.ConditionType{
-	hyperv1.SupportedHostedCluster,
-	hyperv1.ValidHostedClusterConfiguration,
-	hyperv1.ValidReleaseImage,
-	hyperv1.ReconciliationSucceeded,
-	hyperv1.InfrastructureReady,
-	hyperv1.EtcdAvailable,
-	hyperv1.KubeAPIServerAvailable,
+	hyperv1.SupportedHostedCluster, hyperv1.ValidHostedClusterConfiguration, hyperv1.ValidReleaseImage,
+	hyperv1.ReconciliationSucceeded, hyperv1.InfrastructureReady, hyperv1.EtcdAvailable, hyperv1.KubeAPIServerAvailable,
 	hyperv1.HostedClusterAvailable,
 }
 
 // joining does the same for a pool that lacks workers.
 var joining = []string{
-	hyperv1.NodePoolValidReleaseImageConditionType,
-	hyperv1.NodePoolValidPlatformImageType,
-	hyperv1.NodePoolValidGeneratedPayloadConditionType,
-	hyperv1.NodePoolReachedIgnitionEndpoint,
-	hyperv1.NodePoolAllMachinesReadyConditionType,
-	hyperv1.NodePoolAllNodesHealthyConditionType,
+	hyperv1.NodePoolValidReleaseImageConditionType, hyperv1.NodePoolValidPlatformImageType,
+	hyperv1.NodePoolValidGeneratedPayloadConditionType, hyperv1.NodePoolReachedIgnitionEndpoint,
+	hyperv1.NodePoolAllMachinesReadyConditionType, hyperv1.NodePoolAllNodesHealthyConditionType,
 	hyperv1.NodePoolReadyConditionType,
 }
 
 // AwaitAvailable waits for the control plane, and reaches the guest.
 func (c *Cluster) AwaitAvailable(ctx context.Context) error {
-	return wait.For(
-		ctx,
-		"the control plane of "+c.Hosted.Name,
-		c.Env.Config.Timeouts.Install,
-		func(ctx context.Context) error {
-			if err := c.refresh(ctx, c.Hosted); err != nil {
-				return err
-			}
-			if err := Unavailable(c.Hosted); err != nil {
-				return err
-			}
-			return c.Connect(ctx)
-		},
-	)
+	return wait.For(ctx, "the control plane of "+
+		c.Hosted.Name, c.Env.Config.Timeouts.Install, func(ctx context.Context) error {
+		if err := c.refresh(ctx, c.Hosted); err != nil {
+			return err
+		}
+		if err := Unavailable(c.Hosted); err != nil {
+			return err
+		}
+		return c.Connect(ctx)
+	})
 }
 
 // Unavailable says why a cluster cannot be reached, or is nil.
@@ -87,41 +75,31 @@ func Unavailable(hosted *hyperv1.HostedCluster) error {
 
 // AwaitWorkers waits for the pool's Nodes, and then for the guest's operators to finish installing on them.
 func (c *Cluster) AwaitWorkers(ctx context.Context) error {
-	return wait.For(
-		ctx,
-		"the workers and operators of "+c.Hosted.Name,
-		c.Env.Config.Timeouts.Install,
-		func(ctx context.Context) error {
-			if err := errors.Join(c.refresh(ctx, c.Pool), c.refresh(ctx, c.Hosted)); err != nil {
-				return err
-			}
-			if wanted := ptr.Deref(c.Pool.Spec.Replicas, 0); c.Pool.Status.Replicas < wanted {
-				text := fmt.Sprintf("%d of %d workers", c.Pool.Status.Replicas, wanted)
-				for _, condition := range c.Pool.Status.Conditions {
-					if condition.Status == corev1.ConditionFalse && slices.Contains(joining, condition.Type) {
-						text += "; " + kube.DescribeCondition(
-							condition.Type,
-							condition.Status,
-							condition.Reason,
-							condition.Message,
-						)
-					}
+	return wait.For(ctx, "the workers and operators of "+
+		c.Hosted.Name, c.Env.Config.Timeouts.Install, func(ctx context.Context) error {
+		if err := errors.Join(c.refresh(ctx, c.Pool), c.refresh(ctx, c.Hosted)); err != nil {
+			return err
+		}
+		if wanted := ptr.Deref(c.Pool.Spec.Replicas, 0); c.Pool.Status.Replicas < wanted {
+			text := fmt.Sprintf("%d of %d workers", c.Pool.Status.Replicas, wanted)
+			for _, condition := range c.Pool.Status.Conditions {
+				if condition.Status == corev1.ConditionFalse && slices.Contains(joining, condition.Type) {
+					text += "; " +
+						kube.DescribeCondition(condition.Type, condition.Status, condition.Reason, condition.Message)
 				}
-				return errors.New(text)
 			}
-			if v := c.Hosted.Status.Version; v != nil && len(v.History) > 0 &&
-				v.History[0].State == configv1.CompletedUpdate {
-				return nil
-			}
-			if p := meta.FindStatusCondition(
-				c.Hosted.Status.Conditions,
-				string(hyperv1.ClusterVersionProgressing),
-			); p != nil {
-				return errors.New(kube.DescribeCondition(p.Type, p.Status, p.Reason, p.Message))
-			}
-			return errors.New("the version is not complete")
-		},
-	)
+			return errors.New(text)
+		}
+		v := c.Hosted.Status.Version
+		if v != nil && len(v.History) > 0 && v.History[0].State == configv1.CompletedUpdate {
+			return nil
+		}
+		p := meta.FindStatusCondition(c.Hosted.Status.Conditions, string(hyperv1.ClusterVersionProgressing))
+		if p != nil {
+			return errors.New(kube.DescribeCondition(p.Type, p.Status, p.Reason, p.Message))
+		}
+		return errors.New("the version is not complete")
+	})
 }
 
 // refresh ends a wait whose object someone has deleted.

@@ -73,10 +73,8 @@ func write(ctx context.Context, request func(context.Context) error) error {
 // Patch reads object, calls change and saves the difference, again if someone else wrote in between.
 // For a patch of your own, use Client.Patch.
 func (c *Cluster) Patch(ctx context.Context, object client.Object, change func()) error {
-	backoff := retry.WithMaxRetries(
-		10,
-		retry.WithCappedDuration(time.Second, retry.NewExponential(20*time.Millisecond)),
-	)
+	backoff := retry.WithMaxRetries(10,
+		retry.WithCappedDuration(time.Second, retry.NewExponential(20*time.Millisecond)))
 	err := retry.Do(ctx, backoff, func(ctx context.Context) error {
 		err := c.patchOnce(ctx, object, change)
 		if apierrors.IsConflict(err) {

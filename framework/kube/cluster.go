@@ -40,9 +40,8 @@ type Cluster struct {
 // LoadKubeconfig reads that one file. It never falls back to KUBECONFIG, the home folder or a pod's service account.
 func LoadKubeconfig(path string) (*rest.Config, error) {
 	if path == "" {
-		return nil, errors.New(
-			"a live run needs the hub's kubeconfig: set kubeconfig in --config, or pass --kubeconfig",
-		)
+		return nil,
+			errors.New("a live run needs the hub's kubeconfig: set kubeconfig in --config, or pass --kubeconfig")
 	}
 	raw, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path}).Load()
 	if err != nil {
@@ -92,11 +91,8 @@ func Over(api client.Client, book ledger.Ledger) *Cluster {
 // Guest reaches a cluster through its admin kubeconfig on the hub.
 func (c *Cluster) Guest(ctx context.Context, name string, guest ledger.Guest) (*Cluster, error) {
 	var secret corev1.Secret
-	if err := c.Get(
-		ctx,
-		client.ObjectKey{Namespace: guest.Owner.Namespace, Name: guest.KubeconfigSecret},
-		&secret,
-	); err != nil {
+	err := c.Get(ctx, client.ObjectKey{Namespace: guest.Owner.Namespace, Name: guest.KubeconfigSecret}, &secret)
+	if err != nil {
 		return nil, fmt.Errorf("reading the kubeconfig of %s: %w", guest.Owner, err)
 	}
 	redact.Learn("", secret.Data["kubeconfig"])
@@ -106,10 +102,8 @@ func (c *Cluster) Guest(ctx context.Context, name string, guest ledger.Guest) (*
 	}
 	for _, user := range raw.AuthInfos {
 		if user.Exec != nil {
-			return nil, fmt.Errorf(
-				"the kubeconfig of %s asks to run a program, which an admin kubeconfig never does",
-				guest.Owner,
-			)
+			return nil, fmt.Errorf("the kubeconfig of %s asks to run a program, which an admin kubeconfig never does",
+				guest.Owner)
 		}
 	}
 	config, err := clientcmd.NewDefaultClientConfig(*raw, nil).ClientConfig()

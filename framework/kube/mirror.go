@@ -71,10 +71,8 @@ func (c *Cluster) Mirrored(ctx context.Context, run string) (entries []ledger.En
 	}
 	for _, mirror := range mirrors {
 		scope, _ := ledger.MirroredScope(mirror.Name)
-		entries = append(
-			entries,
-			ledger.Entry{Run: run, Scope: scope, Hub: c.hubURL, Action: ledger.Create, Object: RefTo(&mirror)},
-		)
+		entries = append(entries,
+			ledger.Entry{Run: run, Scope: scope, Hub: c.hubURL, Action: ledger.Create, Object: RefTo(&mirror)})
 		for key, text := range mirror.Data {
 			var entry ledger.Entry
 			if err := json.Unmarshal([]byte(text), &entry); err != nil {

@@ -30,24 +30,18 @@ func (c *Cluster) recorded() client.Client {
 			return c.create(ctx, o, options)
 		},
 		Update: func(ctx context.Context, api api, o obj, options ...client.UpdateOption) error {
-			return c.change(
-				ctx,
-				o,
-				(&client.UpdateOptions{}).ApplyOptions(options).DryRun,
-				func(api client.Client) error {
-					return api.Update(ctx, o, options...)
-				},
-			)
+			return c.change(ctx, o, (&client.UpdateOptions{}).ApplyOptions(options).DryRun, func(
+				api client.Client,
+			) error {
+				return api.Update(ctx, o, options...)
+			})
 		},
 		Patch: func(ctx context.Context, api api, o obj, patch client.Patch, options ...client.PatchOption) error {
-			return c.change(
-				ctx,
-				o,
-				(&client.PatchOptions{}).ApplyOptions(options).DryRun,
-				func(api client.Client) error {
-					return api.Patch(ctx, o, patch, options...)
-				},
-			)
+			return c.change(ctx, o, (&client.PatchOptions{}).ApplyOptions(options).DryRun, func(
+				api client.Client,
+			) error {
+				return api.Patch(ctx, o, patch, options...)
+			})
 		},
 		Delete: func(ctx context.Context, api api, o obj, options ...client.DeleteOption) error {
 			return c.ifOwn(ctx, o, true, func() error { return api.Delete(ctx, o, options...) })
@@ -70,12 +64,8 @@ func (c *Cluster) recorded() client.Client {
 		SubResourceCreate: func(
 			ctx context.Context, api client.Client, part string, o, body obj, options ...client.SubResourceCreateOption,
 		) error {
-			return c.ifOwn(
-				ctx,
-				o,
-				part == "eviction",
-				func() error { return api.SubResource(part).Create(ctx, o, body, options...) },
-			)
+			return c.ifOwn(ctx, o, part == "eviction",
+				func() error { return api.SubResource(part).Create(ctx, o, body, options...) })
 		},
 		SubResourceUpdate: func(
 			ctx context.Context, api client.Client, part string, o obj, options ...client.SubResourceUpdateOption,
@@ -86,12 +76,8 @@ func (c *Cluster) recorded() client.Client {
 			ctx context.Context, api client.Client, part string, o obj, patch client.Patch,
 			options ...client.SubResourcePatchOption,
 		) error {
-			return c.ifOwn(
-				ctx,
-				o,
-				false,
-				func() error { return api.SubResource(part).Patch(ctx, o, patch, options...) },
-			)
+			return c.ifOwn(ctx, o, false,
+				func() error { return api.SubResource(part).Patch(ctx, o, patch, options...) })
 		},
 	})
 }
@@ -139,10 +125,7 @@ func (c *Cluster) create(ctx context.Context, object client.Object, options []cl
 
 // change sends a request for one of the run's objects. For any other, a dry run shows what it would change.
 func (c *Cluster) change(
-	ctx context.Context,
-	object client.Object,
-	dryRun []string,
-	send func(client.Client) error,
+	ctx context.Context, object client.Object, dryRun []string, send func(client.Client) error,
 ) error {
 	before := object.DeepCopyObject().(client.Object)
 	if err := c.Refresh(ctx, before); err != nil {

@@ -29,11 +29,8 @@ func NodeReady(node corev1.Node) bool {
 
 // NodeUsable reports a node that takes ordinary pods.
 func NodeUsable(node corev1.Node) bool {
-	return NodeReady(node) && !node.Spec.Unschedulable && node.DeletionTimestamp == nil &&
-		!slices.ContainsFunc(
-			node.Spec.Taints,
-			func(t corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule },
-		)
+	return NodeReady(node) && !node.Spec.Unschedulable && node.DeletionTimestamp == nil && !slices.ContainsFunc(
+		node.Spec.Taints, func(t corev1.Taint) bool { return t.Effect != corev1.TaintEffectPreferNoSchedule })
 }
 
 // PodReady reports a pod that is Ready and not being deleted.

@@ -31,14 +31,10 @@ func handOver(fleet *guest.Fleet, cfg config.Config) (config.Config, error) {
 	if cfg.ReleaseImage != "" && len(cfg.Release) == 1 {
 		cfg.ReleaseImages[cfg.Release[0]] = cfg.ReleaseImage
 	}
-	cfg.Hive.AWSCredentials = file(
-		"aws-credentials",
-		"[default]\naws_access_key_id = not-a-real-one\naws_secret_access_key = not-a-real-one\n",
-	)
-	cfg.Hive.AzureCredentials = file(
-		"azure.json",
-		`{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "not-a-real-one", "tenantId": "lab"}`,
-	)
+	cfg.Hive.AWSCredentials = file("aws-credentials",
+		"[default]\naws_access_key_id = not-a-real-one\naws_secret_access_key = not-a-real-one\n")
+	cfg.Hive.AzureCredentials = file("azure.json",
+		`{"subscriptionId": "lab", "clientId": "lab", "clientSecret": "not-a-real-one", "tenantId": "lab"}`)
 	cfg.Hive.GCPCredentials = file("gcp.json", `{"type": "service_account", "project_id": "lab"}`)
 	cfg.Hive.AzureResourceGroup, cfg.Hive.Reuse, cfg.HyperShift.Reuse = "lab", "", ""
 	cfg.Agent = config.Agent{

@@ -43,10 +43,7 @@ type reply struct {
 // With real components, a caller that is not contained gets a lab that is, with its ports forwarded.
 // It returns cfg aimed at that hub, and a function that ends the lab.
 func Start(
-	ctx context.Context,
-	cfg config.Config,
-	hub release.Version,
-	topologies ...string,
+	ctx context.Context, cfg config.Config, hub release.Version, topologies ...string,
 ) (_ config.Config, stop func(), err error) {
 	if runtime.GOOS != "linux" {
 		return cfg, nil, errors.New("the lab needs Linux; here, use --target live")

@@ -59,10 +59,8 @@ func (i *Info) Objections(component string) []string {
 // Merge adds what o says. A component of o replaces one of the same name.
 func (i *Info) Merge(o Info) {
 	for _, c := range o.Components {
-		i.Components = append(
-			slices.DeleteFunc(i.Components, func(old verdict.Component) bool { return old.Name == c.Name }),
-			c,
-		)
+		i.Components = append(slices.DeleteFunc(i.Components,
+			func(old verdict.Component) bool { return old.Name == c.Name }), c)
 	}
 	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
 	i.Bare = i.Bare || o.Bare
@@ -81,10 +79,8 @@ func (i *Info) Merge(o Info) {
 
 // IsReal reports whether the component ran as a real build.
 func (i *Info) IsReal(component string) bool {
-	return slices.ContainsFunc(
-		i.Components,
-		func(c verdict.Component) bool { return c.Name == component && c.Source != verdict.StandIn },
-	)
+	return slices.ContainsFunc(i.Components,
+		func(c verdict.Component) bool { return c.Name == component && c.Source != verdict.StandIn })
 }
 
 // Read returns what holds for the hub and for the guests of one namespace, or nil on a hub that is no lab.
@@ -95,10 +91,8 @@ func Read(ctx context.Context, hub client.Reader, namespace string) (*Info, erro
 	} else if err != nil {
 		return nil, nil
 	}
-	guests := slices.DeleteFunc(
-		slices.Sorted(maps.Keys(published.Data)),
-		func(key string) bool { return !strings.HasPrefix(key, namespace+".") },
-	)
+	guests := slices.DeleteFunc(slices.Sorted(maps.Keys(published.Data)),
+		func(key string) bool { return !strings.HasPrefix(key, namespace+".") })
 	info := &Info{}
 	for _, key := range append([]string{Hub}, guests...) {
 		var part Info

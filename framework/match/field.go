@@ -69,8 +69,8 @@ func (f *field) Match(actual any) (bool, error) {
 func (f *field) checkPath(object client.Object) (err error) {
 	at := reflect.TypeOf(object)
 	for _, name := range f.names {
-		if _, isUnstructured := object.(*unstructured.Unstructured); isUnstructured ||
-			at.Implements(marshaler) || reflect.PointerTo(at).Implements(marshaler) {
+		_, isUnstructured := object.(*unstructured.Unstructured)
+		if isUnstructured || at.Implements(marshaler) || reflect.PointerTo(at).Implements(marshaler) {
 			return nil
 		}
 		if at, _, _, err = json.LookupPatchMetadataForStruct(at, name); err != nil {

@@ -54,10 +54,8 @@ func readPullSecret(file string) (pullSecret, error) {
 	}
 	if err := json.Unmarshal(text, &secret); err != nil {
 		// The decoder's message can quote the secret.
-		return secret, fmt.Errorf(
-			`%s is not a pull secret: expected JSON like {"auths": {"REGISTRY": {"auth": "BASE64"}}}`,
-			file,
-		)
+		return secret,
+			fmt.Errorf(`%s is not a pull secret: expected JSON like {"auths": {"REGISTRY": {"auth": "BASE64"}}}`, file)
 	}
 	return secret, nil
 }
@@ -80,11 +78,7 @@ func explainPull(ref name.Reference, err error) error {
 		case http.StatusUnauthorized, http.StatusForbidden:
 			return fmt.Errorf(
 				"%s: access denied: set REGISTRY_AUTH_FILE to a pull secret with a current entry for %s, "+
-					"or log in with podman or docker (%w)",
-				ref.Name(),
-				ref.Context().RegistryStr(),
-				err,
-			)
+					"or log in with podman or docker (%w)", ref.Name(), ref.Context().RegistryStr(), err)
 		case http.StatusNotFound:
 			return fmt.Errorf("%s: no such image: check its name and tag (%w)", ref.Name(), err)
 		}

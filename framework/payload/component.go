@@ -44,11 +44,9 @@ func (s *Store) locate(ctx context.Context, l component.Image, location string) 
 		return config.Build{}, err
 	}
 	if !IsImage(location) {
-		return config.Build{}, fmt.Errorf(
-			"%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or "+
-				"REGISTRY/REPOSITORY@DIGEST",
-			location,
-		)
+		return config.Build{},
+			fmt.Errorf("%q is neither a path that exists nor an image in the form REGISTRY/REPOSITORY:TAG or "+
+				"REGISTRY/REPOSITORY@DIGEST", location)
 	}
 	return s.fromImage(ctx, l, location)
 }
@@ -67,12 +65,8 @@ func inspect(l component.Image, path, source string) (config.Build, error) {
 			return config.Build{}, fmt.Errorf("%s %w", source, err)
 		}
 	} else if !paths.Exists(filepath.Join(path, l.Marker)) {
-		return config.Build{}, fmt.Errorf(
-			"%s is not a %s folder: it has no %s",
-			source,
-			filepath.Base(l.Path),
-			l.Marker,
-		)
+		return config.Build{},
+			fmt.Errorf("%s is not a %s folder: it has no %s", source, filepath.Base(l.Path), l.Marker)
 	}
 	digest, err := contentDigest(path)
 	return config.Build{Path: path, Source: source, Digest: digest}, err

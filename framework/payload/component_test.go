@@ -34,15 +34,13 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 	t.Setenv("HOME", filepath.Dir(path))
 	t.Chdir(filepath.Dir(path))
 	for _, typed := range []string{path, "my manager", "~/my manager"} {
-		NewWithT(
-			t,
-		).Expect(new(payload.Store).Resolve(t.Context(), components.AgentProvider, typed)).
-			To(Equal(config.Build{
-				Name:   "agent-provider",
-				Path:   path,
-				Source: path,
-				Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
-			}))
+		NewWithT(t).Expect(new(payload.Store).
+			Resolve(t.Context(), components.AgentProvider, typed)).To(Equal(config.Build{
+			Name:   "agent-provider",
+			Path:   path,
+			Source: path,
+			Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
+		}))
 	}
 }
 
@@ -89,9 +87,8 @@ func TestProgramsThatCannotRunHereAreExplained(t *testing.T) {
 		t.Skip("needs a /bin/sh that is linked with glibc")
 	}
 	resolve := func(program []byte) error {
-		_, err := new(
-			payload.Store,
-		).Resolve(t.Context(), components.AgentProvider, write(t, "manager", string(program)))
+		_, err := new(payload.Store).
+			Resolve(t.Context(), components.AgentProvider, write(t, "manager", string(program)))
 		return err
 	}
 	g.Expect(resolve(shell)).To(Succeed())

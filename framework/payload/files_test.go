@@ -81,11 +81,8 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			store := payload.Store{Dir: t.TempDir()}
-			build, err := store.Resolve(
-				t.Context(),
-				components.ClusterAutoscaler,
-				NewRegistry(t).Push("ca:1", test.layers...),
-			)
+			build, err := store.Resolve(t.Context(), components.ClusterAutoscaler,
+				NewRegistry(t).Push("ca:1", test.layers...))
 			if test.problem != "" {
 				g.Expect(err).To(MatchError(ContainSubstring(test.problem)))
 				g.Expect(filesUnder(t, store.Dir)).To(BeEmpty())
@@ -175,11 +172,9 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			image := NewRegistry(t).Push("mco:1", append(test.layer, File{Name: templates + sizing}))
-			build, err := (&payload.Store{Dir: filepath.Join(outside, "cache")}).Resolve(
-				t.Context(),
-				components.MachineConfig,
-				image,
-			)
+			build, err := (&payload.Store{
+				Dir: filepath.Join(outside, "cache"),
+			}).Resolve(t.Context(), components.MachineConfig, image)
 			if test.refused {
 				g.Expect(err).To(MatchError(ContainSubstring("leads out of the image")))
 			} else {

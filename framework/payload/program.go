@@ -48,9 +48,7 @@ func checkProgram(path string) error {
 	if architecture != runtime.GOARCH {
 		return fmt.Errorf(
 			"is built for %s and this machine is %s: build it with GOARCH=%[2]s, or run on a matching machine",
-			architecture,
-			runtime.GOARCH,
-		)
+			architecture, runtime.GOARCH)
 	}
 	return checkGlibc(program)
 }
@@ -81,10 +79,8 @@ func neededGlibc(program *elf.File) *semver.Version {
 	for _, library := range libraries {
 		for _, need := range library.Needs {
 			number, isGlibc := strings.CutPrefix(need.Dep, "GLIBC_")
-			if version, err := semver.NewVersion(
-				number,
-			); isGlibc && err == nil &&
-				(newest == nil || version.GreaterThan(newest)) {
+			version, err := semver.NewVersion(number)
+			if isGlibc && err == nil && (newest == nil || version.GreaterThan(newest)) {
 				newest = version
 			}
 		}

@@ -25,11 +25,8 @@ func TestAPayloadGivesItsVersionAndComponents(t *testing.T) {
 	component := registry.PushList("content:ca",
 		registry.Image(foreign, Layer{{Name: autoscaler, Content: oldProgram}}),
 		registry.Image(runtime.GOARCH, base, Layer{{Name: autoscaler, Content: newProgram}}))
-	pinned := registry.Push(
-		"release:4.21.3",
-		base,
-		References("4.21.3", map[string]string{"cluster-autoscaler": component}),
-	)
+	pinned := registry.Push("release:4.21.3", base,
+		References("4.21.3", map[string]string{"cluster-autoscaler": component}))
 	var progress strings.Builder
 	store := payload.Store{Dir: t.TempDir(), Progress: &progress}
 
@@ -72,17 +69,14 @@ func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 		registry.PushImage("content:one", image), registry.PushList("content:list", image),
 	} {
 		references := References("4.21.0-okd-scos.9", map[string]string{"cluster-autoscaler": component})
-		release, err := (&payload.Store{Dir: t.TempDir()}).Release(
-			t.Context(),
-			registry.PushList("release:1", registry.Image(foreign, references)),
-		)
+		release, err := (&payload.Store{
+			Dir: t.TempDir(),
+		}).Release(t.Context(), registry.PushList("release:1", registry.Image(foreign, references)))
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(release.Version).To(Equal("4.21.0-okd-scos.9"))
 		_, err = release.Component(t.Context(), components.ClusterAutoscaler)
-		g.Expect(err).
-			To(MatchError(
-				ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one"),
-			))
+		g.Expect(err).To(
+			MatchError(ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one")))
 	}
 }
 
@@ -108,19 +102,15 @@ func TestPullSecrets(t *testing.T) {
 	image := registry.Push("team/release:1", References("4.20.1", nil))
 	registry.Password.Store(new("right"))
 	secret := func(scope, password string) string {
-		return fmt.Sprintf(
-			`{"auths": {%q: {"auth": %q}}}`,
-			registry.Host()+scope,
-			base64.StdEncoding.EncodeToString([]byte("user:"+password)),
-		)
+		return fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, registry.Host()+scope,
+			base64.StdEncoding.EncodeToString([]byte("user:"+password)))
 	}
 	pull := func(pullSecret string) error {
 		_, err := (&payload.Store{Dir: t.TempDir(), PullSecret: pullSecret}).Release(t.Context(), image)
 		return err
 	}
-	denied := MatchError(
-		ContainSubstring("set REGISTRY_AUTH_FILE to a pull secret with a current entry for " + registry.Host()),
-	)
+	denied := MatchError(ContainSubstring("set REGISTRY_AUTH_FILE to a pull secret with a current entry for " +
+		registry.Host()))
 
 	g.Expect(pull("")).To(denied)
 	g.Expect(pull(write(t, "secret", secret("/other", "right")))).To(denied)

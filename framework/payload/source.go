@@ -46,9 +46,10 @@ func (s *Store) Source(ctx context.Context, c *component.Component, image string
 		return "", fmt.Errorf("%w: give its checkout with --source %s=DIR", err, c.Name)
 	}
 	_, _ = fmt.Fprintf(cmp.Or(s.Progress, io.Discard), "Fetching commit %s from %s\n", commit, c.Repository)
-	if err := s.keep(target, func(scratch string) error {
+	err = s.keep(target, func(scratch string) error {
 		return checkOut(ctx, scratch, "https://"+c.Repository, commit, wanted)
-	}); err != nil {
+	})
+	if err != nil {
 		return "", err
 	}
 	return target, nil

@@ -53,10 +53,8 @@ func IsImage(text string) bool {
 func parseImage(text string) (name.Reference, error) {
 	ref, err := name.ParseReference(strings.TrimPrefix(text, "docker://"), name.StrictValidation)
 	if err != nil || strings.HasPrefix(text, ".") {
-		return nil, fmt.Errorf(
-			"%q is not an image in the form REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST",
-			text,
-		)
+		return nil,
+			fmt.Errorf("%q is not an image in the form REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST", text)
 	}
 	return ref, nil
 }
@@ -205,11 +203,6 @@ func chooseImage(descriptor *remote.Descriptor, need machine) (v1.Image, error) 
 
 func wrongArchitecture(offered ...string) error {
 	suffix := cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
-	return fmt.Errorf(
-		"the image is built for %s and this machine is %s: use a matching one (OpenShift payload tags "+
-			"end in -%s or -multi)",
-		cmp.Or(strings.Join(offered, ", "), "nothing"),
-		runtime.GOARCH,
-		suffix,
-	)
+	return fmt.Errorf("the image is built for %s and this machine is %s: use a matching one (OpenShift payload tags "+
+		"end in -%s or -multi)", cmp.Or(strings.Join(offered, ", "), "nothing"), runtime.GOARCH, suffix)
 }

@@ -27,11 +27,9 @@ func Parse(text string) (Release, error) {
 		name, _, _ := strings.Cut(version[strings.LastIndex(version, "/"):], "@")
 		var tagged bool
 		if _, version, tagged = strings.Cut(name, ":"); !tagged {
-			return Release{}, fmt.Errorf(
-				"%q has no tag to take a version from: give the version as the release and the "+
-					"image as --release-image",
-				text,
-			)
+			return Release{},
+				fmt.Errorf("%q has no tag to take a version from: give the version as the release and the "+
+					"image as --release-image", text)
 		}
 	}
 	var err error
@@ -39,13 +37,8 @@ func Parse(text string) (Release, error) {
 		return Release{}, err
 	}
 	if s := r.Version.Stream(); s != next && !slices.Contains(Supported, s) {
-		return Release{}, fmt.Errorf(
-			"%s is not supported: use %s to %s, or %s",
-			r.Version,
-			Supported[0],
-			Supported[len(Supported)-1],
-			next,
-		)
+		return Release{}, fmt.Errorf("%s is not supported: use %s to %s, or %s", r.Version, Supported[0],
+			Supported[len(Supported)-1], next)
 	}
 	return r, nil
 }
@@ -65,8 +58,7 @@ func (r Release) ResolveImage(images map[string]string) (string, error) {
 	case r.Version.IsStream():
 		return "", fmt.Errorf(
 			"%s means the newest of its stream: map it to an image under releaseImages, or name a full version",
-			r.Version,
-		)
+			r.Version)
 	case r.Version.IsNightly():
 		return datedImage(r.Version)
 	case strings.Contains(r.Version.String(), "okd"):

@@ -39,9 +39,7 @@ func TestResolveImage(t *testing.T) {
 	resolve := func(version string) (string, error) {
 		return release.Release{
 			Version: release.MustParseVersion(version),
-		}.ResolveImage(
-			map[string]string{"v4.20": "mirror.example/release:newest"},
-		)
+		}.ResolveImage(map[string]string{"v4.20": "mirror.example/release:newest"})
 	}
 	g.Expect(resolve("4.20")).To(Equal("mirror.example/release:newest"))
 	g.Expect(resolve("4.20.13")).To(Equal("quay.io/openshift-release-dev/ocp-release:4.20.13-x86_64"))
@@ -60,24 +58,13 @@ func TestResolveImage(t *testing.T) {
 
 func TestOrder(t *testing.T) {
 	sorted := []string{
-		"4.21.0",
-		"4.21.9",
-		"4.21.10",
-		"4.21.0-okd-scos.ec.3",
-		"4.21.0-okd-scos.0",
-		"4.21.0-0.nightly-2026-01-31-082403",
-		"4.21.0-0.ci-2026-02-01-000000",
-		"4.21",
-		"5.0.0-ec.1",
-		"5.0.0-rc.7",
-		"5.0.0-rc.10",
-		"5.0.0",
+		"4.21.0", "4.21.9", "4.21.10", "4.21.0-okd-scos.ec.3", "4.21.0-okd-scos.0",
+		"4.21.0-0.nightly-2026-01-31-082403", "4.21.0-0.ci-2026-02-01-000000", "4.21", "5.0.0-ec.1", "5.0.0-rc.7",
+		"5.0.0-rc.10", "5.0.0",
 	}
 	for i, a := range sorted {
 		for j, b := range sorted {
-			NewWithT(
-				t,
-			).Expect(release.MustParseVersion(a).Order(release.MustParseVersion(b))).
+			NewWithT(t).Expect(release.MustParseVersion(a).Order(release.MustParseVersion(b))).
 				To(Equal(cmp.Compare(i, j)), a+" "+b)
 		}
 	}

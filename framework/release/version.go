@@ -40,9 +40,7 @@ func ParseVersion(text string) (Version, error) {
 	parsed, err := semver.NewVersion(bare)
 	if err != nil || !versionForm.MatchString(bare) {
 		return Version{}, fmt.Errorf(
-			"%q is not a version: write it like 4.21, 4.21.0, 5.0.0-rc.7 or 4.22.0-0.nightly-2026-01-31-082403",
-			text,
-		)
+			"%q is not a version: write it like 4.21, 4.21.0, 5.0.0-rc.7 or 4.22.0-0.nightly-2026-01-31-082403", text)
 	}
 	v := Version{stream: Stream{parsed.Major(), parsed.Minor()}}
 	if strings.Count(bare, ".") > 1 {

@@ -31,20 +31,10 @@ func openBrowser(t *testing.T) *browser {
 	if err != nil {
 		t.Skip("needs chromium on PATH, or its path in REPRO_TEST_CHROMIUM")
 	}
-	cmd := exec.Command(
-		program,
-		"--headless",
-		"--disable-gpu",
-		"--disable-quic",
-		"--no-first-run",
-		"--disable-background-networking",
-		"--disable-component-update",
-		"--disable-sync",
-		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--window-size=1200,900",
-		"--remote-debugging-pipe",
-		"--user-data-dir="+t.TempDir(),
-	)
+	cmd := exec.Command(program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update", "--disable-sync",
+		"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--window-size=1200,900", "--remote-debugging-pipe",
+		"--user-data-dir="+t.TempDir())
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
@@ -62,11 +52,8 @@ func openBrowser(t *testing.T) *browser {
 	})
 	b := &browser{t: t, requests: requests, replies: bufio.NewReader(replies)}
 	tab := call[struct{ TargetID string }](b, "Target.createTarget", params{"url": "about:blank"})
-	b.session = call[struct{ SessionID string }](
-		b,
-		"Target.attachToTarget",
-		params{"targetId": tab.TargetID, "flatten": true},
-	).SessionID
+	b.session = call[struct{ SessionID string }](b, "Target.attachToTarget",
+		params{"targetId": tab.TargetID, "flatten": true}).SessionID
 	for _, domain := range []string{"Page", "Runtime", "Network"} {
 		b.do(domain+".enable", nil)
 	}
@@ -227,9 +214,7 @@ func (b *browser) click(selector string) {
 			frame = node.ownerDocument.defaultView.frameElement?.getBoundingClientRect() ?? {x: 0, y: 0};
 		[frame.x + box.x + box.width / 2, frame.y + box.y + box.height / 2]`, selector)
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
-		b.do(
-			"Input.dispatchMouseEvent",
-			params{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1},
-		)
+		b.do("Input.dispatchMouseEvent",
+			params{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1})
 	}
 }

@@ -93,11 +93,9 @@ func TestColumnsAreInOrderOfRelease(t *testing.T) {
 }
 
 func TestNoOtherDatedBuildHidesTheNewestNightly(t *testing.T) {
-	m := History{
-		run(4, result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed)),
-		run(5, result("bug", "4.22.0-0.nightly-2026-02-01-000000", verdict.NotReproduced, verdict.Fixed)),
-		run(6, result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed)),
-	}.matrix()
+	m := History{run(4, result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed)), run(5,
+		result("bug", "4.22.0-0.nightly-2026-02-01-000000", verdict.NotReproduced, verdict.Fixed)), run(6,
+		result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed))}.matrix()
 	equal(t, m.Columns, []string{"4.22 nightly", "4.22 ci"})
 	equal(t, m.News, []newsItem{{kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 1}})
 }

@@ -34,11 +34,9 @@ func (m *matrix) page() ([]byte, error) {
 		}
 		return text
 	}
-	return []byte(strings.NewReplacer(
-		"/*style*/", parts("style.css"),
-		"/*data*/", string(data),
-		"/*script*/", parts("elements.js", "marks.js", "charts.js", "result.js", "overview.js", "navigation.js"),
-	).Replace(parts("page.html"))), nil
+	return []byte(strings.NewReplacer("/*style*/", parts("style.css"), "/*data*/", string(data), "/*script*/",
+		parts("elements.js", "marks.js", "charts.js", "result.js", "overview.js", "navigation.js")).
+		Replace(parts("page.html"))), nil
 }
 
 // CheckReplaceable returns an error if a page at path would destroy anything but an earlier page.

@@ -107,15 +107,10 @@ func TestPageInChromium(t *testing.T) {
 			openResult(b, ".cell.fresh")
 			checkStepsWithMoments(t, b)
 
-			requests := slices.DeleteFunc(
-				slices.Clone(b.events),
-				func(event string) bool { return !strings.HasPrefix(event, "Network.requestWillBeSent ") },
-			)
-			if len(requests) != 1 ||
-				slices.ContainsFunc(
-					b.events,
-					func(event string) bool { return strings.HasPrefix(event, "Runtime.exceptionThrown") },
-				) {
+			requests := slices.DeleteFunc(slices.Clone(b.events),
+				func(event string) bool { return !strings.HasPrefix(event, "Network.requestWillBeSent ") })
+			if len(requests) != 1 || slices.ContainsFunc(b.events,
+				func(event string) bool { return strings.HasPrefix(event, "Runtime.exceptionThrown") }) {
 				t.Errorf("the page must load nothing but itself, and throw nothing:\n%s", strings.Join(b.events, "\n"))
 			}
 		})
@@ -139,13 +134,10 @@ func goBack(b *browser) {
 
 func checkOverview(t *testing.T, b *browser) {
 	equal(t, b.texts(".news li .badge"), []string{"✕regression", "★apparently fixed", "?infrastructure"})
-	equal(
-		t,
-		b.texts(".totals .badge"),
-		[]string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
+	equal(t, b.texts(
+		".totals .badge"), []string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
 
-			"–1 skipped", "✕1 regression"},
-	)
+		"–1 skipped", "✕1 regression"})
 	equal(t, b.texts(".matrix .release"), []string{"4.21", "4.22"})
 	equal(t, b.texts(".matrix .cell"), []string{"✓holdsas expectedreal", "●reproducedknownreal",
 		"✕reproducedREGRESSIONrehearsal", "★not reproducedAPPARENTLY FIXEDreal", "?inconclusiveat provisionreal",
@@ -212,10 +204,8 @@ func checkColours(t *testing.T, b *browser) {
 			.map(style => luminance(style.color) / luminance(style.backgroundColor));
 		({Contrast: Math.min(...ratios.map(r => Math.max(r, 1 / r))), Dark: ratios[0] > 1})`
 	for _, scheme := range []string{"dark", "light"} {
-		b.do(
-			"Emulation.setEmulatedMedia",
-			params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}},
-		)
+		b.do("Emulation.setEmulatedMedia",
+			params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
 		got := eval[struct {
 			Contrast float64
 			Dark     bool

@@ -32,19 +32,9 @@ func run(day int, results ...verdict.Result) Run {
 func everyOutcome() Run {
 	stopped := result("stopped", "4.21", verdict.Inconclusive, verdict.Affected)
 	stopped.Stage, stopped.Reason = verdict.Provision, markup+"\x1b\x00"
-	return run(
-		1,
-		result("known", "4.21", verdict.Reproduced, verdict.Affected),
-		result("back", "4.22", verdict.Reproduced, verdict.Fixed),
-		result(
-			"gone",
-			"4.21",
-			verdict.NotReproduced,
-			verdict.Affected,
-		),
-		stopped,
-		result("absent", "4.21", verdict.Skipped, verdict.Affected),
-	)
+	return run(1, result("known", "4.21", verdict.Reproduced, verdict.Affected), result("back", "4.22",
+		verdict.Reproduced, verdict.Fixed), result("gone", "4.21", verdict.NotReproduced, verdict.Affected), stopped,
+		result("absent", "4.21", verdict.Skipped, verdict.Affected))
 }
 
 func must(t testing.TB, err error) {
@@ -79,22 +69,14 @@ func junitLines(t *testing.T, r Run) (suite junitSuite, lines []string) {
 
 func TestJUnitTellsOutcomesApartUnderStableNames(t *testing.T) {
 	suite, lines := junitLines(t, everyOutcome())
-	equal(
-		t,
-		lines,
-		[]string{
-			`[Jira:"Hive"] known report: passes`,
-			`[Jira:"Hive"] back report: REGRESSION`,
-			`[Jira:"Hive"] gone report: APPARENTLY FIXED`,
-			`[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
-			`[Jira:"Hive"] absent report: skipped`,
-			conclusiveCase + ": INFRASTRUCTURE",
-			cleanCase + ": passes",
-		},
-	)
+	equal(t, lines, []string{
+		`[Jira:"Hive"] known report: passes`, `[Jira:"Hive"] back report: REGRESSION`,
+		`[Jira:"Hive"] gone report: APPARENTLY FIXED`, `[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
+		`[Jira:"Hive"] absent report: skipped`, conclusiveCase + ": INFRASTRUCTURE", cleanCase + ": passes",
+	})
 	equal(t, []int{suite.Tests, suite.Failures, suite.Skipped}, []int{7, 4, 1})
-	if output := suite.Cases[0].Output; suite.Name != "ocp-repro" || !strings.Contains(output, "10 workers") ||
-		!strings.Contains(output, "12 workers") {
+	output := suite.Cases[0].Output
+	if suite.Name != "ocp-repro" || !strings.Contains(output, "10 workers") || !strings.Contains(output, "12 workers") {
 		t.Errorf("suite %q gives a known bug as:\n%s", suite.Name, output)
 	}
 }
@@ -112,14 +94,8 @@ func TestJUnitValidates(t *testing.T) {
 		t.Skip("needs xmllint, and the schema under REPRO_CONTRACT_DATA")
 	}
 	validate := func(document string) ([]byte, error) {
-		cmd := exec.Command(
-			"xmllint",
-			"--noout",
-			"--nonet",
-			"--schema",
-			filepath.Join(root, "openshift-ci/schema/junit-10.xsd"),
-			"-",
-		)
+		cmd := exec.Command("xmllint", "--noout", "--nonet", "--schema",
+			filepath.Join(root, "openshift-ci/schema/junit-10.xsd"), "-")
 		cmd.Stdin = strings.NewReader(document)
 		return cmd.CombinedOutput()
 	}
@@ -137,8 +113,7 @@ func TestACrashIsNotInfrastructure(t *testing.T) {
 	stored := run(1, result("stopped", "4.21", verdict.Inconclusive, verdict.Affected), crash("dies", "4.21"))
 	_, lines := junitLines(t, stored)
 	equal(t, lines[:3], []string{
-		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
-		`[Jira:"Hive"] dies report: CRASHED`,
+		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`, `[Jira:"Hive"] dies report: CRASHED`,
 		conclusiveCase + ": CRASHED",
 	})
 	var table strings.Builder

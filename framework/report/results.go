@@ -104,11 +104,9 @@ func (run Run) ExitStatus() int {
 		}
 		return ExitOK
 	}
-	return cmp.Or(
-		when(len(run.LeftBehind) > 0, ExitInconclusive),
+	return cmp.Or(when(len(run.LeftBehind) > 0, ExitInconclusive),
 		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed), ExitUnexpected),
-		when(run.has(verdict.Infrastructure) || run.AllSkipped(), ExitInconclusive),
-	)
+		when(run.has(verdict.Infrastructure) || run.AllSkipped(), ExitInconclusive))
 }
 
 // leaks says what is, or may be, still on the hub.

@@ -113,18 +113,9 @@ func (run Run) Summarize(out io.Writer) {
 		if r.Rehearsal {
 			word += " (rehearsal)"
 		}
-		rows = append(
-			rows,
-			[]string{
-				r.Bug,
-				r.Case,
-				r.Release,
-				word,
-				string(r.Expectation),
-				fmt.Sprintf("%.0fs", r.Seconds),
-				outcomeText(r),
-			},
-		)
+		rows = append(rows, []string{
+			r.Bug, r.Case, r.Release, word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds), outcomeText(r),
+		})
 	}
 	if len(rows) > 1 {
 		writeTable(out, "", rows)

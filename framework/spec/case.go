@@ -79,10 +79,8 @@ func (s *session) checkNeeds(r *Run) {
 		r.result.Lacks = "repro lab up --component " + name + "=PATH"
 		panic(ended{lacking(name, r.result.Lacks)})
 	case needs == bug.RealComponent:
-		r.Skip(
-			"this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub",
-			name,
-		)
+		r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub",
+			name)
 	}
 }
 

@@ -26,9 +26,8 @@ func (c Component) info(ctx context.Context) (*labinfo.Info, error) {
 	s := c.run.session
 	name := s.reproducer.Component
 	if s.lab == nil || s.topology == nil || !slices.Contains(s.lab.Offered, name) {
-		return nil, wait.Stop(
-			fmt.Errorf("only a real %s in the lab can be looked into: give the case needs: lab", name),
-		)
+		return nil,
+			wait.Stop(fmt.Errorf("only a real %s in the lab can be looked into: give the case needs: lab", name))
 	}
 	return labinfo.Read(ctx, s.env.Hub, cmp.Or(s.topology.Installed().Namespace, s.env.Name))
 }

@@ -91,11 +91,7 @@ func (r *Run) Stays(ctx context.Context, expected string, subject any, matcher t
 
 // follow looks until the matcher gives the decisive answer, or the component has had its time.
 func (r *Run) follow(
-	ctx context.Context,
-	expected string,
-	subject any,
-	matcher types.GomegaMatcher,
-	decisive bool,
+	ctx context.Context, expected string, subject any, matcher types.GomegaMatcher, decisive bool,
 ) verdict.Finding {
 	var last look
 	began := time.Now()

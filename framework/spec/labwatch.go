@@ -22,12 +22,8 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 	go func() {
 		defer cancel()
 		for {
-			if info, err := labinfo.Read(
-				ctx,
-				hub,
-				name,
-			); s.labDied(err) ||
-				info != nil && info.Objections(s.reproducer.Component) != nil {
+			info, err := labinfo.Read(ctx, hub, name)
+			if s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {

@@ -46,24 +46,15 @@ func (p Plan) checkRoom() error {
 	for _, job := range p.Jobs {
 		if _, counted := of[job.Bug]; !counted {
 			if of[job.Bug] = p.Needs(job).Clusters; of[job.Bug] > p.Config.MaxClusters {
-				errs = append(
-					errs,
-					fmt.Errorf(
-						"maxClusters: %s needs %d clusters at once, and the limit is %d",
-						job.Bug,
-						of[job.Bug],
-						p.Config.MaxClusters,
-					),
-				)
+				errs = append(errs, fmt.Errorf("maxClusters: %s needs %d clusters at once, and the limit is %d",
+					job.Bug, of[job.Bug], p.Config.MaxClusters))
 			}
 		}
 		total += of[job.Bug]
 	}
 	if p.Config.Keep && total > p.Config.MaxClusters {
-		errs = append(
-			errs,
-			fmt.Errorf("maxClusters: keep would leave %d clusters, and the limit is %d", total, p.Config.MaxClusters),
-		)
+		errs = append(errs,
+			fmt.Errorf("maxClusters: keep would leave %d clusters, and the limit is %d", total, p.Config.MaxClusters))
 	}
 	return errors.Join(errs...)
 }
@@ -73,10 +64,8 @@ func (p Plan) Abandon(job Job, cause string) error {
 	return p.Update(func(run *report.Run) {
 		for _, name := range job.Cases {
 			unfinished := p.unfinished(job, name)
-			if stored := run.Find(
-				unfinished,
-			); stored != nil && stored.Verdict == verdict.Inconclusive &&
-				stored.Reason == unfinished.Reason {
+			stored := run.Find(unfinished)
+			if stored != nil && stored.Verdict == verdict.Inconclusive && stored.Reason == unfinished.Reason {
 				stored.Reason += ": " + report.Printable(cause)
 			}
 		}

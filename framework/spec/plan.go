@@ -121,11 +121,8 @@ func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record
 		}
 	}
 	if bugs == nil {
-		return nil, fmt.Errorf(
-			"the focus%s matches no case; there are:\n  %s",
-			strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "),
-			strings.Join(names, "\n  "),
-		)
+		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s",
+			strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "), strings.Join(names, "\n  "))
 	}
 	return bugs, nil
 }
@@ -134,9 +131,7 @@ func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record
 func CheckRunID(id string) error {
 	if validation.IsValidLabelValue(id) != nil {
 		return fmt.Errorf(
-			"runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end",
-			id,
-		)
+			"runID: %q must be at most 63 letters, digits, dots and dashes, with a letter or digit at each end", id)
 	}
 	return nil
 }
@@ -161,10 +156,9 @@ func Releases(cfg config.Config) (releases []release.Release, err error) {
 			return nil, fmt.Errorf("release: %w", err)
 		}
 		r.Image = cmp.Or(cfg.ReleaseImage, r.Image)
-		if i := slices.IndexFunc(
-			releases,
-			func(o release.Release) bool { return o.Version.String() == r.Version.String() },
-		); i < 0 {
+		i := slices.IndexFunc(releases,
+			func(o release.Release) bool { return o.Version.String() == r.Version.String() })
+		if i < 0 {
 			releases = append(releases, r)
 		} else if releases[i].Image != r.Image {
 			return nil, fmt.Errorf("release: %s is given with two different images", r.Version)
@@ -186,10 +180,8 @@ func (p *Plan) add(record bug.Record, releases []release.Release) {
 	}
 	for _, r := range releases {
 		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			p.Jobs = append(
-				p.Jobs,
-				p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}),
-			)
+			p.Jobs = append(p.Jobs,
+				p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}))
 		}
 	}
 }
@@ -215,10 +207,8 @@ func (p Plan) lacks(record bug.Record) string {
 	build, isReal := p.Config.Builds[c.Name]
 	switch {
 	case p.Config.Target == config.TargetLive:
-		if _, err := os.Stat(
-			labinfo.ControlSocket(p.Config.Kubeconfig),
-		); err != nil &&
-			record.Topology == component.Bare {
+		_, err := os.Stat(labinfo.ControlSocket(p.Config.Kubeconfig))
+		if err != nil && record.Topology == component.Bare {
 			return "--target lab --component " + c.Name + "=PATH"
 		}
 	case !isReal:

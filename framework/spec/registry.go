@@ -40,13 +40,8 @@ func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, 
 	}
 	if len(cases) != len(parsed.Cases) ||
 		slices.ContainsFunc(parsed.Cases, func(c bug.Case) bool { return cases[c.Name] == nil }) {
-		panic(
-			fmt.Sprintf(
-				"%s: the spec's cases %v are not those of bug.yaml",
-				parsed.Name,
-				slices.Sorted(maps.Keys(cases)),
-			),
-		)
+		panic(fmt.Sprintf("%s: the spec's cases %v are not those of bug.yaml", parsed.Name,
+			slices.Sorted(maps.Keys(cases))))
 	}
 	if registry[parsed.Name] != nil {
 		panic(parsed.Name + " is registered twice")

@@ -70,10 +70,8 @@ func (p Plan) command(job Job, caseName string) string {
 	if cfg.ReleaseImage == "" && job.Release.Image != "" {
 		cfg.Release = []string{job.Release.Image}
 	}
-	return strings.Join(
-		append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}, BuildFlags(cfg)...),
-		" ",
-	)
+	return strings.Join(append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))},
+		BuildFlags(cfg)...), " ")
 }
 
 // BuildFlags gives, quoted for a shell, the flags that say what is tested and where.

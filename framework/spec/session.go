@@ -65,20 +65,13 @@ func (s *session) print(format string, args ...any) {
 	if s.plan.Config.Repeat > 1 {
 		name += fmt.Sprintf(" #%d", s.job.Repeat)
 	}
-	fmt.Fprintf(
-		s.progress,
-		"[%s %5.1fs] %s\n",
-		name,
-		time.Since(s.started).Seconds(),
-		report.Printable(fmt.Sprintf(format, args...)),
-	)
+	fmt.Fprintf(s.progress, "[%s %5.1fs] %s\n", name, time.Since(s.started).Seconds(),
+		report.Printable(fmt.Sprintf(format, args...)))
 }
 
 func (s *session) paced(ctx context.Context) context.Context {
-	return wait.WithPace(
-		ctx,
-		wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }},
-	)
+	return wait.WithPace(ctx,
+		wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
 }
 
 // store masks all but the suite's own words, which a password such as "live" must not change.
@@ -209,12 +202,9 @@ func (s *session) access() string {
 			cmp.Or(cfg.Hive.DeleteAfter, s.env.Lifetime()), s.env.Name))
 	}
 	if s.stopLab == nil {
-		lines = append(
-			lines,
-			"It expires at "+s.env.Expires().Format(time.RFC3339)+
-				": repro cleanup --expired then removes it, and so may an AWS account's pruner.",
-			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts),
-		)
+		lines = append(lines, "It expires at "+s.env.Expires().Format(time.RFC3339)+
+			": repro cleanup --expired then removes it, and so may an AWS account's pruner.",
+			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -31,25 +31,17 @@ func (verdictsAreStored) Fail() {}
 func (s Suite) Run() {
 	job, limits := s.Plan.Jobs[0], s.Plan.Config.Timeouts
 	session := &session{plan: s.Plan, job: job, reproducer: Find(job.Bug), startLab: s.StartLab, progress: s.Progress}
-	ginkgo.Describe(
-		job.Bug,
-		ginkgo.Ordered,
-		ginkgo.ContinueOnFailure,
-		ginkgo.Label(Labels(session.reproducer.Record)...),
-		func() {
-			for _, name := range job.Cases {
-				ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
-					if result := session.run(
-						ctx,
-						name,
-					); result.Lacks == "" &&
-						(!s.Plan.UnderGinkgo || !result.Outcome.Fails()) {
-						fmt.Fprint(s.Progress, "\n"+report.Describe(result)+"\n")
-					}
-				})
-			}
-		},
-	)
+	ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Label(
+		Labels(session.reproducer.Record)...), func() {
+		for _, name := range job.Cases {
+			ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
+				result := session.run(ctx, name)
+				if result.Lacks == "" && (!s.Plan.UnderGinkgo || !result.Outcome.Fails()) {
+					fmt.Fprint(s.Progress, "\n"+report.Describe(result)+"\n")
+				}
+			})
+		}
+	})
 	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
 	suiteConfig.GracePeriod, suiteConfig.Timeout = evidenceTimeout+time.Minute, s.Plan.Timeout()
 	// The signal that Ginkgo hears must not end the cleanup that follows.

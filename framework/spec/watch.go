@@ -45,8 +45,9 @@ func (s *session) watched(ctx context.Context, r *Run) verdict.Finding {
 		return finding
 	})
 	silence := w.monitor.Err()
-	if s.unresponsive = silence != nil ||
-		len(w.monitor.Signs().At) == 0 && time.Since(w.began) > w.patience; silence != nil {
+	s.unresponsive = silence != nil ||
+		len(w.monitor.Signs().At) == 0 && time.Since(w.began) > w.patience
+	if silence != nil {
 		return verdict.Unknown("%v", silence)
 	}
 	return finding
@@ -67,12 +68,10 @@ func (s *session) probes() []liveness.Probe {
 	c = cmp.Or(c.ActsThrough, c)
 	add := func(name string, site component.Site) {
 		site.Name, site.Version = s.env.Name, s.job.Release.Version
-		probes = append(
-			probes,
+		probes = append(probes,
 			liveness.Probe{Name: name, Ask: func(ctx context.Context) (func(context.Context) error, error) {
 				return c.Probe(ctx, site)
-			}},
-		)
+			}})
 	}
 	hosting, hasGuests := s.topology.(topology.Hosting)
 	switch {

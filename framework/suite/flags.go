@@ -28,21 +28,18 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	}
 	suiteConfig, _ := ginkgo.GinkgoConfiguration()
 	if suiteConfig.FocusFiles != nil || suiteConfig.SkipFiles != nil {
-		return spec.Plan{}, fmt.Errorf(
-			"choose cases with -focus, -skip and -label-filter, and releases with -- --release",
-		)
+		return spec.Plan{},
+			fmt.Errorf("choose cases with -focus, -skip and -label-filter, and releases with -- --release")
 	}
 	cfg.LabelFilter = cmp.Or(suiteConfig.LabelFilter, cfg.LabelFilter)
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectFixed))
 	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
-		return spec.Plan{}, errors.New(
-			"on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters",
-		)
+		return spec.Plan{},
+			errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
 	}
 	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
-		return spec.Plan{}, errors.New(
-			"--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p",
-		)
+		return spec.Plan{},
+			errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
 	}
 	if suiteConfig.ParallelTotal > 1 {
 		// Each of Ginkgo's processes must arrive at the same id.
@@ -59,12 +56,8 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	if err != nil {
 		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
 	}
-	return launch.Prepare(
-		context.Background(),
-		cfg,
-		func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) },
-		os.Stderr,
-	)
+	return launch.Prepare(context.Background(), cfg,
+		func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) }, os.Stderr)
 }
 
 func given(match func(name string) bool) (found bool) {

@@ -97,10 +97,8 @@ func (c *Cleanup) Run(ctx context.Context) (remaining []string, err error) {
 	for _, namespace := range labelled {
 		listed := func(e ledger.Entry) bool { return e.Object == namespace }
 		if _, err := get(ctx, c.hub, namespace); !apierrors.IsNotFound(err) && !slices.ContainsFunc(pending, listed) {
-			remaining = append(
-				remaining,
-				namespace.String()+": it has the run's label, but no ledger says how to take it apart",
-			)
+			remaining = append(remaining,
+				namespace.String()+": it has the run's label, but no ledger says how to take it apart")
 		}
 	}
 	return remaining, errors.Join(err, ledgerErr)

@@ -82,12 +82,8 @@ func remove(ctx context.Context, cluster *kube.Cluster, entry ledger.Entry, obje
 		if entry.Object.Kind == "MachineSet" { // It has no finalizer that would wait for its instances.
 			propagation = metav1.DeletePropagationForeground
 		}
-		err := cluster.Unrecorded.Delete(
-			ctx,
-			object,
-			client.Preconditions{UID: new(object.GetUID())},
-			client.PropagationPolicy(propagation),
-		)
+		err := cluster.Unrecorded.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())},
+			client.PropagationPolicy(propagation))
 		if err == nil {
 			object, err = get(ctx, cluster, entry.Object)
 		}
@@ -115,10 +111,8 @@ func holdUp(object *unstructured.Unstructured) (text string) {
 		return text
 	}
 	slices.Reverse(view.Status.Conditions)
-	newest := slices.MaxFunc(
-		view.Status.Conditions,
-		func(a, b metav1.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime.Time) },
-	)
+	newest := slices.MaxFunc(view.Status.Conditions,
+		func(a, b metav1.Condition) int { return a.LastTransitionTime.Compare(b.LastTransitionTime.Time) })
 	return text + "; " + kube.DescribeCondition(newest.Type, newest.Status, newest.Reason, newest.Message)
 }
 

@@ -34,11 +34,7 @@ func Run(ctx context.Context, cfg config.Sweep, book ledger.Ledger) error {
 }
 
 func undoAll(
-	ctx context.Context,
-	cfg config.Sweep,
-	hub *kube.Cluster,
-	book ledger.Ledger,
-	entries []ledger.Entry,
+	ctx context.Context, cfg config.Sweep, hub *kube.Cluster, book ledger.Ledger, entries []ledger.Entry,
 ) error {
 	s := sweeper{
 		began:       time.Now(),

@@ -87,13 +87,8 @@ func TestWhatAStuckObjectNeedsIsKept(t *testing.T) {
 	stuck.Finalizers = []string{"example.com/deprovision"}
 	f.Expect(f.hub.OpenMirror(t.Context(), time.Now())).To(Succeed())
 	f.Expect(f.hub.CreateAll(t.Context(), object("b", "unrelated"), object("a", "credentials"), stuck)).To(Succeed())
-	f.Expect(f.sweep()).To(HaveExactElements(
-		ContainSubstring("lists the rest"),
-		ContainSubstring(
-			"kept until ConfigMap a/cluster is gone",
-		),
-		ContainSubstring("held by example.com/deprovision"),
-	))
+	f.Expect(f.sweep()).To(HaveExactElements(ContainSubstring("lists the rest"), ContainSubstring(
+		"kept until ConfigMap a/cluster is gone"), ContainSubstring("held by example.com/deprovision")))
 	f.Expect(f.deleted).To(HaveExactElements("cluster", "unrelated"))
 }
 

@@ -55,13 +55,8 @@ func (c *Checklist) Reused(what, version string) release.Version {
 	installed, err := release.ParseVersion(version)
 	if c.Succeeds("the version of "+what, err) {
 		asked := c.Env.Config.ReleaseIsChosen
-		c.Require(
-			!asked || c.Env.Release.Version.Covers(installed),
-			"%s runs %s, not %s",
-			what,
-			installed,
-			c.Env.Release.Version,
-		)
+		c.Require(!asked || c.Env.Release.Version.Covers(installed), "%s runs %s, not %s", what, installed,
+			c.Env.Release.Version)
 	}
 	return installed
 }

@@ -40,10 +40,8 @@ func (e *Env) PullSecret() (*corev1.Secret, error) {
 	}
 	// The parser's own message could quote the secret.
 	if json.Unmarshal(text, &parsed) != nil || len(parsed.Auths) == 0 {
-		return nil, fmt.Errorf(
-			`pullSecret: %s is not JSON with at least one registry under "auths"`,
-			e.Config.PullSecret,
-		)
+		return nil,
+			fmt.Errorf(`pullSecret: %s is not JSON with at least one registry under "auths"`, e.Config.PullSecret)
 	}
 	secret.Data[corev1.DockerConfigJsonKey] = text
 	return secret, nil

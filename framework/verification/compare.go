@@ -46,10 +46,8 @@ func (d *Decision) compare() {
 }
 
 func (s Side) conclusive() Side {
-	s.Results = slices.DeleteFunc(
-		slices.Clone(s.Results),
-		func(r verdict.Result) bool { return !r.Verdict.Conclusive() },
-	)
+	s.Results = slices.DeleteFunc(slices.Clone(s.Results),
+		func(r verdict.Result) bool { return !r.Verdict.Conclusive() })
 	return s
 }
 
@@ -82,10 +80,8 @@ func (d Decision) others(alone bool) func(verdict.Result) []string {
 	return func(r verdict.Result) (builds []string) {
 		for _, c := range r.Components {
 			if c.Name != d.Record.Component && c.Source != verdict.StandIn && givenAlone(r, c) == alone {
-				builds = append(
-					builds,
-					strings.TrimSpace(c.Name+" "+cmp.Or(c.Digest, c.Version, c.Source)+" "+c.CheckoutDigest),
-				)
+				builds = append(builds,
+					strings.TrimSpace(c.Name+" "+cmp.Or(c.Digest, c.Version, c.Source)+" "+c.CheckoutDigest))
 			}
 		}
 		return builds

@@ -62,10 +62,8 @@ func Decide(record bug.Record, caseName string, runs int, before, after Side) De
 
 // Only keeps the results of one case.
 func (s Side) Only(bugName, caseName string) Side {
-	s.Results = slices.DeleteFunc(
-		slices.Clone(s.Results),
-		func(r verdict.Result) bool { return r.Bug != bugName || r.Case != caseName },
-	)
+	s.Results = slices.DeleteFunc(slices.Clone(s.Results),
+		func(r verdict.Result) bool { return r.Bug != bugName || r.Case != caseName })
 	return s
 }
 
@@ -76,13 +74,8 @@ func (d Decision) Verified() bool { return len(d.Objections) == 0 }
 func (d Decision) Summarize(out io.Writer) {
 	name := verdict.SpecName(d.Record.Name, d.Case)
 	if d.Verified() {
-		fmt.Fprintf(
-			out,
-			"\nverified: %s reproduced in every run before (%d) and in no run after (%d)\n",
-			name,
-			len(d.Before.Results),
-			len(d.After.Results),
-		)
+		fmt.Fprintf(out, "\nverified: %s reproduced in every run before (%d) and in no run after (%d)\n", name,
+			len(d.Before.Results), len(d.After.Results))
 	} else {
 		fmt.Fprintf(out, "\nnot verified: %s\n", name)
 	}
@@ -141,12 +134,8 @@ func (d *Decision) examine(side string, s Side, runs int, wanted verdict.Verdict
 		d.object(false, "%s: %s in %d of %d runs", side, what, contrary, len(s.Results))
 	}
 	if rehearsals > 0 {
-		d.object(
-			false,
-			"%s: is a rehearsal, which says nothing about a build: a stand-in played %s",
-			side,
-			cmp.Or(d.Record.Component, "the hub"),
-		)
+		d.object(false, "%s: is a rehearsal, which says nothing about a build: a stand-in played %s", side,
+			cmp.Or(d.Record.Component, "the hub"))
 	}
 	switch {
 	case slices.Contains(builds, ""):
@@ -168,10 +157,8 @@ func (d Decision) real(r verdict.Result) bool {
 }
 
 func (d Decision) faulty(r verdict.Result) verdict.Component {
-	if i := slices.IndexFunc(
-		r.Components,
-		func(c verdict.Component) bool { return c.Name == d.Record.Component },
-	); i >= 0 {
+	i := slices.IndexFunc(r.Components, func(c verdict.Component) bool { return c.Name == d.Record.Component })
+	if i >= 0 {
 		return r.Components[i]
 	}
 	return verdict.Component{}

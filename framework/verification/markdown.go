@@ -83,10 +83,8 @@ func (d Decision) rows() []row {
 		d.row("Setup", setup),
 		d.row("Release", releaseOf),
 		d.row("Payload", func(r verdict.Result) []string { return []string{r.ReleaseImage, r.PayloadDigest} }),
-		d.row(
-			"Real",
-			func(r verdict.Result) []string { return describe(slices.Concat(r.Components, r.HubOperators), true) },
-		),
+		d.row("Real",
+			func(r verdict.Result) []string { return describe(slices.Concat(r.Components, r.HubOperators), true) }),
 		d.row("Stand-ins", func(r verdict.Result) []string { return describe(r.Components, false) }),
 		d.row("Assumed", func(r verdict.Result) []string { return r.Assumed }),
 		d.row("Job", func(r verdict.Result) []string { return []string{r.JobURL} }),
@@ -119,10 +117,8 @@ func releaseOf(r verdict.Result) []string { return []string{cmp.Or(r.ResolvedRel
 
 func tally(s Side) (runs []string) {
 	for _, r := range s.Results {
-		runs = append(
-			runs,
-			fmt.Sprintf("%s in %.0fs on %s", r.Verdict, r.Seconds, r.StartedAt.UTC().Format("2006-01-02 15:04 MST")),
-		)
+		runs = append(runs,
+			fmt.Sprintf("%s in %.0fs on %s", r.Verdict, r.Seconds, r.StartedAt.UTC().Format("2006-01-02 15:04 MST")))
 	}
 	return runs
 }

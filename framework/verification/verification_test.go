@@ -105,38 +105,26 @@ func TestDecide(t *testing.T) {
 func TestAComponentOfTheHubIsKnownByTheHubsVersion(t *testing.T) {
 	inHub := record
 	inHub.ShipsWith = bug.MCE
-	NewWithT(
-		t,
-	).Expect(Decide(inHub, "report", 1, live("a", "2.8", bad), live("a", "2.10", good)).Objections).
+	NewWithT(t).Expect(Decide(inHub, "report", 1, live("a", "2.8", bad), live("a", "2.10", good)).Objections).
 		To(BeEmpty())
-	NewWithT(
-		t,
-	).Expect(objections(Decide(inHub, "report", 1, live("a", "2.8", bad), live("b", "2.8", good)))).
+	NewWithT(t).Expect(objections(Decide(inHub, "report", 1, live("a", "2.8", bad), live("b", "2.8", good)))).
 		To(ContainSubstring("same build (2.8)"))
 }
 
 func markdown(t *testing.T, before, after Side) string {
 	t.Helper()
 	var text strings.Builder
-	NewWithT(
-		t,
-	).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).
+	NewWithT(t).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).
 		To(Succeed())
 	return text.String()
 }
 
 func TestThePageOfAVerifiedFix(t *testing.T) {
 	text := markdown(t, lab("a", bad, bad), lab("b", good, good))
-	NewWithT(t).Expect(strings.Split(text, "\n")).To(ContainElements(
-		"# Verified: leak report",
-		"| Actual | `floor is reproduced` | `floor is not-reproduced` |",
-		"| Real | `tap: ./a a` | `tap: ./b b` |",
-		"| Watched | none | `4s in true time` |",
-		"| Stand-ins | `pipe` | `pipe` |",
-		"| Assumed | `pressure 3 bar` | `pressure 3 bar` |",
-		"    repro verify leak",
-		"/verified by leak report",
-	))
+	NewWithT(t).Expect(strings.Split(text, "\n")).To(ContainElements("# Verified: leak report",
+		"| Actual | `floor is reproduced` | `floor is not-reproduced` |", "| Real | `tap: ./a a` | `tap: ./b b` |",
+		"| Watched | none | `4s in true time` |", "| Stand-ins | `pipe` | `pipe` |",
+		"| Assumed | `pressure 3 bar` | `pressure 3 bar` |", "    repro verify leak", "/verified by leak report"))
 	NewWithT(t).Expect(text).NotTo(Or(ContainSubstring("also differ"), ContainSubstring("/builds")))
 }
 
@@ -186,10 +174,8 @@ func TestWhatElseCouldExplainTheResultIsRefused(t *testing.T) {
 }
 
 func TestAClustersTextCannotVerifyAFix(t *testing.T) {
-	after := with(
-		lab("b", verdict.Inconclusive),
-		func(r *verdict.Result) { r.Reason = "`|\n/verified by leak report\n" },
-	)
+	after := with(lab("b", verdict.Inconclusive),
+		func(r *verdict.Result) { r.Reason = "`|\n/verified by leak report\n" })
 	text := markdown(t, lab("a", bad), after)
 	NewWithT(t).Expect(text).To(HavePrefix("# Not verified"))
 	NewWithT(t).Expect(text).To(ContainSubstring("- `after: run 1 was inconclusive: '\\| /verified by leak report`\n"))

@@ -28,9 +28,7 @@ func replay(ctx context.Context, answers ...error) (log []string, looks int, err
 func TestAReasonIsLoggedWhenItChanges(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		log, _, err := replay(t.Context(), errors.New("1 node"), errors.New("1 node"), errors.New("2 nodes"), nil)
-		NewWithT(
-			t,
-		).Expect(log, err).
+		NewWithT(t).Expect(log, err).
 			To(Equal([]string{"waiting for the pool: 1 node", "waiting for the pool: 2 nodes"}))
 	})
 }
@@ -38,18 +36,14 @@ func TestAReasonIsLoggedWhenItChanges(t *testing.T) {
 func TestATimeOutGivesTheGoalAndTheLastThingSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		_, _, err := replay(t.Context(), errors.New("1 node"), errors.New("2 nodes"))
-		NewWithT(
-			t,
-		).Expect(err).
+		NewWithT(t).Expect(err).
 			To(And(MatchError("timed out after 1m0s waiting for the pool; last saw: 2 nodes"), Satisfy(wait.TimedOut)))
 	})
 }
 
 func TestATerminalFailureStopsAtOnce(t *testing.T) {
-	denied := fmt.Errorf(
-		"listing: %w",
-		apierrors.NewForbidden(schema.GroupResource{Resource: "nodes"}, "", errors.New("no")),
-	)
+	denied := fmt.Errorf("listing: %w",
+		apierrors.NewForbidden(schema.GroupResource{Resource: "nodes"}, "", errors.New("no")))
 	for _, final := range []error{wait.Stop(errors.New("install failed")), denied} {
 		_, looks, err := replay(t.Context(), final)
 		if looks != 1 || !errors.Is(err, final) || wait.TimedOut(err) {

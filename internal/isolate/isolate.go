@@ -26,14 +26,10 @@ const probeArgument = "isolation-probe"
 var ErrForbidden = errors.New("real components run in a user and network namespace, which this machine does not allow")
 
 func forbidden(cause error) error {
-	return fmt.Errorf(
-		"%w (%w). Allow unprivileged user namespaces (sysctl user.max_user_namespaces, "+
-			"kernel.unprivileged_userns_clone or "+
-			"kernel.apparmor_restrict_unprivileged_userns; in a container, its seccomp profile), "+
-			"or pass --no-isolation to let the components open ports on all interfaces and dial out",
-		ErrForbidden,
-		cause,
-	)
+	return fmt.Errorf("%w (%w). Allow unprivileged user namespaces (sysctl user.max_user_namespaces, "+
+		"kernel.unprivileged_userns_clone or "+
+		"kernel.apparmor_restrict_unprivileged_userns; in a container, its seccomp profile), "+
+		"or pass --no-isolation to let the components open ports on all interfaces and dial out", ErrForbidden, cause)
 }
 
 // Options are the openings in a namespace. The zero value has none.

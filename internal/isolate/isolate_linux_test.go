@@ -180,8 +180,6 @@ func TestForbiddenNamespacesAreExplained(t *testing.T) {
 	if string(output) == "read-only" {
 		t.Skip("/proc/sys is read-only here")
 	}
-	NewWithT(
-		t,
-	).Expect(string(output), err).
+	NewWithT(t).Expect(string(output), err).
 		To(And(HavePrefix(ErrForbidden.Error()), ContainSubstring("--no-isolation")))
 }

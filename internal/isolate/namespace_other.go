@@ -8,11 +8,8 @@ import (
 	"runtime"
 )
 
-var errNeedsLinux = fmt.Errorf(
-	"%w: they and the lab need Linux, not %s; use a Linux virtual machine or --target live",
-	ErrForbidden,
-	runtime.GOOS,
-)
+var errNeedsLinux = fmt.Errorf("%w: they and the lab need Linux, not %s; use a Linux virtual machine or --target live",
+	ErrForbidden, runtime.GOOS)
 
 func newNamespaces(*exec.Cmd) error { return errNeedsLinux }
 func hideCredentials() error        { return errNeedsLinux }

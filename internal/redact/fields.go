@@ -19,10 +19,8 @@ func Fields(object map[string]any) {
 	// A container's variables and a probe's headers keep the name apart from the value.
 	name, _ := object["name"].(string)
 	for key, value := range object {
-		object[key] = field(
-			value,
-			holdsSecret(key) || key == "value" && (holdsSecret(name) || secretVariable.MatchString(name)),
-		)
+		object[key] = field(value,
+			holdsSecret(key) || key == "value" && (holdsSecret(name) || secretVariable.MatchString(name)))
 	}
 }
 

@@ -97,10 +97,8 @@ func (v *values) add(credential string) {
 	}
 	// A key's lines are quoted one by one as often as together.
 	for line := range strings.Lines(strings.ReplaceAll(credential, `\n`, "\n")) {
-		if line = strings.TrimSpace(
-			line,
-		); len(line) < shortest || strings.HasPrefix(line, "-----") ||
-			strings.Contains(line, Mask) {
+		line = strings.TrimSpace(line)
+		if len(line) < shortest || strings.HasPrefix(line, "-----") || strings.Contains(line, Mask) {
 			continue
 		}
 		for _, form := range append(base64Forms(line), line, url.QueryEscape(line)) {

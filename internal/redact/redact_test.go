@@ -47,18 +47,14 @@ func TestLearnedValuesAreMaskedBareAndInBase64(t *testing.T) {
 	if Text(password) != password {
 		t.Fatal("masked before it was learned")
 	}
-	Learn(
-		".dockerconfigjson",
-		[]byte(`{"auths": {"r": {"auth": "`+base64.StdEncoding.EncodeToString([]byte("me:"+password))+`"}}}`),
-	)
+	Learn(".dockerconfigjson",
+		[]byte(`{"auths": {"r": {"auth": "`+base64.StdEncoding.EncodeToString([]byte("me:"+password))+`"}}}`))
 	if got := Text("refused " + password + "."); got != "refused REDACTED." {
 		t.Error(got)
 	}
 	for _, prefix := range []string{"", "a", "ab"} {
-		if got := Text(
-			base64.StdEncoding.EncodeToString([]byte(prefix + password + "!")),
-		); !strings.Contains(got, Mask) ||
-			len(got) > len(Mask)+10 {
+		got := Text(base64.StdEncoding.EncodeToString([]byte(prefix + password + "!")))
+		if !strings.Contains(got, Mask) || len(got) > len(Mask)+10 {
 			t.Errorf("after %q: %s", prefix, got)
 		}
 	}

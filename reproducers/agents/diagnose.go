@@ -27,15 +27,10 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 	}
 	for _, c := range fleet.Clusters {
 		// A dump has the namespaces of one cluster only, and what it lacks must not pass for gone.
-		own := e.Collect(
-			ctx,
-			evidence.Query{Kind: evidence.NodePools, Namespace: c.Namespace},
-			evidence.Query{
-				Kind:      apis.Agents,
-				Namespace: c.AgentNamespace,
-			},
-			evidence.Query{Kind: apis.AgentMachines, Namespace: c.ControlPlane},
-		)
+		own := e.Collect(ctx, evidence.Query{Kind: evidence.NodePools, Namespace: c.Namespace}, evidence.Query{
+			Kind:      apis.Agents,
+			Namespace: c.AgentNamespace,
+		}, evidence.Query{Kind: apis.AgentMachines, Namespace: c.ControlPlane})
 		s := newShare(fleet, c, hub.Now.Add(-e.Timers.AgentsIdle))
 		allClaims := e.Covers(evidence.Query{Kind: apis.AgentMachines, Namespace: c.ControlPlane})
 		f := s.diagnose(errors.Join(own.Err(), damage(err)), allClaims).RestingOn(s.needs()...)
@@ -82,38 +77,24 @@ func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 	var f diagnosis.Finding
 	switch {
 	case symptoms != nil && lacks(missing, apis.Agents) == nil:
-		f = diagnosis.Found(
-			diagnosis.Present,
-			"%s, and hosts of namespace %s are in the wrong cluster or kept from their pool.",
-			size,
-			s.AgentNamespace,
-		)
+		f = diagnosis.Found(diagnosis.Present,
+			"%s, and hosts of namespace %s are in the wrong cluster or kept from their pool.", size, s.AgentNamespace)
 		f.Objects = append(symptoms, hazards...)
 	case hazards != nil && (!undecided || damage(missing) == nil):
-		f = diagnosis.Found(
-			diagnosis.AtRisk,
+		f = diagnosis.Found(diagnosis.AtRisk,
 			"It shares the agent namespace %s, and a pool can take another cluster's hosts. "+
-				"The evidence shows none taken.",
-			s.AgentNamespace,
-		)
+				"The evidence shows none taken.", s.AgentNamespace)
 		f.Objects, f.Collect = hazards, diagnosis.CommandsFor(missing)
 	case undecided:
 		f = diagnosis.Lacking(missing)
 	case s.strangers != nil:
-		f = diagnosis.Found(
-			diagnosis.Unknown,
-			"It shares the agent namespace %s with %s, whose NodePools the evidence lacks.",
-			s.AgentNamespace,
-			strings.Join(s.strangers, " and "),
-		)
+		f = diagnosis.Found(diagnosis.Unknown,
+			"It shares the agent namespace %s with %s, whose NodePools the evidence lacks.", s.AgentNamespace,
+			strings.Join(s.strangers, " and "))
 		f.Collect = []string{diagnosis.Command(evidence.HostedClusters), diagnosis.Command(evidence.NodePools)}
 	case s.neighbours != nil:
-		f = diagnosis.Found(
-			diagnosis.Absent,
-			"%s. It shares the agent namespace %s, and every pool selects hosts of its own.",
-			size,
-			s.AgentNamespace,
-		)
+		f = diagnosis.Found(diagnosis.Absent,
+			"%s. It shares the agent namespace %s, and every pool selects hosts of its own.", size, s.AgentNamespace)
 	default:
 		f = diagnosis.Found(diagnosis.Absent, "%s, and no other cluster uses the agent namespace %s.", size,
 			s.AgentNamespace)

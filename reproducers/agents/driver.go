@@ -52,11 +52,9 @@ func (d *driver) reset(ctx context.Context, selective []*hypershift.Cluster) err
 		if slices.Contains(selective, cluster) {
 			platform.AgentLabelSelector = &metav1.LabelSelector{MatchLabels: agent.InventoryOf(cluster)}
 		}
-		if err := d.site.Env.Hub.Patch(
-			ctx,
-			cluster.Pool,
-			func() { cluster.Pool.Spec.Replicas, cluster.Pool.Spec.Platform.Agent = new(int32(0)), platform },
-		); err != nil {
+		err := d.site.Env.Hub.Patch(ctx, cluster.Pool,
+			func() { cluster.Pool.Spec.Replicas, cluster.Pool.Spec.Platform.Agent = new(int32(0)), platform })
+		if err != nil {
 			return err
 		}
 	}
@@ -113,36 +111,30 @@ func (d *driver) offer(ctx context.Context, cluster *hypershift.Cluster, replica
 		return err
 	}
 	var idle idleClock
-	return wait.For(
-		ctx,
-		cluster.Hosted.Name+" to take its pick",
-		d.timeouts.Rollout+d.patience,
-		func(ctx context.Context) error {
-			fleet, err := d.fleet(ctx)
-			if err != nil {
-				return err
+	return wait.For(ctx, cluster.Hosted.Name+" to take its pick", d.timeouts.Rollout+
+		d.patience, func(ctx context.Context) error {
+		fleet, err := d.fleet(ctx)
+		if err != nil {
+			return err
+		}
+		var took, declined int32
+		for _, claim := range fleet.ClaimsOf(fleet.Cluster(cluster.Hosted.Name)) {
+			if claim.Status.AgentRef != nil {
+				took++
+			} else if claim.Status.Conditions.False(apis.AgentReserved) {
+				declined++
 			}
-			var took, declined int32
-			for _, claim := range fleet.ClaimsOf(fleet.Cluster(cluster.Hosted.Name)) {
-				if claim.Status.AgentRef != nil {
-					took++
-				} else if claim.Status.Conditions.False(apis.AgentReserved) {
-					declined++
-				}
-			}
-			state := fmt.Sprintf("of %d AgentMachines, %d have a host and %d found none", replicas, took, declined)
-			// A provider also reports no host when it has only lost a race, so that answer has to last while there are
-			// hosts to be had.
-			lasted := idle.see(state, d.signs()) >= d.patience
-			if took == replicas ||
-				took+declined == replicas &&
-					(lasted ||
-						!slices.ContainsFunc(fleet.Hosts, func(h Host) bool { return apis.Claimable(h.Agent) })) {
-				return nil
-			}
-			return errors.New(state)
-		},
-	)
+		}
+		state := fmt.Sprintf("of %d AgentMachines, %d have a host and %d found none", replicas, took, declined)
+		// A provider also reports no host when it has only lost a race, so that answer has to last while there are
+		// hosts to be had.
+		lasted := idle.see(state, d.signs()) >= d.patience
+		if took == replicas || took+declined == replicas &&
+			(lasted || !slices.ContainsFunc(fleet.Hosts, func(h Host) bool { return apis.Claimable(h.Agent) })) {
+			return nil
+		}
+		return errors.New(state)
+	})
 }
 
 // interruptInstalls deletes the Machines of the first hosts that it sees reboot to join. HyperShift made them for the
@@ -155,8 +147,7 @@ func (d *driver) interruptInstalls(ctx context.Context, count int) error {
 			return h.Gap
 		}
 		for _, host := range evidence.StateAt(h.Agents, h.End) {
-			if len(d.interrupted) == count || d.interrupted[host.Name] != "" ||
-				!host.Status.RebootsToJoin() {
+			if len(d.interrupted) == count || d.interrupted[host.Name] != "" || !host.Status.RebootsToJoin() {
 				continue
 			}
 			for _, machine := range evidence.StateAt(h.Machines, h.End) {

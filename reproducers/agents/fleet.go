@@ -50,10 +50,8 @@ func ReadFleet(hub *evidence.Snapshot) (f Fleet, err error) {
 	f.Claims = slices.DeleteFunc(f.Claims, func(c apis.AgentMachine) bool { return c.Labels[liveness.Label] != "" })
 	for _, h := range hosted {
 		if platform := h.Spec.Platform.Agent; platform != nil {
-			own := slices.DeleteFunc(
-				slices.Clone(pools),
-				func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name },
-			)
+			own := slices.DeleteFunc(slices.Clone(pools),
+				func(p hyperv1.NodePool) bool { return p.Namespace != h.Namespace || p.Spec.ClusterName != h.Name })
 			f.Clusters = append(f.Clusters, Cluster{
 				Namespace: h.Namespace, Name: h.Name, Pools: own,
 				ControlPlane: hypershift.ControlPlaneNamespace(&h), AgentNamespace: platform.AgentNamespace,
@@ -89,10 +87,8 @@ func (f Fleet) Cluster(name string) Cluster {
 
 // ClaimsOf returns a cluster's AgentMachines.
 func (f Fleet) ClaimsOf(c Cluster) []apis.AgentMachine {
-	return slices.DeleteFunc(
-		slices.Clone(f.Claims),
-		func(claim apis.AgentMachine) bool { return claim.Namespace != c.ControlPlane },
-	)
+	return slices.DeleteFunc(slices.Clone(f.Claims),
+		func(claim apis.AgentMachine) bool { return claim.Namespace != c.ControlPlane })
 }
 
 // Replicas is how many workers the cluster's pools ask for.

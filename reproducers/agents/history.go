@@ -29,13 +29,9 @@ type History struct {
 }
 
 // follow starts a watch whose changes read adds to a History.
-func follow[T any](
-	ctx context.Context,
-	d *driver,
-	cluster dynamic.Interface,
-	query evidence.Query,
-	field func(*History) *[]evidence.Change[T],
-) error {
+func follow[T any](ctx context.Context, d *driver, cluster dynamic.Interface, query evidence.Query, field func(
+	*History,
+) *[]evidence.Change[T]) error {
 	recorder, err := evidence.Record[T](ctx, cluster, query)
 	d.watches = append(d.watches, func(h *History) error {
 		changes, gap := recorder.Changes()
@@ -51,40 +47,18 @@ func (d *driver) record(ctx context.Context) error {
 	d.start = time.Now()
 	hub := d.site.Env.Hub.Dynamic
 	errs := []error{
-		follow(
-			ctx,
-			d,
-			hub,
-			evidence.Query{Kind: apis.Agents, Namespace: d.site.Env.Name},
-			func(h *History) *[]evidence.Change[apis.Agent] { return &h.Agents },
-		),
-		follow(
-			ctx,
-			d,
-			d.site.Own.Guest.Dynamic,
-			evidence.Query{Kind: evidence.Nodes},
-			func(h *History) *[]evidence.Change[corev1.Node] { return &h.Nodes },
-		),
+		follow(ctx, d, hub, evidence.Query{Kind: apis.Agents, Namespace: d.site.Env.Name},
+			func(h *History) *[]evidence.Change[apis.Agent] { return &h.Agents }),
+		follow(ctx, d, d.site.Own.Guest.Dynamic, evidence.Query{Kind: evidence.Nodes},
+			func(h *History) *[]evidence.Change[corev1.Node] { return &h.Nodes }),
 	}
 	for _, cluster := range d.site.Clusters() {
 		namespace := hypershift.ControlPlaneNamespace(cluster.Hosted)
-		errs = append(
-			errs,
-			follow(
-				ctx,
-				d,
-				hub,
-				evidence.Query{Kind: apis.AgentMachines, Namespace: namespace, Labels: "!" + liveness.Label},
-				func(h *History) *[]evidence.Change[apis.AgentMachine] { return &h.Claims },
-			),
-			follow(
-				ctx,
-				d,
-				hub,
-				evidence.Query{Kind: evidence.CAPIMachines, Namespace: namespace},
-				func(h *History) *[]evidence.Change[apis.CAPIMachine] { return &h.Machines },
-			),
-		)
+		errs = append(errs, follow(ctx, d, hub, evidence.Query{
+			Kind: apis.AgentMachines, Namespace: namespace, Labels: "!" + liveness.Label,
+		}, func(h *History) *[]evidence.Change[apis.AgentMachine] { return &h.Claims }),
+			follow(ctx, d, hub, evidence.Query{Kind: evidence.CAPIMachines, Namespace: namespace},
+				func(h *History) *[]evidence.Change[apis.CAPIMachine] { return &h.Machines }))
 	}
 	return errors.Join(errs...)
 }

@@ -74,12 +74,8 @@ func (o Observation) unsettled() string {
 func (o Observation) missedInstall() string {
 	for _, h := range o.Fleet.Hosts {
 		machine, interrupted := o.Interrupted[h.Name]
-		asked, joined := o.History.releaseAskedAt(
-			machine,
-		), o.History.firstSeen(
-			h,
-			func(s apis.HostState) bool { return s == apis.Joined },
-		)
+		asked, joined := o.History.releaseAskedAt(machine),
+			o.History.firstSeen(h, func(s apis.HostState) bool { return s == apis.Joined })
 		if interrupted && (asked.IsZero() || !joined.IsZero() && joined.Before(asked)) {
 			return machine
 		}
@@ -90,15 +86,8 @@ func (o Observation) missedInstall() string {
 func (o Observation) wrongRoles() (found []string) {
 	for _, h := range o.Fleet.Hosts {
 		if node := o.nodeOf(h); adoptedByPool(node) && node.Labels[agent.RoleLabel] != h.Labels[agent.RoleLabel] {
-			found = append(
-				found,
-				fmt.Sprintf(
-					"%s should have the role %q, and its Node has %q",
-					h.Hostname(),
-					h.Labels[agent.RoleLabel],
-					node.Labels[agent.RoleLabel],
-				),
-			)
+			found = append(found, fmt.Sprintf("%s should have the role %q, and its Node has %q", h.Hostname(),
+				h.Labels[agent.RoleLabel], node.Labels[agent.RoleLabel]))
 		}
 	}
 	return found
@@ -106,12 +95,7 @@ func (o Observation) wrongRoles() (found []string) {
 
 func (o Observation) broken() []string {
 	return slices.Concat(
-		o.Fleet.Adopted(),
-		o.wrongRoles(),
-		o.Fleet.Stale(),
-		o.Fleet.Inconsistent(),
-		o.History.torn(),
-		o.passedOver(),
+		o.Fleet.Adopted(), o.wrongRoles(), o.Fleet.Stale(), o.Fleet.Inconsistent(), o.History.torn(), o.passedOver(),
 	)
 }
 
@@ -144,10 +128,8 @@ func Judge(o Observation) verdict.Finding {
 		f.Reason = "the trigger did not take effect: the deletion of " + o.missedInstall() + " did not reach the " +
 			"provider while its host installed"
 	case !o.decided():
-		f.Reason = "the hosts have not settled: " + cmp.Or(
-			o.unsettled(),
-			fmt.Sprintf("they changed %s ago", o.Idle.Round(time.Second)),
-		)
+		f.Reason = "the hosts have not settled: " +
+			cmp.Or(o.unsettled(), fmt.Sprintf("they changed %s ago", o.Idle.Round(time.Second)))
 	case o.healthy():
 		f.Verdict, f.Reason = verdict.NotReproduced, "Every host joined the cluster that it was "+
 			"meant for, with its role."+o.removals()
@@ -175,10 +157,8 @@ func (o Observation) removals() (text string) {
 			continue
 		}
 		text += "\n" + h.Hostname() + ` was "Removing from cluster"`
-		if slices.ContainsFunc(
-			evidence.StateAt(o.History.Nodes, at),
-			func(n corev1.Node) bool { return n.Name == h.Hostname() && !adoptedByPool(n) },
-		) {
+		if slices.ContainsFunc(evidence.StateAt(o.History.Nodes, at),
+			func(n corev1.Node) bool { return n.Name == h.Hostname() && !adoptedByPool(n) }) {
 			text += " while it had a Node, with no provider ID and no role"
 		}
 	}
@@ -191,17 +171,8 @@ func (o Observation) hostTable() verdict.Table {
 		Columns: []string{"HOST", "MEANT FOR", "TAKEN BY", "STATE", "INTENDED ROLE", "NODE'S ROLE"},
 	}
 	for _, h := range o.Fleet.Hosts {
-		table.Rows = append(
-			table.Rows,
-			[]string{
-				h.Hostname(),
-				h.MeantFor,
-				cmp.Or(h.TakenBy(), "-"),
-				string(h.State()),
-				h.Labels[agent.RoleLabel],
-				cmp.Or(o.nodeOf(h).Labels[agent.RoleLabel], "-"),
-			},
-		)
+		table.Rows = append(table.Rows, []string{h.Hostname(), h.MeantFor, cmp.Or(h.TakenBy(),
+			"-"), string(h.State()), h.Labels[agent.RoleLabel], cmp.Or(o.nodeOf(h).Labels[agent.RoleLabel], "-")})
 	}
 	return table
 }

@@ -36,12 +36,8 @@ func settled(takenBy ...string) Observation {
 	}
 	for i, cluster := range takenBy {
 		host := Host{MeantFor: "a"}
-		host.Name, host.Labels, host.Spec.Approved = fmt.Sprint(
-			"host-",
-			i,
-		), map[string]string{
-			agent.RoleLabel: "a-worker",
-		}, true
+		host.Name, host.Labels, host.Spec.Approved = fmt.Sprint("host-", i),
+			map[string]string{agent.RoleLabel: "a-worker"}, true
 		host.Status.DebugInfo.State = apis.KnownUnbound
 		for _, condition := range []string{"Connected", "Validated", "Bound"} {
 			host.Status.Conditions.Set(condition, condition != "Bound" || cluster != "", "", "")

@@ -57,10 +57,8 @@ func (d *driver) await(ctx context.Context) (last Observation, err error) {
 			judgeable = judgeable && wait.Expired(ctx)
 			return err
 		}
-		o.Idle = idle.see(
-			fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)),
-			d.signs(),
-		)
+		o.Idle = idle.see(fmt.Sprint(o.hostTable(), o.workers(), o.unsettled(), o.broken(), len(o.Fleet.Claims)),
+			d.signs())
 		if last, judgeable = o, true; o.History.Gap != nil && !o.History.Gap.Lost {
 			return o.History.Gap
 		} else if o.History.Gap != nil || o.decided() {

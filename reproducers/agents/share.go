@@ -102,15 +102,8 @@ func (s share) adopted() (found []string) {
 		} else if infraEnv := h.Labels[apis.InfraEnvLabel]; h.MeantFor == "" && known &&
 			h.boundIn() != s.ControlPlane && s.starving() && s.couldUse(h) && s.drawsOn(infraEnv) {
 			// Names say nothing here, but one InfraEnv's hosts are split while this cluster waits for more.
-			found = append(
-				found,
-				fmt.Sprintf(
-					"%s booted from InfraEnv %s like this cluster's hosts, and %s took it",
-					h.Hostname(),
-					infraEnv,
-					h.TakenBy(),
-				),
-			)
+			found = append(found, fmt.Sprintf("%s booted from InfraEnv %s like this cluster's hosts, and %s took it",
+				h.Hostname(), infraEnv, h.TakenBy()))
 		}
 	}
 	return found
@@ -134,11 +127,8 @@ func (s share) missed(h Host) bool {
 }
 
 func (s share) drawsOn(infraEnv string) bool {
-	return infraEnv != "" &&
-		slices.ContainsFunc(
-			s.hosts,
-			func(h Host) bool { return h.boundIn() == s.ControlPlane && h.Labels[apis.InfraEnvLabel] == infraEnv },
-		)
+	return infraEnv != "" && slices.ContainsFunc(s.hosts,
+		func(h Host) bool { return h.boundIn() == s.ControlPlane && h.Labels[apis.InfraEnvLabel] == infraEnv })
 }
 
 // lost returns the unbound hosts that were, or could be, a short cluster's own.
@@ -155,10 +145,8 @@ func (s share) removing() (found []string) {
 	for _, h := range s.lost() {
 		lately := h.Status.Conditions.Get("Bound").LastTransitionTime.After(s.settledBefore)
 		if h.State().Removing() && !lately {
-			found = append(
-				found,
-				fmt.Sprintf(`%s stays %s, which the console shows as "Removing from cluster"`, h.Hostname(), h.State()),
-			)
+			found = append(found,
+				fmt.Sprintf(`%s stays %s, which the console shows as "Removing from cluster"`, h.Hostname(), h.State()))
 		}
 	}
 	return found

@@ -15,11 +15,8 @@ import (
 //go:embed bug.yaml
 var record []byte
 
-var _ = spec.Describe(
-	record,
-	agent.New,
-	spec.Cases[*agent.Site]{"report": report, "machine-deleted": DeleteMachines, "workaround": workaround},
-)
+var _ = spec.Describe(record, agent.New,
+	spec.Cases[*agent.Site]{"report": report, "machine-deleted": DeleteMachines, "workaround": workaround})
 
 // half is how many of the hosts go astray in the report.
 const half = agent.Workers / 2

@@ -27,11 +27,7 @@ const (
 )
 
 var poolKinds = []evidence.Kind{
-	evidence.MachineSets,
-	evidence.Machines,
-	evidence.ClusterAutoscalers,
-	evidence.Nodes,
-	evidence.Pods,
+	evidence.MachineSets, evidence.Machines, evidence.ClusterAutoscalers, evidence.Nodes, evidence.Pods,
 }
 
 var _ = diagnosis.Register(record, slices.Concat(poolKinds, hostedKinds,
@@ -68,8 +64,9 @@ func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 			findings[i] = diagnosis.Found(diagnosis.Unknown, "The evidence lacks the MachineSet of %s.",
 				example(strays))
 			findings[i].Subject = f.Subject
-			findings[i].Collect = []string{diagnosis.Command(evidence.Machines),
-				diagnosis.Command(evidence.MachineSets)}
+			findings[i].Collect = []string{
+				diagnosis.Command(evidence.Machines), diagnosis.Command(evidence.MachineSets),
+			}
 		}
 	}
 	// A hub knows its spoke by the names of the MachineSets there.
@@ -135,16 +132,12 @@ func diagnosePools(ctx context.Context, e diagnosis.Evidence) (findings []diagno
 
 // spokePools keeps a Hive hub's own health from passing for that of its spokes.
 func spokePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
-	pools, _ := evidence.List[hivev1.MachinePool](
-		e.Collect(ctx, evidence.In("", evidence.MachinePools)...),
-		evidence.MachinePools,
-	)
+	pools, _ := evidence.List[hivev1.MachinePool](e.Collect(ctx, evidence.In("", evidence.MachinePools)...),
+		evidence.MachinePools)
 	for _, pool := range pools {
 		if pool.Spec.Autoscaling != nil {
-			f := diagnosis.Found(
-				diagnosis.Unknown,
-				"The pool autoscales, and only its spoke shows whether it scales down.",
-			)
+			f := diagnosis.Found(diagnosis.Unknown,
+				"The pool autoscales, and only its spoke shows whether it scales down.")
 			f.Subject, f.NotCovered = "MachinePool "+pool.Namespace+"/"+pool.Name, true
 			f.Collect = []string{"repro diagnose --kubeconfig SPOKE-KUBECONFIG"}
 			for _, set := range pool.Status.MachineSets {

@@ -59,10 +59,8 @@ func (d *driver) complete() bool {
 
 func (d *driver) awaitSize(ctx context.Context, size Size) error {
 	bounds := d.spoke.Pool.Spec.Autoscaling
-	goal := fmt.Sprintf(
-		"the pool to reach %d workers",
-		size(Set{Min: int(bounds.MinReplicas), Max: int(bounds.MaxReplicas)}),
-	)
+	goal := fmt.Sprintf("the pool to reach %d workers",
+		size(Set{Min: int(bounds.MinReplicas), Max: int(bounds.MaxReplicas)}))
 	return wait.For(ctx, goal, d.timeouts.Nodes, func(ctx context.Context) error {
 		if err := d.look(ctx); err != nil {
 			return err
@@ -71,12 +69,8 @@ func (d *driver) awaitSize(ctx context.Context, size Size) error {
 		case !d.complete():
 			return fmt.Errorf("%d of %d MachineSets have their bounds", len(pool.Sets), hive.Zones)
 		case !pool.At(size):
-			return fmt.Errorf(
-				"%s, of %d asked for%s",
-				pool.Shape(Workers),
-				pool.Total(func(s Set) int { return s.Replicas }),
-				pool.Failure(),
-			)
+			return fmt.Errorf("%s, of %d asked for%s", pool.Shape(Workers),
+				pool.Total(func(s Set) int { return s.Replicas }), pool.Failure())
 		}
 		return nil
 	})
@@ -96,13 +90,8 @@ func (d *driver) addWorkload(ctx context.Context) error {
 
 func (d *driver) removeWorkload(ctx context.Context) error {
 	workload := d.spoke.Workload(kube.Resources{})
-	if err := d.spoke.Cluster.Delete(
-		ctx,
-		workload,
-		client.PropagationPolicy(metav1.DeletePropagationForeground),
-	); client.IgnoreNotFound(
-		err,
-	) != nil {
+	err := d.spoke.Cluster.Delete(ctx, workload, client.PropagationPolicy(metav1.DeletePropagationForeground))
+	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return wait.For(ctx, "the workload to go", d.timeouts.Rollout, func(ctx context.Context) error {

@@ -45,11 +45,8 @@ func Judge(o Observation) verdict.Finding {
 	for _, n := range pool.Nodes() {
 		f.Gauges = append(f.Gauges, verdict.Gauge{Name: n.Name, Value: n.Utilization, Limit: n.Threshold})
 	}
-	stuck := fmt.Sprintf(
-		"The workload is gone, and the autoscaler left the pool alone for %d loops over %s.",
-		o.Loops,
-		o.Active.Round(time.Second),
-	)
+	stuck := fmt.Sprintf("The workload is gone, and the autoscaler left the pool alone for %d loops over %s.", o.Loops,
+		o.Active.Round(time.Second))
 	switch {
 	case len(pool.Sets) == 0:
 		f.Reason = "the spoke has no autoscaled MachineSet of the pool"
@@ -61,20 +58,15 @@ func Judge(o Observation) verdict.Finding {
 		f.Verdict = verdict.NotReproduced
 		f.Reason = "The pool returned to its minimum. " + pool.against(pool.Nodes())
 	case !pool.Settled() || spare == nil:
-		f.Reason = "the pool has not settled within its bounds: its MachineSets ask for " + pool.Shape(
-			func(s Set) int { return s.Replicas },
-		)
+		f.Reason = "the pool has not settled within its bounds: its MachineSets ask for " +
+			pool.Shape(func(s Set) int { return s.Replicas })
 	case !pool.ScaleDown.Enabled:
 		f.Reason = "scale-down is off on the ClusterAutoscaler"
 	case !o.hadTime():
 		f.Reason = fmt.Sprintf(
 			"the autoscaler is not running: its status showed %d loops over %s since the pool last changed, "+
-				"and it takes %d over %s to call a pool stuck",
-			o.Loops,
-			o.Active.Round(time.Second),
-			minLoops,
-			o.Patience,
-		)
+				"and it takes %d over %s to call a pool stuck", o.Loops, o.Active.Round(time.Second), minLoops,
+			o.Patience)
 	case !slices.ContainsFunc(spare, func(n Node) bool { return n.Exempt == "" }):
 		f.Reason = fmt.Sprintf("no threshold applies to any spare node. Of %s, %s", spare[0].Name, spare[0].Exempt)
 	case !slices.ContainsFunc(spare, func(n Node) bool { return n.Exempt == "" && n.Blocker == "" }):
@@ -89,11 +81,8 @@ func Judge(o Observation) verdict.Finding {
 		held := spare[slices.IndexFunc(spare, Node.Held)]
 		f.Reason = fmt.Sprintf(
 			"%s DaemonSets alone fill an idle node, which can allocate only %d MiB once its system reservation is "+
-				"taken, and the autoscaler removes only nodes under its threshold. %s",
-			stuck,
-			held.Allocatable.Memory>>20,
-			pool.against(spare),
-		)
+				"taken, and the autoscaler removes only nodes under its threshold. %s", stuck,
+			held.Allocatable.Memory>>20, pool.against(spare))
 	default:
 		f.Reason = "the pool is not idle: other workloads hold every spare node. " + pool.against(spare)
 	}

@@ -28,13 +28,9 @@ func deploymentRolledOut(d object[deploymentDetails]) reading {
 	if available := d.is("Available"); available.unmet != nil {
 		return available
 	}
-	return holds(
-		status.ObservedGeneration >= d.Generation && status.UpdatedReplicas == wanted && status.Replicas == wanted,
-		"Deployment %s has updated %d of %d replicas",
-		d.Name,
-		status.UpdatedReplicas,
-		wanted,
-	)
+	return holds(status.ObservedGeneration >= d.Generation && status.UpdatedReplicas == wanted &&
+		status.Replicas == wanted, "Deployment %s has updated %d of %d replicas", d.Name, status.UpdatedReplicas,
+		wanted)
 }
 
 // rolledOut reads every component, because the control plane's Available stops looking at them once it is true.
@@ -42,11 +38,8 @@ func deploymentRolledOut(d object[deploymentDetails]) reading {
 func (v startupView) rolledOut() reading {
 	started := v.controlPlane.are("Available").untimed()
 	if !v.hasComponents {
-		return all(
-			started,
-			v.deployments.named("kube-apiserver").created().untimed(),
-			v.deployments.each(deploymentRolledOut),
-		)
+		return all(started, v.deployments.named("kube-apiserver").created().untimed(),
+			v.deployments.each(deploymentRolledOut))
 	}
 	return all(started, v.components.named("kube-apiserver").created().untimed(),
 		v.components.each(func(c object[versionDetails]) reading {

@@ -15,12 +15,8 @@ import (
 )
 
 var controlPlaneKinds = []evidence.Kind{
-	evidence.HostedControlPlanes,
-	evidence.ControlPlaneComponents,
-	evidence.Deployments,
-	evidence.CAPIClusters,
-	evidence.AWSClusters,
-	evidence.CAPIMachines,
+	evidence.HostedControlPlanes, evidence.ControlPlaneComponents, evidence.Deployments, evidence.CAPIClusters,
+	evidence.AWSClusters, evidence.CAPIMachines,
 }
 
 // driver collects the evidence of one cluster's life.

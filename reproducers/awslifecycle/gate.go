@@ -162,14 +162,10 @@ func (g Gates) outOfOrder(chains [][]string, tolerance time.Duration) []string {
 		for i, name := range chain {
 			for _, laterName := range chain[i+1:] {
 				first, second := g.Find(name), g.Find(laterName)
-				if late := first.At.Sub(
-					second.At,
-				); first.Passed() && second.Passed() && late > tolerance &&
-					first.notBefore().After(second.At) {
-					reversed = append(
-						reversed,
-						fmt.Sprintf("%q came %s after %q", name, late.Round(time.Second), laterName),
-					)
+				late := first.At.Sub(second.At)
+				if first.Passed() && second.Passed() && late > tolerance && first.notBefore().After(second.At) {
+					reversed = append(reversed,
+						fmt.Sprintf("%q came %s after %q", name, late.Round(time.Second), laterName))
 				}
 			}
 		}

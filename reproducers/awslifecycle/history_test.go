@@ -56,9 +56,8 @@ func healthy() history {
 	for i, name := range names[:split] {
 		h.up[name] = 30 * i
 	}
-	for i, name := range slices.Insert(
-		slices.DeleteFunc(names[split:], func(n string) bool { return n == instancesGone }), 1, instancesGone,
-	) {
+	for i, name := range slices.Insert(slices.DeleteFunc(names[split:],
+		func(n string) bool { return n == instancesGone }), 1, instancesGone) {
 		h.down[name] = 30 * i
 	}
 	return h
@@ -133,17 +132,9 @@ func (p *prop) completes(second int, path ...string) *prop {
 }
 
 var hubKinds = []evidence.Kind{
-	evidence.HostedClusters,
-	evidence.NodePools,
-	evidence.HostedControlPlanes,
-	evidence.ControlPlaneComponents,
-	evidence.Deployments,
-	evidence.Pods,
-	evidence.AWSClusters,
-	evidence.CAPIClusters,
-	evidence.CAPIMachineDeployments,
-	evidence.CAPIMachines,
-	evidence.Namespaces,
+	evidence.HostedClusters, evidence.NodePools, evidence.HostedControlPlanes, evidence.ControlPlaneComponents,
+	evidence.Deployments, evidence.Pods, evidence.AWSClusters, evidence.CAPIClusters, evidence.CAPIMachineDeployments,
+	evidence.CAPIMachines, evidence.Namespaces,
 }
 
 func (h history) startupAt(now int) (hub, guest *scene) {

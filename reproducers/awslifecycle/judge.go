@@ -35,13 +35,8 @@ func Judge(l Lifecycle) verdict.Finding {
 	teardownFaults, teardownDoubts := l.judgeTeardown()
 	// API timestamps are whole seconds.
 	tolerance := max(l.Poll, time.Second)
-	faults := slices.Concat(
-		startupFaults,
-		teardownFaults,
-		l.Startup.Gates.outOfOrder(startupOrder, tolerance),
-		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance),
-		l.overLimits(),
-	)
+	faults := slices.Concat(startupFaults, teardownFaults, l.Startup.Gates.outOfOrder(startupOrder, tolerance),
+		l.Teardown.Gates.outOfOrder(teardownOrder, tolerance), l.overLimits())
 	doubts := slices.Concat(startupDoubts, teardownDoubts)
 
 	finding := l.describe()
@@ -56,10 +51,7 @@ func Judge(l Lifecycle) verdict.Finding {
 		finding.Verdict = verdict.NotReproduced
 		finding.Actual = fmt.Sprintf(
 			"%d start-up and %d teardown gates passed in order, and all %d AWS resources are gone",
-			len(l.Startup.Gates),
-			len(l.Teardown.Gates),
-			len(l.Teardown.Leaks.Statuses),
-		)
+			len(l.Startup.Gates), len(l.Teardown.Gates), len(l.Teardown.Leaks.Statuses))
 		finding.Reason = "the cluster came up completely and went completely; this is a guard, " +
 			"with no known defect behind it"
 	}
@@ -140,15 +132,8 @@ func (l Lifecycle) overLimits() (faults []string) {
 	check := func(gates Gates, began time.Time) {
 		for _, gate := range gates {
 			if limit, set := l.Limits[gate.Name]; set && gate.Passed() && gate.At.Sub(began) > limit {
-				faults = append(
-					faults,
-					fmt.Sprintf(
-						"%s took %s, over its limit of %s",
-						gate.Name,
-						gate.At.Sub(began).Round(time.Millisecond),
-						limit,
-					),
-				)
+				faults = append(faults, fmt.Sprintf("%s took %s, over its limit of %s", gate.Name,
+					gate.At.Sub(began).Round(time.Millisecond), limit))
 			}
 		}
 	}

@@ -53,9 +53,8 @@ func TestJudge(t *testing.T) {
 		},
 		"operators that take turns": {change: func(h *history) {
 			h.tamperUp = func(now int, _, guest *scene) {
-				guest.objects["ClusterOperator/"+[]string{"dns", "monitoring"}[now/pollSeconds%2]].condition(
-					"Progressing", "True", 0, "",
-				)
+				guest.objects["ClusterOperator/"+
+					[]string{"dns", "monitoring"}[now/pollSeconds%2]].condition("Progressing", "True", 0, "")
 			}
 		}, want: verdict.Reproduced, says: "Progressing=True"},
 		"a stale condition": {change: func(h *history) {
@@ -124,9 +123,7 @@ func TestJudge(t *testing.T) {
 			if c.after != nil {
 				c.after(&l)
 			}
-			NewWithT(
-				t,
-			).Expect(Judge(l)).
+			NewWithT(t).Expect(Judge(l)).
 				To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
 		})
 	}
@@ -163,9 +160,7 @@ func TestTheEarliestTransitionIsKept(t *testing.T) {
 	h.tamperUp = func(_ int, hub, _ *scene) {
 		hub.objects["HostedControlPlane/c"].condition("Available", "True", 252, "")
 	}
-	NewWithT(
-		t,
-	).Expect(h.play().Startup.Gates.Find(controlPlaneAvailable)).
+	NewWithT(t).Expect(h.play().Startup.Gates.Find(controlPlaneAvailable)).
 		To(And(HaveField("At", BeTemporally("==", at(237))), HaveField("Approximate", false)))
 }
 
@@ -186,13 +181,9 @@ func TestWaitsAreExplainedWhenSeen(t *testing.T) {
 		g.Expect(finding.Verdict).To(Equal(verdict.NotReproduced))
 		return fmt.Sprint(finding.Tables)
 	}
-	g.Expect(explained("Cannot validate AWS identity provider while KubeAPIServer is not available")).To(And(
-		ContainSubstring(
-			"Harmless: the check ran",
-		),
-		ContainSubstring("Harmless: it started before its RBAC"),
-		ContainSubstring("Progress, not a leak"),
-	))
+	g.Expect(explained("Cannot validate AWS identity provider while KubeAPIServer is not available")).
+		To(And(ContainSubstring("Harmless: the check ran"), ContainSubstring("Harmless: it started before its RBAC"),
+			ContainSubstring("Progress, not a leak")))
 	g.Expect(explained("AWS EC2 client is not available")).To(ContainSubstring("Not the usual wait"))
 	g.Expect(Judge(healthy().play()).Tables).NotTo(ContainElement(HaveField("Title", "Waits")))
 }

@@ -16,59 +16,19 @@ import (
 // The gate for each row of the recorded tables, in their order.
 var (
 	startupRows = []string{
-		clusterCreated,
-		validated,
-		controlPlaneCreated,
-		"awscluster-created",
-		"capi-cluster-created",
-		"operators-deployed",
-		"operators-available",
-		"infrastructure-ready",
-		etcdAvailable,
-		"feature-gates-generated",
-		apiServerAvailable,
-		"kubeconfig-published",
-		controlPlaneAvailable,
-		"cluster-available",
-		"control-plane-rolled-out",
-		"nodepool-created",
-		payloadGenerated,
-		"machinedeployment-created",
-		firstMachine,
-		ignitionReached,
-		machinesReady,
-		nodesHealthy,
-		nodePoolReady,
-		versionCompleted,
-		"guest-version-completed",
-		"operators-converged",
-		startupComplete,
+		clusterCreated, validated, controlPlaneCreated, "awscluster-created", "capi-cluster-created",
+		"operators-deployed", "operators-available", "infrastructure-ready", etcdAvailable, "feature-gates-generated",
+		apiServerAvailable, "kubeconfig-published", controlPlaneAvailable, "cluster-available",
+		"control-plane-rolled-out", "nodepool-created", payloadGenerated, "machinedeployment-created", firstMachine,
+		ignitionReached, machinesReady, nodesHealthy, nodePoolReady, versionCompleted, "guest-version-completed",
+		"operators-converged", startupComplete,
 	}
 	teardownRows = []string{
-		deletionRequested,
-		instancesGone,
-		"volumes-gone",
-		machinesGone,
-		"nodepool-gone",
-		controlPlaneGone,
-		"guest-load-balancer-gone",
-		"control-plane-load-balancer-gone",
-		"target-groups-gone",
-		"oidc-documents-gone",
-		"pods-gone",
-		"components-gone",
-		namespaceGone,
-		"vpc-endpoints-gone",
-		"private-zones-gone",
-		natGone,
-		"internet-gateway-gone",
-		"elastic-ips-released",
-		vpcGone,
-		"iam-roles-gone",
-		"instance-profile-gone",
-		"oidc-provider-gone",
-		clusterGone,
-		teardownComplete,
+		deletionRequested, instancesGone, "volumes-gone", machinesGone, "nodepool-gone", controlPlaneGone,
+		"guest-load-balancer-gone", "control-plane-load-balancer-gone", "target-groups-gone", "oidc-documents-gone",
+		"pods-gone", "components-gone", namespaceGone, "vpc-endpoints-gone", "private-zones-gone", natGone,
+		"internet-gateway-gone", "elastic-ips-released", vpcGone, "iam-roles-gone", "instance-profile-gone",
+		"oidc-provider-gone", clusterGone, teardownComplete,
 	}
 )
 
@@ -124,9 +84,7 @@ func TestTheReportsClustersReplay(t *testing.T) {
 				for _, r := range components {
 					available := second(r, "_first_available")
 					h.components[r["component"]] = componentTimes{
-						available - second(r, "_creation_to_available"),
-						available,
-						second(r, "_first_rollout"),
+						available - second(r, "_creation_to_available"), available, second(r, "_first_rollout"),
 					}
 				}
 				for _, r := range operators {
@@ -159,11 +117,8 @@ func TestTheReportsClustersReplay(t *testing.T) {
 			for _, r := range components {
 				expect(l.Startup.Components, r["component"]+componentAvailable, r, "_first_available")
 				expect(l.Startup.Components, r["component"]+componentRolledOut, r, "_first_rollout")
-				created, available := l.Startup.Components.Find(
-					r["component"]+componentCreated,
-				), l.Startup.Components.Find(
-					r["component"]+componentAvailable,
-				)
+				created, available := l.Startup.Components.Find(r["component"]+componentCreated),
+					l.Startup.Components.Find(r["component"]+componentAvailable)
 				g.Expect(available.At.Sub(created.At).Seconds()).To(BeEquivalentTo(second(r, "_creation_to_available")))
 			}
 			everyReversalFails(t, recordedHistory)

@@ -121,20 +121,12 @@ func (v startupView) gates(gate func(stage, name string, r reading)) {
 	cluster := func(read func(clusterDetails) reading) reading {
 		return v.cluster.each(func(c object[clusterDetails]) reading { return read(c.Status.Details) })
 	}
-	operator, capi, provider := v.deployments.named(
-		"control-plane-operator",
-	), v.deployments.named(
-		"cluster-api",
-	), v.deployments.named(
-		"capi-provider",
-	)
+	operator, capi, provider := v.deployments.named("control-plane-operator"), v.deployments.named("cluster-api"),
+		v.deployments.named("capi-provider")
 
 	gate("P0", clusterCreated, v.cluster.created())
-	gate(
-		"P0",
-		validated,
-		v.cluster.are("ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage", "ValidOIDCConfiguration"),
-	)
+	gate("P0", validated,
+		v.cluster.are("ValidConfiguration", "SupportedHostedCluster", "ValidReleaseImage", "ValidOIDCConfiguration"))
 	gate("P1", controlPlaneCreated, v.controlPlane.created())
 	gate("P1", "awscluster-created", list[noDetails](v.hub, evidence.AWSClusters).created())
 	gate("P1", "capi-cluster-created", list[noDetails](v.hub, evidence.CAPIClusters).created())
@@ -143,35 +135,23 @@ func (v startupView) gates(gate func(stage, name string, r reading)) {
 	gate("P2", "infrastructure-ready", v.controlPlane.are("InfrastructureReady"))
 	gate("P3", etcdAvailable, v.controlPlane.are("EtcdAvailable"))
 	if v.hasComponents {
-		gate(
-			"P3",
-			"feature-gates-generated",
-			v.components.named("featuregate-generator").are("Available", "RolloutComplete"),
-		)
+		gate("P3", "feature-gates-generated",
+			v.components.named("featuregate-generator").are("Available", "RolloutComplete"))
 	}
 	gate("P4", apiServerAvailable, v.controlPlane.are("KubeAPIServerAvailable"))
-	gate(
-		"P4",
-		"kubeconfig-published",
-		cluster(func(c clusterDetails) reading { return holds(c.Kubeconfig != nil, "status.kubeconfig is not set") }),
-	)
+	gate("P4", "kubeconfig-published",
+		cluster(func(c clusterDetails) reading { return holds(c.Kubeconfig != nil, "status.kubeconfig is not set") }))
 	gate("P5a", controlPlaneAvailable, v.controlPlane.are("Available"))
 	gate("P5a", "cluster-available", v.cluster.are("Available"))
 	gate("P5b", "control-plane-rolled-out", v.rolledOut())
 	gate("P6a", "nodepool-created", v.pools.created())
 	gate("P6a", payloadGenerated, v.pools.are("ValidGeneratedPayload"))
 	gate("P6b", identityValid, v.controlPlane.are("ValidAWSIdentityProvider"))
-	gate(
-		"P6b",
-		"security-group-created",
-		all(v.controlPlane.are("AWSDefaultSecurityGroupCreated"), v.pools.are("AWSSecurityGroupAvailable"),
-			cluster(func(c clusterDetails) reading {
-				return holds(
-					c.Platform.AWS.DefaultWorkerSecurityGroupID != "",
-					"the HostedCluster names no security group",
-				).untimed()
-			})),
-	)
+	gate("P6b", "security-group-created", all(v.controlPlane.are("AWSDefaultSecurityGroupCreated"), v.pools.are(
+		"AWSSecurityGroupAvailable"), cluster(func(c clusterDetails) reading {
+		return holds(c.Platform.AWS.DefaultWorkerSecurityGroupID != "", "the HostedCluster names no security group").
+			untimed()
+	})))
 	gate("P6b", "machinedeployment-created", list[noDetails](v.hub, evidence.CAPIMachineDeployments).created())
 	gate("P7", firstMachine, v.machines.first())
 	gate("P7", ignitionReached, v.pools.are("ReachedIgnitionEndpoint"))
@@ -183,12 +163,8 @@ func (v startupView) gates(gate func(stage, name string, r reading)) {
 	// Early on, the few operators that exist may all have converged.
 	gate("P9a", "operators-converged", all(v.operators.each(converged), v.guestVersion.are("Available").untimed()))
 	gate("P9b", "guest-version-completed", v.guestVersion.each(func(c object[versionHistory]) reading {
-		return all(
-			c.is("Available"),
-			c.has("Progressing", metav1.ConditionFalse),
-			c.isNot("Failing"),
-			c.Status.Details.completed("the ClusterVersion"),
-		)
+		return all(c.is("Available"), c.has("Progressing",
+			metav1.ConditionFalse), c.isNot("Failing"), c.Status.Details.completed("the ClusterVersion"))
 	}))
 	gate("P9b", versionCompleted, cluster(func(c clusterDetails) reading {
 		completed := c.Version.completed("the HostedCluster's version")
@@ -200,11 +176,8 @@ func (v startupView) gates(gate func(stage, name string, r reading)) {
 }
 
 func converged(operator object[noDetails]) reading {
-	return all(
-		operator.is("Available"),
-		operator.has("Progressing", metav1.ConditionFalse),
-		operator.has("Degraded", metav1.ConditionFalse),
-	)
+	return all(operator.is("Available"), operator.has("Progressing", metav1.ConditionFalse),
+		operator.has("Degraded", metav1.ConditionFalse))
 }
 
 func (v startupView) allMachinesExist() reading {
@@ -222,12 +195,10 @@ func (v startupView) allMachinesExist() reading {
 
 // settled is what must also be true at the end, though it is no milestone.
 func (v startupView) settled() reading {
-	return all(
-		v.cluster.each(func(c object[clusterDetails]) reading { return c.current("Available") }),
+	return all(v.cluster.each(func(c object[clusterDetails]) reading { return c.current("Available") }),
 		v.pools.each(func(p object[versionDetails]) reading {
 			return all(p.current("Ready"), p.isNot("UpdatingVersion"), p.isNot("UpdatingConfig"), v.atVersion(p))
-		}),
-	)
+		}))
 }
 
 func (v startupView) atVersion(o object[versionDetails]) reading {
@@ -235,12 +206,6 @@ func (v startupView) atVersion(o object[versionDetails]) reading {
 	if v.cluster.err != nil {
 		return reading{unmet: v.cluster.err}
 	}
-	return holds(
-		got != "" && got == v.version,
-		"%s %s is at version %q, not %q",
-		o.Kind,
-		o.Name,
-		got,
-		v.version,
-	).untimed()
+	return holds(got != "" && got == v.version, "%s %s is at version %q, not %q", o.Kind, o.Name, got, v.version).
+		untimed()
 }

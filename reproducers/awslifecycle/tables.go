@@ -27,29 +27,16 @@ func (l Lifecycle) describe() verdict.Finding {
 	up, down := clock(l.Startup.Began()), clock(l.Teardown.Began)
 	startup, teardown := l.Startup.Gates, slices.Clone(l.Teardown.Gates)
 	slices.SortStableFunc(teardown, func(a, b Gate) int { return strings.Compare(a.Stage, b.Stage) })
-	operators := slices.SortedFunc(
-		slices.Values(l.Startup.Operators),
-		func(a, b Gate) int { return strings.Compare(a.Name, b.Name) },
-	)
+	operators := slices.SortedFunc(slices.Values(l.Startup.Operators),
+		func(a, b Gate) int { return strings.Compare(a.Name, b.Name) })
 
 	timing("start-up", l.Startup.Began(), startup.Find(startupComplete).At)
 	timing("destroy command", l.Teardown.Began, l.Teardown.Returned)
 	timing("teardown", l.Teardown.Began, teardown.Find(teardownComplete).At)
-	table(
-		"Start-up, since the HostedCluster's creation (~ is a poll's time)",
-		up.gateRows(startup),
-		"stage",
-		"gate",
-		"passed",
-	)
-	table(
-		"Control-plane components",
-		up.componentRows(l.Startup.Components),
-		"component",
-		"available",
-		"rolled out",
-		"creation to available",
-	)
+	table("Start-up, since the HostedCluster's creation (~ is a poll's time)", up.gateRows(startup), "stage", "gate",
+		"passed")
+	table("Control-plane components", up.componentRows(l.Startup.Components), "component", "available", "rolled out",
+		"creation to available")
 	table("Guest operators", up.operatorRows(operators), "operator", "converged")
 	table("Teardown, since just before destroy (~ is a poll's time)", down.gateRows(teardown), "step", "gate", "passed")
 	table("AWS resources", resourceRows(l.Teardown.Leaks), "kind", "gone", "leaked", "unknown")
@@ -93,15 +80,8 @@ func (c clock) componentRows(gates Gates) (rows [][]string) {
 	for _, created := range gates {
 		if name := created.Stage; created.Name == name+componentCreated {
 			available := gates.Find(name + componentAvailable)
-			rows = append(
-				rows,
-				[]string{
-					name,
-					c.show(available),
-					c.show(gates.Find(name + componentRolledOut)),
-					clock(created.At).show(available),
-				},
-			)
+			rows = append(rows, []string{name, c.show(available), c.show(gates.Find(name +
+				componentRolledOut)), clock(created.At).show(available)})
 		}
 	}
 	slices.SortFunc(rows, func(a, b []string) int { return cmp.Compare(a[0], b[0]) })
@@ -119,15 +99,8 @@ func resourceRows(report aws.LeakReport) (rows [][]string) {
 	}
 	for _, kind := range kinds {
 		count := counts[kind]
-		rows = append(
-			rows,
-			[]string{
-				string(kind),
-				strconv.Itoa(count[aws.Gone]),
-				strconv.Itoa(count[aws.Leaked]),
-				strconv.Itoa(count[aws.Unknown]),
-			},
-		)
+		rows = append(rows, []string{string(kind), strconv.Itoa(count[aws.Gone]), strconv.Itoa(
+			count[aws.Leaked]), strconv.Itoa(count[aws.Unknown])})
 	}
 	return rows
 }

@@ -134,10 +134,8 @@ func (t *Teardown) Observe(hub *evidence.Snapshot, cloud []aws.Status, ended tim
 	gate("5", "components-gone", components)
 	gate("5", namespaceGone, gone(evidence.Namespaces))
 	gate("6", "cluster-released", clusterReached(func(c object[noDetails]) reading {
-		others := slices.DeleteFunc(
-			slices.Clone(c.Finalizers),
-			func(f string) bool { return f == awscluster.CLIFinalizer },
-		)
+		others := slices.DeleteFunc(slices.Clone(c.Finalizers),
+			func(f string) bool { return f == awscluster.CLIFinalizer })
 		return holds(c.DeletionTimestamp != nil && len(others) == 0, "the HostedCluster is held by %v", others)
 	}))
 	for _, g := range cloudGates {

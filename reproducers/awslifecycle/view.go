@@ -106,10 +106,8 @@ func (o objects[Details]) created() reading {
 func (o objects[Details]) first() reading {
 	if len(o.items) > 0 {
 		o.items = []object[Details]{
-			slices.MinFunc(
-				o.items,
-				func(a, b object[Details]) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) },
-			),
+			slices.MinFunc(o.items,
+				func(a, b object[Details]) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }),
 		}
 	}
 	return o.created()
@@ -183,15 +181,8 @@ func (o object[Details]) isNot(conditionType string) reading {
 // current requires a condition to speak of the object's present spec.
 func (o object[Details]) current(conditionType string) reading {
 	observed := o.condition(conditionType).ObservedGeneration
-	return holds(
-		observed >= o.Generation,
-		"%s %s is at generation %d, and its %s condition at %d",
-		o.Kind,
-		o.Name,
-		o.Generation,
-		conditionType,
-		observed,
-	)
+	return holds(observed >= o.Generation, "%s %s is at generation %d, and its %s condition at %d", o.Kind, o.Name,
+		o.Generation, conditionType, observed)
 }
 
 func (v versionHistory) completed(what string) reading {

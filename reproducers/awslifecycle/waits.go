@@ -41,30 +41,19 @@ func (s *Startup) explainWaits() (rows [][]string) {
 		gap := to.At.Sub(from.At)
 		return gap.Round(time.Second).String(), from.Passed() && to.Passed() && gap >= longWait
 	}
-	if gap, long := waited(
-		s.Gates.Find(apiServerAvailable),
-		s.Gates.Find(identityValid),
-	); long &&
-		s.waits.identityMessage != "" {
+	gap, long := waited(s.Gates.Find(apiServerAvailable), s.Gates.Find(identityValid))
+	if long && s.waits.identityMessage != "" {
 		why := "Harmless: the check ran while the API server was down, and runs again only after five minutes."
 		if !strings.Contains(s.waits.identityMessage, "KubeAPIServer") {
 			why = fmt.Sprintf("Not the usual wait for the API server: the check said %q.", s.waits.identityMessage)
 		}
 		rows = append(rows, []string{"AWS identity check, " + gap + " after the API server", why})
 	}
-	if gap, long := waited(
-		s.Gates.Find(nodePoolReady),
-		s.Operators.Find("monitoring"),
-	); long &&
+	if gap, long := waited(s.Gates.Find(nodePoolReady), s.Operators.Find("monitoring")); long &&
 		s.waits.monitoringFault != "" {
-		rows = append(rows, []string{
-			"monitoring, " + gap + " after the workers",
-			fmt.Sprintf(
-				"Harmless: it started before its RBAC existed (%q) and tries again after five minutes. "+
-					"Prometheus/k8s is absent meanwhile.",
-				s.waits.monitoringFault,
-			),
-		})
+		rows = append(rows, []string{"monitoring, " + gap + " after the workers", fmt.Sprintf(
+			"Harmless: it started before its RBAC existed (%q) and tries again after five minutes. "+
+				"Prometheus/k8s is absent meanwhile.", s.waits.monitoringFault)})
 	}
 	return rows
 }

@@ -88,15 +88,8 @@ func ballastAround(home worker, workers []worker, router kube.Resources) (ballas
 		// The node must stay feasible, or a fixed operator could not use it either.
 		most := other.allocatable.Minus(router)
 		if !leading(leastLead).Fits(most) || !other.requested.Fits(most) {
-			return ballastPlan{}, fmt.Errorf(
-				"%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, "+
-					"%.0f%% of memory) and still take a router",
-				other.name,
-				100*leastLead,
-				home.name,
-				100*cpu,
-				100*memory,
-			)
+			return ballastPlan{}, fmt.Errorf("%s cannot be made %.0f points fuller than %s (%.0f%% of CPU, "+
+				"%.0f%% of memory) and still take a router", other.name, 100*leastLead, home.name, 100*cpu, 100*memory)
 		}
 		want := leading(wantedLead)
 		plan.ballast[other.hostname] = kube.Resources{

@@ -36,25 +36,16 @@ const (
 var (
 	evicting   = regexp.MustCompile(`evicting pod/([a-z0-9][-.a-z0-9]*)`)
 	guestKinds = []evidence.Kind{
-		evidence.Pods,
-		evidence.Deployments,
-		evidence.Events,
-		evidence.Nodes,
-		evidence.Infrastructures,
+		evidence.Pods, evidence.Deployments, evidence.Events, evidence.Nodes, evidence.Infrastructures,
 	}
 )
 
 var _ = diagnosis.Register(record, slices.Concat(guestKinds, []evidence.Kind{evidence.HostedClusters}), diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
-	snapshot := e.Collect(ctx, slices.Concat(
-		evidence.In(apis.IngressNamespace, evidence.Pods, evidence.Deployments),
-		evidence.In(
-			apis.IngressOperatorNamespace,
-			evidence.Events,
-		),
-		evidence.In("", evidence.Nodes, evidence.Infrastructures),
-	)...)
+	snapshot := e.Collect(ctx, slices.Concat(evidence.In(apis.IngressNamespace, evidence.Pods, evidence.Deployments),
+		evidence.In(apis.IngressOperatorNamespace, evidence.Events),
+		evidence.In("", evidence.Nodes, evidence.Infrastructures))...)
 	own := diagnoseRouters(snapshot)
 	// A guest is known by its infra ID, or by its folder in a dump.
 	own.Aliases = []string{path.Base(e.Name)}
@@ -64,24 +55,17 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 	}
 	findings := []diagnosis.Finding{own}
 	// A hub's own routers must not pass for those of its guests.
-	clusters, _ := evidence.List[hyperv1.HostedCluster](
-		e.Collect(ctx, evidence.In("", evidence.HostedClusters)...),
-		evidence.HostedClusters,
-	)
+	clusters, _ := evidence.List[hyperv1.HostedCluster](e.Collect(ctx, evidence.In("", evidence.HostedClusters)...),
+		evidence.HostedClusters)
 	for _, c := range clusters {
 		if c.Spec.InfrastructureAvailabilityPolicy != hyperv1.HighlyAvailable {
-			f := diagnosis.Found(
-				diagnosis.Unknown,
-				"Its infrastructure is SingleReplica, and only the guest shows how many routers it has.",
-			)
+			f := diagnosis.Found(diagnosis.Unknown,
+				"Its infrastructure is SingleReplica, and only the guest shows how many routers it has.")
 			f.Subject, f.NotCovered = "HostedCluster "+c.Namespace+"/"+c.Name, true
 			f.Aliases = []string{c.Spec.InfraID, "hostedcluster-" + c.Name}
 			f.Collect = []string{
-				fmt.Sprintf(
-					"hypershift dump cluster --namespace %s --name %s --dump-guest-cluster --artifact-dir dump",
-					spec.ShellWord(c.Namespace),
-					spec.ShellWord(c.Name),
-				),
+				fmt.Sprintf("hypershift dump cluster --namespace %s --name %s --dump-guest-cluster --artifact-dir dump",
+					spec.ShellWord(c.Namespace), spec.ShellWord(c.Name)),
 			}
 			findings = append(findings, f)
 		}
@@ -133,24 +117,18 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 			"Use must-gather-clean's replacementType Consistent, which keeps them apart.")
 		f.Collect = []string{diagnosis.Command(evidence.Nodes), diagnosis.Command(evidence.Pods)}
 	case sharing && (many || len(victims) >= loopVictims):
-		f = diagnosis.Found(
-			diagnosis.Present,
+		f = diagnosis.Found(diagnosis.Present,
 			"Events of the last hour name %d evicted routers that are gone, and routers still share a node.",
-			len(victims),
-		)
+			len(victims))
 		if many {
 			f.Reason += " One event stands for ten or more evictions."
 		}
 	case sharing && eventsErr != nil && !errors.Is(eventsErr, evidence.ErrNotCollected):
 		f = diagnosis.Lacking(eventsErr)
 	case sharing:
-		f = diagnosis.Found(
-			diagnosis.AtRisk,
+		f = diagnosis.Found(diagnosis.AtRisk,
 			"Routers share a node, so the ingress operator will evict one. Recent events name %d victims that are "+
-				"gone, and a loop takes %d.",
-			len(victims),
-			loopVictims,
-		)
+				"gone, and a loop takes %d.", len(victims), loopVictims)
 		if f.Collect = diagnosis.CommandsFor(eventsErr); eventsErr != nil {
 			f.Reason = "Routers share a node, so the ingress operator will evict one. Its events, " +
 				"which would show a loop, were not collected."
@@ -162,12 +140,9 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 		}
 		return f.RestingOn(evidence.In(apis.IngressNamespace, evidence.Pods)...)
 	default:
-		f = diagnosis.Found(
-			diagnosis.AtRisk,
+		f = diagnosis.Found(diagnosis.AtRisk,
 			"No two of the %d routers share a node now, but they are placed as for SingleReplica infrastructure, "+
-				"with nothing to keep them apart.",
-			wanted,
-		)
+				"with nothing to keep them apart.", wanted)
 	}
 	for _, pod := range routers {
 		f.Objects = append(f.Objects, fmt.Sprintf("Pod %s on %s", pod.Name, nodesOf([]corev1.Pod{pod})[0]))
@@ -181,21 +156,15 @@ func diagnoseRouters(s *evidence.Snapshot) diagnosis.Finding {
 // wantedRouters asks the Deployment. Without it, it goes by the pods, which is not certain.
 func wantedRouters(s *evidence.Snapshot, staying []corev1.Pod) (count int, template corev1.PodSpec, certain bool) {
 	deployments, err := evidence.List[appsv1.Deployment](s, evidence.Deployments)
-	if i := slices.IndexFunc(
-		deployments,
-		func(d appsv1.Deployment) bool { return d.Name == deploymentKey.Name },
-	); i >= 0 {
+	i := slices.IndexFunc(deployments, func(d appsv1.Deployment) bool { return d.Name == deploymentKey.Name })
+	if i >= 0 {
 		return int(ptr.Deref(deployments[i].Spec.Replicas, 1)), deployments[i].Spec.Template.Spec, true
 	}
 	if len(staying) == 0 {
 		return 0, corev1.PodSpec{}, err == nil
 	}
-	return len(
-			staying,
-		), slices.MaxFunc(
-			staying,
-			func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) },
-		).Spec, false
+	return len(staying), slices.MaxFunc(staying,
+		func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).Spec, false
 }
 
 // recentVictims counts pods, not events: one eviction is often reported twice, and a reported one may have been

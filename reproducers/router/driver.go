@@ -33,12 +33,8 @@ type driver struct {
 
 func (d driver) routers(ctx context.Context) ([]corev1.Pod, error) {
 	var pods corev1.PodList
-	err := d.cluster.Guest.List(
-		ctx,
-		&pods,
-		client.InNamespace(apis.IngressNamespace),
-		client.MatchingLabels{apis.RouterLabel: apis.DefaultIngress},
-	)
+	err := d.cluster.Guest.List(ctx, &pods, client.InNamespace(apis.IngressNamespace),
+		client.MatchingLabels{apis.RouterLabel: apis.DefaultIngress})
 	return pods.Items, err
 }
 
@@ -51,21 +47,17 @@ func (d driver) scale(ctx context.Context, replicas int32) error {
 	if err := guest.Patch(ctx, controller, func() { controller.Spec.Replicas = &replicas }); err != nil {
 		return err
 	}
-	return wait.For(
-		ctx,
-		fmt.Sprintf("the ingress operator to ask for %d routers", replicas),
-		d.timeouts.Rollout,
-		func(ctx context.Context) error {
-			var deployment appsv1.Deployment
-			if err := guest.Get(ctx, deploymentKey, &deployment); err != nil {
-				return err
-			}
-			if asked := ptr.Deref(deployment.Spec.Replicas, 1); asked != replicas {
-				return fmt.Errorf("it asks for %d", asked)
-			}
-			return nil
-		},
-	)
+	return wait.For(ctx, fmt.Sprintf("the ingress operator to ask for %d routers",
+		replicas), d.timeouts.Rollout, func(ctx context.Context) error {
+		var deployment appsv1.Deployment
+		if err := guest.Get(ctx, deploymentKey, &deployment); err != nil {
+			return err
+		}
+		if asked := ptr.Deref(deployment.Spec.Replicas, 1); asked != replicas {
+			return fmt.Errorf("it asks for %d", asked)
+		}
+		return nil
+	})
 }
 
 // awaitLoneRouter returns the router, and the workers, once nothing else is starting or stopping.
@@ -79,10 +71,8 @@ func (d driver) awaitLoneRouter(ctx context.Context) (router corev1.Pod, workers
 		if workers = readWorkers(nodes.Items, pods.Items); len(workers) < 2 {
 			return fmt.Errorf("%d of %d nodes are Ready and schedulable", len(workers), len(nodes.Items))
 		}
-		if slices.ContainsFunc(
-			pods.Items,
-			func(p corev1.Pod) bool { return kube.IsDaemon(p) && p.Spec.NodeName == "" },
-		) {
+		if slices.ContainsFunc(pods.Items,
+			func(p corev1.Pod) bool { return kube.IsDaemon(p) && p.Spec.NodeName == "" }) {
 			return errors.New("a DaemonSet's pod has no node yet")
 		}
 		routers := slices.DeleteFunc(pods.Items, func(p corev1.Pod) bool { return !isRouter(p) })
@@ -112,10 +102,8 @@ func (d driver) addBallast(ctx context.Context) error {
 		return err
 	}
 	for i, hostname := range slices.Sorted(maps.Keys(plan.ballast)) {
-		if err := d.place(
-			ctx,
-			d.cluster.Ballast(fmt.Sprintf("ballast-%d", i), hostname, plan.ballast[hostname]),
-		); err != nil {
+		err := d.place(ctx, d.cluster.Ballast(fmt.Sprintf("ballast-%d", i), hostname, plan.ballast[hostname]))
+		if err != nil {
 			return err
 		}
 	}
@@ -149,10 +137,8 @@ func (d driver) checkNothingSpreads(ctx context.Context) error {
 	var infra configv1.Infrastructure
 	var nodes corev1.NodeList
 	guest := d.cluster.Guest
-	if err := errors.Join(
-		guest.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra),
-		guest.List(ctx, &nodes),
-	); err != nil {
+	err := errors.Join(guest.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra), guest.List(ctx, &nodes))
+	if err != nil {
 		return err
 	}
 	zones := sets.New[string]()

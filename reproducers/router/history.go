@@ -29,20 +29,13 @@ func watchRouters(ctx context.Context, guest *kube.Cluster) (*history, error) {
 	h := &history{start: time.Now()}
 	var nodesErr, deploymentsErr, podsErr error
 	h.nodes, nodesErr = evidence.Record[corev1.Node](ctx, guest.Dynamic, evidence.Query{Kind: evidence.Nodes})
-	h.deployments, deploymentsErr = evidence.Record[appsv1.Deployment](
-		ctx,
-		guest.Dynamic,
-		evidence.Query{Kind: evidence.Deployments, Namespace: apis.IngressNamespace},
-	)
-	h.pods, podsErr = evidence.Record[corev1.Pod](
-		ctx,
-		guest.Dynamic,
-		evidence.Query{
-			Kind:      evidence.Pods,
-			Namespace: apis.IngressNamespace,
-			Labels:    apis.RouterLabel + "=" + apis.DefaultIngress,
-		},
-	)
+	h.deployments, deploymentsErr = evidence.Record[appsv1.Deployment](ctx, guest.Dynamic,
+		evidence.Query{Kind: evidence.Deployments, Namespace: apis.IngressNamespace})
+	h.pods, podsErr = evidence.Record[corev1.Pod](ctx, guest.Dynamic, evidence.Query{
+		Kind:      evidence.Pods,
+		Namespace: apis.IngressNamespace,
+		Labels:    apis.RouterLabel + "=" + apis.DefaultIngress,
+	})
 	return h, errors.Join(nodesErr, deploymentsErr, podsErr)
 }
 
@@ -58,9 +51,7 @@ func (h *history) read(patience time.Duration, signs liveness.Signs) Observation
 
 // await watches until the outcome is plain or the time is up. Either way the judge decides.
 func (h *history) await(
-	ctx context.Context,
-	timeout, patience time.Duration,
-	signs func() liveness.Signs,
+	ctx context.Context, timeout, patience time.Duration, signs func() liveness.Signs,
 ) (o Observation, err error) {
 	err = wait.For(ctx, "the routers to loop or to stay", timeout+patience, func(context.Context) error {
 		o = h.read(patience, signs())

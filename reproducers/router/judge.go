@@ -58,14 +58,10 @@ func (o Observation) replay() (c course) {
 		c.routers = slices.DeleteFunc(c.routers, func(p corev1.Pod) bool { return p.Name == pod.Name })
 		if evicted(pod) && !seen[pod.Name] {
 			seen[pod.Name] = true
-			if slices.ContainsFunc(
-				c.routers,
-				func(p corev1.Pod) bool { return together(p, pod) && p.DeletionTimestamp == nil },
-			) {
-				elsewhere := slices.DeleteFunc(
-					o.usableNodes(change.At),
-					func(name string) bool { return name == pod.Spec.NodeName },
-				)
+			if slices.ContainsFunc(c.routers,
+				func(p corev1.Pod) bool { return together(p, pod) && p.DeletionTimestamp == nil }) {
+				elsewhere := slices.DeleteFunc(o.usableNodes(change.At),
+					func(name string) bool { return name == pod.Spec.NodeName })
 				c.victims = append(c.victims, victim{pod.Name, pod.Spec.NodeName, change.At, elsewhere})
 			} else {
 				c.others++
@@ -121,35 +117,24 @@ func Judge(o Observation) verdict.Finding {
 			pods = append(pods, v.pod)
 		}
 		last := avoidable[len(avoidable)-1]
-		f.Verdict, f.Actual = verdict.Reproduced, fmt.Sprintf(
-			"%d routers evicted in a row from %s",
-			len(pods),
-			last.node,
-		)
+		f.Verdict, f.Actual = verdict.Reproduced,
+			fmt.Sprintf("%d routers evicted in a row from %s", len(pods), last.node)
 		f.Reason = fmt.Sprintf(
 			"Each of %s shared its node and template with the survivor, while %s was Ready and schedulable. "+
 				"The ingress operator evicts routers that share a node, "+
-				"and nothing keeps the replacement off that node.",
-			strings.Join(pods, ", "),
-			strings.Join(last.elsewhere, " and "),
-		)
+				"and nothing keeps the replacement off that node.", strings.Join(pods, ", "),
+			strings.Join(last.elsewhere, " and "))
 	case len(avoidable) < len(c.victims) || len(o.usableNodes(o.Now)) < 2:
 		f.Reason = "only one node was Ready and schedulable, so the routers had nowhere to spread to"
 	case c.quiet < o.Patience:
 		f.Reason = fmt.Sprintf("the routers neither looped nor stayed ready for %s: %s", o.Patience, f.Actual)
 	default:
 		f.Verdict = verdict.NotReproduced
-		f.Reason = fmt.Sprintf(
-			"The routers %s, and nothing evicted them for %s.",
-			placement(c.routers),
-			c.quiet.Round(time.Second),
-		)
+		f.Reason = fmt.Sprintf("The routers %s, and nothing evicted them for %s.", placement(c.routers),
+			c.quiet.Round(time.Second))
 		if len(c.victims) > 0 {
-			f.Reason += fmt.Sprintf(
-				" The %d evicted before that are no loop, which takes %d.",
-				len(c.victims),
-				loopVictims,
-			)
+			f.Reason += fmt.Sprintf(" The %d evicted before that are no loop, which takes %d.", len(c.victims),
+				loopVictims)
 		}
 	}
 	return f

@@ -83,17 +83,11 @@ func (s *story) start(node, hash string) *story {
 func (s *story) stop(reason string) *story {
 	pod := *s.live[0].DeepCopy()
 	pod.DeletionTimestamp = &metav1.Time{Time: s.Now}
-	pod.Status.Conditions = append(
-		pod.Status.Conditions,
-		corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: reason},
-	)
+	pod.Status.Conditions = append(pod.Status.Conditions,
+		corev1.PodCondition{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: reason})
 	change := evidence.Change[corev1.Pod]{At: s.Now, Object: pod}
-	s.live, s.Pods = s.live[1:], append(
-		s.Pods,
-		change,
-		change,
-		evidence.Change[corev1.Pod]{At: s.Now, Object: pod, Deleted: true},
-	)
+	s.live, s.Pods = s.live[1:],
+		append(s.Pods, change, change, evidence.Change[corev1.Pod]{At: s.Now, Object: pod, Deleted: true})
 	return s
 }
 
@@ -166,9 +160,7 @@ func TestJudge(t *testing.T) {
 }
 
 func TestCycleAndOutageAreMeasured(t *testing.T) {
-	NewWithT(
-		t,
-	).Expect(Judge(begin().cycles(3, eviction, sameHash).Observation).Timings).
+	NewWithT(t).Expect(Judge(begin().cycles(3, eviction, sameHash).Observation).Timings).
 		To(HaveExactElements(HaveField("Seconds", 60.0), HaveField("Seconds", 35.0)))
 }
 

@@ -52,10 +52,6 @@ func describe(routers []corev1.Pod) string {
 		return "no router"
 	}
 	ready := slices.DeleteFunc(slices.Clone(routers), func(p corev1.Pod) bool { return !kube.PodReady(p) })
-	return fmt.Sprintf(
-		"%d of %d routers ready, on %s",
-		len(ready),
-		len(routers),
-		strings.Join(nodesOf(routers), " and "),
-	)
+	return fmt.Sprintf("%d of %d routers ready, on %s", len(ready), len(routers),
+		strings.Join(nodesOf(routers), " and "))
 }

@@ -40,13 +40,8 @@ func workaround(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) ver
 	r.Must(routers.scale(ctx, 2))
 
 	r.Stage(verdict.Trigger, "setting infrastructureAvailabilityPolicy to HighlyAvailable")
-	r.Must(
-		cluster.Env.Hub.Patch(
-			ctx,
-			cluster.Hosted,
-			func() { cluster.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable },
-		),
-	)
+	r.Must(cluster.Env.Hub.Patch(ctx, cluster.Hosted,
+		func() { cluster.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable }))
 	r.Must(routers.awaitHighAvailability(ctx))
 	By("the routers roll out")
 	r.Must(routers.allowRollout(ctx))

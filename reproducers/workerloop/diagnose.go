@@ -23,10 +23,8 @@ import (
 var _ = diagnosis.Register(record, Kinds, diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
-	clusters, err := evidence.List[hyperv1.HostedCluster](
-		e.Collect(ctx, evidence.In("", evidence.HostedClusters)...),
-		evidence.HostedClusters,
-	)
+	clusters, err := evidence.List[hyperv1.HostedCluster](e.Collect(ctx, evidence.In("", evidence.HostedClusters)...),
+		evidence.HostedClusters)
 	if err != nil {
 		return []diagnosis.Finding{diagnosis.LackingSubjects(err, Kinds...)}
 	}
@@ -39,9 +37,10 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.F
 		evidence.In("", evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines)...)}).hosted()
 	for _, d := range Triage(seen) {
 		f := d.finding(seen)
-		if i := slices.IndexFunc(hosted, func(c cluster) bool {
+		i := slices.IndexFunc(hosted, func(c cluster) bool {
 			return c.Namespace == d.Namespace && c.Name == d.Name
-		}); i >= 0 {
+		})
+		if i >= 0 {
 			f = hosted[i].supported(f)
 		}
 		findings = append(findings, f)
@@ -84,10 +83,7 @@ func (c cluster) supported(f diagnosis.Finding) diagnosis.Finding {
 }
 
 func instancesIn(
-	ctx context.Context,
-	e diagnosis.Evidence,
-	hub *evidence.Snapshot,
-	clusters []hyperv1.HostedCluster,
+	ctx context.Context, e diagnosis.Evidence, hub *evidence.Snapshot, clusters []hyperv1.HostedCluster,
 ) (all []aws.Instance, err error) {
 	var regions []string
 	for _, c := range clusters {
@@ -115,29 +111,22 @@ func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
 	f := diagnosis.Finding{Subject: "HostedCluster " + d.Namespace + "/" + d.Name}
 	switch {
 	case d.Row == Benign:
-		f.Status, f.Reason = diagnosis.Absent, "No worker or control plane is stuck: "+strings.Join(
-			d.Evidence,
-			"; ",
-		)+"."
+		f.Status, f.Reason = diagnosis.Absent,
+			"No worker or control plane is stuck: "+strings.Join(d.Evidence, "; ")+"."
 		return f
 	// The report's own symptom counts even while its cause is unknown.
 	case d.Row != Unknown ||
 		slices.ContainsFunc(d.Symptoms, func(s string) bool { return strings.Contains(s, nodeProvisioning) }):
 		f.Status, f.Reason = diagnosis.Present, "Workers cannot join. Where the fault is: "+d.Where+"."
 	default:
-		f.Status, f.Reason = diagnosis.Unknown, "The evidence lacks "+cmp.Or(
-			strings.Join(d.Lacked, "; "),
-			"what would tell the causes apart",
-		)+"."
+		f.Status, f.Reason = diagnosis.Unknown,
+			"The evidence lacks "+cmp.Or(strings.Join(d.Lacked, "; "), "what would tell the causes apart")+"."
 	}
 	f.Objects, f.Tables, f.Remedy = d.Symptoms, d.Tables(), d.Remedy
 	if d.Lacked != nil || f.Status == diagnosis.Unknown {
-		f.Collect = append(
-			diagnosis.CommandsFor(seen.Hub.Err()),
-			"oc adm inspect ns/default ns/openshift-machine-api ns/"+spec.ShellWord(
-				d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-"),
-			),
-		)
+		f.Collect = append(diagnosis.CommandsFor(seen.Hub.Err()),
+			"oc adm inspect ns/default ns/openshift-machine-api ns/"+
+				spec.ShellWord(d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-")))
 		if slices.ContainsFunc(d.Lacked, func(s string) bool { return strings.HasPrefix(s, stateReason) }) {
 			f.Collect = append(f.Collect, "aws ec2 describe-instances --output json > instances.json")
 		}

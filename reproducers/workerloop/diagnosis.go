@@ -26,18 +26,28 @@ const (
 )
 
 var advice = map[Row]struct{ where, remedy string }{
-	MCNodeFault: {"the management cluster: it has lost nodes that control planes need",
+	MCNodeFault: {
+		"the management cluster: it has lost nodes that control planes need",
 		"Repair. Stop placing clusters on it, fix what ends its instances, and restore its MachineSets. " +
-			"Replace it only if that fails, or if its own control plane is ill."},
-	MCNotNodes: {"the management cluster, though its nodes are steady",
-		"Repair. Add capacity, or fix the storage, the images or the HyperShift operator."},
-	OneControlPlane: {"this cluster's control plane: neither the management cluster nor the data plane",
-		"Repair this one control plane, starting with the component named. The management cluster needs no replacing."},
-	DataPlaneHosts: {"the data plane: the agent namespace has no free host that the pool may take",
+			"Replace it only if that fails, or if its own control plane is ill.",
+	},
+	MCNotNodes: {
+		"the management cluster, though its nodes are steady",
+		"Repair. Add capacity, or fix the storage, the images or the HyperShift operator.",
+	},
+	OneControlPlane: {
+		"this cluster's control plane: neither the management cluster nor the data plane",
+		"Repair this one control plane, starting with the component named. The management cluster needs no replacing.",
+	},
+	DataPlaneHosts: {
+		"the data plane: the agent namespace has no free host that the pool may take",
 		"Boot a host into discovery and approve it, or correct the pool's agentLabelSelector. " +
-			"The management cluster needs no replacing."},
-	DataPlaneLaunch: {"the data plane: instances do not launch or do not stay",
-		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing."},
+			"The management cluster needs no replacing.",
+	},
+	DataPlaneLaunch: {
+		"the data plane: instances do not launch or do not stay",
+		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing.",
+	},
 	DataPlaneIgnition: {
 		"the data plane: instances run and never reach the ignition server",
 		"Repair the workers' network: routes, NAT, DNS and security groups. Read an instance's console log. " +
@@ -136,10 +146,8 @@ func (d Diagnosis) Tables() []verdict.Table {
 		Columns: []string{"pod", "state", "explained by the API server's outage"},
 	}
 	for _, crash := range d.CrashLoops {
-		crashes.Rows = append(
-			crashes.Rows,
-			[]string{crash.Pod, crash.State, map[bool]string{true: "yes", false: "no"}[crash.Explained]},
-		)
+		crashes.Rows = append(crashes.Rows,
+			[]string{crash.Pod, crash.State, map[bool]string{true: "yes", false: "no"}[crash.Explained]})
 	}
 	return []verdict.Table{triage, crashes}
 }

@@ -43,13 +43,9 @@ func newDriver(env *topology.Env) (*driver, error) {
 // Plan implements topology.Topology.
 func (d *driver) Plan() topology.Plan {
 	plan := d.Cluster.Plan()
-	plan.Notes = append(
-		plan.Notes,
-		"apiserver-pending: creates the cluster with the annotation "+apiServerRequest+
-			"=memory=10Ti, and changes that to "+usualRequest,
-		"report: annotates it with "+debugDeployments+"="+machineApprover+", and adds a copy of its NodePool with "+
-			"one worker and auto-repair",
-	)
+	plan.Notes = append(plan.Notes, "apiserver-pending: creates the cluster with the annotation "+apiServerRequest+
+		"=memory=10Ti, and changes that to "+usualRequest, "report: annotates it with "+debugDeployments+"="+
+		machineApprover+", and adds a copy of its NodePool with "+"one worker and auto-repair")
 	return plan
 }
 

@@ -119,20 +119,13 @@ func newHub(e Evidence) *hub {
 		clusters: list[hyperv1.HostedCluster](s, evidence.HostedClusters),
 		nodes:    list[corev1.Node](s, evidence.Nodes),
 		machines: list[machinev1.Machine](s, evidence.Machines),
-		pools: byNamespace(
-			list[hyperv1.NodePool](s, evidence.NodePools),
-			func(o hyperv1.NodePool) string { return o.Namespace },
-		),
+		pools: byNamespace(list[hyperv1.NodePool](s, evidence.NodePools),
+			func(o hyperv1.NodePool) string { return o.Namespace }),
 		workers: byNamespace(list[worker](s, evidence.CAPIMachines), func(o worker) string { return o.Namespace }),
-		deployments: byNamespace(
-			list[appsv1.Deployment](s, evidence.Deployments),
-			func(o appsv1.Deployment) string { return o.Namespace },
-		),
-		pods: byNamespace(list[corev1.Pod](s, evidence.Pods), func(o corev1.Pod) string { return o.Namespace }),
-		events: byNamespace(
-			list[corev1.Event](s, evidence.Events),
-			func(o corev1.Event) string { return o.Namespace },
-		),
+		deployments: byNamespace(list[appsv1.Deployment](s, evidence.Deployments),
+			func(o appsv1.Deployment) string { return o.Namespace }),
+		pods:   byNamespace(list[corev1.Pod](s, evidence.Pods), func(o corev1.Pod) string { return o.Namespace }),
+		events: byNamespace(list[corev1.Event](s, evidence.Events), func(o corev1.Event) string { return o.Namespace }),
 	}
 	for _, infrastructure := range list[configv1.Infrastructure](s, evidence.Infrastructures).items {
 		h.infraIDs = appendNew(h.infraIDs, infrastructure.Status.InfrastructureName)

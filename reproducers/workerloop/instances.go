@@ -70,12 +70,8 @@ func (c cluster) explainLoops(d *Diagnosis) []string {
 	case d.Row == Benign, d.Row == DataPlaneHosts:
 		return []string{"They do not."}
 	case cmp.Or(c.Spec.Platform.Type, hyperv1.AWSPlatform) != hyperv1.AWSPlatform:
-		return []string{
-			fmt.Sprintf(
-				"Unknown: the workers run on %s, and the triage reads only EC2's reasons.",
-				c.Spec.Platform.Type,
-			),
-		}
+		return []string{fmt.Sprintf("Unknown: the workers run on %s, and the triage reads only EC2's reasons.",
+			c.Spec.Platform.Type)}
 	case h.InstancesErr != nil:
 		d.lacks("%s: %v", stateReason, h.InstancesErr)
 	case len(h.Instances) == 0:
@@ -93,11 +89,9 @@ func explain(whose string, ended []aws.Instance) (lines []string) {
 	}
 	for _, code := range slices.Sorted(maps.Keys(byCode)) {
 		ids := slices.Sorted(slices.Values(byCode[code]))
-		lines = append(
-			lines,
+		lines = append(lines,
 			fmt.Sprintf("%s (%s) ended with %s: %s", count(len(ids), whose+" instance"), strings.Join(ids, ", "),
-				cmp.Or(code, "no StateReason"), cmp.Or(reasons[code].meaning, "the triage does not know this reason")),
-		)
+				cmp.Or(code, "no StateReason"), cmp.Or(reasons[code].meaning, "the triage does not know this reason")))
 	}
 	return lines
 }

@@ -51,16 +51,12 @@ func Judge(o Observation) verdict.Finding {
 	case len(faults) > 0:
 		finding.Verdict, finding.Actual, finding.Reason = verdict.Reproduced, faults[0], strings.Join(faults, "\n")
 	case blind:
-		finding.Verdict, finding.Reason = verdict.Inconclusive, "the triage lacked "+strings.Join(
-			slices.Concat(o.AtSymptom.Lacked, o.Afterwards.Lacked),
-			"; ",
-		)
+		finding.Verdict, finding.Reason = verdict.Inconclusive,
+			"the triage lacked "+strings.Join(slices.Concat(o.AtSymptom.Lacked, o.Afterwards.Lacked), "; ")
 	default:
 		finding.Verdict = verdict.NotReproduced
 		finding.Actual = fmt.Sprintf(
-			"the fault showed, the triage named %q, the cluster recovered and no instance leaked",
-			o.AtSymptom.Row,
-		)
+			"the fault showed, the triage named %q, the cluster recovered and no instance leaked", o.AtSymptom.Row)
 		finding.Reason = "this is a guard: it provokes the report's symptoms, " +
 			"whose cause in that incident was never found"
 	}
@@ -76,10 +72,8 @@ func (o Observation) atSymptom() verdict.Finding {
 
 func (o Observation) describe() verdict.Finding {
 	return verdict.Finding{
-		Expected: fmt.Sprintf(
-			"the fault shows, the triage names %q, the cluster recovers and no instance leaks",
-			o.Want,
-		),
+		Expected: fmt.Sprintf("the fault shows, the triage names %q, the cluster recovers and no instance leaks",
+			o.Want),
 		Tables:   o.AtSymptom.Tables(),
 		Timeline: o.timeline.Spans,
 	}

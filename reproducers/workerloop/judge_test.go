@@ -41,9 +41,7 @@ func TestJudge(t *testing.T) {
 				Afterwards: Diagnosis{Row: Benign},
 			}
 			c.change(&o)
-			NewWithT(
-				t,
-			).Expect(Judge(o)).
+			NewWithT(t).Expect(Judge(o)).
 				To(And(HaveField("Verdict", c.want), HaveField("Reason", ContainSubstring(c.says))))
 		})
 	}

@@ -109,10 +109,8 @@ func (h *hub) nodesFailing(d *Diagnosis, since time.Time) bool {
 		}
 	}
 	if !h.nodeHistoryKnown() {
-		d.lacks(
-			"the management cluster's nodes, with the events of namespace default and the Machines of " +
-				"openshift-machine-api",
-		)
+		d.lacks("the management cluster's nodes, with the events of namespace default and the Machines of " +
+			"openshift-machine-api")
 	}
 	return len(signs) > 0
 }

@@ -34,11 +34,9 @@ func (c cluster) outage() (outage, bool) {
 	} {
 		if found := c.condition(conditionType); found.Status == metav1.ConditionFalse {
 			return outage{
-					"the HostedCluster has " + describe(found),
-					found.LastTransitionTime.Time,
+					"the HostedCluster has " + describe(found), found.LastTransitionTime.Time,
 					conditionType != hyperv1.HostedClusterAvailable || !serving,
-				},
-				c.completedOnce() || c.hub.outlasts(c.CreationTimestamp) ||
+				}, c.completedOnce() || c.hub.outlasts(c.CreationTimestamp) ||
 					slices.ContainsFunc(c.podsOf(apiServer, "etcd"), c.hub.neverFits)
 		}
 	}
@@ -46,8 +44,7 @@ func (c cluster) outage() (outage, bool) {
 	if deployment := c.deployment(apiServer); serving && deployment != nil && deployment.Status.AvailableReplicas == 0 {
 		stale := outage{
 			"kube-apiserver has no available replica, though the HostedCluster's conditions still call it available",
-			c.hub.now,
-			true,
+			c.hub.now, true,
 		}
 		for _, found := range deployment.Status.Conditions {
 			if found.Type == appsv1.DeploymentAvailable {

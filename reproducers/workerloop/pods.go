@@ -131,11 +131,8 @@ func (h *hub) examineUnscheduled(pod corev1.Pod) (podProblem, string) {
 		matches, err := affinity.Match(&node)
 		return err == nil && matches && kube.NodeReady(node)
 	})
-	if hasCandidate &&
-		!slices.ContainsFunc(
-			h.nodes.items,
-			func(node corev1.Node) bool { return wanted.Fits(kube.ResourcesOf(node.Status.Allocatable)) },
-		) {
+	if hasCandidate && !slices.ContainsFunc(h.nodes.items,
+		func(node corev1.Node) bool { return wanted.Fits(kube.ResourcesOf(node.Status.Allocatable)) }) {
 		return unsupplied, "asks for more than any node has, and " + how
 	}
 	return unscheduled, how
@@ -169,10 +166,8 @@ func (c cluster) crashLoops() (loops []CrashLoop) {
 		"klusterlet-"+c.Labels["api.openshift.com/id"]) {
 		for _, pod := range c.hub.pods(namespace).items {
 			if state := waitingState(pod); strings.HasSuffix(state, crashLoopBackOff) {
-				loops = append(
-					loops,
-					CrashLoop{namespace + "/" + pod.Name, state, apiServerDown && !isOf(pod, "kube-apiserver", "etcd")},
-				)
+				loops = append(loops,
+					CrashLoop{namespace + "/" + pod.Name, state, apiServerDown && !isOf(pod, "kube-apiserver", "etcd")})
 			}
 		}
 	}

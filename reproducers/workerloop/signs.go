@@ -30,10 +30,7 @@ func unless(seen bool, format string, args ...any) error {
 
 // shows is a condition whose reason or message has some text.
 func shows(
-	owner, conditionType string,
-	status metav1.ConditionStatus,
-	text string,
-	read func(cluster) metav1.Condition,
+	owner, conditionType string, status metav1.ConditionStatus, text string, read func(cluster) metav1.Condition,
 ) sign {
 	return sign{
 		strings.TrimSpace(fmt.Sprintf("%s %s=%s %s", owner, conditionType, status, text)),
@@ -42,23 +39,15 @@ func shows(
 			if found.Type == "" {
 				return errors.New("it has no such condition")
 			}
-			return unless(
-				found.Status == status && strings.Contains(found.Reason+" "+found.Message, text),
-				"it has %s",
-				describe(found),
-			)
+			return unless(found.Status == status && strings.Contains(found.Reason+" "+found.Message, text), "it has %s",
+				describe(found))
 		},
 	}
 }
 
 func clusterShows(conditionType hyperv1.ConditionType, status metav1.ConditionStatus, text string) sign {
-	return shows(
-		"HostedCluster",
-		string(conditionType),
-		status,
-		text,
-		func(c cluster) metav1.Condition { return c.condition(conditionType) },
-	)
+	return shows("HostedCluster", string(conditionType), status, text,
+		func(c cluster) metav1.Condition { return c.condition(conditionType) })
 }
 
 func (c cluster) pool(name string) hyperv1.NodePool {
@@ -79,17 +68,13 @@ func (h *hub) instance(id string) aws.Instance {
 // The proofs that a trigger took effect.
 var (
 	approverOff = sign{"the machine-approver to stop", func(c cluster) error {
-		return unless(
-			c.switchedOff(machineApprover) && len(c.podsOf(machineApprover)) == 0,
-			"it is not scaled to zero, or still has a pod",
-		)
+		return unless(c.switchedOff(machineApprover) && len(c.podsOf(machineApprover)) == 0,
+			"it is not scaled to zero, or still has a pod")
 	}}
 	apiServerUnschedulable = sign{"an API server's pod that no node can take", func(c cluster) error {
 		return unless(slices.ContainsFunc(c.podsOf(apiServer), func(pod corev1.Pod) bool {
-			return slices.ContainsFunc(
-				pod.Status.Conditions,
-				func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable },
-			)
+			return slices.ContainsFunc(pod.Status.Conditions,
+				func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
 		}), "there is none")
 	}}
 )
@@ -104,35 +89,23 @@ func terminated(instance string) sign {
 // loopSigns are the report's condition sample, on a worker that has replaced an earlier one.
 func loopSigns(pool string) []sign {
 	poolShows := func(conditionType string, status metav1.ConditionStatus, text string) sign {
-		return shows(
-			"NodePool",
-			conditionType,
-			status,
-			text,
-			func(c cluster) metav1.Condition { return poolCondition(c.pool(pool), conditionType) },
-		)
+		return shows("NodePool", conditionType, status, text,
+			func(c cluster) metav1.Condition { return poolCondition(c.pool(pool), conditionType) })
 	}
 	var stuck []string
 	replaced := sign{"a stuck worker replaced by another", func(c cluster) error {
 		for _, w := range c.workersOf(c.pool(pool)) {
 			if id := aws.InstanceID(w.Spec.ProviderID); w.condition("NodeHealthy").Reason == nodeProvisioning {
 				stuck = appendNew(stuck, id)
-				return unless(
-					stuck[0] != id && c.hub.instance(stuck[0]).State == "terminated",
-					"the first stuck instance, %s, is %s",
-					stuck[0],
-					c.hub.instance(stuck[0]).State,
-				)
+				return unless(stuck[0] != id && c.hub.instance(stuck[0]).State == "terminated",
+					"the first stuck instance, %s, is %s", stuck[0], c.hub.instance(stuck[0]).State)
 			}
 		}
 		return errors.New("no Machine is in " + nodeProvisioning)
 	}}
-	return []sign{
-		poolShows(hyperv1.NodePoolAllMachinesReadyConditionType, metav1.ConditionTrue, ""),
-		poolShows(hyperv1.NodePoolAllNodesHealthyConditionType, metav1.ConditionFalse, nodeProvisioning),
-		poolShows(hyperv1.NodePoolReachedIgnitionEndpoint, metav1.ConditionTrue, ""),
-		replaced,
-	}
+	return []sign{poolShows(hyperv1.NodePoolAllMachinesReadyConditionType, metav1.ConditionTrue,
+		""), poolShows(hyperv1.NodePoolAllNodesHealthyConditionType, metav1.ConditionFalse,
+		nodeProvisioning), poolShows(hyperv1.NodePoolReachedIgnitionEndpoint, metav1.ConditionTrue, ""), replaced}
 }
 
 var pendingSigns = []sign{
@@ -157,10 +130,8 @@ func lostNodeSigns(node string) []sign {
 		event(removingNode),
 		{"kube-apiserver without an available replica", func(c cluster) error {
 			deployment := c.deployment(apiServer)
-			return unless(
-				deployment != nil && deployment.Status.AvailableReplicas == 0 && len(c.podsOf(apiServer)) > 0,
-				"it has one, or no pod at all",
-			)
+			return unless(deployment != nil && deployment.Status.AvailableReplicas == 0 && len(c.podsOf(apiServer)) > 0,
+				"it has one, or no pod at all")
 		}},
 	}
 }
@@ -175,29 +146,21 @@ var healthSigns = []sign{
 				return fmt.Errorf("%s has %d of %d replicas", d.Name, d.Status.AvailableReplicas, wanted)
 			}
 		}
-		return unless(
-			c.deployment(apiServer) != nil && !c.switchedOff(machineApprover),
-			"the API server is missing, or the machine-approver is off",
-		)
+		return unless(c.deployment(apiServer) != nil && !c.switchedOff(machineApprover),
+			"the API server is missing, or the machine-approver is off")
 	}},
 	{"a healthy Node for every worker", func(c cluster) error {
 		for _, pool := range c.pools() {
 			workers := c.workersOf(pool)
 			for _, w := range workers {
 				if health := w.condition("NodeHealthy"); health.Status != metav1.ConditionTrue {
-					return fmt.Errorf(
-						"worker %s of NodePool %s has no healthy Node (%s)",
-						w.Name,
-						pool.Name,
-						health.Reason,
-					)
+					return fmt.Errorf("worker %s of NodePool %s has no healthy Node (%s)", w.Name, pool.Name,
+						health.Reason)
 				}
 			}
 			ready := poolCondition(pool, hyperv1.NodePoolReadyConditionType)
-			if wanted := int(
-				ptr.Deref(pool.Spec.Replicas, 0),
-			); len(workers) != wanted ||
-				ready.Status != metav1.ConditionTrue {
+			wanted := int(ptr.Deref(pool.Spec.Replicas, 0))
+			if len(workers) != wanted || ready.Status != metav1.ConditionTrue {
 				return fmt.Errorf("NodePool %s has %d of %d workers, and is not ready", pool.Name, len(workers), wanted)
 			}
 		}

@@ -116,11 +116,8 @@ func (c cluster) triageOutage(d *Diagnosis, outage outage) Row {
 func (c cluster) withLaunchFailures(d *Diagnosis, row Row) Row {
 	for _, instance := range c.endedInstances() {
 		if reasons[instance.ReasonCode].launch && row.inManagementCluster() {
-			d.saw(
-				"worker instance %s ended with %s, which no outage of an API server causes",
-				instance.ID,
-				instance.ReasonCode,
-			)
+			d.saw("worker instance %s ended with %s, which no outage of an API server causes", instance.ID,
+				instance.ReasonCode)
 			return Both
 		}
 	}
@@ -136,10 +133,8 @@ func (c cluster) blameWithoutPods(d *Diagnosis, since time.Time) Row {
 		return row
 	}
 	if len(c.podsOf("kube-apiserver", "etcd")) > 0 {
-		d.lacks(
-			"why the control plane is down while its API server's and etcd's pods look well: " +
-				"read the control-plane-operator's log",
-		)
+		d.lacks("why the control plane is down while its API server's and etcd's pods look well: " +
+			"read the control-plane-operator's log")
 		return Unknown
 	}
 	d.lacks("the kube-apiserver and etcd pods in %s", c.controlPlane)

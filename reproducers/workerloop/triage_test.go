@@ -123,18 +123,10 @@ func TestTheReportsOwnEvidenceSaysWhatRemainsUnknown(t *testing.T) {
 	diagnoses := Triage(s.Evidence)
 	g.Expect(diagnoses).To(HaveLen(3))
 	g.Expect(diagnoses).To(HaveEach(And(
-		HaveField("Row", MCNodeFault),
-		HaveField("Where", HavePrefix("probably the management cluster")),
-		HaveField("Loops", ConsistOf("Unknown without EC2's StateReason.")),
-		HaveField("Remedy", HavePrefix("Repair.")),
-		HaveField(
-			"Lacked",
-			ContainElements(
-				ContainSubstring("kube-apiserver and etcd pods"),
-				ContainSubstring("StateReason"),
-				ContainSubstring("Machines of openshift-machine-api"),
-			),
-		),
+		HaveField("Row", MCNodeFault), HaveField("Where", HavePrefix("probably the management cluster")),
+		HaveField("Loops", ConsistOf("Unknown without EC2's StateReason.")), HaveField("Remedy", HavePrefix("Repair.")),
+		HaveField("Lacked", ContainElements(ContainSubstring("kube-apiserver and etcd pods"),
+			ContainSubstring("StateReason"), ContainSubstring("Machines of openshift-machine-api"))),
 	)))
 	g.Expect(diagnoses[0].Evidence).To(ContainElement(ContainSubstring("says nothing about the data plane")))
 	g.Expect(diagnoses[0].CrashLoops).To(And(HaveLen(5), HaveEach(HaveField("Explained", true))))
@@ -144,14 +136,9 @@ func TestOnlyAnOutageExplainsACrashLoop(t *testing.T) {
 	g, s := NewWithT(t), healthyHub("a").pod("a", "audit-webhook", "nodeName: hub-0", waiting(crashLoopBackOff))
 	g.Expect(Triage(s.Evidence)[0].CrashLoops).
 		To(ConsistOf(CrashLoop{"ocm-a/audit-webhook-0", crashLoopBackOff, false}))
-	g.Expect(Triage(s.apiServerDown("a", "hub-0", crashLoopBackOff).Evidence)[0].CrashLoops).To(ConsistOf(
-		CrashLoop{
-			"ocm-a/audit-webhook-0",
-			crashLoopBackOff,
-			true,
-		},
-		CrashLoop{"ocm-a/kube-apiserver-0", crashLoopBackOff, false},
-	))
+	g.Expect(Triage(s.apiServerDown("a", "hub-0", crashLoopBackOff).Evidence)[0].CrashLoops).To(ConsistOf(CrashLoop{
+		"ocm-a/audit-webhook-0", crashLoopBackOff, true,
+	}, CrashLoop{"ocm-a/kube-apiserver-0", crashLoopBackOff, false}))
 }
 
 func TestOnlyARemovalUnderWayExplainsALostNode(t *testing.T) {
@@ -172,13 +159,9 @@ func TestOnlyARemovalUnderWayExplainsALostNode(t *testing.T) {
 		for step := range strings.SplitSeq(story+", DeletingNode 0", ", ") {
 			reason, before, _ := strings.Cut(step, " ")
 			age, _ := time.ParseDuration(before + "m")
-			s.put(
-				evidence.Events,
-				"default/"+reason,
-				"reason: %s, involvedObject: {kind: Node, name: gone}, lastTimestamp: %q",
-				reason,
-				now.Add(-age).Format(time.RFC3339),
-			)
+			s.put(evidence.Events, "default/"+reason,
+				"reason: %s, involvedObject: {kind: Node, name: gone}, lastTimestamp: %q", reason,
+				now.Add(-age).Format(time.RFC3339))
 		}
 		if got := newHub(s.Evidence).lostNodes(now.Add(-time.Hour)); (got != nil) != lost {
 			t.Errorf("%s: lost %v", story, got)

@@ -38,14 +38,8 @@ func (d *driver) look(ctx context.Context) (cluster, error) {
 	}
 	c := h.hosted()[0]
 	namespace := c.controlPlane
-	if err := errors.Join(
-		h.pools(c.Namespace).err,
-		h.workers(namespace).err,
-		h.deployments(namespace).err,
-		h.pods(namespace).err,
-		h.events(namespace).err,
-		h.nodes.err,
-	); err != nil {
+	if err := errors.Join(h.pools(c.Namespace).err, h.workers(namespace).err, h.deployments(namespace).err,
+		h.pods(namespace).err, h.events(namespace).err, h.nodes.err); err != nil {
 		return c, doubt{err}
 	}
 	if d.Node != nil && h.machines.err != nil {
@@ -53,10 +47,9 @@ func (d *driver) look(ctx context.Context) (cluster, error) {
 	}
 	d.launched = appendNew(d.launched, c.instanceIDs()...)
 	for _, machine := range h.machines.items {
-		if id := aws.InstanceID(
-			ptr.Deref(machine.Spec.ProviderID, ""),
-		); id != "" && machine.Labels[ledger.RunLabel] == d.Env.Config.RunID &&
-			strings.HasPrefix(machine.Name, d.Env.Name) {
+		id := aws.InstanceID(ptr.Deref(machine.Spec.ProviderID, ""))
+		if id != "" &&
+			machine.Labels[ledger.RunLabel] == d.Env.Config.RunID && strings.HasPrefix(machine.Name, d.Env.Name) {
 			d.launched = appendNew(d.launched, id)
 		}
 	}
@@ -79,11 +72,7 @@ func (d *driver) await(ctx context.Context, timeout time.Duration, signs ...sign
 // watch looks until it sees every sign at once, and returns that look. Out of time, it returns the last look
 // and sets missing to what that lacked. It fails if the last look could not tell.
 func (d *driver) watch(
-	ctx context.Context,
-	o *Observation,
-	timeout time.Duration,
-	missing *[]string,
-	signs ...sign,
+	ctx context.Context, o *Observation, timeout time.Duration, missing *[]string, signs ...sign,
 ) (last cluster, _ error) {
 	doubted := errors.New("no look at the hub finished in time")
 	err := wait.For(ctx, "the cluster", timeout, func(ctx context.Context) error {

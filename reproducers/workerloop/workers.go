@@ -65,13 +65,8 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 		return Benign
 	}
 	d.Symptoms = append(d.Symptoms, symptom)
-	machines, nodes := poolCondition(
-		pool,
-		hyperv1.NodePoolAllMachinesReadyConditionType,
-	), poolCondition(
-		pool,
-		hyperv1.NodePoolAllNodesHealthyConditionType,
-	)
+	machines, nodes := poolCondition(pool, hyperv1.NodePoolAllMachinesReadyConditionType),
+		poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType)
 	ignition := poolCondition(pool, hyperv1.NodePoolReachedIgnitionEndpoint)
 	for _, found := range []metav1.Condition{machines, nodes, ignition} {
 		if found.Type != "" {
@@ -127,11 +122,8 @@ func launchFailure(pool hyperv1.NodePool, workers []worker) string {
 		}
 	}
 	// With Machines to read, the pool's summary could be about one that is being deleted on purpose.
-	if found := poolCondition(
-		pool,
-		hyperv1.NodePoolAllMachinesReadyConditionType,
-	); len(workers) == 0 && failed(found) &&
-		!scaledToZero(pool) {
+	found := poolCondition(pool, hyperv1.NodePoolAllMachinesReadyConditionType)
+	if len(workers) == 0 && failed(found) && !scaledToZero(pool) {
 		return "NodePool " + pool.Name + " has " + describe(found)
 	}
 	return ""
@@ -139,10 +131,8 @@ func launchFailure(pool hyperv1.NodePool, workers []worker) string {
 
 func scaledToZero(pool hyperv1.NodePool) bool {
 	if pool.Spec.AutoScaling != nil {
-		return poolCondition(
-			pool,
-			hyperv1.NodePoolAllNodesHealthyConditionType,
-		).Reason == hyperv1.NodePoolNotFoundReason &&
+		return poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType).Reason ==
+			hyperv1.NodePoolNotFoundReason &&
 			poolCondition(pool, hyperv1.NodePoolReadyConditionType).Status == metav1.ConditionTrue
 	}
 	return pool.Spec.Replicas == nil || *pool.Spec.Replicas == 0
@@ -153,16 +143,13 @@ func scaledToZero(pool hyperv1.NodePool) bool {
 func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker, string) {
 	h := c.hub
 	from := []metav1.Time{
-		pool.CreationTimestamp,
-		c.condition(hyperv1.HostedClusterAvailable).LastTransitionTime,
+		pool.CreationTimestamp, c.condition(hyperv1.HostedClusterAvailable).LastTransitionTime,
 		c.condition(hyperv1.KubeAPIServerAvailable).LastTransitionTime,
 	}
 	waited := func(since metav1.Time) time.Duration { return h.age(append(from, since)...).Round(time.Second) }
 	// The Machines are read, because through 4.22 the pool counts one that has not reported as healthy.
-	waiting := slices.DeleteFunc(
-		slices.Clone(workers),
-		func(w worker) bool { return w.condition("NodeHealthy").Status == metav1.ConditionTrue },
-	)
+	waiting := slices.DeleteFunc(slices.Clone(workers),
+		func(w worker) bool { return w.condition("NodeHealthy").Status == metav1.ConditionTrue })
 	for _, w := range waiting {
 		health, since := w.condition("NodeHealthy"), w.CreationTimestamp
 		if w.Status.NodeRef != nil {
@@ -170,42 +157,23 @@ func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker
 		}
 		// Nobody approves a new kubelet's certificate, so there is nothing to wait for.
 		if waited(since) >= h.Patience || health.Reason == nodeProvisioning && c.switchedOff(machineApprover) {
-			return []worker{
-					w,
-				}, fmt.Sprintf(
-					"Machine %s has had no healthy Node for %s (%s)",
-					w.Name,
-					waited(since),
-					cmp.Or(health.Reason, "no report"),
-				)
+			return []worker{w}, fmt.Sprintf("Machine %s has had no healthy Node for %s (%s)", w.Name, waited(since),
+				cmp.Or(health.Reason, "no report"))
 		}
 	}
-	ready, nodes := poolCondition(
-		pool,
-		hyperv1.NodePoolReadyConditionType,
-	), poolCondition(
-		pool,
-		hyperv1.NodePoolAllNodesHealthyConditionType,
-	)
+	ready, nodes := poolCondition(pool, hyperv1.NodePoolReadyConditionType),
+		poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType)
 	switch {
 	case len(workers) == 0 && nodes.Status == metav1.ConditionFalse && !scaledToZero(pool) &&
 		waited(nodes.LastTransitionTime) >= h.Patience:
-		return nil, fmt.Sprintf(
-			"NodePool %s has had %s for %s",
-			pool.Name,
-			describe(nodes),
-			waited(nodes.LastTransitionTime),
-		)
+		return nil,
+			fmt.Sprintf("NodePool %s has had %s for %s", pool.Name, describe(nodes), waited(nodes.LastTransitionTime))
 	// In a loop, each Machine is young. The pool's long wait, with none joined or some already replaced, gives it away.
 	case len(waiting) > 0 && ready.Status == metav1.ConditionFalse &&
 		waited(ready.LastTransitionTime) >= 2*h.Patience &&
 		(len(waiting) == len(workers) || len(c.endedInstances()) > 0):
-		return waiting, fmt.Sprintf(
-			"NodePool %s has not been ready for %s, and Machine %s has no Node",
-			pool.Name,
-			waited(ready.LastTransitionTime),
-			waiting[0].Name,
-		)
+		return waiting, fmt.Sprintf("NodePool %s has not been ready for %s, and Machine %s has no Node", pool.Name,
+			waited(ready.LastTransitionTime), waiting[0].Name)
 	}
 	return nil, ""
 }

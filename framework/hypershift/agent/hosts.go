@@ -27,11 +27,8 @@ func (s *Site) infraEnv(cluster *hypershift.Cluster, sshKey string) *apis.InfraE
 	infraEnv := manifests.Load[apis.InfraEnv]("hypershift/agent/infraenv.yaml", s.Env.Name)
 	infraEnv.Name, infraEnv.Spec.SSHAuthorizedKey = cluster.Hosted.Name, sshKey
 	infraEnv.Spec.OSImageVersion = s.Env.Release.Version.Stream().String()
-	infraEnv.Spec.AgentLabels, infraEnv.Spec.NMStateConfigLabelSelector.MatchLabels = roleOf(
-		cluster,
-	), InventoryOf(
-		cluster,
-	)
+	infraEnv.Spec.AgentLabels, infraEnv.Spec.NMStateConfigLabelSelector.MatchLabels = roleOf(cluster),
+		InventoryOf(cluster)
 	return infraEnv
 }
 

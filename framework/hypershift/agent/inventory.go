@@ -93,25 +93,19 @@ func (h *Host) tidy() (problems []string) {
 		*field = strings.TrimSpace(*field)
 	}
 	h.Name = strings.ToLower(h.Name)
-	require(
-		validation.IsDNS1123Subdomain(h.Name) == nil && len(h.Name) <= validation.LabelValueMaxLength,
-		"name must be a host name: at most 63 ASCII letters, digits, dashes and dots",
-	)
+	require(validation.IsDNS1123Subdomain(h.Name) == nil && len(h.Name) <= validation.LabelValueMaxLength,
+		"name must be a host name: at most 63 ASCII letters, digits, dashes and dots")
 	mac, err := net.ParseMAC(h.MAC)
-	require(
-		err == nil && len(mac) == 6,
-		fmt.Sprintf("mac %q is not six pairs of hex digits with colons or dashes", h.MAC),
-	)
+	require(err == nil && len(mac) == 6,
+		fmt.Sprintf("mac %q is not six pairs of hex digits with colons or dashes", h.MAC))
 	if err == nil {
 		h.MAC = mac.String()
 	}
 	if bmc, err := url.Parse(h.BMC.Address); h.BMC.Address == "" {
 		require(false, "the BMC address is missing: set bmc.address")
 	} else {
-		require(
-			err == nil && bmc.Host != "" && bmc.User == nil,
-			"bmc.address must be a URL without credentials, like redfish-virtualmedia://HOST/redfish/v1/Systems/1",
-		)
+		require(err == nil && bmc.Host != "" && bmc.User == nil,
+			"bmc.address must be a URL without credentials, like redfish-virtualmedia://HOST/redfish/v1/Systems/1")
 	}
 	require(h.BMC.Username != "" && h.BMC.Password != "", "bmc.username and bmc.password are needed")
 	require(h.Disk == "" || strings.HasPrefix(h.Disk, "/dev/"), "disk must be a device, like /dev/sda")
@@ -119,10 +113,8 @@ func (h *Host) tidy() (problems []string) {
 		prefix, _ := netip.ParsePrefix(h.Network.Address)
 		gateway, _ := netip.ParseAddr(h.Network.Gateway)
 		dns, _ := netip.ParseAddr(h.Network.DNS)
-		require(
-			prefix.Addr().Is4() && gateway.Is4() && dns.Is4(),
-			"network needs an IPv4 address with its prefix length, like 192.0.2.20/24, a gateway and a dns",
-		)
+		require(prefix.Addr().Is4() && gateway.Is4() && dns.Is4(),
+			"network needs an IPv4 address with its prefix length, like 192.0.2.20/24, a gateway and a dns")
 	}
 	return problems
 }

@@ -62,10 +62,7 @@ func TestEachMistakeInAnInventoryIsNamed(t *testing.T) {
 		"indented with a tab":       {"    disk:", "\tdisk:"},
 		"lists 5 hosts":             {"hosts:\n", "hosts:\n  - name: extra\n"},
 	} {
-		NewWithT(
-			t,
-		).Expect(read(t, strings.Replace(example(t), edit[0], edit[1], 1))).
-			Error().
+		NewWithT(t).Expect(read(t, strings.Replace(example(t), edit[0], edit[1], 1))).Error().
 			To(MatchError(ContainSubstring(cause)))
 	}
 }

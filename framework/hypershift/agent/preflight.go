@@ -53,23 +53,15 @@ func (s *Site) Preflight(ctx context.Context, c *topology.Checklist) {
 func (s *Site) requireOwnNamespace(ctx context.Context, c *topology.Checklist) {
 	var agents apis.List[apis.Agent]
 	if c.Succeeds("listing Agents", s.Env.Hub.List(ctx, &agents, client.InNamespace(s.Env.Name))) {
-		c.Require(
-			len(agents.Items) == 0,
-			"the namespace %s already holds %d Agents, which the run would wipe",
-			s.Env.Name,
-			len(agents.Items),
-		)
+		c.Require(len(agents.Items) == 0, "the namespace %s already holds %d Agents, which the run would wipe",
+			s.Env.Name, len(agents.Items))
 	}
 	var clusters hyperv1.HostedClusterList
 	c.Succeeds("listing HostedClusters", s.Env.Hub.List(ctx, &clusters))
 	for _, hosted := range clusters.Items {
 		agent := hosted.Spec.Platform.Agent
-		c.Require(
-			agent == nil || agent.AgentNamespace != s.Env.Name,
-			"%s takes its Agents from the namespace %s",
-			kube.RefTo(&hosted),
-			s.Env.Name,
-		)
+		c.Require(agent == nil || agent.AgentNamespace != s.Env.Name, "%s takes its Agents from the namespace %s",
+			kube.RefTo(&hosted), s.Env.Name)
 	}
 }
 
@@ -78,12 +70,9 @@ func (s *Site) requireFreeHosts(ctx context.Context, c *topology.Checklist) {
 	c.Succeeds("listing BareMetalHosts", s.Env.Hub.List(ctx, &all))
 	for _, other := range all.Items {
 		for _, host := range s.Hosts {
-			c.Require(
-				!strings.EqualFold(other.Spec.BootMACAddress, host.MAC) && other.Spec.BMC.Address != host.BMC.Address,
-				"the host %s is in use: %s has its MAC or BMC address",
-				host.Name,
-				kube.RefTo(&other),
-			)
+			c.Require(!strings.EqualFold(other.Spec.BootMACAddress, host.MAC) &&
+				other.Spec.BMC.Address != host.BMC.Address, "the host %s is in use: %s has its MAC or BMC address",
+				host.Name, kube.RefTo(&other))
 		}
 	}
 }

@@ -59,10 +59,8 @@ func New(env *topology.Env) (*Site, error) {
 func cluster(env *topology.Env, suffix string) *hypershift.Cluster {
 	c := hypershift.Load(env, "agent", env.Name+"-"+suffix)
 	spec := &c.Hosted.Spec
-	spec.Platform.Agent.AgentNamespace, spec.DNS.BaseDomain = env.Name, cmp.Or(
-		env.Config.BaseDomain,
-		spec.DNS.BaseDomain,
-	)
+	spec.Platform.Agent.AgentNamespace, spec.DNS.BaseDomain = env.Name,
+		cmp.Or(env.Config.BaseDomain, spec.DNS.BaseDomain)
 	for _, service := range spec.Services {
 		service.NodePort.Address = cmp.Or(env.Config.Agent.HubAddress, service.NodePort.Address)
 	}
@@ -86,12 +84,8 @@ func readInventory(cfg config.Clusters) ([]Host, error) {
 		return nil, fmt.Errorf("agent.inventory: %s: %w", path, err)
 	case cfg.DryRun:
 	case !cfg.Agent.WipeHosts:
-		return nil, fmt.Errorf(
-			"the run would erase the disks of the %d hosts in %s: to consent, "+
-				"set agent.wipeHosts or pass --agent-wipe-hosts",
-			len(hosts),
-			path,
-		)
+		return nil, fmt.Errorf("the run would erase the disks of the %d hosts in %s: to consent, "+
+			"set agent.wipeHosts or pass --agent-wipe-hosts", len(hosts), path)
 	case cfg.SideBySide:
 		return nil, errors.New("the inventory's hosts take one job at a time: leave procs at 1")
 	}

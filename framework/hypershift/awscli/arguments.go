@@ -46,18 +46,10 @@ func (i Identity) arguments(verb, noun, roleARN, sessionFile string) []string {
 // CreateArguments returns the arguments that create the cluster. To preview them, print them:
 // the CLI's --render creates the infrastructure first.
 func (c Cluster) CreateArguments(roleARN, sessionFile string) []string {
-	arguments := append(
-		c.arguments("create", "cluster", roleARN, sessionFile),
-		"--namespace="+c.Namespace,
-		"--release-image="+c.ReleaseImage,
-		"--pull-secret="+c.PullSecret,
-		"--zones="+c.Zone,
-		"--instance-type="+c.InstanceType,
-		"--node-pool-replicas="+strconv.Itoa(c.Workers),
-		"--endpoint-access=Public",
-		"--control-plane-availability-policy=SingleReplica",
-		"--infra-availability-policy=SingleReplica",
-	)
+	arguments := append(c.arguments("create", "cluster", roleARN, sessionFile), "--namespace="+c.Namespace,
+		"--release-image="+c.ReleaseImage, "--pull-secret="+c.PullSecret, "--zones="+c.Zone,
+		"--instance-type="+c.InstanceType, "--node-pool-replicas="+strconv.Itoa(c.Workers), "--endpoint-access=Public",
+		"--control-plane-availability-policy=SingleReplica", "--infra-availability-policy=SingleReplica")
 	if c.SSHPublicKey != "" {
 		arguments = append(arguments, "--ssh-key="+c.SSHPublicKey)
 	}

@@ -84,10 +84,8 @@ func (e *FailedError) Error() string {
 
 func (e *FailedError) Unwrap() error { return e.Err }
 
-var refusal = regexp.MustCompile(
-	`ExpiredToken|RequestExpired|InvalidClientTokenId|AuthFailure|AccessDenied|` +
-		`UnauthorizedOperation|Unauthorized|is forbidden`,
-)
+var refusal = regexp.MustCompile(`ExpiredToken|RequestExpired|InvalidClientTokenId|AuthFailure|AccessDenied|` +
+	`UnauthorizedOperation|Unauthorized|is forbidden`)
 
 // Refused reports whether the CLI failed for its credentials, which says nothing about the cluster.
 func (e *FailedError) Refused() bool { return slices.ContainsFunc(e.Output, refusal.MatchString) }
@@ -135,10 +133,8 @@ func (c CLI) run(ctx context.Context, arguments func(sessionFile string) []strin
 func (c CLI) environment() []string {
 	environment := append(os.Environ(), "KUBECONFIG="+c.Kubeconfig)
 	if endpoint := c.AWS.Options().Endpoint; endpoint != "" {
-		environment = slices.DeleteFunc(
-			environment,
-			func(variable string) bool { return strings.HasPrefix(variable, "AWS_") },
-		)
+		environment = slices.DeleteFunc(environment,
+			func(variable string) bool { return strings.HasPrefix(variable, "AWS_") })
 		environment = append(environment, "AWS_ENDPOINT_URL="+endpoint, "AWS_EC2_METADATA_DISABLED=true")
 	}
 	// From 4.22 the CLI assumes its role before it applies --region.

@@ -30,10 +30,8 @@ func scripted(t *testing.T, script string) (context.Context, awscli.CLI, *[]stri
 	const prologue = "#!/bin/sh\nfor a; do case $a in --sts-creds=*) session=${a#*=};; esac; done\n"
 	g.Expect(os.WriteFile(program, []byte(prologue+script), 0o700)).To(Succeed())
 	var log []string
-	ctx := wait.WithPace(
-		t.Context(),
-		wait.Pace{Log: func(line string) { log = append(log, strings.TrimPrefix(line, "hypershift: ")) }},
-	)
+	ctx := wait.WithPace(t.Context(),
+		wait.Pace{Log: func(line string) { log = append(log, strings.TrimPrefix(line, "hypershift: ")) }})
 	return ctx, awscli.CLI{
 		Program:      program,
 		Kubeconfig:   "/hub",
@@ -69,18 +67,13 @@ func TestNoCredentialOutlivesTheRunOrReachesALog(t *testing.T) {
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "the-users-own")
 	t.Setenv("TMPDIR", t.TempDir())
 	// Listed while the CLI runs, which is when SIGKILL could strike.
-	ctx, cli, log := scripted(
-		t,
-		`echo "on disk: $(ls "$TMPDIR")"; cat "$session" >/dev/null; `+
-			`echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`,
-	)
+	ctx, cli, log := scripted(t, `echo "on disk: $(ls "$TMPDIR")"; cat "$session" >/dev/null; `+
+		`echo "$KUBECONFIG $AWS_REGION $AWS_SECRET_ACCESS_KEY"; cat "$session"; echo ExpiredToken >&2; exit 1`)
 	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
 	g.Expect(ok).To(BeTrue())
 	g.Expect(failed.Refused()).To(BeTrue())
-	g.Expect(failed.Error()).
-		To(ContainSubstring(
-			`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`,
-		))
+	g.Expect(failed.Error()).To(ContainSubstring(
+		`{"Credentials":{"AccessKeyId":"REDACTED","SecretAccessKey":"REDACTED","SessionToken":"REDACTED"`))
 	g.Expect(*log).NotTo(ContainElement(ContainSubstring(awsapi.SessionSecretPrefix)))
 	if runtime.GOOS == "linux" {
 		g.Expect((*log)[0]).To(Equal("on disk: "))
@@ -90,10 +83,8 @@ func TestNoCredentialOutlivesTheRunOrReachesALog(t *testing.T) {
 }
 
 func TestARefusalIsKeptThoughTheRunEndsInATimeOut(t *testing.T) {
-	ctx, cli, _ := scripted(
-		t,
-		`echo "will retry: AccessDenied"; for i in 1 2 3; do echo "context deadline exceeded"; done; exit 1`,
-	)
+	ctx, cli, _ := scripted(t,
+		`echo "will retry: AccessDenied"; for i in 1 2 3; do echo "context deadline exceeded"; done; exit 1`)
 	failed, ok := errors.AsType[*awscli.FailedError](cli.Destroy(ctx, awscli.Identity{}))
 	NewWithT(t).Expect(ok && failed.Refused()).To(BeTrue())
 }

@@ -84,15 +84,12 @@ func New(env *topology.Env) (*Cluster, error) {
 
 // newCLI also returns the id of the account that it acts in.
 func newCLI(ctx context.Context, cfg config.Sweep, region string) (awscli.CLI, string, error) {
-	account, err := aws.New(
-		ctx,
-		aws.Options{
-			Region:          region,
-			Endpoint:        cfg.AWS.Endpoint,
-			CredentialsFile: cfg.AWS.Credentials,
-			Poll:            cfg.Timeouts.Poll,
-		},
-	)
+	account, err := aws.New(ctx, aws.Options{
+		Region:          region,
+		Endpoint:        cfg.AWS.Endpoint,
+		CredentialsFile: cfg.AWS.Credentials,
+		Poll:            cfg.Timeouts.Poll,
+	})
 	if err != nil {
 		return awscli.CLI{}, "", err
 	}
@@ -121,16 +118,11 @@ func (c *Cluster) Plan() topology.Plan {
 	cfg := c.Env.Config.AWS
 	role := cmp.Or(cfg.RoleARN, "ROLE-ARN")
 	command := func(arguments []string) string { return "runs: " + cfg.CLI + " " + strings.Join(arguments, " ") }
-	plan := topology.Plan{Hub: []client.Object{c.Env.Namespace()}, Notes: []string{
-		command(c.order.CreateArguments(role, "STS-FILE")),
-		command(c.order.DestroyArguments(role, "STS-FILE", cfg.ClusterGrace, cfg.InfraGrace)),
-	}}
+	plan := topology.Plan{Hub: []client.Object{c.Env.Namespace()}, Notes: []string{command(c.order.CreateArguments(role,
+		"STS-FILE")), command(c.order.DestroyArguments(role, "STS-FILE", cfg.ClusterGrace, cfg.InfraGrace))}}
 	if c.Node != nil {
-		plan.Notes = append(
-			plan.Notes,
-			"copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+" node for the control "+
-				"plane, and terminates that node's instance",
-		)
+		plan.Notes = append(plan.Notes, "copies one of the hub's MachineSets, with one tainted "+cfg.ManagementNodeType+
+			" node for the control "+"plane, and terminates that node's instance")
 	}
 	return plan
 }
@@ -155,12 +147,13 @@ func (c *Cluster) Create(ctx context.Context, annotations map[string]string) err
 func (c *Cluster) create(ctx context.Context) error {
 	hub := c.Env.Hub
 	// A create that fails early leaves no object that names the infrastructure.
-	if err := hub.Ledger().Add(ledger.Entry{
+	err := hub.Ledger().Add(ledger.Entry{
 		Hub: hub.Address(), Action: ledger.AWSCluster, Object: kube.RefTo(c.HostedCluster()),
 		AWS: ledger.Infrastructure{
 			InfraID: c.order.InfraID, Region: c.order.Region, BaseDomain: c.order.BaseDomain, Account: c.account,
 		},
-	}); err != nil {
+	})
+	if err != nil {
 		return fmt.Errorf("writing the ledger: %w", err)
 	}
 	entry, err := c.entry()

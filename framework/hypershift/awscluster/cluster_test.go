@@ -46,11 +46,9 @@ func TestAManagementNodeExpiresAndAdmitsTheWholeControlPlane(t *testing.T) {
 	a.Expect(json.Unmarshal(machine.ProviderSpec.Value.Raw, &provider)).To(Succeed())
 	a.Expect(provider.Tags).To(ConsistOf(HaveField("Name", "team"), HaveField("Value", "run"),
 		machinev1.TagSpecification{Name: topology.ExpiryTag, Value: a.env.AWSTags()[topology.ExpiryTag]}))
-	a.Expect(machine.Taints).To(ConsistOf(
-		corev1.Taint{
-			Key:    "hypershift.openshift.io/cluster",
-			Value:  "job-job-aws",
-			Effect: corev1.TaintEffectNoSchedule,
-		},
-	))
+	a.Expect(machine.Taints).To(ConsistOf(corev1.Taint{
+		Key:    "hypershift.openshift.io/cluster",
+		Value:  "job-job-aws",
+		Effect: corev1.TaintEffectNoSchedule,
+	}))
 }

@@ -51,10 +51,8 @@ func (c *Cluster) Dedicate() {
 func (n *ManagementNode) preflight(ctx context.Context, list *topology.Checklist) {
 	list.Manages(ctx, "the Machine API", evidence.MachineSets, evidence.Machines)
 	var sets machinev1.MachineSetList
-	if !list.Succeeds(
-		"listing the hub's MachineSets",
-		list.Env.Hub.List(ctx, &sets, client.InNamespace(apis.MachineAPINamespace)),
-	) {
+	if !list.Succeeds("listing the hub's MachineSets",
+		list.Env.Hub.List(ctx, &sets, client.InNamespace(apis.MachineAPINamespace))) {
 		return
 	}
 	i := slices.IndexFunc(sets.Items, func(set machinev1.MachineSet) bool {
@@ -140,21 +138,17 @@ func (n *ManagementNode) build(ctx context.Context) error {
 func (n *ManagementNode) machine(ctx context.Context) (*machinev1.Machine, error) {
 	hub := n.cluster.Env.Hub
 	var machines machinev1.MachineList
-	if err := hub.List(
-		ctx,
-		&machines,
-		client.InNamespace(n.set.Namespace),
-		client.MatchingLabels{machineSetLabel: n.set.Name, ledger.RunLabel: hub.Ledger().Run},
-	); err != nil {
+	err := hub.List(ctx, &machines, client.InNamespace(n.set.Namespace),
+		client.MatchingLabels{machineSetLabel: n.set.Name, ledger.RunLabel: hub.Ledger().Run})
+	if err != nil {
 		return nil, err
 	}
 	for _, machine := range machines.Items {
 		switch phase := ptr.Deref(machine.Status.Phase, "new"); {
 		case !metav1.IsControlledBy(&machine, n.set) || machine.DeletionTimestamp != nil:
 		case phase == machinev1.PhaseFailed:
-			return nil, wait.Stop(
-				fmt.Errorf("%s has failed: %s", kube.RefTo(&machine), ptr.Deref(machine.Status.ErrorMessage, "")),
-			)
+			return nil, wait.Stop(fmt.Errorf("%s has failed: %s", kube.RefTo(&machine),
+				ptr.Deref(machine.Status.ErrorMessage, "")))
 		case machine.Status.NodeRef == nil:
 			return nil, fmt.Errorf("%s is %s", kube.RefTo(&machine), phase)
 		default:
@@ -174,10 +168,8 @@ func (n *ManagementNode) Terminate(ctx context.Context) (node, instance string, 
 		return "", "", err
 	}
 	node, instance = machine.Status.NodeRef.Name, aws.InstanceID(ptr.Deref(machine.Spec.ProviderID, ""))
-	if _, err := n.cluster.AWS.EC2.TerminateInstances(
-		ctx,
-		&ec2.TerminateInstancesInput{InstanceIds: []string{instance}},
-	); err != nil {
+	if _, err := n.cluster.AWS.EC2.TerminateInstances(ctx,
+		&ec2.TerminateInstancesInput{InstanceIds: []string{instance}}); err != nil {
 		return "", "", fmt.Errorf("terminating instance %s: %s", instance, aws.Cause(err))
 	}
 	return node, instance, nil
@@ -191,12 +183,8 @@ func (n *ManagementNode) Replace(ctx context.Context) error {
 
 func replaceLostMachines(ctx context.Context, hub *kube.Cluster, run, set string) error {
 	var machines machinev1.MachineList
-	err := hub.List(
-		ctx,
-		&machines,
-		client.InNamespace(apis.MachineAPINamespace),
-		client.MatchingLabels{ledger.RunLabel: run, machineSetLabel: set, lostLabel: "true"},
-	)
+	err := hub.List(ctx, &machines, client.InNamespace(apis.MachineAPINamespace),
+		client.MatchingLabels{ledger.RunLabel: run, machineSetLabel: set, lostLabel: "true"})
 	for _, machine := range machines.Items {
 		err = errors.Join(err, client.IgnoreNotFound(hub.Unrecorded.Delete(ctx, &machine)))
 	}

@@ -24,9 +24,7 @@ const guestTimeout = 20 * time.Second
 
 // Snapshot collects the HostedCluster, its NodePools, some kinds of its control plane's namespace, and more.
 func (c *Cluster) Snapshot(
-	ctx context.Context,
-	controlPlane []evidence.Kind,
-	more ...evidence.Query,
+	ctx context.Context, controlPlane []evidence.Kind, more ...evidence.Query,
 ) *evidence.Snapshot {
 	snapshot := c.Env.Hub.Collect(ctx, slices.Concat(
 		evidence.In(c.order.Namespace, evidence.HostedClusters, evidence.NodePools),
@@ -49,12 +47,9 @@ func (c *Cluster) ControlPlaneNamespace() evidence.Query {
 
 // Surroundings selects what the control plane runs on, and nothing of the hub's other hosted clusters.
 func Surroundings() []evidence.Query {
-	return slices.Concat(
-		evidence.In("", evidence.Nodes, evidence.Infrastructures),
-		evidence.In(metav1.NamespaceDefault, evidence.Events),
-		evidence.In(apis.MachineAPINamespace, evidence.Machines),
-		evidence.In("hypershift", evidence.Deployments),
-	)
+	return slices.Concat(evidence.In("", evidence.Nodes, evidence.Infrastructures), evidence.In(metav1.NamespaceDefault,
+		evidence.Events), evidence.In(apis.MachineAPINamespace, evidence.Machines), evidence.In("hypershift",
+		evidence.Deployments))
 }
 
 func statusIn(hub *evidence.Snapshot) hyperv1.HostedClusterStatus {
@@ -66,9 +61,7 @@ func statusIn(hub *evidence.Snapshot) hyperv1.HostedClusterStatus {
 
 // GuestSnapshot collects kinds from the guest. They are unknown until the hub's snapshot shows a way to it.
 func (c *Cluster) GuestSnapshot(
-	ctx context.Context,
-	hub *evidence.Snapshot,
-	kinds ...evidence.Kind,
+	ctx context.Context, hub *evidence.Snapshot, kinds ...evidence.Kind,
 ) *evidence.Snapshot {
 	ctx, cancel := context.WithTimeout(ctx, guestTimeout)
 	defer cancel()
@@ -89,15 +82,11 @@ func (c *Cluster) reachGuest(ctx context.Context, status hyperv1.HostedClusterSt
 		return errors.New("the guest's API server is not available")
 	}
 	if c.guest == nil {
-		guest, err := c.Env.Hub.Guest(
-			ctx,
-			"guest",
-			ledger.Guest{
-				Owner:            kube.RefTo(c.HostedCluster()),
-				KubeconfigSecret: status.KubeConfig.Name,
-				Disposable:       true,
-			},
-		)
+		guest, err := c.Env.Hub.Guest(ctx, "guest", ledger.Guest{
+			Owner:            kube.RefTo(c.HostedCluster()),
+			KubeconfigSecret: status.KubeConfig.Name,
+			Disposable:       true,
+		})
 		if err != nil {
 			return err
 		}
@@ -109,22 +98,14 @@ func (c *Cluster) reachGuest(ctx context.Context, status hyperv1.HostedClusterSt
 // Evidence implements topology.Topology.
 func (c *Cluster) Evidence(ctx context.Context) []*evidence.Snapshot {
 	hub := c.Snapshot(ctx, []evidence.Kind{
-		evidence.HostedControlPlanes,
-		evidence.ControlPlaneComponents,
-		evidence.CAPIClusters,
-		evidence.AWSClusters,
-		evidence.CAPIMachineDeployments,
-		evidence.CAPIMachines,
-		evidence.Deployments,
-		evidence.Pods,
-		evidence.Services,
+		evidence.HostedControlPlanes, evidence.ControlPlaneComponents, evidence.CAPIClusters, evidence.AWSClusters,
+		evidence.CAPIMachineDeployments, evidence.CAPIMachines, evidence.Deployments, evidence.Pods, evidence.Services,
 		evidence.Events,
 	}, Surroundings()...)
 	if c.reachGuest(ctx, statusIn(hub)) != nil {
 		return []*evidence.Snapshot{hub}
 	}
 	return []*evidence.Snapshot{
-		hub,
-		c.GuestSnapshot(ctx, hub, evidence.ClusterVersions, evidence.ClusterOperators, evidence.Nodes),
+		hub, c.GuestSnapshot(ctx, hub, evidence.ClusterVersions, evidence.ClusterOperators, evidence.Nodes),
 	}
 }

@@ -49,11 +49,8 @@ func (c claims) objection(entry ledger.Entry) error {
 		case named && cluster.Spec.InfraID != id:
 			return fmt.Errorf("%s has the infra ID %q", entry.Object, cluster.Spec.InfraID)
 		case cluster.Spec.InfraID == id && (!named || cluster.Labels[ledger.RunLabel] != entry.Run):
-			return fmt.Errorf(
-				"it belongs to HostedCluster %s/%s, which this run did not create",
-				cluster.Namespace,
-				cluster.Name,
-			)
+			return fmt.Errorf("it belongs to HostedCluster %s/%s, which this run did not create", cluster.Namespace,
+				cluster.Name)
 		}
 	}
 	for _, tags := range c.vpcTags {

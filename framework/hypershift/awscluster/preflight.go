@@ -37,19 +37,13 @@ func (c *Cluster) Preflight(ctx context.Context, list *topology.Checklist) {
 	list.Succeeds("the hypershift CLI, named by aws.cli", err)
 	storage, hub := oidcStorage(), hubInfrastructure()
 	list.Exists(ctx, storage, "the HyperShift operator writes it when it is installed with an OIDC bucket")
-	list.Exists(
-		ctx,
-		&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}},
-		"the CLI puts etcd's volume in it",
-	)
+	list.Exists(ctx, &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}},
+		"the CLI puts etcd's volume in it")
 	if list.Exists(ctx, hub, "it names the hub's own AWS resources") {
 		platform := hub.Status.PlatformStatus
-		list.Require(
-			platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
+		list.Require(platform != nil && platform.AWS != nil && platform.AWS.Region == c.order.Region,
 			"the hub is not on AWS in %s, where the leak check looks for the control plane's load balancer: "+
-				"set aws.region to the hub's",
-			c.order.Region,
-		)
+				"set aws.region to the hub's", c.order.Region)
 	}
 	if c.Node != nil {
 		c.Node.preflight(ctx, list)
@@ -83,12 +77,9 @@ func (c *Cluster) preflightAccount(
 	})
 	list.Succeeds("searching the AWS account", aws.LeakReport{Gaps: taken.Gaps}.Err())
 	if len(taken.Resources) > 0 {
-		list.Require(
-			false,
+		list.Require(false,
 			"the infra ID %s is in use, by %s: clean up the run that had this run's id, or choose another",
-			c.order.InfraID,
-			taken.Resources[0],
-		)
+			c.order.InfraID, taken.Resources[0])
 	}
 }
 

@@ -89,9 +89,8 @@ func (c *Cluster) install(ctx context.Context) error {
 func (c *Cluster) Ballast(name, hostname string, size kube.Resources) *appsv1.Deployment {
 	ballast := manifests.Load[appsv1.Deployment]("workloads/filler.yaml", c.Env.Name)
 	own := map[string]string{"app": name}
-	ballast.Name, ballast.Spec.Replicas, ballast.Spec.Selector.MatchLabels, ballast.Spec.Template.Labels = name, new(
-		int32(1),
-	), own, own
+	ballast.Name, ballast.Spec.Replicas, ballast.Spec.Selector.MatchLabels, ballast.Spec.Template.Labels = name,
+		new(int32(1)), own, own
 	pod := &ballast.Spec.Template.Spec
 	pod.NodeSelector = map[string]string{corev1.LabelHostname: hostname}
 	pod.Containers[0].Resources.Requests = corev1.ResourceList{

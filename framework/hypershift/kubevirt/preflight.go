@@ -28,11 +28,8 @@ func (c *Cluster) Preflight(ctx context.Context, check *topology.Checklist) {
 	check.Serves("OpenShift Virtualization", apis.VirtualMachineInstances)
 	network := &configv1.Network{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
 	if check.Exists(ctx, network, "the hub must be OpenShift") {
-		check.Require(
-			network.Spec.NetworkType == string(hyperv1.OVNKubernetes),
-			"the hub's network is %s, and KubeVirt clusters need OVNKubernetes",
-			network.Spec.NetworkType,
-		)
+		check.Require(network.Spec.NetworkType == string(hyperv1.OVNKubernetes),
+			"the hub's network is %s, and KubeVirt clusters need OVNKubernetes", network.Spec.NetworkType)
 	}
 	router := &operatorv1.IngressController{
 		ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressOperatorNamespace, Name: apis.DefaultIngress},
@@ -53,14 +50,9 @@ func requireLoadBalancers(ctx context.Context, check *topology.Checklist) {
 	}
 	_, noMetalLB := check.Env.Hub.Unrecorded.RESTMapper().
 		RESTMapping(schema.GroupKind{Group: "metallb.io", Kind: "IPAddressPool"})
-	check.Require(
-		noMetalLB == nil ||
-			slices.ContainsFunc(
-				services.Items,
-				func(s corev1.Service) bool { return len(s.Status.LoadBalancer.Ingress) > 0 },
-			),
-		"no Service on the hub has a load balancer and MetalLB is not installed, and the guest's API server needs one",
-	)
+	check.Require(noMetalLB == nil || slices.ContainsFunc(services.Items,
+		func(s corev1.Service) bool { return len(s.Status.LoadBalancer.Ingress) > 0 }),
+		"no Service on the hub has a load balancer and MetalLB is not installed, and the guest's API server needs one")
 }
 
 func (c *Cluster) preflightReuse(ctx context.Context, check *topology.Checklist) {
@@ -69,16 +61,9 @@ func (c *Cluster) preflightReuse(ctx context.Context, check *topology.Checklist)
 		return
 	}
 	name := kube.RefTo(c.Hosted).String()
-	usable := []bool{
-		check.Require(
-			c.Hosted.Spec.Platform.Type == hyperv1.KubevirtPlatform,
-			"%s is on %s, not KubeVirt",
-			name,
-			c.Hosted.Spec.Platform.Type,
-		),
-		check.Require(c.Hosted.DeletionTimestamp == nil, "%s is being deleted", name),
-		check.Succeeds(name+" is not available", hypershift.Unavailable(c.Hosted)),
-	}
+	usable := []bool{check.Require(c.Hosted.Spec.Platform.Type == hyperv1.KubevirtPlatform, "%s is on %s, not KubeVirt",
+		name, c.Hosted.Spec.Platform.Type), check.Require(c.Hosted.DeletionTimestamp == nil, "%s is being deleted",
+		name), check.Succeeds(name+" is not available", hypershift.Unavailable(c.Hosted))}
 	if !slices.Contains(usable, false) && check.Succeeds("reaching "+name, c.Connect(ctx)) {
 		check.Reused(name, c.Installed().Version.String())
 	}

@@ -25,11 +25,7 @@ type Builds = map[string]config.Build
 
 // Resolve returns run with the payload's version, and the builds that the bugs need in the lab.
 func Resolve(
-	ctx context.Context,
-	run config.Run,
-	pullSecret string,
-	bugs []bug.Record,
-	progress io.Writer,
+	ctx context.Context, run config.Run, pullSecret string, bugs []bug.Record, progress io.Writer,
 ) (config.Run, Builds, error) {
 	if err := check(run); err != nil {
 		return run, nil, err

@@ -15,10 +15,8 @@ func TestSizingIsNeverAssumed(t *testing.T) {
 		"4.21.9": "", "4.21.0-0.nightly-2026-03-14-000000": "", "4.22.0-ec.1": "", "4.21.0-okd-scos.9": "",
 		"4.22.0-0.nightly-2025-12-01-000000": "",
 	} {
-		if _, source, known := SizingOf(
-			release.MustParseVersion(version),
-		); known != (want != "") ||
-			!strings.HasSuffix(source, want) {
+		_, source, known := SizingOf(release.MustParseVersion(version))
+		if known != (want != "") || !strings.HasSuffix(source, want) {
 			t.Errorf("%s: known is %t for %q, want %q", version, known, source, want)
 		}
 	}

@@ -26,12 +26,8 @@ func uncompressedName(name string) string {
 // unpack goes by content, since attachments are often misnamed. Nothing is extracted to disk under its own name.
 func (r *reader) unpack(e entry) error {
 	if e.layers > r.Limits.Layers {
-		return fmt.Errorf(
-			"%s: %w of %d archives and compressions inside each other",
-			shown(e.path),
-			ErrLimit,
-			r.Limits.Layers,
-		)
+		return fmt.Errorf("%s: %w of %d archives and compressions inside each other", shown(e.path), ErrLimit,
+			r.Limits.Layers)
 	}
 	raw, err := e.open()
 	if err != nil {
@@ -72,13 +68,8 @@ func (r *reader) untar(archive entry, content io.Reader) error {
 		} else if err != nil {
 			return err
 		}
-		if err := r.member(
-			archive,
-			header.Name,
-			header.Size,
-			header.Typeflag == tar.TypeReg,
-			opened(members),
-		); err != nil {
+		err = r.member(archive, header.Name, header.Size, header.Typeflag == tar.TypeReg, opened(members))
+		if err != nil {
 			return err
 		}
 	}
@@ -108,13 +99,8 @@ func (r *reader) unzip(archive entry, raw, content io.Reader) error {
 		return err
 	}
 	for _, m := range members.File {
-		if err := r.member(
-			archive,
-			m.Name,
-			int64(min(m.UncompressedSize64, math.MaxInt64)),
-			m.Mode().IsRegular(),
-			m.Open,
-		); err != nil {
+		err := r.member(archive, m.Name, int64(min(m.UncompressedSize64, math.MaxInt64)), m.Mode().IsRegular(), m.Open)
+		if err != nil {
 			return err
 		}
 	}
@@ -123,11 +109,7 @@ func (r *reader) unzip(archive entry, raw, content io.Reader) error {
 
 // member checks the limits against what the header declares, before anything is unpacked.
 func (r *reader) member(
-	archive entry,
-	name string,
-	size int64,
-	regular bool,
-	open func() (io.ReadCloser, error),
+	archive entry, name string, size int64, regular bool, open func() (io.ReadCloser, error),
 ) error {
 	if size > r.Limits.Archived-r.archived {
 		return r.tooMuchArchived(archive)

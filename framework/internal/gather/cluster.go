@@ -25,10 +25,8 @@ type Cluster struct {
 
 func newCluster(sources []*source) *Cluster {
 	c := &Cluster{source: newSource("", false)}
-	slices.SortFunc(
-		sources,
-		func(a, b *source) int { return cmp.Or(a.taken.Compare(b.taken), cmp.Compare(a.path, b.path)) },
-	)
+	slices.SortFunc(sources,
+		func(a, b *source) int { return cmp.Or(a.taken.Compare(b.taken), cmp.Compare(a.path, b.path)) })
 	for _, s := range sources {
 		if s.laidOut && s.taken.After(c.taken) {
 			// What a later list no longer has is gone. Events only expire.

@@ -50,11 +50,8 @@ func (c *decoder) decode(text []byte) (documents []document, err error) {
 			found, err = c.decodeYAML(part)
 		}
 		if err != nil && start > 0 {
-			return nil, fmt.Errorf(
-				"in the document that starts on line %d: %w",
-				1+bytes.Count(text[:start], []byte("\n")),
-				err,
-			)
+			return nil,
+				fmt.Errorf("in the document that starts on line %d: %w", 1+bytes.Count(text[:start], []byte("\n")), err)
 		} else if err != nil {
 			return nil, err
 		}
@@ -122,10 +119,8 @@ func (c *decoder) piece(text []byte) (document, error) {
 
 func fromYAML(text []byte) (document, error) {
 	if len(text) > wholeLimit {
-		return document{}, fmt.Errorf(
-			"YAML of over %d MiB must be a list as oc prints it; save it with -o json",
-			wholeLimit>>20,
-		)
+		return document{},
+			fmt.Errorf("YAML of over %d MiB must be a list as oc prints it; save it with -o json", wholeLimit>>20)
 	}
 	data, err := yaml.YAMLToJSONStrict(text)
 	if err != nil {

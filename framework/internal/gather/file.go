@@ -20,12 +20,10 @@ import (
 var (
 	errEmpty      = errors.New("it is empty")
 	errNotObjects = errors.New(
-		"it is not an archive, nor the output of oc get -o yaml or -o json, nor that of aws ec2 describe-instances",
-	)
+		"it is not an archive, nor the output of oc get -o yaml or -o json, nor that of aws ec2 describe-instances")
 	errCutShort     = errors.New("it is cut short")
 	errUnnamedEmpty = errors.New(
-		"its list is empty and does not say of what; name the file after the kind, such as nodepools.yaml",
-	)
+		"its list is empty and does not say of what; name the file after the kind, such as nodepools.yaml")
 	errEmptyWhere = errors.New("its list is empty and does not say of which namespace; collect it with oc get -A, " +
 		"and name the file after the kind, such as nodepools.yaml")
 )
@@ -172,8 +170,7 @@ func repeatsANodeName(objects []*object) bool {
 
 // itemKinds finds kinds at the depth of an object or of a list's item, and not those of the objects that they refer to.
 var itemKinds = regexp.MustCompile(
-	`(?m)^(?:[- ] )?kind: "?(\w+?)(?:List)?\b|^(?: {2}| {4}| {6}| {12})"kind": "(\w+?)(?:List)?"`,
-)
+	`(?m)^(?:[- ] )?kind: "?(\w+?)(?:List)?\b|^(?: {2}| {4}| {6}| {12})"kind": "(\w+?)(?:List)?"`)
 
 // fail also works out what depended on the file, from what is left of it when its path does not say.
 func (f *file) fail(c catalog, text []byte, cause error) {

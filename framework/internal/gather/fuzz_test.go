@@ -42,14 +42,12 @@ kind: PodList
 var smallLimits = Limits{File: 1 << 20, Objects: 2 << 20, Archived: 8 << 20, Entries: 20, Layers: 4}
 
 func readBytes(data []byte) (Result, error) {
-	return Read(
-		Request{
-			Paths:  []string{Stdin},
-			Stdin:  bytes.NewReader(data),
-			Kinds:  []evidence.Kind{evidence.Pods},
-			Limits: smallLimits,
-		},
-	)
+	return Read(Request{
+		Paths:  []string{Stdin},
+		Stdin:  bytes.NewReader(data),
+		Kinds:  []evidence.Kind{evidence.Pods},
+		Limits: smallLimits,
+	})
 }
 
 func must[T any](value T, err error) T {
@@ -92,12 +90,8 @@ func zipped(data []byte, name string) []byte {
 
 // FuzzRead covers the archive readers and everything behind them.
 func FuzzRead(f *testing.F) {
-	archive := tarred(
-		[]byte(podList),
-		"mg/namespaces/one/core/pods.yaml",
-		"mg/timestamp",
-		"mg/hostedcluster-a/namespaces/one/core/pods.yaml",
-	)
+	archive := tarred([]byte(podList), "mg/namespaces/one/core/pods.yaml", "mg/timestamp",
+		"mg/hostedcluster-a/namespaces/one/core/pods.yaml")
 	for _, seed := range [][]byte{
 		archive, gzipped(archive), xzipped(archive), zipped(archive, `a\b.tar`), []byte(podList), nil,
 	} {
@@ -109,10 +103,9 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("damage must pass a file over, not end the reading: %v", err)
 		}
 		for _, cluster := range result.Clusters {
-			if _, err := evidence.List[struct{}](
-				cluster.Collect(t.Context(), evidence.In("", evidence.Pods)...),
-				evidence.Pods,
-			); err != nil && result.PassedOver == nil && !errors.Is(err, evidence.ErrNotCollected) &&
+			_, err := evidence.List[struct{}](cluster.Collect(t.Context(), evidence.In("", evidence.Pods)...),
+				evidence.Pods)
+			if err != nil && result.PassedOver == nil && !errors.Is(err, evidence.ErrNotCollected) &&
 				!bytes.Contains(data, []byte("not-collected")) {
 				t.Fatalf("pods are unreadable, and no file was named: %v", err)
 			}
@@ -142,29 +135,18 @@ func FuzzDecode(f *testing.F) {
 
 // tree draws values whose keys and text look like the ones that are cut on.
 func tree(depth int) *rapid.Generator[any] {
-	text := rapid.SampledFrom(
-		[]any{
-			"",
-			"x",
-			1,
-			nil,
-			"a\nenv:\n- b\n",
-			"- x\n\n# y\n---\nitems:\n",
-			"\n  volumes: z",
-			strings.Repeat("args: long ", 20),
-		},
-	)
+	text := rapid.SampledFrom([]any{
+		"", "x", 1, nil, "a\nenv:\n- b\n", "- x\n\n# y\n---\nitems:\n", "\n  volumes: z",
+		strings.Repeat("args: long ", 20),
+	})
 	if depth == 0 {
 		return text
 	}
-	keys := rapid.SampledFrom(
-		[]string{"spec", "containers", "env", "args", "volumes", "status", "images", "template", "name"},
-	)
-	return rapid.OneOf(
-		text,
-		rapid.MapOfN(keys, tree(depth-1), 1, 4).AsAny(),
-		rapid.SliceOfN(rapid.MapOfN(keys, tree(depth-1), 1, 3).AsAny(), 1, 2).AsAny(),
-	)
+	keys := rapid.SampledFrom([]string{
+		"spec", "containers", "env", "args", "volumes", "status", "images", "template", "name",
+	})
+	return rapid.OneOf(text, rapid.MapOfN(keys, tree(depth-1), 1, 4).AsAny(),
+		rapid.SliceOfN(rapid.MapOfN(keys, tree(depth-1), 1, 3).AsAny(), 1, 2).AsAny())
 }
 
 func TestPiecesEqualTheWhole(t *testing.T) {
@@ -172,11 +154,9 @@ func TestPiecesEqualTheWhole(t *testing.T) {
 		return map[string]any{"kind": "Pod", "spec": tree(3).Draw(t, "spec"), "status": tree(2).Draw(t, "status")}
 	})
 	for seed := range 300 {
-		text := must(
-			yaml.Marshal(
-				map[string]any{"apiVersion": "v1", "kind": "List", "items": rapid.SliceOfN(items, 1, 3).Example(seed)},
-			),
-		)
+		text := must(yaml.Marshal(map[string]any{
+			"apiVersion": "v1", "kind": "List", "items": rapid.SliceOfN(items, 1, 3).Example(seed),
+		}))
 		var whole struct{ Items []any }
 		must(0, yaml.Unmarshal(text, &whole))
 		pieces, err := new(decoder).decodeInPieces(text)

@@ -117,10 +117,8 @@ func assemble(files []*file) (result Result) {
 	for _, f := range files {
 		result.Instances = append(result.Instances, f.instances...)
 		if f.problem != nil {
-			result.PassedOver = append(
-				result.PassedOver,
-				diagnosis.PassedOver{Path: shown(f.path), Cause: f.problem.Error()},
-			)
+			result.PassedOver = append(result.PassedOver,
+				diagnosis.PassedOver{Path: shown(f.path), Cause: f.problem.Error()})
 		}
 	}
 	var unplaced []*Cluster

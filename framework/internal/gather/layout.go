@@ -88,8 +88,7 @@ func (c catalog) locate(name string) place {
 			rest = []string{"core", "pods", rest[2]}
 		}
 		at.kinds = c.where(
-			func(k evidence.Kind) bool { return cmp.Or(k.Group, "core") == rest[0] && k.Plural == rest[1] },
-		)
+			func(k evidence.Kind) bool { return cmp.Or(k.Group, "core") == rest[0] && k.Plural == rest[1] })
 		if len(rest) == 3 {
 			at.name = rest[2]
 		}

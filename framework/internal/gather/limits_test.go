@@ -22,9 +22,8 @@ func TestLimits(t *testing.T) {
 		"2 MiB for all YAML and JSON":  tarred(padded, "a/"+pods, "b/"+pods, "c/"+pods),
 		"8 MiB for what archives hold": declared.Bytes(),
 		"20 files in archives":         tarred(nil, slices.Repeat([]string{"a.log"}, 21)...),
-		"4 archives and compressions in": gzipped(
-			tarred(zipped(gzipped(tarred([]byte(podList), pods)), "a.tgz"), "b.zip"),
-		),
+		"4 archives and compressions in": gzipped(tarred(zipped(gzipped(tarred([]byte(podList), pods)), "a.tgz"),
+			"b.zip")),
 	} {
 		if _, err := readBytes(data); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a refusal with %q", err, want)

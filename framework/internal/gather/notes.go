@@ -37,11 +37,8 @@ func (f *file) isNote() bool { return noteReaders[path.Base(f.path)] != nil }
 func (n *notes) readTimestamps(_ catalog, text string) error {
 	for line := range strings.Lines(text) {
 		words := strings.Fields(line)
-		if at, err := time.Parse(
-			"2006-01-02 15:04:05 -0700",
-			strings.Join(words[:min(len(words), 3)], " "),
-		); err == nil &&
-			at.After(n.taken) {
+		at, err := time.Parse("2006-01-02 15:04:05 -0700", strings.Join(words[:min(len(words), 3)], " "))
+		if err == nil && at.After(n.taken) {
 			n.taken = at.UTC()
 		}
 	}

@@ -39,13 +39,8 @@ func newObject(d document) (*object, error) {
 // supersedes picks the later of two copies, whichever was read first.
 func (o *object) supersedes(other *object) bool {
 	return other == nil || cmp.Or(
-		cmp.Compare(o.created, other.created),
-		cmp.Compare(
-			len(o.resourceVersion),
-			len(other.resourceVersion),
-		),
-		cmp.Compare(o.resourceVersion, other.resourceVersion),
-		bytes.Compare(o.json, other.json),
+		cmp.Compare(o.created, other.created), cmp.Compare(len(o.resourceVersion), len(other.resourceVersion)),
+		cmp.Compare(o.resourceVersion, other.resourceVersion), bytes.Compare(o.json, other.json),
 	) > 0
 }
 
@@ -54,10 +49,8 @@ func (o *object) is(kind interface{ GroupKind() schema.GroupKind }) bool {
 }
 
 // pastTimes leaves out deadlines, such as a deletionTimestamp.
-var pastTimes = regexp.MustCompile(
-	`^(?:creationTimestamp|eventTime|startedAt|finishedAt|` +
-		`last(?:Timestamp|Updated|(?:Transition|Heartbeat|Update|Observed)Time))":"([^"]+)"`,
-)
+var pastTimes = regexp.MustCompile(`^(?:creationTimestamp|eventTime|startedAt|finishedAt|` +
+	`last(?:Timestamp|Updated|(?:Transition|Heartbeat|Update|Observed)Time))":"([^"]+)"`)
 
 // latest is the last moment that the object shows to have passed.
 func (o *object) latest() (latest time.Time) {

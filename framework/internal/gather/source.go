@@ -83,10 +83,9 @@ func (s *source) take(f *file) {
 	}
 	if f.problem != nil {
 		for _, kind := range f.place.kinds {
-			s.damaged[identity{scope{kind, f.place.namespace}, f.place.name}] = fmt.Errorf(
-				"%s was passed over",
-				shown(f.path),
-			)
+			s.damaged[identity{
+				scope{kind, f.place.namespace}, f.place.name,
+			}] = fmt.Errorf("%s was passed over", shown(f.path))
 		}
 	}
 }

@@ -121,9 +121,8 @@ func (t *traits) absorb(other *traits) {
 
 // contradicts reports two clusters, or two states of one, whatever links them. Node names repeat between networks.
 func (t *traits) contradicts(other *traits) bool {
-	if t.run != nil && other.run != nil && !t.run.taken.Equal(other.run.taken) ||
-		t.mustGather != nil && other.mustGather != nil &&
-			t.mustGather.taken.Sub(other.mustGather.taken).Abs() > oneCollection {
+	if t.run != nil && other.run != nil && !t.run.taken.Equal(other.run.taken) || t.mustGather != nil &&
+		other.mustGather != nil && t.mustGather.taken.Sub(other.mustGather.taken).Abs() > oneCollection {
 		return true
 	}
 	few, many := t.uids, other.uids

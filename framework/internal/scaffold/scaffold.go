@@ -47,11 +47,7 @@ var topologies = map[string]topology{
 	},
 	"agent": {"framework/hypershift/agent", "agent.New", "*agent.Site", "site", "site.Own.Guest", ""},
 	"hypershift-aws": {
-		"framework/hypershift/awscluster",
-		"awscluster.New",
-		"*awscluster.Cluster",
-		"cluster",
-		"cluster.Env.Hub",
+		"framework/hypershift/awscluster", "awscluster.New", "*awscluster.Cluster", "cluster", "cluster.Env.Hub",
 		"cluster.Create(ctx, nil)",
 	},
 }
@@ -74,12 +70,8 @@ func (b Bug) Package() string { return strings.ReplaceAll(b.Name, "-", "") }
 func (b Bug) validate() error {
 	switch _, err := release.ParseVersion(b.Release); {
 	case !bug.NameForm.MatchString(b.Name) || len(b.Name) > maxName:
-		return fmt.Errorf(
-			"%q will not do as a name: use lower-case words joined by dashes, "+
-				"such as pool-ignores-taints, up to %d characters",
-			b.Name,
-			maxName,
-		)
+		return fmt.Errorf("%q will not do as a name: use lower-case words joined by dashes, "+
+			"such as pool-ignores-taints, up to %d characters", b.Name, maxName)
 	case token.IsKeyword(b.Package()) || slices.Contains(reserved, b.Package()):
 		return fmt.Errorf("%q cannot be a Go package's name: add a word", b.Package())
 	case topologies[b.Topology] == topology{}:
@@ -136,12 +128,8 @@ func findModule(dir string) (top, registry string, err error) {
 		} else if name == "" {
 			continue
 		}
-		if main, _ := os.ReadFile(
-			filepath.Join(dir, "main.go"),
-		); bytes.Contains(
-			main,
-			[]byte(module+"/framework/cli"),
-		) {
+		main, _ := os.ReadFile(filepath.Join(dir, "main.go"))
+		if bytes.Contains(main, []byte(module+"/framework/cli")) {
 			return dir, "main.go", nil
 		}
 		break

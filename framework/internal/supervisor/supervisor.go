@@ -70,11 +70,8 @@ func Start(ctx context.Context, plan spec.Plan, progress io.Writer) *Supervisor 
 	})
 	s.atEnd = []func(){func() { quiet() }, cancel}
 	if cfg.Target == config.TargetLive {
-		fmt.Fprintf(
-			progress,
-			"If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n",
-			cfg.RunID,
-		)
+		fmt.Fprintf(progress, "If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n",
+			cfg.RunID)
 		s.atEnd = append(s.atEnd, beat(plan))
 	}
 	return s
@@ -133,11 +130,8 @@ func runJob(ctx context.Context, plan spec.Plan, job spec.Job, progress io.Write
 		return plan.Abandon(job, context.Cause(ctx).Error())
 	}
 	var errs []error
-	childErr := runChild(
-		ctx,
-		spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}, UnderGinkgo: plan.UnderGinkgo},
-		progress,
-	)
+	childErr := runChild(ctx, spec.Plan{Config: plan.Config, Jobs: []spec.Job{job}, UnderGinkgo: plan.UnderGinkgo},
+		progress)
 	if childErr != nil {
 		childErr = fmt.Errorf("its process: %w", childErr)
 	}
@@ -148,11 +142,8 @@ func runJob(ctx context.Context, plan spec.Plan, job spec.Job, progress io.Write
 	if cause != nil {
 		errs = append(errs, childErr, plan.Abandon(job, cause.Error()))
 	}
-	errs = append(
-		errs,
-		report.Publish(plan.Config.Artifacts),
-		sweepAfter(context.WithoutCancel(ctx), plan, job, childErr != nil, progress),
-	)
+	errs = append(errs, report.Publish(plan.Config.Artifacts),
+		sweepAfter(context.WithoutCancel(ctx), plan, job, childErr != nil, progress))
 	return errors.Join(errs...)
 }
 
@@ -194,11 +185,8 @@ func sweepAfter(ctx context.Context, plan spec.Plan, job spec.Job, died bool, pr
 
 // CleanupPace makes a sweep's waits speak on progress.
 func CleanupPace(ctx context.Context, cfg config.Config, progress io.Writer) context.Context {
-	return wait.WithPace(
-		ctx,
-		wait.Pace{
-			Interval: cfg.Timeouts.Poll,
-			Log:      func(line string) { fmt.Fprintln(progress, "[cleanup]", report.Printable(line)) },
-		},
-	)
+	return wait.WithPace(ctx, wait.Pace{
+		Interval: cfg.Timeouts.Poll,
+		Log:      func(line string) { fmt.Fprintln(progress, "[cleanup]", report.Printable(line)) },
+	})
 }

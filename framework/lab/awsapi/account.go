@@ -135,12 +135,10 @@ func (a *Account) create(r Resource) (*Resource, error) {
 	if matches(a.faults.Refuse, &r) {
 		return nil, &apiError{"AccessDenied", fmt.Sprintf("You are not authorized to create the %s %s", r.Kind, r.ID)}
 	}
-	if quota := a.faults.NATGatewayQuota; r.Kind == aws.NATGateway && quota != nil &&
-		a.count(aws.NATGateway) >= *quota {
-		return nil, &apiError{
-			"NatGatewayLimitExceeded",
-			fmt.Sprintf("Performing this operation would exceed the limit of %d NAT gateways", *quota),
-		}
+	quota := a.faults.NATGatewayQuota
+	if r.Kind == aws.NATGateway && quota != nil && a.count(aws.NATGateway) >= *quota {
+		return nil, &apiError{"NatGatewayLimitExceeded", fmt.Sprintf(
+			"Performing this operation would exceed the limit of %d NAT gateways", *quota)}
 	}
 	a.resources = append(a.resources, &r)
 	for _, kind := range kinds[r.Kind].parts {
@@ -165,8 +163,7 @@ func (a *Account) delete(r *Resource) error {
 	for _, other := range a.resources {
 		if other.exists(now) && other.PartOf != r.ID && (other.VPC == r.ID || slices.Contains(other.Uses, r.ID)) {
 			return &apiError{
-				"DependencyViolation",
-				fmt.Sprintf("The %s '%s' has dependencies and cannot be deleted.", r.Kind, r.ID),
+				"DependencyViolation", fmt.Sprintf("The %s '%s' has dependencies and cannot be deleted.", r.Kind, r.ID),
 			}
 		}
 	}

@@ -134,10 +134,8 @@ func (c call) removeEC2(kind aws.Kind) error {
 			return &apiError{"CannotDelete", fmt.Sprintf("The %s '%s' goes with '%s'", kind, r.ID, r.PartOf)}
 		}
 		if kind == aws.InternetGateway && r.VPC != "" {
-			return &apiError{
-				"DependencyViolation",
-				fmt.Sprintf("The internetGateway '%s' has dependencies and cannot be deleted.", r.ID),
-			}
+			return &apiError{"DependencyViolation", fmt.Sprintf(
+				"The internetGateway '%s' has dependencies and cannot be deleted.", r.ID)}
 		}
 	}
 	return c.remove(kind, ids...)
@@ -192,18 +190,13 @@ func detachGateway(c call) ([]element, error) {
 		return nil, err
 	}
 	if gateway.VPC != c.form.Get("VpcId") {
-		return nil, &apiError{
-			"Gateway.NotAttached",
-			fmt.Sprintf("resource %s is not attached to that network", gateway.ID),
-		}
+		return nil,
+			&apiError{"Gateway.NotAttached", fmt.Sprintf("resource %s is not attached to that network", gateway.ID)}
 	}
-	if len(
-		c.where(aws.NATGateway, func(nat *Resource) bool { return nat.VPC == gateway.VPC && nat.exists(time.Now()) }),
-	) > 0 {
-		return nil, &apiError{
-			"DependencyViolation",
-			fmt.Sprintf("Network %s has some mapped public address(es).", gateway.VPC),
-		}
+	if len(c.where(aws.NATGateway,
+		func(nat *Resource) bool { return nat.VPC == gateway.VPC && nat.exists(time.Now()) })) > 0 {
+		return nil,
+			&apiError{"DependencyViolation", fmt.Sprintf("Network %s has some mapped public address(es).", gateway.VPC)}
 	}
 	gateway.VPC = ""
 	return nil, nil

@@ -5,51 +5,27 @@ import (
 )
 
 var classicELBActions = map[string]handler{
-	"DescribeLoadBalancers": describeELB(
-		aws.ClassicLoadBalancer,
-		"LoadBalancerNames",
-		"LoadBalancerDescriptions",
-		func(c call, r *Resource) element {
-			return group(
-				"member",
-				field("LoadBalancerName", r.ID),
-				field("DNSName", c.DNSName(*r)),
-				field("VPCId", r.VPC),
-			)
-		},
-	),
+	"DescribeLoadBalancers": describeELB(aws.ClassicLoadBalancer, "LoadBalancerNames", "LoadBalancerDescriptions", func(
+		c call, r *Resource,
+	) element {
+		return group("member", field("LoadBalancerName", r.ID), field("DNSName", c.DNSName(*r)), field("VPCId", r.VPC))
+	}),
 	"DeleteLoadBalancer": removeBy(aws.ClassicLoadBalancer, "LoadBalancerName"),
 }
 
 var elbActions = map[string]handler{
-	"DescribeLoadBalancers": describeELB(
-		aws.LoadBalancer,
-		"LoadBalancerArns",
-		"LoadBalancers",
-		func(c call, r *Resource) element {
-			return group(
-				"member",
-				field("LoadBalancerArn", r.ID),
-				field("LoadBalancerName", r.Name),
-				field("DNSName", c.DNSName(*r)),
-				field("VpcId", r.VPC),
-			)
-		},
-	),
-	"DescribeTargetGroups": describeELB(
-		aws.TargetGroup,
-		"TargetGroupArns",
-		"TargetGroups",
-		func(_ call, r *Resource) element {
-			return group(
-				"member",
-				field("TargetGroupArn", r.ID),
-				field("TargetGroupName", r.Name),
-				field("VpcId", r.VPC),
-				group("LoadBalancerArns", field("member", r.PartOf)),
-			)
-		},
-	),
+	"DescribeLoadBalancers": describeELB(aws.LoadBalancer, "LoadBalancerArns", "LoadBalancers", func(
+		c call, r *Resource,
+	) element {
+		return group("member", field("LoadBalancerArn", r.ID), field("LoadBalancerName", r.Name),
+			field("DNSName", c.DNSName(*r)), field("VpcId", r.VPC))
+	}),
+	"DescribeTargetGroups": describeELB(aws.TargetGroup, "TargetGroupArns", "TargetGroups", func(
+		_ call, r *Resource,
+	) element {
+		return group("member", field("TargetGroupArn", r.ID), field("TargetGroupName", r.Name), field("VpcId", r.VPC),
+			group("LoadBalancerArns", field("member", r.PartOf)))
+	}),
 	"DeleteLoadBalancer": removeBy(aws.LoadBalancer, "LoadBalancerArn"),
 	"DeleteTargetGroup":  removeBy(aws.TargetGroup, "TargetGroupArn"),
 }

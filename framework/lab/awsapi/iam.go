@@ -23,12 +23,10 @@ var iamActions = map[string]handler{
 		return nil, err
 	},
 	"CreateOpenIDConnectProvider": func(c call) ([]element, error) {
-		_, err := c.create(
-			Resource{
-				Kind: aws.OIDCProvider,
-				ID:   iamARN + "oidc-provider/" + strings.TrimPrefix(c.form.Get("Url"), "https://"),
-			},
-		)
+		_, err := c.create(Resource{
+			Kind: aws.OIDCProvider,
+			ID:   iamARN + "oidc-provider/" + strings.TrimPrefix(c.form.Get("Url"), "https://"),
+		})
 		return nil, err
 	},
 	"ListOpenIDConnectProviders": func(c call) ([]element, error) {
@@ -67,10 +65,7 @@ func existsBy(kind aws.Kind, idParameter string) handler {
 const SessionSecretPrefix = "lab-session-"
 
 func newSession(call) ([]element, error) {
-	return []element{group("Credentials",
-		field("AccessKeyId", "LAB"+rand.Text()),
-		field("SecretAccessKey", SessionSecretPrefix+rand.Text()),
-		field("SessionToken", SessionSecretPrefix+rand.Text()),
-		field("Expiration", time.Now().Add(time.Hour).UTC().Format(time.RFC3339)),
-	)}, nil
+	return []element{group("Credentials", field("AccessKeyId", "LAB"+rand.Text()), field("SecretAccessKey",
+		SessionSecretPrefix+rand.Text()), field("SessionToken", SessionSecretPrefix+rand.Text()),
+		field("Expiration", time.Now().Add(time.Hour).UTC().Format(time.RFC3339)))}, nil
 }

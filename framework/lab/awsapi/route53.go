@@ -43,19 +43,13 @@ func zoneElement(zone *Resource) element {
 	if zone.VPC != "" {
 		private = "true"
 	}
-	return group(
-		"HostedZone",
-		field("Id", "/hostedzone/"+zone.ID),
-		field("Name", zone.Name+"."),
-		group("Config", field("PrivateZone", private)),
-	)
+	return group("HostedZone", field("Id", "/hostedzone/"+zone.ID), field("Name", zone.Name+"."),
+		group("Config", field("PrivateZone", private)))
 }
 
 func zonesByVPC(c call) ([]element, error) {
-	zones, next := c.page(
-		c.where(aws.HostedZone, func(r *Resource) bool { return r.VPC == c.form.Get("vpcid") }),
-		c.form.Get("nexttoken"),
-	)
+	zones, next := c.page(c.where(aws.HostedZone, func(r *Resource) bool { return r.VPC == c.form.Get("vpcid") }),
+		c.form.Get("nexttoken"))
 	summaries := each(zones, func(r *Resource) element {
 		return group("HostedZoneSummary", field("HostedZoneId", r.ID), field("Name", r.Name+"."))
 	})
@@ -64,18 +58,12 @@ func zonesByVPC(c call) ([]element, error) {
 
 func zonesByName(c call) ([]element, error) {
 	name := strings.TrimSuffix(c.form.Get("dnsname"), ".")
-	zones, next := c.page(
-		c.where(aws.HostedZone, func(r *Resource) bool { return r.Name == name }),
-		c.form.Get("hostedzoneid"),
-	)
+	zones, next := c.page(c.where(aws.HostedZone, func(r *Resource) bool { return r.Name == name }),
+		c.form.Get("hostedzoneid"))
 	answer := []element{group("HostedZones", each(zones, zoneElement)...)}
 	if next != "" {
-		answer = append(
-			answer,
-			field("IsTruncated", "true"),
-			field("NextDNSName", name+"."),
-			field("NextHostedZoneId", next),
-		)
+		answer = append(answer, field("IsTruncated", "true"), field("NextDNSName", name+"."),
+			field("NextHostedZoneId", next))
 	}
 	return answer, nil
 }
@@ -86,10 +74,8 @@ func listRecords(c call) ([]element, error) {
 	if err != nil {
 		return nil, err
 	}
-	records := c.where(
-		aws.DNSRecord,
-		func(r *Resource) bool { return r.PartOf == zone.ID && r.ID >= recordID(c.form.Get("name")) },
-	)
+	records := c.where(aws.DNSRecord,
+		func(r *Resource) bool { return r.PartOf == zone.ID && r.ID >= recordID(c.form.Get("name")) })
 	return []element{group("ResourceRecordSets", each(records, func(r *Resource) element {
 		return group("ResourceRecordSet", field("Name", strings.ReplaceAll(r.ID, "*", `\052`)+"."), field("Type", "A"))
 	})...)}, nil

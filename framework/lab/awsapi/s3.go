@@ -33,9 +33,6 @@ func listObjects(c call) ([]element, error) {
 	})
 	objects, next := c.page(matching, c.form.Get("continuation-token"))
 	answer := each(objects, func(r *Resource) element { return group("Contents", field("Key", r.ID)) })
-	return append(
-		answer,
-		field("IsTruncated", strconv.FormatBool(next != "")),
-		field("NextContinuationToken", next),
-	), nil
+	return append(answer, field("IsTruncated", strconv.FormatBool(next != "")), field("NextContinuationToken", next)),
+		nil
 }

@@ -48,13 +48,8 @@ func NewRegistry(t testing.TB) *Registry {
 
 // NoPullSecrets is the environment that hides the user's own.
 func NoPullSecrets(t testing.TB) []string {
-	return []string{
-		"DOCKER_CONFIG=" + t.TempDir(),
-		"XDG_CONFIG_HOME=" + t.TempDir(),
-		"REGISTRY_AUTH_FILE=",
-		"CLUSTER_PROFILE_DIR=",
-		"XDG_RUNTIME_DIR=",
-	}
+	return []string{"DOCKER_CONFIG=" + t.TempDir(), "XDG_CONFIG_HOME=" +
+		t.TempDir(), "REGISTRY_AUTH_FILE=", "CLUSTER_PROFILE_DIR=", "XDG_RUNTIME_DIR="}
 }
 
 // Serve starts a registry and leaves the environment alone, as a parallel test must.
@@ -91,10 +86,8 @@ func (r *Registry) PushList(tag string, images ...v1.Image) string {
 	for _, image := range images {
 		config, err := image.ConfigFile()
 		r.check(err)
-		list = mutate.AppendManifests(
-			list,
-			mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}},
-		)
+		list = mutate.AppendManifests(list,
+			mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: config.Platform()}})
 	}
 	return r.put(tag, list)
 }
@@ -105,11 +98,8 @@ func References(version string, images map[string]string) Layer {
 	for tag, image := range images {
 		tags = append(tags, fmt.Sprintf(`{"name": %q, "from": {"kind": "DockerImage", "name": %q}}`, tag, image))
 	}
-	stream := fmt.Sprintf(
-		`{"kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [%s]}}`,
-		version,
-		strings.Join(tags, ","),
-	)
+	stream := fmt.Sprintf(`{"kind": "ImageStream", "metadata": {"name": %q}, "spec": {"tags": [%s]}}`, version,
+		strings.Join(tags, ","))
 	return Layer{{Name: "release-manifests/image-references", Content: stream}}
 }
 
@@ -120,8 +110,7 @@ func (r *Registry) Image(architecture string, layers ...Layer) v1.Image {
 	for _, files := range layers {
 		archive := r.archive(files)
 		layer, err := tarball.LayerFromOpener(
-			func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil },
-		)
+			func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive)), nil })
 		r.check(err)
 		image, err = mutate.AppendLayers(image, layer)
 		r.check(err)

@@ -42,17 +42,9 @@ var (
 func Inventory(hosts int) string {
 	lines := []string{"hosts:"}
 	for i := range hosts {
-		lines = append(
-			lines,
-			fmt.Sprintf(
-				`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", `+
-					`bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", `+
-					`username: lab, password: not-a-real-one}}`,
-				i,
-				i,
-				assisted.Rack,
-			),
-		)
+		lines = append(lines, fmt.Sprintf(`  - {name: host-%d, mac: "52:54:00:1a:b0:%02x", `+
+			`bmc: {address: "redfish-virtualmedia://bmc-%[1]d%[3]s/1", `+`username: lab, password: not-a-real-one}}`,
+			i, i, assisted.Rack))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -73,34 +65,23 @@ func (p platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		Hub: c.Hub, Cluster: apis.Reference{Namespace: c.ControlPlaneNamespace(), Name: c.Name},
 		AgentNamespace: ptr.Deref(c.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace,
 	}
-	err := c.StartGuest(
-		ctx,
-		guest.Options{
-			Topology: "agent",
-			Plane:    plane.Options{APIOnly: true},
-			Install: func(ctx context.Context, g *guest.Guest) error {
-				provider.Guest = g.Plane
-				g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
-				info := launcher.StandIns("assisted-service")
-				info.Assumed = assisted.Assumed(p.mce)
-				return g.Info.Add(ctx, info)
-			},
+	err := c.StartGuest(ctx, guest.Options{
+		Topology: "agent",
+		Plane:    plane.Options{APIOnly: true},
+		Install: func(ctx context.Context, g *guest.Guest) error {
+			provider.Guest = g.Plane
+			g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
+			info := launcher.StandIns("assisted-service")
+			info.Assumed = assisted.Assumed(p.mce)
+			return g.Info.Add(ctx, info)
 		},
-	)
+	})
 	if err != nil {
 		return err
 	}
 	if ready, err := ensureInfrastructure(ctx, c); !ready {
-		return errors.Join(
-			err,
-			c.SetCondition(
-				ctx,
-				hyperv1.HostedClusterAvailable,
-				false,
-				hyperv1.WaitingForAvailableReason,
-				"Waiting for the agent provider",
-			),
-		)
+		return errors.Join(err, c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false,
+			hyperv1.WaitingForAvailableReason, "Waiting for the agent provider"))
 	}
 	return c.MarkAvailable(ctx)
 }
@@ -120,11 +101,7 @@ func runProvider(ctx context.Context, g *guest.Guest, provider agentprovider.Pro
 // ensureInfrastructure gives the provider its cluster, and reports whether it has accepted it.
 func ensureInfrastructure(ctx context.Context, c *hypershift.Cluster) (ready bool, err error) {
 	infra := &apis.AgentCluster{ObjectMeta: c.Meta(c.Name)}
-	if err := c.Hub.Get(
-		ctx,
-		client.ObjectKeyFromObject(infra),
-		infra,
-	); client.IgnoreNotFound(err) != nil ||
+	if err := c.Hub.Get(ctx, client.ObjectKeyFromObject(infra), infra); client.IgnoreNotFound(err) != nil ||
 		err == nil {
 		return infra.Status.Ready, err
 	}
@@ -156,9 +133,7 @@ func (platform) ReconcilePool(ctx context.Context, c *hypershift.Cluster, pool *
 		New: func(meta metav1.ObjectMeta) client.Object {
 			return &apis.AgentMachine{ObjectMeta: meta, Spec: apis.AgentMachineSpec{AgentLabelSelector: selector}}
 		},
-	}.Reconcile(
-		ctx,
-	)
+	}.Reconcile(ctx)
 }
 
 // Delete removes the AgentCluster while its provider runs. It does not wait for one that has died.

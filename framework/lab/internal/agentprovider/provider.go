@@ -33,44 +33,24 @@ type Provider struct {
 
 // Run serves until ctx ends.
 func (p Provider) Run(ctx context.Context) error {
-	return p.Hub.Serve(
-		ctx,
-		"agent provider",
-		p.pass,
-		apis.AgentClusters,
-		apis.AgentMachines,
-		apis.Agents,
-		evidence.CAPIMachines,
-	)
+	return p.Hub.Serve(ctx, "agent provider", p.pass, apis.AgentClusters, apis.AgentMachines, apis.Agents,
+		evidence.CAPIMachines)
 }
 
 func (p Provider) pass(ctx context.Context) error {
 	var cluster apis.AgentCluster
-	if err := p.Hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: p.Cluster.Namespace, Name: p.Cluster.Name},
-		&cluster,
-	); err != nil {
+	err := p.Hub.Get(ctx, client.ObjectKey{Namespace: p.Cluster.Namespace, Name: p.Cluster.Name}, &cluster)
+	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	var claims apis.List[apis.AgentMachine]
 	var machines apis.List[apis.CAPIMachine]
 	var agents apis.List[apis.Agent]
 	own := client.InNamespace(p.Cluster.Namespace)
-	if err := errors.Join(
-		p.Hub.ChangeStatus(
-			ctx,
-			&cluster,
-			func() { cluster.Status = apis.AgentClusterStatus{Ready: true, ClusterDeployment: p.Cluster} },
-		),
-		p.Hub.List(
-			ctx,
-			&claims,
-			own,
-		),
-		p.Hub.List(ctx, &machines, own),
-		p.Hub.List(ctx, &agents, client.InNamespace(p.AgentNamespace)),
-	); err != nil {
+	err = errors.Join(p.Hub.ChangeStatus(ctx, &cluster,
+		func() { cluster.Status = apis.AgentClusterStatus{Ready: true, ClusterDeployment: p.Cluster} }), p.Hub.List(ctx,
+		&claims, own), p.Hub.List(ctx, &machines, own), p.Hub.List(ctx, &agents, client.InNamespace(p.AgentNamespace)))
+	if err != nil {
 		return err
 	}
 	return plane.Each(ctx, claims.Items, func(ctx context.Context, claim *apis.AgentMachine) error {
@@ -90,8 +70,8 @@ func (p Provider) pass(ctx context.Context) error {
 // held returns the Agent that a claim has, or nil. The label is written first, so it counts too.
 func held(claim *apis.AgentMachine, agents []apis.Agent) *apis.Agent {
 	for i, agent := range agents {
-		if ref := claim.Status.AgentRef; ref != nil && ref.Name == agent.Name ||
-			ref == nil && agent.Labels[apis.ClaimLabel] == claim.Name {
+		ref := claim.Status.AgentRef
+		if ref != nil && ref.Name == agent.Name || ref == nil && agent.Labels[apis.ClaimLabel] == claim.Name {
 			return &agents[i]
 		}
 	}
@@ -99,19 +79,13 @@ func held(claim *apis.AgentMachine, agents []apis.Agent) *apis.Agent {
 }
 
 func (p Provider) provision(
-	ctx context.Context,
-	claim *apis.AgentMachine,
-	machine *apis.CAPIMachine,
-	agents []apis.Agent,
+	ctx context.Context, claim *apis.AgentMachine, machine *apis.CAPIMachine, agents []apis.Agent,
 ) (err error) {
 	if claim.Status.Ready {
 		return nil
 	}
-	if err := p.Hub.Change(
-		ctx,
-		machine,
-		func() { metav1.SetMetaDataAnnotation(&machine.ObjectMeta, hook, "") },
-	); err != nil {
+	if err := p.Hub.Change(ctx, machine,
+		func() { metav1.SetMetaDataAnnotation(&machine.ObjectMeta, hook, "") }); err != nil {
 		return err
 	}
 	if err := p.Hub.AddFinalizer(ctx, claim, finalizer); err != nil {
@@ -155,16 +129,13 @@ func (p Provider) findNone(ctx context.Context, claim *apis.AgentMachine) error 
 }
 
 func (p Provider) take(ctx context.Context, claim *apis.AgentMachine, agents []apis.Agent) (*apis.Agent, error) {
-	selector, err := metav1.LabelSelectorAsSelector(
-		new(ptr.Deref(claim.Spec.AgentLabelSelector, metav1.LabelSelector{})),
-	)
+	selector, err := metav1.LabelSelectorAsSelector(new(ptr.Deref(claim.Spec.AgentLabelSelector,
+		metav1.LabelSelector{})))
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(
-		agents,
-		func(a apis.Agent) bool { return apis.Claimable(a) && selector.Matches(labels.Set(a.Labels)) },
-	)
+	i := slices.IndexFunc(agents,
+		func(a apis.Agent) bool { return apis.Claimable(a) && selector.Matches(labels.Set(a.Labels)) })
 	if i < 0 {
 		return nil, nil
 	}
@@ -178,10 +149,7 @@ func (p Provider) take(ctx context.Context, claim *apis.AgentMachine, agents []a
 
 // release unbinds the Agent, and lets the Machine go once the host has left its cluster.
 func (p Provider) release(
-	ctx context.Context,
-	claim *apis.AgentMachine,
-	machine *apis.CAPIMachine,
-	agents []apis.Agent,
+	ctx context.Context, claim *apis.AgentMachine, machine *apis.CAPIMachine, agents []apis.Agent,
 ) error {
 	if agent := held(claim, agents); agent != nil && agent.Labels[apis.ClaimLabel] == claim.Name {
 		return p.Hub.Change(ctx, agent, func() {

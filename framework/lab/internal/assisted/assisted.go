@@ -29,11 +29,7 @@ const Rack = ".lab.invalid"
 // The kinds that assisted-service and the bare-metal operator add to a hub.
 var (
 	Namespaced = []evidence.Kind{
-		apis.Agents,
-		apis.InfraEnvs,
-		apis.NMStateConfigs,
-		apis.BareMetalHosts,
-		apis.AgentClusterInstalls,
+		apis.Agents, apis.InfraEnvs, apis.NMStateConfigs, apis.BareMetalHosts, apis.AgentClusterInstalls,
 	}
 	ClusterScoped = []evidence.Kind{apis.AgentServiceConfigs, apis.Provisionings}
 )
@@ -58,22 +54,11 @@ func Run(ctx context.Context, fleet *guest.Fleet, mce release.Version) error {
 	s.hub.Control("assisted-service", s.pass, apis.BareMetalHosts, apis.InfraEnvs, apis.Agents)
 	settings := &apis.AgentServiceConfig{ObjectMeta: metav1.ObjectMeta{Name: "agent"}}
 	policy, binding := admissionRule(mce)
-	return errors.Join(
-		s.hub.Ensure(
-			ctx,
-			policy,
-			binding,
-			&apis.Provisioning{
-				ObjectMeta: metav1.ObjectMeta{Name: "provisioning-configuration"},
-				Spec:       apis.ProvisioningSpec{WatchAllNamespaces: true},
-			},
-		),
-		s.hub.Apply(
-			ctx,
-			settings,
-			func() { settings.Status.Conditions.Set("DeploymentsHealthy", true, "DeploymentSucceeded", "") },
-		),
-	)
+	return errors.Join(s.hub.Ensure(ctx, policy, binding, &apis.Provisioning{
+		ObjectMeta: metav1.ObjectMeta{Name: "provisioning-configuration"},
+		Spec:       apis.ProvisioningSpec{WatchAllNamespaces: true},
+	}), s.hub.Apply(ctx, settings,
+		func() { settings.Status.Conditions.Set("DeploymentsHealthy", true, "DeploymentSucceeded", "") }))
 }
 
 func (s *service) pass(ctx context.Context) error {
@@ -98,18 +83,13 @@ func (s *service) pass(ctx context.Context) error {
 func (s *service) boot(ctx context.Context, metal *apis.BareMetalHost) error {
 	if bmc, err := url.Parse(metal.Spec.BMC.Address); err != nil || !strings.HasSuffix(bmc.Hostname(), Rack) {
 		return s.hub.ChangeStatus(ctx, metal, func() {
-			metal.Status.ErrorMessage = fmt.Sprintf(
-				"failed to get the power state: nothing answers at %s",
-				metal.Spec.BMC.Address,
-			)
+			metal.Status.ErrorMessage = fmt.Sprintf("failed to get the power state: nothing answers at %s",
+				metal.Spec.BMC.Address)
 		})
 	}
 	var image apis.InfraEnv
-	if err := s.hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: metal.Namespace, Name: metal.Labels[apis.InfraEnvLabel]},
-		&image,
-	); err != nil {
+	err := s.hub.Get(ctx, client.ObjectKey{Namespace: metal.Namespace, Name: metal.Labels[apis.InfraEnvLabel]}, &image)
+	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	return s.hub.Ensure(ctx, &apis.Agent{
@@ -117,10 +97,8 @@ func (s *service) boot(ctx context.Context, metal *apis.BareMetalHost) error {
 			Namespace:       metal.Namespace,
 			Name:            string(metal.UID),
 			OwnerReferences: plane.OwnedBy(metal),
-			Labels: labels.Merge(
-				image.Spec.AgentLabels,
-				labels.Set{apis.InfraEnvLabel: image.Name, "agent-install.openshift.io/bmh": metal.Name},
-			),
+			Labels: labels.Merge(image.Spec.AgentLabels,
+				labels.Set{apis.InfraEnvLabel: image.Name, "agent-install.openshift.io/bmh": metal.Name}),
 		},
 		Spec: apis.AgentSpec{Approved: true, Hostname: metal.Annotations[apis.HostnameAnnotation]},
 	})

@@ -62,9 +62,10 @@ func (s *service) advance(ctx context.Context, agent *apis.Agent) error {
 	// Where a host can be unbound while it installs, that does not wait for the install.
 	if cancelled := from == apis.Installing && to != apis.Joined; !cancelled && time.Since(host.since) < lasts[from] {
 		if agent.Status.Progress.CurrentStage == apis.WritingImage && time.Since(host.since) >= writing {
-			if err := s.hub.ChangeStatus(ctx, agent, func() {
+			err := s.hub.ChangeStatus(ctx, agent, func() {
 				agent.Status.Progress.CurrentStage = apis.Rebooting
-			}); err != nil {
+			})
+			if err != nil {
 				return err
 			}
 		}
@@ -112,10 +113,8 @@ func (s *service) guestOf(ctx context.Context, ref apis.Reference) (*guest.Guest
 		return nil, err
 	}
 	for _, hosted := range clusters.Items {
-		if g := s.fleet.Find(
-			&hosted,
-		); g != nil &&
-			ref == (apis.Reference{Namespace: hosted.Namespace + "-" + hosted.Name, Name: hosted.Name}) {
+		g := s.fleet.Find(&hosted)
+		if g != nil && ref == (apis.Reference{Namespace: hosted.Namespace + "-" + hosted.Name, Name: hosted.Name}) {
 			return g, nil
 		}
 	}

@@ -87,19 +87,14 @@ func (a *autoscaler) scan(ctx context.Context) error {
 		ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName},
 	}
 	now := time.Now().UTC().String()
-	return a.cluster.Apply(
-		ctx,
-		status,
-		func() { status.Annotations = map[string]string{apis.AutoscalerHeartbeat: now} },
-	)
+	return a.cluster.Apply(ctx, status,
+		func() { status.Annotations = map[string]string{apis.AutoscalerHeartbeat: now} })
 }
 
 func (a *autoscaler) remove(ctx context.Context, n *node) error {
-	if err := a.cluster.Change(
-		ctx,
-		n.machine,
-		func() { metav1.SetMetaDataAnnotation(&n.machine.ObjectMeta, machineapi.DeleteAnnotation, "true") },
-	); err != nil {
+	err := a.cluster.Change(ctx, n.machine,
+		func() { metav1.SetMetaDataAnnotation(&n.machine.ObjectMeta, machineapi.DeleteAnnotation, "true") })
+	if err != nil {
 		return err
 	}
 	return a.resize(ctx, n.group, -1)

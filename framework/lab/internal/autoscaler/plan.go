@@ -55,10 +55,8 @@ func (a *autoscaler) scaleDownCandidates(s *state, now time.Time) (remove []*nod
 		if !a.scaleDown || n.group == nil || n.group.size <= n.group.min || a.utilization(n) >= a.threshold {
 			continue
 		}
-		others := slices.DeleteFunc(
-			slices.Clone(s.nodes),
-			func(o *node) bool { return o == n || slices.Contains(remove, o) },
-		)
+		others := slices.DeleteFunc(slices.Clone(s.nodes),
+			func(o *node) bool { return o == n || slices.Contains(remove, o) })
 		if !drainable(n, others) {
 			continue
 		}

@@ -75,12 +75,10 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 	var machines machinev1.MachineList
 	var nodes corev1.NodeList
 	var pods corev1.PodList
-	if err := errors.Join(
-		cluster.List(ctx, &sets),
-		cluster.List(ctx, &machines),
-		cluster.List(ctx, &nodes),
-		cluster.List(ctx, &pods),
-	); err != nil {
+	err := errors.Join(
+		cluster.List(ctx, &sets), cluster.List(ctx, &machines), cluster.List(ctx, &nodes), cluster.List(ctx, &pods),
+	)
+	if err != nil {
 		return nil, err
 	}
 	s, byName := &state{}, map[string]*node{}
@@ -108,8 +106,8 @@ func read(ctx context.Context, cluster *plane.Plane) (*state, error) {
 		}
 		g := &group{set: &sets.Items[i], min: low, max: high, size: int(*set.Spec.Replicas)}
 		for j, m := range machines.Items {
-			if ref := m.Status.NodeRef; ref != nil && byName[ref.Name] != nil && metav1.IsControlledBy(&m, &set) &&
-				m.DeletionTimestamp == nil {
+			ref := m.Status.NodeRef
+			if ref != nil && byName[ref.Name] != nil && metav1.IsControlledBy(&m, &set) && m.DeletionTimestamp == nil {
 				n := byName[ref.Name]
 				n.group, n.machine, g.nodes = g, &machines.Items[j], append(g.nodes, n)
 			}

@@ -40,14 +40,8 @@ type operator struct {
 // Run starts the operator, and a control-plane node for the autoscaler's pod.
 func Run(ctx context.Context, spoke *guest.Guest, platform string) error {
 	o := &operator{spoke: spoke, platform: platform, stop: func() {}}
-	spoke.Control(
-		"autoscaler operator",
-		o.pass,
-		evidence.ClusterAutoscalers,
-		evidence.MachineAutoscalers,
-		evidence.MachineSets,
-		evidence.Deployments,
-	)
+	spoke.Control("autoscaler operator", o.pass, evidence.ClusterAutoscalers, evidence.MachineAutoscalers,
+		evidence.MachineSets, evidence.Deployments)
 	return kubelet.Register(ctx, spoke.Plane, kubelet.Node{
 		Name:   spoke.Name + "-master-0",
 		Shape:  facts.Shape{CPUs: 4, GiB: 16},
@@ -66,18 +60,13 @@ func (o *operator) pass(ctx context.Context) error {
 
 func (o *operator) copyBounds(ctx context.Context, bounds *apis.MachineAutoscaler) error {
 	var set machinev1.MachineSet
-	if err := o.spoke.Get(
-		ctx,
-		client.ObjectKey{Namespace: bounds.Namespace, Name: bounds.Spec.ScaleTargetRef.Name},
-		&set,
-	); err != nil {
+	err := o.spoke.Get(ctx, client.ObjectKey{Namespace: bounds.Namespace, Name: bounds.Spec.ScaleTargetRef.Name}, &set)
+	if err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	return o.spoke.Change(ctx, &set, func() {
 		set.Annotations = labels.Merge(set.Annotations, labels.Set{
-			apis.MinSizeAnnotation: fmt.Sprint(
-				bounds.Spec.MinReplicas,
-			),
+			apis.MinSizeAnnotation:                       fmt.Sprint(bounds.Spec.MinReplicas),
 			apis.MaxSizeAnnotation:                       fmt.Sprint(bounds.Spec.MaxReplicas),
 			"autoscaling.openshift.io/machineautoscaler": bounds.Namespace + "/" + bounds.Name,
 		})
@@ -111,11 +100,8 @@ func (o *operator) syncDeployment(ctx context.Context) error {
 			},
 		},
 	}
-	return o.spoke.Apply(
-		ctx,
-		deployment,
-		func() { deployment.Spec.Template.Spec.Containers[0].Args = arguments(settings.Spec, o.platform) },
-	)
+	return o.spoke.Apply(ctx, deployment,
+		func() { deployment.Spec.Template.Spec.Containers[0].Args = arguments(settings.Spec, o.platform) })
 }
 
 func (o *operator) runDeployment(ctx context.Context) error {
@@ -133,13 +119,11 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	o.stop()
 	if o.running = args; args != nil {
 		o.stop = o.spoke.Start(func(ctx context.Context) error {
-			return o.spoke.Run(
-				ctx,
-				components.ClusterAutoscaler,
-				func(ctx context.Context, command component.Command) error {
-					return autoscaler.Run(ctx, o.spoke.Plane, command.Args)
-				},
-			)
+			return o.spoke.Run(ctx, components.ClusterAutoscaler, func(
+				ctx context.Context, command component.Command,
+			) error {
+				return autoscaler.Run(ctx, o.spoke.Plane, command.Args)
+			})
 		})
 	}
 	return nil

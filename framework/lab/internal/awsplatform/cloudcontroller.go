@@ -26,12 +26,8 @@ const (
 // runNodeLifecycle runs Kubernetes' own controller, which deletes a Node that is not Ready and has no instance.
 func (m management) runNodeLifecycle(ctx context.Context) error {
 	factory := informers.NewSharedInformerFactory(m.hub.Clientset, 0)
-	controller, err := nodelifecycle.NewCloudNodeLifecycleController(
-		factory.Core().V1().Nodes(),
-		m.hub.Clientset,
-		provider{account: m.account},
-		nodeMonitorPeriod,
-	)
+	controller, err := nodelifecycle.NewCloudNodeLifecycleController(factory.Core().V1().Nodes(), m.hub.Clientset,
+		provider{account: m.account}, nodeMonitorPeriod)
 	if err != nil {
 		return err
 	}
@@ -88,11 +84,9 @@ func (m management) balanceServices(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, err := m.ensure(
-			hubInfraID,
-			name,
-			awsapi.Resource{Kind: aws.TargetGroup, Name: label, VPC: m.vpc, PartOf: balancer.ID},
-		); err != nil {
+		_, err = m.ensure(hubInfraID, name,
+			awsapi.Resource{Kind: aws.TargetGroup, Name: label, VPC: m.vpc, PartOf: balancer.ID})
+		if err != nil {
 			return err
 		}
 		return m.hub.ChangeStatus(ctx, service, func() {

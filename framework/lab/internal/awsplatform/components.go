@@ -131,9 +131,8 @@ func (c controlPlane) shape(deployment *appsv1.Deployment) {
 	// As upstream does, it keeps the requests that a container has, and lays the overrides on top.
 	requests := corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("100Mi")}
 	maps.Copy(requests, pod.Containers[0].Resources.Requests)
-	for override := range strings.SplitSeq(
-		c.Annotations[hyperv1.ResourceRequestOverrideAnnotationPrefix+"/"+name+"."+name], ",",
-	) {
+	for override := range strings.SplitSeq(c.Annotations[hyperv1.ResourceRequestOverrideAnnotationPrefix+"/"+name+"."+
+		name], ",") {
 		what, amount, _ := strings.Cut(override, "=")
 		if quantity, err := resource.ParseQuantity(amount); err == nil {
 			requests[corev1.ResourceName(what)] = quantity
@@ -150,15 +149,10 @@ func (c controlPlane) describeComponents(ctx context.Context, version string) er
 	}
 	return plane.Each(ctx, append([]part{{name: featureGates}}, parts...), func(ctx context.Context, p *part) error {
 		described := &hyperv1.ControlPlaneComponent{ObjectMeta: c.Meta(p.name)}
-		if i := slices.IndexFunc(
-			list.Items,
-			func(o hyperv1.ControlPlaneComponent) bool { return o.Name == p.name },
-		); i >= 0 {
+		i := slices.IndexFunc(list.Items, func(o hyperv1.ControlPlaneComponent) bool { return o.Name == p.name })
+		if i >= 0 {
 			described = &list.Items[i]
-		} else if err := c.Hub.Create(
-			ctx,
-			described,
-		); err != nil {
+		} else if err := c.Hub.Create(ctx, described); err != nil {
 			return err
 		}
 		available := c.available(p.name) || p.name == featureGates
@@ -166,15 +160,8 @@ func (c controlPlane) describeComponents(ctx context.Context, version string) er
 			for _, kind := range []hyperv1.ConditionType{
 				hyperv1.ControlPlaneComponentAvailable, hyperv1.ControlPlaneComponentRolloutComplete,
 			} {
-				meta.SetStatusCondition(
-					&described.Status.Conditions,
-					condition(
-						kind,
-						available,
-						hyperv1.WaitingForAvailableReason,
-						"Deployment "+p.name+" is not available",
-					),
-				)
+				meta.SetStatusCondition(&described.Status.Conditions, condition(kind, available,
+					hyperv1.WaitingForAvailableReason, "Deployment "+p.name+" is not available"))
 			}
 			if available {
 				described.Status.Version = cmp.Or(described.Status.Version, version)

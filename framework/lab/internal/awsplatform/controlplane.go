@@ -31,13 +31,8 @@ func (p platform) Reconcile(ctx context.Context, cluster *hypershift.Cluster) er
 		return err
 	}
 	if c.Spec.Platform.AWS == nil || c.Spec.Platform.AWS.CloudProviderConfig == nil {
-		return c.SetCondition(
-			ctx,
-			hyperv1.HostedClusterAvailable,
-			false,
-			hyperv1.InvalidConfigurationReason,
-			"spec.platform.aws.cloudProviderConfig is not set",
-		)
+		return c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.InvalidConfigurationReason,
+			"spec.platform.aws.cloudProviderConfig is not set")
 	}
 	version, err := c.Fleet.VersionOf(c.Spec.Release.Image)
 	if err == nil && c.Status.Version == nil {
@@ -67,11 +62,8 @@ func (p platform) Reconcile(ctx context.Context, cluster *hypershift.Cluster) er
 func (c controlPlane) begin(ctx context.Context, wanted configv1.Release) error {
 	for _, document := range oidcDocuments {
 		key := c.Spec.InfraID + document
-		if _, err := c.ensure(
-			c.Spec.InfraID,
-			key,
-			awsapi.Resource{Kind: aws.OIDCDocument, ID: key, PartOf: oidcBucket},
-		); err != nil {
+		_, err := c.ensure(c.Spec.InfraID, key, awsapi.Resource{Kind: aws.OIDCDocument, ID: key, PartOf: oidcBucket})
+		if err != nil {
 			return err
 		}
 	}
@@ -91,15 +83,8 @@ func (c controlPlane) begin(ctx context.Context, wanted configv1.Release) error 
 		return err
 	}
 	return c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() {
-		c.mirror(
-			condition(hyperv1.ValidOIDCConfiguration, true, "", ""),
-			condition(
-				hyperv1.HostedClusterAvailable,
-				false,
-				hyperv1.WaitingForAvailableReason,
-				"Waiting for hosted control plane to be healthy",
-			),
-		)
+		c.mirror(condition(hyperv1.ValidOIDCConfiguration, true, "", ""), condition(hyperv1.HostedClusterAvailable,
+			false, hyperv1.WaitingForAvailableReason, "Waiting for hosted control plane to be healthy"))
 		c.Status.Version = &hyperv1.ClusterVersionStatus{Desired: wanted, History: []configv1.UpdateHistory{
 			{State: configv1.PartialUpdate, Version: wanted.Version, Image: wanted.Image, StartedTime: metav1.Now()},
 		}}
@@ -124,50 +109,21 @@ func (c controlPlane) report(ctx context.Context) error {
 		return err
 	}
 	serving := c.running(apiServer) && c.Status.KubeConfig != nil
-	conditions := []metav1.Condition{
-		condition(
-			hyperv1.InfrastructureReady,
-			published,
-			hyperv1.WaitingOnInfrastructureReadyReason,
-			"kube-apiserver load balancer is not provisioned",
-		),
-		condition(
-			hyperv1.EtcdAvailable,
-			c.running(etcd),
-			hyperv1.EtcdWaitingForQuorumReason,
-			"Waiting for etcd to reach quorum",
-		),
-		condition(
-			hyperv1.KubeAPIServerAvailable,
-			serving,
-			hyperv1.WaitingForAvailableReason,
-			"Waiting for Kube APIServer deployment to become available",
-		),
-	}
-	conditions = append(
-		conditions,
-		c.availability(
-			conditions,
-			meta.IsStatusConditionTrue(hosted.Status.Conditions, string(hyperv1.HostedControlPlaneAvailable)),
-		),
-	)
-	identity := condition(
-		hyperv1.ValidAWSIdentityProvider,
-		serving,
-		hyperv1.StatusUnknownReason,
-		"Cannot validate AWS identity provider while KubeAPIServer is not available",
-	)
+	conditions := []metav1.Condition{condition(hyperv1.InfrastructureReady, published,
+		hyperv1.WaitingOnInfrastructureReadyReason, "kube-apiserver load balancer is not provisioned"), condition(
+		hyperv1.EtcdAvailable, c.running(etcd), hyperv1.EtcdWaitingForQuorumReason,
+		"Waiting for etcd to reach quorum"), condition(hyperv1.KubeAPIServerAvailable, serving,
+		hyperv1.WaitingForAvailableReason, "Waiting for Kube APIServer deployment to become available")}
+	conditions = append(conditions, c.availability(conditions,
+		meta.IsStatusConditionTrue(hosted.Status.Conditions, string(hyperv1.HostedControlPlaneAvailable))))
+	identity := condition(hyperv1.ValidAWSIdentityProvider, serving, hyperv1.StatusUnknownReason,
+		"Cannot validate AWS identity provider while KubeAPIServer is not available")
 	var group awsapi.Resource
 	if serving {
-		group, err = c.ensure(
-			c.Spec.InfraID,
-			c.securityGroupName(),
-			awsapi.Resource{Kind: aws.SecurityGroup, VPC: c.vpc()},
-		)
-		conditions = append(
-			conditions,
-			condition(hyperv1.AWSDefaultSecurityGroupCreated, err == nil, hyperv1.AWSErrorReason, errorText(err)),
-		)
+		group, err = c.ensure(c.Spec.InfraID, c.securityGroupName(),
+			awsapi.Resource{Kind: aws.SecurityGroup, VPC: c.vpc()})
+		conditions = append(conditions,
+			condition(hyperv1.AWSDefaultSecurityGroupCreated, err == nil, hyperv1.AWSErrorReason, errorText(err)))
 	} else {
 		identity.Status = metav1.ConditionUnknown
 	}
@@ -190,10 +146,8 @@ func (c controlPlane) report(ctx context.Context) error {
 
 // availability reports the first of the basics that fails. Once true, it no longer looks at the other components.
 func (c controlPlane) availability(basics []metav1.Condition, already bool) metav1.Condition {
-	if i := slices.IndexFunc(
-		basics,
-		func(c metav1.Condition) bool { return c.Status != metav1.ConditionTrue },
-	); i >= 0 {
+	i := slices.IndexFunc(basics, func(c metav1.Condition) bool { return c.Status != metav1.ConditionTrue })
+	if i >= 0 {
 		return condition(hyperv1.HostedClusterAvailable, false, basics[i].Reason, basics[i].Message)
 	}
 	var waiting []string
@@ -202,12 +156,8 @@ func (c controlPlane) availability(basics []metav1.Condition, already bool) meta
 			waiting = append(waiting, p.name)
 		}
 	}
-	return condition(
-		hyperv1.HostedClusterAvailable,
-		already || waiting == nil,
-		"ComponentsNotAvailable",
-		"Waiting for components to be available: "+strings.Join(waiting, ", "),
-	)
+	return condition(hyperv1.HostedClusterAvailable, already || waiting == nil, "ComponentsNotAvailable",
+		"Waiting for components to be available: "+strings.Join(waiting, ", "))
 }
 
 func (c controlPlane) publishAPI(ctx context.Context, hosted *hyperv1.HostedControlPlane) (bool, error) {
@@ -242,18 +192,13 @@ func (p platform) Delete(ctx context.Context, cluster *hypershift.Cluster) error
 	if err != nil {
 		return err
 	}
-	if _, unfinished := c.named(
-		aws.SecurityGroup,
-		c.securityGroupName(),
-	); unfinished && c.deployments[controlPlaneOperator] != nil &&
-		!c.running(controlPlaneOperator) {
+	_, unfinished := c.named(aws.SecurityGroup, c.securityGroupName())
+	if unfinished && c.deployments[controlPlaneOperator] != nil && !c.running(controlPlaneOperator) {
 		return plane.ErrPending
 	}
 	if c.Annotations[hyperv1.CleanupCloudResourcesAnnotation] == "true" {
-		err = errors.Join(
-			c.discard(c.routerName(), aws.ClassicLoadBalancer, aws.DNSRecord),
-			c.discard(c.registryName(), aws.Bucket),
-		)
+		err = errors.Join(c.discard(c.routerName(), aws.ClassicLoadBalancer, aws.DNSRecord),
+			c.discard(c.registryName(), aws.Bucket))
 	}
 	if err != nil {
 		return err

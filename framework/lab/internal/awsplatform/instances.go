@@ -33,11 +33,8 @@ func (w workers) runInstances(ctx context.Context, live []apis.CAPIMachine) erro
 		if infra.DeletionTimestamp != nil {
 			return w.terminate(ctx, infra)
 		}
-		if i := slices.IndexFunc(
-			live,
-			func(m apis.CAPIMachine) bool { return m.Name == infra.Name },
-		); i >= 0 &&
-			live[i].Status.NodeRef == nil {
+		i := slices.IndexFunc(live, func(m apis.CAPIMachine) bool { return m.Name == infra.Name })
+		if i >= 0 && live[i].Status.NodeRef == nil {
 			return w.boot(ctx, infra, &live[i])
 		}
 		return nil
@@ -46,33 +43,24 @@ func (w workers) runInstances(ctx context.Context, live []apis.CAPIMachine) erro
 
 func (w workers) boot(ctx context.Context, infra *apis.AWSMachine, machine *apis.CAPIMachine) error {
 	fail := func(reason, message string) error {
-		return w.Hub.ChangeStatus(
-			ctx,
-			machine,
-			func() { machine.Status.Conditions.Set(capi.Ready, false, reason, message) },
-		)
+		return w.Hub.ChangeStatus(ctx, machine,
+			func() { machine.Status.Conditions.Set(capi.Ready, false, reason, message) })
 	}
 	if infra.Spec.ProviderID == "" {
 		uses := []string{
-			ptr.Deref(w.pool.Spec.Platform.AWS.Subnet.ID, ""),
-			w.Status.Platform.AWS.DefaultWorkerSecurityGroupID,
+			ptr.Deref(w.pool.Spec.Platform.AWS.Subnet.ID, ""), w.Status.Platform.AWS.DefaultWorkerSecurityGroupID,
 		}
-		instance, err := w.ensure(
-			w.Spec.InfraID,
-			infra.Name,
-			awsapi.Resource{Kind: aws.EC2Instance, VPC: w.vpc(), Uses: uses},
-		)
+		instance, err := w.ensure(w.Spec.InfraID, infra.Name,
+			awsapi.Resource{Kind: aws.EC2Instance, VPC: w.vpc(), Uses: uses})
 		if err != nil {
 			return errors.Join(fail("InstanceProvisionFailed", err.Error()), err)
 		}
 		return w.Hub.Change(ctx, infra, func() { infra.Spec.ProviderID = w.providerID(instance) })
 	}
 	instance, state := w.Get(aws.EC2Instance, aws.InstanceID(infra.Spec.ProviderID))
-	if err := w.Hub.ChangeStatus(
-		ctx,
-		infra,
-		func() { infra.Status.Ready, infra.Status.InstanceState = state == "running", state },
-	); err != nil {
+	err := w.Hub.ChangeStatus(ctx, infra,
+		func() { infra.Status.Ready, infra.Status.InstanceState = state == "running", state })
+	if err != nil {
 		return err
 	}
 	switch {
@@ -94,11 +82,8 @@ func (w workers) terminate(ctx context.Context, infra *apis.AWSMachine) error {
 		return err
 	}
 	_, exists := w.named(aws.EC2Instance, infra.Name)
-	if _, state := w.Get(
-		aws.EC2Instance,
-		aws.InstanceID(infra.Spec.ProviderID),
-	); exists ||
-		state != "" && state != "terminated" {
+	_, state := w.Get(aws.EC2Instance, aws.InstanceID(infra.Spec.ProviderID))
+	if exists || state != "" && state != "terminated" {
 		return plane.ErrPending
 	}
 	return w.Hub.RemoveFinalizer(ctx, infra, instanceFinalizer)

@@ -53,16 +53,14 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 	hub.Go(m.runNodeLifecycle)
 
 	infra := &configv1.Infrastructure{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
-	return errors.Join(
-		hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}}, m.workers()),
-		hub.Apply(ctx, infra, func() {
-			infra.Status.InfrastructureName = hubInfraID
-			infra.Status.PlatformStatus = &configv1.PlatformStatus{
-				Type: configv1.AWSPlatformType,
-				AWS:  &configv1.AWSPlatformStatus{Region: cloud.Region()},
-			}
-		}),
-	)
+	return errors.Join(hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: apis.MachineAPINamespace}},
+		m.workers()), hub.Apply(ctx, infra, func() {
+		infra.Status.InfrastructureName = hubInfraID
+		infra.Status.PlatformStatus = &configv1.PlatformStatus{
+			Type: configv1.AWSPlatformType,
+			AWS:  &configv1.AWSPlatformStatus{Region: cloud.Region()},
+		}
+	}))
 }
 
 func (m management) workers() *machinev1.MachineSet {
@@ -71,11 +69,8 @@ func (m management) workers() *machinev1.MachineSet {
 		machinev1.MachineClusterIDLabel:               hubInfraID,
 		"machine.openshift.io/cluster-api-machineset": name,
 	}
-	provider := fmt.Appendf(
-		nil,
-		`{"instanceType": "m6a.2xlarge", "placement": {"availabilityZone": %q}}`,
-		m.Region()+"a",
-	)
+	provider := fmt.Appendf(nil, `{"instanceType": "m6a.2xlarge", "placement": {"availabilityZone": %q}}`,
+		m.Region()+"a")
 	return &machinev1.MachineSet{
 		ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: name},
 		Spec: machinev1.MachineSetSpec{
@@ -140,11 +135,8 @@ func (m management) followInstances(ctx context.Context) error {
 			return err
 		}
 		return m.hub.ChangeStatus(ctx, machine, func() {
-			machine.Status.Phase, machine.Status.ErrorMessage = new(
-				machinev1.PhaseFailed,
-			), new(
-				"can't find created instance",
-			)
+			machine.Status.Phase, machine.Status.ErrorMessage = new(machinev1.PhaseFailed),
+				new("can't find created instance")
 		})
 	})
 }

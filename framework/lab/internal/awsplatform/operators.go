@@ -29,17 +29,12 @@ var guestOptions = guest.Options{
 	Plane:    plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
 	Install: func(ctx context.Context, g *guest.Guest) error {
 		info := launcher.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
-		info.Components = append(
-			info.Components,
-			verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"},
-		)
+		info.Components = append(info.Components,
+			verdict.Component{Name: "cloud-node-lifecycle-controller", Source: "k8s.io/cloud-provider"})
 		if !g.Stream.ControlPlaneComponents {
-			info.Assumed = []string{
-				fmt.Sprintf(
-					"there are no ControlPlaneComponents: HyperShift's %s branch keeps them behind a feature gate",
-					g.Stream.Stream,
-				),
-			}
+			info.Assumed = []string{fmt.Sprintf(
+				"there are no ControlPlaneComponents: HyperShift's %s branch keeps them behind a feature gate",
+				g.Stream.Stream)}
 		} else {
 			info.Assumed = []string{fmt.Sprintf(
 				"the control plane has ControlPlaneComponents, as on HyperShift's %s branch", g.Stream.Stream)}
@@ -62,11 +57,7 @@ var operators = []operator{
 	{name: "openshift-apiserver"},
 	{name: "dns", needsWorkers: true},
 	{name: "network", needsWorkers: true},
-	{
-		"ingress",
-		true,
-		controlPlane.publishRouter,
-	},
+	{"ingress", true, controlPlane.publishRouter},
 	{"image-registry", true, controlPlane.storeImages},
 	{name: "monitoring", needsWorkers: true},
 }
@@ -77,20 +68,13 @@ func (c controlPlane) registryName() string {
 }
 
 func (c controlPlane) publishRouter() error {
-	_, balancerErr := c.ensure(
-		c.Spec.InfraID,
-		c.routerName(),
-		awsapi.Resource{Kind: aws.ClassicLoadBalancer, ID: c.routerName(), VPC: c.vpc()},
-	)
-	_, recordErr := c.ensure(
-		c.Spec.InfraID,
-		c.routerName(),
-		awsapi.Resource{
-			Kind:   aws.DNSRecord,
-			ID:     aws.IngressRecordName(c.Name, c.Spec.DNS.BaseDomain),
-			PartOf: c.Spec.DNS.PublicZoneID,
-		},
-	)
+	_, balancerErr := c.ensure(c.Spec.InfraID, c.routerName(),
+		awsapi.Resource{Kind: aws.ClassicLoadBalancer, ID: c.routerName(), VPC: c.vpc()})
+	_, recordErr := c.ensure(c.Spec.InfraID, c.routerName(), awsapi.Resource{
+		Kind:   aws.DNSRecord,
+		ID:     aws.IngressRecordName(c.Name, c.Spec.DNS.BaseDomain),
+		PartOf: c.Spec.DNS.PublicZoneID,
+	})
 	return errors.Join(balancerErr, recordErr)
 }
 
@@ -107,29 +91,19 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	}
 	var list configv1.ClusterOperatorList
 	version := &configv1.ClusterVersion{}
-	if err := errors.Join(
-		c.Guest.List(ctx, &list),
-		c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version),
-	); err != nil {
+	err := errors.Join(c.Guest.List(ctx, &list), c.Guest.Get(ctx, client.ObjectKey{Name: "version"}, version))
+	if err != nil {
 		return err
 	}
-	hasWorkers := len(c.Pools) > 0 &&
-		!slices.ContainsFunc(
-			c.Pools,
-			func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) },
-		)
+	hasWorkers := len(c.Pools) > 0 && !slices.ContainsFunc(c.Pools,
+		func(p hyperv1.NodePool) bool { return p.Status.Replicas < max(ptr.Deref(p.Spec.Replicas, 0), 1) })
 	var degraded error
 	for _, o := range operators {
 		status := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: o.name}}
-		if i := slices.IndexFunc(
-			list.Items,
-			func(co configv1.ClusterOperator) bool { return co.Name == o.name },
-		); i >= 0 {
+		i := slices.IndexFunc(list.Items, func(co configv1.ClusterOperator) bool { return co.Name == o.name })
+		if i >= 0 {
 			status = &list.Items[i]
-		} else if err := c.Guest.Create(
-			ctx,
-			status,
-		); err != nil {
+		} else if err := c.Guest.Create(ctx, status); err != nil {
 			return err
 		}
 		started := hasWorkers || !o.needsWorkers
@@ -138,11 +112,9 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 			failure = o.provision(c)
 		}
 		degraded = cmp.Or(degraded, failure)
-		if err := c.Guest.ChangeStatus(
-			ctx,
-			status,
-			func() { setProgress(&status.Status.Conditions, configv1.OperatorDegraded, started, failure) },
-		); err != nil {
+		err := c.Guest.ChangeStatus(ctx, status,
+			func() { setProgress(&status.Status.Conditions, configv1.OperatorDegraded, started, failure) })
+		if err != nil {
 			return err
 		}
 	}
@@ -150,22 +122,19 @@ func (c controlPlane) runOperators(ctx context.Context) error {
 	if hasWorkers && degraded == nil {
 		update.State, update.CompletionTime = configv1.CompletedUpdate, new(metav1.Now())
 	}
-	if err := c.Guest.ChangeStatus(ctx, version, func() {
+	err = c.Guest.ChangeStatus(ctx, version, func() {
 		setProgress(&version.Status.Conditions, "Failing", hasWorkers, degraded)
 		version.Status.History = []configv1.UpdateHistory{update}
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	return errors.Join(
-		c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }),
-		degraded,
-	)
+	return errors.Join(c.Hub.ReplaceStatus(ctx, c.HostedCluster, func() { c.Status.Version.History[0] = update }),
+		degraded)
 }
 
 func setProgress(
-	conditions *[]configv1.ClusterOperatorStatusCondition,
-	failing configv1.ClusterStatusConditionType,
-	started bool,
+	conditions *[]configv1.ClusterOperatorStatusCondition, failing configv1.ClusterStatusConditionType, started bool,
 	failure error,
 ) {
 	set := func(kind configv1.ClusterStatusConditionType, holds bool) {

@@ -32,14 +32,9 @@ import (
 
 // The kinds that this platform needs on the hub.
 var (
-	Namespaced = append(
-		[]evidence.Kind{
-			evidence.ControlPlaneComponents,
-			evidence.CAPIMachineDeployments,
-			evidence.AWSClusters,
-			apis.AWSMachines,
-		},
-		machineapi.Kinds...)
+	Namespaced = append([]evidence.Kind{
+		evidence.ControlPlaneComponents, evidence.CAPIMachineDeployments, evidence.AWSClusters, apis.AWSMachines,
+	}, machineapi.Kinds...)
 	ClusterScoped = []evidence.Kind{evidence.Infrastructures}
 )
 
@@ -69,27 +64,16 @@ func Install(ctx context.Context, fleet *guest.Fleet, cfg *config.Config) (hyper
 	cfg.AWS.RoleARN = awsapi.RoleARN("lab-cli")
 	cfg.AWS.Credentials = ""
 	cfg.AWS.LoseManagementNode = true
-	return platform{
-			cloud,
-		}, errors.Join(
-			zoneErr,
-			bucketErr,
-			serveErr,
-			selfErr,
-			os.Symlink(self, cli),
-			installManagement(ctx, fleet.Hub, cloud),
-			fleet.Hub.Ensure(
-				ctx,
-				&storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid"},
-				&corev1.ConfigMap{
-					ObjectMeta: metav1.ObjectMeta{
-						Namespace: metav1.NamespacePublic,
-						Name:      "oidc-storage-provider-s3-config",
-					},
-					Data: map[string]string{"name": oidcBucket, "region": cloud.Region()},
-				},
-			),
-		)
+	return platform{cloud}, errors.Join(zoneErr, bucketErr, serveErr, selfErr, os.Symlink(self,
+		cli), installManagement(ctx, fleet.Hub, cloud), fleet.Hub.Ensure(ctx, &storagev1.StorageClass{
+		ObjectMeta: metav1.ObjectMeta{Name: "gp3-csi"}, Provisioner: "lab.invalid",
+	}, &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: metav1.NamespacePublic,
+			Name:      "oidc-storage-provider-s3-config",
+		},
+		Data: map[string]string{"name": oidcBucket, "region": cloud.Region()},
+	}))
 }
 
 func serve(hub *plane.Plane, handler http.Handler) (url string, err error) {
@@ -118,10 +102,8 @@ type account struct{ *awsapi.Account }
 
 func (a account) named(kind aws.Kind, name string) (awsapi.Resource, bool) {
 	all := a.Resources()
-	if i := slices.IndexFunc(
-		all,
-		func(r awsapi.Resource) bool { return r.Kind == kind && r.Tags["Name"] == name },
-	); i >= 0 {
+	i := slices.IndexFunc(all, func(r awsapi.Resource) bool { return r.Kind == kind && r.Tags["Name"] == name })
+	if i >= 0 {
 		return all[i], true
 	}
 	return awsapi.Resource{}, false

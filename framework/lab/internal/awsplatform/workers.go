@@ -64,12 +64,8 @@ func (p platform) ReconcilePool(ctx context.Context, cluster *hypershift.Cluster
 		Summarize: func(machines []apis.CAPIMachine) { live = machines; w.summarize(machines) },
 	}
 	err = machines.Reconcile(ctx)
-	if err := errors.Join(
-		w.runInstances(ctx, live),
-		w.repair(ctx, live),
-		err,
-	); err != nil ||
-		pool.DeletionTimestamp == nil {
+	err = errors.Join(w.runInstances(ctx, live), w.repair(ctx, live), err)
+	if err != nil || pool.DeletionTimestamp == nil {
 		return err
 	}
 	return c.Hub.Remove(ctx, deployment)
@@ -91,18 +87,11 @@ func (w workers) prepare(ctx context.Context, deployment client.Object) error {
 		}
 	}
 	return w.Hub.ChangeStatus(ctx, w.pool, func() {
-		w.set(
-			hyperv1.NodePoolValidGeneratedPayloadConditionType,
-			payload,
-			hyperv1.NodePoolNotFoundReason,
-			"The ignition server has not generated a payload",
-		)
-		w.set(
-			hyperv1.NodePoolAWSSecurityGroupAvailableConditionType,
-			ready,
+		w.set(hyperv1.NodePoolValidGeneratedPayloadConditionType, payload, hyperv1.NodePoolNotFoundReason,
+			"The ignition server has not generated a payload")
+		w.set(hyperv1.NodePoolAWSSecurityGroupAvailableConditionType, ready,
 			hyperv1.DefaultAWSSecurityGroupNotReadyReason,
-			"Waiting for AWS default security group to be created for hosted cluster",
-		)
+			"Waiting for AWS default security group to be created for hosted cluster")
 	})
 }
 
@@ -124,10 +113,8 @@ func (w workers) summarize(live []apis.CAPIMachine) {
 
 // repair is the pool's MachineHealthCheck, which exists only once ignition has been reached and needs the guest's API.
 func (w workers) repair(ctx context.Context, live []apis.CAPIMachine) error {
-	nodeless := slices.DeleteFunc(
-		slices.Clone(live),
-		func(m apis.CAPIMachine) bool { return m.Status.NodeRef != nil || !m.Status.Conditions.True(capi.Ready) },
-	)
+	nodeless := slices.DeleteFunc(slices.Clone(live),
+		func(m apis.CAPIMachine) bool { return m.Status.NodeRef != nil || !m.Status.Conditions.True(capi.Ready) })
 	if !w.pool.Spec.Management.AutoRepair || !w.has(hyperv1.NodePoolReachedIgnitionEndpoint) || !w.running(apiServer) ||
 		len(nodeless) > maxUnhealthy {
 		return nil

@@ -95,12 +95,10 @@ func empty(ctx context.Context, hub *plane.Plane, kept sets.Set[types.UID]) erro
 	slices.SortFunc(all, func(a, b found) int { return turn(a) - turn(b) })
 	for _, object := range all {
 		// The API server learns a moment later that a webhook has gone.
-		err = errors.Join(
-			err,
-			wait.For(ctx, "the removal of "+object.Name, time.Minute, func(ctx context.Context) error {
-				return client.IgnoreNotFound(remove(ctx, hub, object))
-			}),
-		)
+		err = errors.Join(err, wait.For(ctx, "the removal of "+
+			object.Name, time.Minute, func(ctx context.Context) error {
+			return client.IgnoreNotFound(remove(ctx, hub, object))
+		}))
 	}
 	return err
 }

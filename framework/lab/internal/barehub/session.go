@@ -136,10 +136,8 @@ func (l *Lab) startNeighbours(order labinfo.Order) error {
 		info.Assumed = append(info.Assumed, "the spec plays the server in "+variable)
 	}
 	if order.Controllers || order.Nodes > 0 {
-		l.stops = append(
-			l.stops,
-			hub.Start(func(ctx context.Context) error { return hub.RunControllers(ctx, order.Nodes > 0) }),
-		)
+		l.stops = append(l.stops,
+			hub.Start(func(ctx context.Context) error { return hub.RunControllers(ctx, order.Nodes > 0) }))
 	}
 	if order.Nodes > 0 {
 		clock := kubelet.Compressed

@@ -61,9 +61,6 @@ func TestAMinorThatCannotBeHadGivesTheNearest(t *testing.T) {
 }
 
 func TestTheUsersOwnFolderMustBeComplete(t *testing.T) {
-	NewWithT(
-		t,
-	).Expect(Store{Own: t.TempDir()}.Get(t.Context(), 33)).
-		Error().
+	NewWithT(t).Expect(Store{Own: t.TempDir()}.Get(t.Context(), 33)).Error().
 		To(MatchError(ContainSubstring("has no executable kube-apiserver")))
 }

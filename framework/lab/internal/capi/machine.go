@@ -47,10 +47,8 @@ func (p Pool) reconcileMachine(ctx context.Context, machine *apis.CAPIMachine, n
 	// HyperShift copies a pool's labels only to a Node that a Machine has found.
 	node := &nodes[i]
 	err := p.Cluster.Guest.Change(ctx, node, func() {
-		node.Labels = labels.Merge(
-			labels.Merge(node.Labels, p.Spec.NodeLabels),
-			labels.Set{hyperv1.NodePoolLabel: p.Name},
-		)
+		node.Labels = labels.Merge(labels.Merge(node.Labels, p.Spec.NodeLabels),
+			labels.Set{hyperv1.NodePoolLabel: p.Name})
 	})
 	if err != nil {
 		return err
@@ -68,11 +66,8 @@ func (p Pool) provision(ctx context.Context, machine *apis.CAPIMachine) (provide
 	infra := p.infrastructure(machine)
 	if err := p.Cluster.Hub.Get(ctx, client.ObjectKeyFromObject(infra), infra); apierrors.IsNotFound(err) {
 		meta := p.Cluster.Meta(machine.Name)
-		meta.Labels, meta.Annotations, meta.OwnerReferences = machine.Labels, map[string]string{
-			apis.NodePoolAnnotation: p.key(),
-		}, plane.OwnedBy(
-			machine,
-		)
+		meta.Labels, meta.Annotations, meta.OwnerReferences = machine.Labels,
+			map[string]string{apis.NodePoolAnnotation: p.key()}, plane.OwnedBy(machine)
 		return "", p.Cluster.Hub.Create(ctx, p.New(meta))
 	} else if err != nil {
 		return "", err
@@ -95,10 +90,8 @@ func (p Pool) infrastructure(machine *apis.CAPIMachine) *unstructured.Unstructur
 // found one.
 func (p Pool) deleteMachine(ctx context.Context, machine *apis.CAPIMachine) error {
 	hub := p.Cluster.Hub
-	hooked := slices.ContainsFunc(
-		slices.Collect(maps.Keys(machine.Annotations)),
-		func(key string) bool { return strings.HasPrefix(key, apis.PreTerminateHookPrefix) },
-	)
+	hooked := slices.ContainsFunc(slices.Collect(maps.Keys(machine.Annotations)),
+		func(key string) bool { return strings.HasPrefix(key, apis.PreTerminateHookPrefix) })
 	err := hub.ChangeStatus(ctx, machine, func() {
 		machine.Status.Phase = "Deleting"
 		machine.Status.Conditions.Set(apis.PreTerminateHookCondition, !hooked, "", "")

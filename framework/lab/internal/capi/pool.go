@@ -48,31 +48,18 @@ func (p Pool) Reconcile(ctx context.Context) error {
 	}
 	var all apis.List[apis.CAPIMachine]
 	var nodes corev1.NodeList
-	if err := errors.Join(
-		c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())),
-		c.Guest.List(ctx, &nodes),
-	); err != nil {
+	err := errors.Join(c.Hub.List(ctx, &all, client.InNamespace(c.ControlPlaneNamespace())), c.Guest.List(ctx, &nodes))
+	if err != nil {
 		return err
 	}
-	machines := slices.DeleteFunc(
-		all.Items,
-		func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() },
-	)
-	machinesErr := plane.Each(
-		ctx,
-		machines,
-		func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) },
-	)
-	live := slices.DeleteFunc(
-		slices.Clone(machines),
-		func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil },
-	)
-	if err := errors.Join(
-		p.scale(ctx, live),
-		p.report(ctx, live),
-		machinesErr,
-	); err != nil || p.DeletionTimestamp == nil ||
-		len(machines) == 0 {
+	machines := slices.DeleteFunc(all.Items,
+		func(m apis.CAPIMachine) bool { return m.Annotations[apis.NodePoolAnnotation] != p.key() })
+	machinesErr := plane.Each(ctx, machines,
+		func(ctx context.Context, m *apis.CAPIMachine) error { return p.reconcileMachine(ctx, m, nodes.Items) })
+	live := slices.DeleteFunc(slices.Clone(machines),
+		func(m apis.CAPIMachine) bool { return m.DeletionTimestamp != nil })
+	err = errors.Join(p.scale(ctx, live), p.report(ctx, live), machinesErr)
+	if err != nil || p.DeletionTimestamp == nil || len(machines) == 0 {
 		return err
 	}
 	return plane.ErrPending
@@ -115,11 +102,8 @@ func (p Pool) scale(ctx context.Context, live []apis.CAPIMachine) error {
 	}
 	// Machines without a Node go first.
 	slices.SortStableFunc(live, func(a, b apis.CAPIMachine) int { return strings.Compare(nodeName(a), nodeName(b)) })
-	return plane.Each(
-		ctx,
-		live[:max(len(live)-p.wanted(), 0)],
-		func(ctx context.Context, m *apis.CAPIMachine) error { return c.Hub.Remove(ctx, m) },
-	)
+	return plane.Each(ctx, live[:max(len(live)-p.wanted(), 0)],
+		func(ctx context.Context, m *apis.CAPIMachine) error { return c.Hub.Remove(ctx, m) })
 }
 
 func nodeName(m apis.CAPIMachine) string {
@@ -127,12 +111,8 @@ func nodeName(m apis.CAPIMachine) string {
 }
 
 func (p Pool) report(ctx context.Context, live []apis.CAPIMachine) error {
-	ready := len(
-		slices.DeleteFunc(
-			slices.Clone(live),
-			func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(NodeHealthy) },
-		),
-	)
+	ready := len(slices.DeleteFunc(slices.Clone(live),
+		func(m apis.CAPIMachine) bool { return !m.Status.Conditions.True(NodeHealthy) }))
 	return p.Cluster.Hub.ChangeStatus(ctx, p.NodePool, func() {
 		if p.Summarize != nil {
 			p.Summarize(live)
@@ -160,10 +140,8 @@ func SetCondition(pool *hyperv1.NodePool, conditionType string, holds bool, reas
 	if holds {
 		next.Status = corev1.ConditionTrue
 	}
-	i := slices.IndexFunc(
-		pool.Status.Conditions,
-		func(c hyperv1.NodePoolCondition) bool { return c.Type == conditionType },
-	)
+	i := slices.IndexFunc(pool.Status.Conditions,
+		func(c hyperv1.NodePoolCondition) bool { return c.Type == conditionType })
 	if i < 0 {
 		pool.Status.Conditions = append(pool.Status.Conditions, next)
 		return

@@ -80,10 +80,7 @@ func (f *Fleet) VersionOf(image string) (release.Version, error) {
 }
 
 func (f *Fleet) start(
-	ctx context.Context,
-	owner client.ObjectKey,
-	info launcher.Entry,
-	options Options,
+	ctx context.Context, owner client.ObjectKey, info launcher.Entry, options Options,
 ) (*Guest, error) {
 	version, err := f.VersionOf(options.Image)
 	if err != nil {

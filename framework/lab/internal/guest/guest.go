@@ -68,14 +68,8 @@ func (g *Guest) Join(ctx context.Context, node kubelet.Node) (err error) {
 func Real(p *plane.Plane) (info labinfo.Info) {
 	info.Components = []verdict.Component{{Name: "kubernetes", Source: p.Binaries.Source, Version: p.Binaries.Version}}
 	if wanted := fmt.Sprintf("1.%d", p.Stream.KubeMinor); !strings.HasPrefix(p.Binaries.Version, wanted+".") {
-		info.Assumed = []string{
-			fmt.Sprintf(
-				"Kubernetes %s runs in place of the %s that %s ships",
-				p.Binaries.Version,
-				wanted,
-				p.Stream.Stream,
-			),
-		}
+		info.Assumed = []string{fmt.Sprintf("Kubernetes %s runs in place of the %s that %s ships", p.Binaries.Version,
+			wanted, p.Stream.Stream)}
 	}
 	return info
 }
@@ -95,11 +89,8 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 		}
 	}
 	version := &configv1.ClusterVersion{ObjectMeta: metav1.ObjectMeta{Name: "version"}}
-	err := g.Apply(
-		ctx,
-		version,
-		func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} },
-	)
+	err := g.Apply(ctx, version,
+		func() { version.Status.Desired = configv1.Release{Version: g.Version.String(), Image: options.Image} })
 	if err != nil {
 		return err
 	}
@@ -116,10 +107,9 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 	if !g.APIOnly {
 		load := g.Stream.WorkerLoad
 		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
-		if err := errors.Join(
-			g.Create(ctx, platformLoad(g.Stream)),
-			g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}),
-		); err != nil {
+		err := errors.Join(g.Create(ctx, platformLoad(g.Stream)),
+			g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}))
+		if err != nil {
 			return err
 		}
 	}
@@ -137,9 +127,7 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 
 // Run plays one of the guest's components until ctx ends.
 func (g *Guest) Run(
-	ctx context.Context,
-	c *component.Component,
-	standIn func(context.Context, component.Command) error,
+	ctx context.Context, c *component.Component, standIn func(context.Context, component.Command) error,
 ) error {
 	call := launcher.Invocation{
 		Component: c, Cluster: g.Plane, Info: g.Info, StandIn: standIn,

@@ -56,10 +56,8 @@ func (c controller) pass(ctx context.Context) error {
 		return err
 	}
 	// The agent provider makes ClusterDeployments too, which assisted-service handles.
-	own := slices.DeleteFunc(
-		deployments.Items,
-		func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil },
-	)
+	own := slices.DeleteFunc(deployments.Items,
+		func(cd hivev1.ClusterDeployment) bool { return cd.Spec.Provisioning == nil })
 	if c.real != nil {
 		return plane.Each(ctx, own, c.reconcile)
 	}
@@ -70,11 +68,8 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	if cd.DeletionTimestamp != nil {
 		return c.deprovision(ctx, cd)
 	}
-	if cd.Spec.Installed ||
-		slices.ContainsFunc(
-			cd.Status.Conditions,
-			func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition },
-		) {
+	if cd.Spec.Installed || slices.ContainsFunc(cd.Status.Conditions,
+		func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == hivev1.ProvisionStoppedCondition }) {
 		return nil
 	}
 	if err := c.hub.AddFinalizer(ctx, cd, hivev1.FinalizerDeprovision); err != nil {
@@ -82,50 +77,17 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	}
 	order, err := c.readOrder(ctx, cd)
 	if err != nil {
-		return errors.Join(
-			c.setCondition(
-				ctx,
-				cd,
-				hivev1.RequirementsMetCondition,
-				corev1.ConditionFalse,
-				"RequirementsNotMet",
-				err.Error(),
-			),
-			plane.ErrPending,
-		)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.RequirementsMetCondition, corev1.ConditionFalse,
+			"RequirementsNotMet", err.Error()), plane.ErrPending)
 	}
 	spoke, err := c.install(ctx, cd, order)
 	if errors.Is(err, plane.ErrPending) {
-		return errors.Join(
-			c.setCondition(
-				ctx,
-				cd,
-				hivev1.ProvisionedCondition,
-				corev1.ConditionFalse,
-				hivev1.ProvisionedReasonProvisioning,
-				"Cluster provision created",
-			),
-			err,
-		)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionFalse,
+			hivev1.ProvisionedReasonProvisioning, "Cluster provision created"), err)
 	} else if err != nil {
-		return errors.Join(
-			c.setCondition(
-				ctx,
-				cd,
-				hivev1.ProvisionFailedCondition,
-				corev1.ConditionTrue,
-				"InstallFailed",
-				err.Error(),
-			),
-			c.setCondition(
-				ctx,
-				cd,
-				hivev1.ProvisionStoppedCondition,
-				corev1.ConditionTrue,
-				"InstallAttemptsLimitReached",
-				"Install attempts limit reached",
-			),
-		)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.ProvisionFailedCondition, corev1.ConditionTrue,
+			"InstallFailed", err.Error()), c.setCondition(ctx, cd, hivev1.ProvisionStoppedCondition,
+			corev1.ConditionTrue, "InstallAttemptsLimitReached", "Install attempts limit reached"))
 	}
 	kubeconfig := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
@@ -138,14 +100,8 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 	if err := c.hub.Ensure(ctx, kubeconfig); err != nil {
 		return err
 	}
-	if err := c.setCondition(
-		ctx,
-		cd,
-		hivev1.ProvisionedCondition,
-		corev1.ConditionTrue,
-		hivev1.ProvisionedReasonProvisioned,
-		"Cluster is provisioned",
-	); err != nil {
+	if err := c.setCondition(ctx, cd, hivev1.ProvisionedCondition, corev1.ConditionTrue,
+		hivev1.ProvisionedReasonProvisioned, "Cluster is provisioned"); err != nil {
 		return err
 	}
 	err = c.setCondition(ctx, cd, hivev1.UnreachableCondition, corev1.ConditionFalse, "ClusterReachable", "")
@@ -173,13 +129,9 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 	}
 	// The installer makes the MachineSets of a pool called worker. Hive labels them as that pool's only if it exists by
 	// now.
-	if err := c.hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: cd.Namespace, Name: cd.Name + "-" + installersPool},
-		&hivev1.MachinePool{},
-	); apierrors.IsNotFound(
-		err,
-	) {
+	err := c.hub.Get(ctx, client.ObjectKey{Namespace: cd.Namespace, Name: cd.Name + "-" + installersPool},
+		&hivev1.MachinePool{})
+	if apierrors.IsNotFound(err) {
 		c.unadopted.Store(cd.UID, true)
 	}
 	return c.fleet.Launch(ctx, cd, guest.Options{
@@ -201,10 +153,7 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 			if err := autoscaleroperator.Run(ctx, spoke, order.platform); err != nil {
 				return err
 			}
-			return spoke.Info.Add(
-				ctx,
-				launcher.StandIns("machine-api", "cluster-autoscaler-operator", "kubelet"),
-			)
+			return spoke.Info.Add(ctx, launcher.StandIns("machine-api", "cluster-autoscaler-operator", "kubelet"))
 		},
 	})
 }
@@ -222,17 +171,8 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 		return nil
 	}
 	if _, err := c.readCredentials(ctx, cd); err != nil && c.fleet.Find(cd) != nil {
-		return errors.Join(
-			c.setCondition(
-				ctx,
-				cd,
-				hivev1.DeprovisionLaunchErrorCondition,
-				corev1.ConditionTrue,
-				"AuthenticationFailed",
-				err.Error(),
-			),
-			plane.ErrPending,
-		)
+		return errors.Join(c.setCondition(ctx, cd, hivev1.DeprovisionLaunchErrorCondition, corev1.ConditionTrue,
+			"AuthenticationFailed", err.Error()), plane.ErrPending)
 	}
 	if err := c.fleet.Destroy(ctx, cd); err != nil {
 		return err
@@ -241,11 +181,8 @@ func (c controller) deprovision(ctx context.Context, cd *hivev1.ClusterDeploymen
 }
 
 func (c controller) setCondition(
-	ctx context.Context,
-	cd *hivev1.ClusterDeployment,
-	kind hivev1.ClusterDeploymentConditionType,
-	status corev1.ConditionStatus,
-	reason, message string,
+	ctx context.Context, cd *hivev1.ClusterDeployment, kind hivev1.ClusterDeploymentConditionType,
+	status corev1.ConditionStatus, reason, message string,
 ) error {
 	if slices.ContainsFunc(cd.Status.Conditions, func(c hivev1.ClusterDeploymentCondition) bool {
 		return c.Type == kind && c.Status == status && c.Message == message
@@ -253,10 +190,8 @@ func (c controller) setCondition(
 		return nil
 	}
 	return c.hub.ChangeStatus(ctx, cd, func() {
-		others := slices.DeleteFunc(
-			cd.Status.Conditions,
-			func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == kind },
-		)
+		others := slices.DeleteFunc(cd.Status.Conditions,
+			func(c hivev1.ClusterDeploymentCondition) bool { return c.Type == kind })
 		cd.Status.Conditions = append(others, hivev1.ClusterDeploymentCondition{
 			Type:               kind,
 			Status:             status,

@@ -30,13 +30,8 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		return err
 	}
 	var cd hivev1.ClusterDeployment
-	if err := c.hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name},
-		&cd,
-	); client.IgnoreNotFound(
-		err,
-	) != nil {
+	err := c.hub.Get(ctx, client.ObjectKey{Namespace: pool.Namespace, Name: pool.Spec.ClusterDeploymentRef.Name}, &cd)
+	if client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	spoke := c.fleet.Find(&cd)
@@ -53,10 +48,8 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		return fmt.Errorf("MachinePool %s must be called %s-%s", pool.Name, cd.Name, pool.Spec.Name)
 	}
 	if _, taken := c.unadopted.Load(cd.UID); taken && pool.Spec.Name == installersPool {
-		return fmt.Errorf(
-			"the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's",
-			pool.Name,
-		)
+		return fmt.Errorf("the MachineSets of MachinePool %s already exist: it came too late to adopt the installer's",
+			pool.Name)
 	}
 	if err := c.hub.AddFinalizer(ctx, pool, poolFinalizer); err != nil {
 		return err
@@ -77,12 +70,8 @@ func (c controller) reconcilePool(ctx context.Context, pool *hivev1.MachinePool)
 		}
 		sets = append(sets, hivev1.MachineSetStatus{Name: name, MinReplicas: low, MaxReplicas: high})
 	}
-	if err := c.hub.ChangeStatus(
-		ctx,
-		pool,
-		func() { pool.Status.MachineSets = sets },
-	); err != nil ||
-		pool.Spec.Autoscaling == nil {
+	err = c.hub.ChangeStatus(ctx, pool, func() { pool.Status.MachineSets = sets })
+	if err != nil || pool.Spec.Autoscaling == nil {
 		return err
 	}
 	return spoke.Ensure(ctx, &apis.ClusterAutoscaler{

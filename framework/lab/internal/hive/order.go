@@ -20,10 +20,7 @@ type order struct {
 }
 
 func (c controller) secretKey(
-	ctx context.Context,
-	namespace string,
-	ref *corev1.LocalObjectReference,
-	key string,
+	ctx context.Context, namespace string, ref *corev1.LocalObjectReference, key string,
 ) ([]byte, error) {
 	if ref == nil {
 		return nil, fmt.Errorf("no Secret is named for %s", key)

@@ -62,10 +62,8 @@ func addControlPlane(ctx context.Context, spoke *guest.Guest) error {
 	}}
 	master.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: []byte(`{"apiVersion": "machine.openshift.io/v1beta1",
 		"kind": "AWSMachineProviderConfig", "ami": {"id": "ami-0123456789abcdef0"}}`)}
-	if err := spoke.AddKinds(
-		ctx,
-		component.Kinds{ClusterScoped: []evidence.Kind{evidence.Infrastructures}},
-	); err != nil {
+	err := spoke.AddKinds(ctx, component.Kinds{ClusterScoped: []evidence.Kind{evidence.Infrastructures}})
+	if err != nil {
 		return err
 	}
 	if err := spoke.Ensure(ctx, infrastructure, master); err != nil {

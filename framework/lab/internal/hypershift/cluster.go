@@ -46,26 +46,20 @@ func (c *Cluster) ControlPlane() *hyperv1.HostedControlPlane {
 
 // SetCondition sets one of the HostedCluster's.
 func (c *Cluster) SetCondition(
-	ctx context.Context,
-	kind hyperv1.ConditionType,
-	holds bool,
-	reason, message string,
+	ctx context.Context, kind hyperv1.ConditionType, holds bool, reason, message string,
 ) error {
 	status := metav1.ConditionFalse
 	if holds {
 		status = metav1.ConditionTrue
 	}
 	return c.Hub.ChangeStatus(ctx, c.HostedCluster, func() {
-		meta.SetStatusCondition(
-			&c.Status.Conditions,
-			metav1.Condition{
-				Type:               string(kind),
-				Status:             status,
-				Reason:             reason,
-				Message:            message,
-				ObservedGeneration: c.Generation,
-			},
-		)
+		meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{
+			Type:               string(kind),
+			Status:             status,
+			Reason:             reason,
+			Message:            message,
+			ObservedGeneration: c.Generation,
+		})
 	})
 }
 
@@ -79,26 +73,15 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	options.Image, options.Hosted = c.Spec.Release.Image, true
 	options.Install = func(ctx context.Context, g *guest.Guest) error {
 		loop.Watch(g.Plane, evidence.Nodes)
-		if err := g.Info.Add(
-			ctx,
-			launcher.StandIns("hypershift", "cluster-api", "kubelet"),
-		); err != nil ||
-			install == nil {
+		err := g.Info.Add(ctx, launcher.StandIns("hypershift", "cluster-api", "kubelet"))
+		if err != nil || install == nil {
 			return err
 		}
 		return install(ctx, g)
 	}
 	if c.Guest, err = c.Fleet.Launch(ctx, c.HostedCluster, options); errors.Is(err, plane.ErrPending) {
-		return errors.Join(
-			c.SetCondition(
-				ctx,
-				hyperv1.HostedClusterAvailable,
-				false,
-				hyperv1.WaitingForAvailableReason,
-				"Waiting for Kube APIServer deployment to become available",
-			),
-			err,
-		)
+		return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, hyperv1.WaitingForAvailableReason,
+			"Waiting for Kube APIServer deployment to become available"), err)
 	} else if err != nil {
 		return c.failed(ctx, err)
 	}
@@ -111,11 +94,8 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 			OwnerReferences: plane.OwnedBy(c.HostedCluster),
 		},
 	}
-	if err := c.Hub.Ensure(
-		ctx,
-		published,
-		&corev1.Secret{ObjectMeta: c.Meta(KubeconfigSecret), Data: data},
-	); err != nil {
+	if err := c.Hub.Ensure(ctx, published,
+		&corev1.Secret{ObjectMeta: c.Meta(KubeconfigSecret), Data: data}); err != nil {
 		return err
 	}
 	controlPlane := c.ControlPlane()
@@ -124,30 +104,21 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	}); err != nil {
 		return err
 	}
-	return c.Hub.ChangeStatus(
-		ctx,
-		c.HostedCluster,
-		func() { c.Status.KubeConfig = &corev1.LocalObjectReference{Name: published.Name} },
-	)
+	return c.Hub.ChangeStatus(ctx, c.HostedCluster,
+		func() { c.Status.KubeConfig = &corev1.LocalObjectReference{Name: published.Name} })
 }
 
 func (c *Cluster) failed(ctx context.Context, cause error) error {
-	return errors.Join(
-		c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable", cause.Error()),
-		cause,
-	)
+	return errors.Join(c.SetCondition(ctx, hyperv1.HostedClusterAvailable, false, "ComponentsNotAvailable",
+		cause.Error()), cause)
 }
 
 // MarkAvailable says that the control plane is up. Its version is complete once it has a worker for the guest's
 // operators.
 func (c *Cluster) MarkAvailable(ctx context.Context) error {
-	if err := c.SetCondition(
-		ctx,
-		hyperv1.HostedClusterAvailable,
-		true,
-		hyperv1.AsExpectedReason,
-		"The hosted control plane is available",
-	); err != nil {
+	err := c.SetCondition(ctx, hyperv1.HostedClusterAvailable, true, hyperv1.AsExpectedReason,
+		"The hosted control plane is available")
+	if err != nil {
 		return err
 	}
 	update := configv1.UpdateHistory{

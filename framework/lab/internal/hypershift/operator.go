@@ -28,10 +28,7 @@ const Finalizer = "hypershift.openshift.io/finalizer"
 
 // Kinds are the namespaced kinds that HyperShift adds to a hub.
 var Kinds = []evidence.Kind{
-	evidence.HostedClusters,
-	evidence.NodePools,
-	evidence.HostedControlPlanes,
-	evidence.CAPIClusters,
+	evidence.HostedClusters, evidence.NodePools, evidence.HostedControlPlanes, evidence.CAPIClusters,
 	evidence.CAPIMachines,
 }
 
@@ -86,18 +83,15 @@ func Run(ctx context.Context, fleet *guest.Fleet, supported []release.Stream, pl
 	storage := &storagev1.StorageClass{Provisioner: "lab.invalid", ObjectMeta: metav1.ObjectMeta{
 		Name: "lab", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
 	}}
-	return o.hub.Ensure(
-		ctx,
-		storage,
-		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "hypershift"}},
-		&corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{
-				Namespace: "hypershift",
-				Name:      "supported-versions",
-			},
-			Data: map[string]string{"supported-versions": string(text)},
+	return o.hub.Ensure(ctx, storage, &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Name: "hypershift"},
+	}, &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: "hypershift",
+			Name:      "supported-versions",
 		},
-	)
+		Data: map[string]string{"supported-versions": string(text)},
+	})
 }
 
 func (o *operator) pass(ctx context.Context) error {
@@ -115,25 +109,18 @@ func (o *operator) pass(ctx context.Context) error {
 		})
 		platform := o.platforms[hosted.Spec.Platform.Type]
 		if platform == nil {
-			return c.SetCondition(
-				ctx,
-				hyperv1.SupportedHostedCluster,
-				false,
-				hyperv1.UnsupportedHostedClusterReason,
-				"the lab has no platform "+string(hosted.Spec.Platform.Type),
-			)
+			return c.SetCondition(ctx, hyperv1.SupportedHostedCluster, false, hyperv1.UnsupportedHostedClusterReason,
+				"the lab has no platform "+string(hosted.Spec.Platform.Type))
 		}
 		steps := []func(context.Context, *Cluster, Platform) error{o.reconcile, o.reconcilePools}
 		if hosted.DeletionTimestamp != nil {
 			steps[0] = o.delete
 		}
-		return plane.Each(
-			ctx,
-			steps,
-			func(ctx context.Context, step *func(context.Context, *Cluster, Platform) error) error {
-				return (*step)(ctx, c, platform)
-			},
-		)
+		return plane.Each(ctx, steps, func(
+			ctx context.Context, step *func(context.Context, *Cluster, Platform) error,
+		) error {
+			return (*step)(ctx, c, platform)
+		})
 	})
 }
 
@@ -141,11 +128,8 @@ func (o *operator) reconcile(ctx context.Context, c *Cluster, platform Platform)
 	if err := o.hub.AddFinalizer(ctx, c.HostedCluster, Finalizer); err != nil {
 		return err
 	}
-	if err := o.hub.Change(
-		ctx,
-		c.HostedCluster,
-		func() { c.Spec.InfraID = cmp.Or(c.Spec.InfraID, c.Name) },
-	); err != nil {
+	err := o.hub.Change(ctx, c.HostedCluster, func() { c.Spec.InfraID = cmp.Or(c.Spec.InfraID, c.Name) })
+	if err != nil {
 		return err
 	}
 	if c.Guest == nil {
@@ -164,11 +148,9 @@ func (o *operator) reconcile(ctx context.Context, c *Cluster, platform Platform)
 			Networking:   c.Spec.Networking,
 			IssuerURL:    c.Spec.IssuerURL,
 		}
-		if err := o.hub.Ensure(
-			ctx,
-			&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}},
-			controlPlane,
-		); err != nil {
+		err := o.hub.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}},
+			controlPlane)
+		if err != nil {
 			return err
 		}
 	}
@@ -181,11 +163,8 @@ func (o *operator) validate(ctx context.Context, c *Cluster) (pending error) {
 	if releaseErr == nil && !slices.Contains(o.supported, version.Stream()) {
 		releaseErr = fmt.Errorf("this operator does not support %s", version.Stream())
 	}
-	configErr := o.hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: c.Namespace, Name: c.Spec.PullSecret.Name},
-		&corev1.Secret{},
-	)
+	configErr := o.hub.Get(ctx, client.ObjectKey{Namespace: c.Namespace, Name: c.Spec.PullSecret.Name},
+		&corev1.Secret{})
 	for condition, problem := range map[hyperv1.ConditionType]error{
 		hyperv1.SupportedHostedCluster: nil, hyperv1.ValidHostedClusterConfiguration: configErr,
 		hyperv1.ValidReleaseImage: releaseErr,
@@ -226,10 +205,8 @@ func (o *operator) delete(ctx context.Context, c *Cluster, platform Platform) er
 	if err := platform.Delete(ctx, c); err != nil {
 		return err
 	}
-	err := errors.Join(
-		o.fleet.Destroy(ctx, c.HostedCluster),
-		o.hub.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}}),
-	)
+	err := errors.Join(o.fleet.Destroy(ctx, c.HostedCluster),
+		o.hub.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}}))
 	if !apierrors.IsNotFound(err) {
 		if err != nil {
 			return err

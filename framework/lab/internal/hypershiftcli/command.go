@@ -45,10 +45,8 @@ func Main() error {
 		command.AddCommand(children...)
 		return command
 	}
-	root.AddCommand(
-		parent("create", parent("cluster", createCommand())),
-		parent("destroy", parent("cluster", destroyCommand()), parent("infra", destroyInfraCommand())),
-	)
+	root.AddCommand(parent("create", parent("cluster", createCommand())),
+		parent("destroy", parent("cluster", destroyCommand()), parent("infra", destroyInfraCommand())))
 	return root.ExecuteContext(ctx)
 }
 
@@ -101,9 +99,8 @@ func (t *target) connect(ctx context.Context) error {
 		return err
 	}
 	keys := session.Credentials
-	user := base.WithCredentials(
-		credentials.NewStaticCredentialsProvider(keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken),
-	)
+	user := base.WithCredentials(credentials.NewStaticCredentialsProvider(keys.AccessKeyID, keys.SecretAccessKey,
+		keys.SessionToken))
 	t.aws = user.WithCredentials(stscreds.NewAssumeRoleProvider(user.STS, t.roleARN))
 
 	rest, err := clientcmd.BuildConfigFromFlags("", kubeconfig)

@@ -59,11 +59,8 @@ func (c *creator) run(ctx context.Context) error {
 		return err
 	}
 	var storage corev1.ConfigMap
-	if err := c.hub.Get(
-		ctx,
-		client.ObjectKey{Namespace: "kube-public", Name: "oidc-storage-provider-s3-config"},
-		&storage,
-	); err != nil {
+	err = c.hub.Get(ctx, client.ObjectKey{Namespace: "kube-public", Name: "oidc-storage-provider-s3-config"}, &storage)
+	if err != nil {
 		return fmt.Errorf("failed to discover OIDC bucket configuration: %w", err)
 	}
 	infra := &Infrastructure{Zone: c.zone, Tags: c.tags, Cluster: aws.Cluster{
@@ -76,12 +73,8 @@ func (c *creator) run(ctx context.Context) error {
 	if err := infra.Create(ctx, c.aws); err != nil {
 		return fmt.Errorf("failed to create infra: %s", aws.Cause(err))
 	}
-	if err := c.hub.Create(
-		ctx,
-		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}},
-	); client.IgnoreAlreadyExists(
-		err,
-	) != nil {
+	err = c.hub.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.namespace}})
+	if client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
 	secret := &corev1.Secret{

@@ -22,19 +22,8 @@ import (
 var (
 	// NetworkKinds empty the VPC, and end with it.
 	NetworkKinds = []aws.Kind{
-		aws.EC2Instance,
-		aws.InternetGateway,
-		aws.DNSRecord,
-		aws.Bucket,
-		aws.ClassicLoadBalancer,
-		aws.LoadBalancer,
-		aws.TargetGroup,
-		aws.VPCEndpoint,
-		aws.HostedZone,
-		aws.RouteTable,
-		aws.NATGateway,
-		aws.SecurityGroup,
-		aws.Subnet,
+		aws.EC2Instance, aws.InternetGateway, aws.DNSRecord, aws.Bucket, aws.ClassicLoadBalancer, aws.LoadBalancer,
+		aws.TargetGroup, aws.VPCEndpoint, aws.HostedZone, aws.RouteTable, aws.NATGateway, aws.SecurityGroup, aws.Subnet,
 		aws.VPC,
 	}
 	// AddressKinds can go only after the VPC.
@@ -74,10 +63,8 @@ func remove(ctx context.Context, c *aws.Client, r aws.Resource, vpcs []aws.Resou
 		_, err = c.EC2.TerminateInstances(ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{r.ID}})
 	case aws.InternetGateway:
 		for _, vpc := range vpcs {
-			_, err = c.EC2.DetachInternetGateway(
-				ctx,
-				&ec2.DetachInternetGatewayInput{InternetGatewayId: id, VpcId: &vpc.ID},
-			)
+			_, err = c.EC2.DetachInternetGateway(ctx,
+				&ec2.DetachInternetGatewayInput{InternetGatewayId: id, VpcId: &vpc.ID})
 			if err != nil && aws.ErrorCode(err) != "Gateway.NotAttached" {
 				return err
 			}
@@ -102,12 +89,8 @@ func remove(ctx context.Context, c *aws.Client, r aws.Resource, vpcs []aws.Resou
 	case aws.NATGateway:
 		_, err = c.EC2.DeleteNatGateway(ctx, &ec2.DeleteNatGatewayInput{NatGatewayId: id})
 	case aws.SecurityGroup:
-		if _, err = c.EC2.DeleteSecurityGroup(
-			ctx,
-			&ec2.DeleteSecurityGroupInput{GroupId: id},
-		); aws.ErrorCode(
-			err,
-		) == "CannotDelete" {
+		_, err = c.EC2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: id})
+		if aws.ErrorCode(err) == "CannotDelete" {
 			return nil // The default group goes with the VPC.
 		}
 	case aws.Subnet:
@@ -119,10 +102,8 @@ func remove(ctx context.Context, c *aws.Client, r aws.Resource, vpcs []aws.Resou
 	case aws.DHCPOptions:
 		_, err = c.EC2.DeleteDhcpOptions(ctx, &ec2.DeleteDhcpOptionsInput{DhcpOptionsId: id})
 	case aws.OIDCProvider:
-		_, err = c.IAM.DeleteOpenIDConnectProvider(
-			ctx,
-			&iam.DeleteOpenIDConnectProviderInput{OpenIDConnectProviderArn: id},
-		)
+		_, err = c.IAM.DeleteOpenIDConnectProvider(ctx,
+			&iam.DeleteOpenIDConnectProviderInput{OpenIDConnectProviderArn: id})
 	case aws.InstanceProfile:
 		_, err = c.IAM.DeleteInstanceProfile(ctx, &iam.DeleteInstanceProfileInput{InstanceProfileName: id})
 	case aws.Role:
@@ -140,14 +121,10 @@ func removeRecord(ctx context.Context, c *aws.Client, record aws.Resource) error
 	}
 	batch := &route53types.ChangeBatch{}
 	for _, set := range sets {
-		batch.Changes = append(
-			batch.Changes,
-			route53types.Change{Action: route53types.ChangeActionDelete, ResourceRecordSet: &set},
-		)
+		batch.Changes = append(batch.Changes,
+			route53types.Change{Action: route53types.ChangeActionDelete, ResourceRecordSet: &set})
 	}
-	_, err = c.Route53.ChangeResourceRecordSets(
-		ctx,
-		&route53.ChangeResourceRecordSetsInput{HostedZoneId: &record.Parent, ChangeBatch: batch},
-	)
+	_, err = c.Route53.ChangeResourceRecordSets(ctx,
+		&route53.ChangeResourceRecordSetsInput{HostedZoneId: &record.Parent, ChangeBatch: batch})
 	return err
 }

@@ -45,13 +45,10 @@ func destroyInfraCommand() *cobra.Command {
 }
 
 func (d *destroyer) paced(ctx context.Context) context.Context {
-	return wait.WithPace(
-		ctx,
-		wait.Pace{
-			Interval: retryInterval,
-			Log:      func(line string) { d.logf("%s", strings.ReplaceAll(line, "\n", "; ")) },
-		},
-	)
+	return wait.WithPace(ctx, wait.Pace{
+		Interval: retryInterval,
+		Log:      func(line string) { d.logf("%s", strings.ReplaceAll(line, "\n", "; ")) },
+	})
 }
 
 func (d *destroyer) run(ctx context.Context) error {
@@ -72,12 +69,9 @@ func (d *destroyer) run(ctx context.Context) error {
 	if err := errors.Join(d.deleteNetwork(ctx), Demolish(ctx, d.aws, d.owner(), IdentityKinds)); err != nil {
 		return errors.New(strings.ReplaceAll(err.Error(), "\n", "; "))
 	}
-	if err := d.hub.DeleteAllOf(
-		ctx,
-		&corev1.Secret{},
-		client.InNamespace(d.namespace),
-		client.MatchingLabels{infraLabel: d.infraID},
-	); err != nil {
+	err := d.hub.DeleteAllOf(ctx, &corev1.Secret{}, client.InNamespace(d.namespace),
+		client.MatchingLabels{infraLabel: d.infraID})
+	if err != nil {
 		return err
 	}
 	return d.change(ctx, cluster, func() { controllerutil.RemoveFinalizer(cluster, destroyFinalizer) })
@@ -100,12 +94,8 @@ func (d *destroyer) deleteCluster(ctx context.Context, cluster *hyperv1.HostedCl
 		if err := d.hub.Get(ctx, client.ObjectKeyFromObject(cluster), cluster); err != nil {
 			return client.IgnoreNotFound(err)
 		}
-		if others := slices.DeleteFunc(
-			cluster.Finalizers,
-			func(f string) bool { return f == destroyFinalizer },
-		); len(
-			others,
-		) > 0 {
+		others := slices.DeleteFunc(cluster.Finalizers, func(f string) bool { return f == destroyFinalizer })
+		if len(others) > 0 {
 			return fmt.Errorf("finalizers %v", others)
 		}
 		return nil

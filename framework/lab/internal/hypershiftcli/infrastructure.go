@@ -58,23 +58,17 @@ type builder struct {
 // request sends one call, again while what it refers to is too new to be found. After an error it returns an empty
 // answer.
 func request[In, Out, Options any](
-	ctx context.Context,
-	b *builder,
-	call func(context.Context, *In, ...func(*Options)) (*Out, error),
-	input *In,
+	ctx context.Context, b *builder, call func(context.Context, *In, ...func(*Options)) (*Out, error), input *In,
 ) *Out {
 	var out *Out
 	if b.err == nil {
-		b.err = retry.Do(
-			ctx,
-			retry.WithMaxRetries(lagRetries, retry.NewConstant(retryInterval)),
-			func(ctx context.Context) (err error) {
-				if out, err = call(ctx, input); strings.HasSuffix(aws.ErrorCode(err), ".NotFound") {
-					return retry.RetryableError(err)
-				}
-				return err
-			},
-		)
+		b.err = retry.Do(ctx, retry.WithMaxRetries(lagRetries,
+			retry.NewConstant(retryInterval)), func(ctx context.Context) (err error) {
+			if out, err = call(ctx, input); strings.HasSuffix(aws.ErrorCode(err), ".NotFound") {
+				return retry.RetryableError(err)
+			}
+			return err
+		})
 	}
 	if b.err != nil {
 		return new(Out)
@@ -94,46 +88,26 @@ func (b *builder) tags(kind types.ResourceType, suffix string) []types.TagSpecif
 
 func (b *builder) network(ctx context.Context) {
 	api := b.client.EC2
-	vpc := request(
-		ctx,
-		b,
-		api.CreateVpc,
-		&ec2.CreateVpcInput{CidrBlock: new("10.0.0.0/16"), TagSpecifications: b.tags("vpc", "vpc")},
-	).Vpc
+	vpc := request(ctx, b, api.CreateVpc,
+		&ec2.CreateVpcInput{CidrBlock: new("10.0.0.0/16"), TagSpecifications: b.tags("vpc", "vpc")}).Vpc
 	dhcp := request(ctx, b, api.CreateDhcpOptions, &ec2.CreateDhcpOptionsInput{
 		DhcpConfigurations: []types.NewDhcpConfiguration{
 			{Key: new("domain-name-servers"), Values: []string{"AmazonProvidedDNS"}},
 		},
 	}).DhcpOptions
-	gateway := request(
-		ctx,
-		b,
-		api.CreateInternetGateway,
-		&ec2.CreateInternetGatewayInput{TagSpecifications: b.tags("internet-gateway", "igw")},
-	).InternetGateway
+	gateway := request(ctx, b, api.CreateInternetGateway,
+		&ec2.CreateInternetGatewayInput{TagSpecifications: b.tags("internet-gateway", "igw")}).InternetGateway
 	if b.err != nil {
 		return
 	}
 	b.VPC = *vpc.VpcId
-	request(
-		ctx,
-		b,
-		api.CreateTags,
-		&ec2.CreateTagsInput{Resources: []string{*dhcp.DhcpOptionsId}, Tags: b.tags("dhcp-options", "dhcp")[0].Tags},
-	)
-	request(
-		ctx,
-		b,
-		api.AttachInternetGateway,
-		&ec2.AttachInternetGatewayInput{InternetGatewayId: gateway.InternetGatewayId, VpcId: &b.VPC},
-	)
+	request(ctx, b, api.CreateTags,
+		&ec2.CreateTagsInput{Resources: []string{*dhcp.DhcpOptionsId}, Tags: b.tags("dhcp-options", "dhcp")[0].Tags})
+	request(ctx, b, api.AttachInternetGateway,
+		&ec2.AttachInternetGatewayInput{InternetGatewayId: gateway.InternetGatewayId, VpcId: &b.VPC})
 	subnet := func(name, cidr string) *types.Subnet {
-		request(
-			ctx,
-			b,
-			api.CreateRouteTable,
-			&ec2.CreateRouteTableInput{VpcId: &b.VPC, TagSpecifications: b.tags("route-table", name)},
-		)
+		request(ctx, b, api.CreateRouteTable,
+			&ec2.CreateRouteTableInput{VpcId: &b.VPC, TagSpecifications: b.tags("route-table", name)})
 		return request(ctx, b, api.CreateSubnet, &ec2.CreateSubnetInput{
 			VpcId:             &b.VPC,
 			AvailabilityZone:  &b.Zone,
@@ -142,12 +116,8 @@ func (b *builder) network(ctx context.Context) {
 		}).Subnet
 	}
 	private, public := subnet("private", "10.0.128.0/20"), subnet("public", "10.0.0.0/20")
-	address := request(
-		ctx,
-		b,
-		api.AllocateAddress,
-		&ec2.AllocateAddressInput{Domain: "vpc", TagSpecifications: b.tags("elastic-ip", "eip-"+b.Zone)},
-	)
+	address := request(ctx, b, api.AllocateAddress,
+		&ec2.AllocateAddressInput{Domain: "vpc", TagSpecifications: b.tags("elastic-ip", "eip-"+b.Zone)})
 	if b.err != nil {
 		return
 	}
@@ -187,26 +157,15 @@ func (b *builder) identities(ctx context.Context) {
 		`"Principal":{"Service":"ec2.amazonaws.com"},"Action":"sts:AssumeRole"}]}`
 	api := b.client.IAM
 	b.IssuerURL = fmt.Sprintf("https://%s.s3.%s.amazonaws.com/%s", b.OIDCBucket, b.OIDCRegion, b.InfraID)
-	request(
-		ctx,
-		b,
-		api.CreateOpenIDConnectProvider,
-		&iam.CreateOpenIDConnectProviderInput{Url: &b.IssuerURL, ClientIDList: []string{"openshift"}},
-	)
+	request(ctx, b, api.CreateOpenIDConnectProvider,
+		&iam.CreateOpenIDConnectProviderInput{Url: &b.IssuerURL, ClientIDList: []string{"openshift"}})
 	for _, name := range aws.RoleNames(b.InfraID) {
-		if role := request(
-			ctx,
-			b,
-			api.CreateRole,
-			&iam.CreateRoleInput{RoleName: &name, AssumeRolePolicyDocument: new(trustEC2)},
-		).Role; role != nil {
+		role := request(ctx, b, api.CreateRole,
+			&iam.CreateRoleInput{RoleName: &name, AssumeRolePolicyDocument: new(trustEC2)}).Role
+		if role != nil {
 			b.RoleARNs = append(b.RoleARNs, awssdk.ToString(role.Arn))
 		}
 	}
-	request(
-		ctx,
-		b,
-		api.CreateInstanceProfile,
-		&iam.CreateInstanceProfileInput{InstanceProfileName: new(aws.WorkerProfileName(b.InfraID))},
-	)
+	request(ctx, b, api.CreateInstanceProfile,
+		&iam.CreateInstanceProfileInput{InstanceProfileName: new(aws.WorkerProfileName(b.InfraID))})
 }

@@ -13,15 +13,13 @@ import (
 
 func TestTheGatewayCannotGoWhileTheNATIsDeleting(t *testing.T) {
 	g, ctx := NewWithT(t), t.Context()
-	account := awsapi.New(
-		awsapi.Behaviour{
-			Region:        "us-east-1",
-			Transition:    time.Second,
-			Lag:           20 * time.Millisecond,
-			PageSize:      1,
-			ThrottleEvery: 9,
-		},
-	)
+	account := awsapi.New(awsapi.Behaviour{
+		Region:        "us-east-1",
+		Transition:    time.Second,
+		Lag:           20 * time.Millisecond,
+		PageSize:      1,
+		ThrottleEvery: 9,
+	})
 	server := httptest.NewServer(account.Handler())
 	defer server.Close()
 	client, err := aws.New(ctx, aws.Options{Region: account.Region(), Endpoint: server.URL, Poll: time.Millisecond})

@@ -34,9 +34,7 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 	name := "m" + strings.ToLower(rand.Text()[:8])
 	shared := &builder{client: client}
 	request(ctx, shared, client.Route53.CreateHostedZone, &route53.CreateHostedZoneInput{
-		Name: new(
-			name + ".example.com",
-		),
+		Name:             new(name + ".example.com"),
 		CallerReference:  &name,
 		HostedZoneConfig: &route53types.HostedZoneConfig{Comment: &name},
 	})
@@ -84,22 +82,13 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 	owner := aws.Cluster{InfraID: cluster.InfraID, Name: cluster.Name, BaseDomain: cluster.BaseDomain}
 	g.Expect(Demolish(ctx, client, owner, []aws.Kind{aws.EC2Instance, aws.NATGateway})).To(Succeed())
 	for _, r := range recorded.Of(aws.NetworkInterface) {
-		request(
-			ctx,
-			shared,
-			client.EC2.DeleteNetworkInterface,
-			&ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &r.ID},
-		)
+		request(ctx, shared, client.EC2.DeleteNetworkInterface,
+			&ec2.DeleteNetworkInterfaceInput{NetworkInterfaceId: &r.ID})
 	}
 	g.Expect(shared.err).NotTo(HaveOccurred())
 	g.Expect(Demolish(ctx, client, owner, slices.Concat(NetworkKinds, AddressKinds, IdentityKinds))).To(Succeed())
-	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).Leaks()).To(ConsistOf(
-		HavePrefix(
-			"control-plane load balancer",
-		),
-		HavePrefix("control-plane target group"),
-		HavePrefix("OIDC document"),
-	))
+	g.Expect(client.CheckLeaks(ctx, cluster, recorded, 0).Leaks()).To(ConsistOf(HavePrefix(
+		"control-plane load balancer"), HavePrefix("control-plane target group"), HavePrefix("OIDC document")))
 
 	g.Expect(remove(ctx, client, recorded.Of(aws.LoadBalancer)[0], nil)).To(Succeed())
 	g.Expect(remove(ctx, client, recorded.Of(aws.TargetGroup)[0], nil)).To(Succeed())
@@ -111,10 +100,8 @@ func TestInventoryAndLeakCheckAgainstMoto(t *testing.T) {
 	g.Expect(client.Instances(ctx, []string{name}, nil)).
 		To(ConsistOf(HaveField("ReasonCode", "Client.UserInitiatedShutdown")))
 
-	others := slices.DeleteFunc(
-		bystander.Resources,
-		func(r aws.Resource) bool { return r.Kind == aws.LoadBalancer || r.Kind == aws.TargetGroup },
-	)
+	others := slices.DeleteFunc(bystander.Resources,
+		func(r aws.Resource) bool { return r.Kind == aws.LoadBalancer || r.Kind == aws.TargetGroup })
 	g.Expect(client.Inventory(ctx, management.Cluster).Resources).To(ContainElements(others))
 }
 
@@ -142,25 +129,17 @@ func populate(t *testing.T, client *aws.Client, id, shared string, management *I
 			},
 		}}},
 	})
-	request(
-		ctx,
-		b,
-		client.S3.PutObject,
-		&s3.PutObjectInput{Bucket: &shared, Key: new(id + "/openid/v1/jwks"), Body: strings.NewReader("{}")},
-	)
+	request(ctx, b, client.S3.PutObject,
+		&s3.PutObjectInput{Bucket: &shared, Key: new(id + "/openid/v1/jwks"), Body: strings.NewReader("{}")})
 	request(ctx, b, client.S3.CreateBucket, &s3.CreateBucketInput{Bucket: new(aws.RegistryBucketPrefix(id) + "abc")})
 	if management != nil {
 		balancers := request(ctx, b, client.ELBv2.CreateLoadBalancer, &elbv2.CreateLoadBalancerInput{
-			Name: new(
-				id + "-api",
-			),
+			Name:    new(id + "-api"),
 			Type:    elbv2types.LoadBalancerTypeEnumNetwork,
 			Subnets: []string{management.PrivateSubnet},
 		}).LoadBalancers
 		groups := request(ctx, b, client.ELBv2.CreateTargetGroup, &elbv2.CreateTargetGroupInput{
-			Name: new(
-				id + "-api",
-			),
+			Name:     new(id + "-api"),
 			Protocol: elbv2types.ProtocolEnumTcp,
 			Port:     new(int32(6443)),
 			VpcId:    &management.VPC,

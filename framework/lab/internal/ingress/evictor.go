@@ -18,39 +18,22 @@ import (
 
 // evict runs library-go's one-pod-per-node controller with the arguments that the operator gives it.
 func evict(ctx context.Context, cluster *plane.Plane) error {
-	pods := informers.NewSharedInformerFactoryWithOptions(
-		cluster.Clientset,
-		0,
-		informers.WithNamespace(apis.IngressNamespace),
-	)
-	recorder := events.NewKubeRecorder(
-		cluster.Clientset.CoreV1().Events(apis.IngressOperatorNamespace),
-		"cluster-ingress-operator",
-		&corev1.ObjectReference{
-			APIVersion: "apps/v1",
-			Kind:       "Deployment",
-			Namespace:  apis.IngressOperatorNamespace,
-			Name:       "ingress-operator",
-		},
-		clock.RealClock{},
-	)
+	pods := informers.NewSharedInformerFactoryWithOptions(cluster.Clientset, 0,
+		informers.WithNamespace(apis.IngressNamespace))
+	recorder := events.NewKubeRecorder(cluster.Clientset.CoreV1().
+		Events(apis.IngressOperatorNamespace), "cluster-ingress-operator", &corev1.ObjectReference{
+		APIVersion: "apps/v1",
+		Kind:       "Deployment",
+		Namespace:  apis.IngressOperatorNamespace,
+		Name:       "ingress-operator",
+	}, clock.RealClock{})
 	defer recorder.Shutdown()
-	controller := evictor.NewOnePodPerNodeController(
-		"spread-default-router-pods",
-		apis.IngressNamespace,
+	controller := evictor.NewOnePodPerNodeController("spread-default-router-pods", apis.IngressNamespace,
 		&metav1.LabelSelector{
 			MatchLabels: map[string]string{apis.RouterLabel: apis.DefaultIngress},
-		},
-		minReadySeconds,
-		recorder,
-		v1helpers.NewFakeOperatorClient(
-			&operatorv1.OperatorSpec{ManagementState: operatorv1.Managed},
-			&operatorv1.OperatorStatus{},
-			nil,
-		),
-		cluster.Clientset,
-		pods.Core().V1().Pods(),
-	)
+		}, minReadySeconds, recorder, v1helpers.NewFakeOperatorClient(&operatorv1.OperatorSpec{
+			ManagementState: operatorv1.Managed,
+		}, &operatorv1.OperatorStatus{}, nil), cluster.Clientset, pods.Core().V1().Pods())
 	pods.Start(ctx.Done())
 	controller.Run(ctx, 1)
 	return nil

@@ -47,13 +47,8 @@ func standIn(ctx context.Context, g *guest.Guest) error {
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return evict(ctx, cluster) })
 	parts.Go(func() error {
-		return cluster.Serve(
-			ctx,
-			"ingress operator",
-			routers{cluster}.pass,
-			evidence.IngressControllers,
-			evidence.Infrastructures,
-		)
+		return cluster.Serve(ctx, "ingress operator", routers{cluster}.pass, evidence.IngressControllers,
+			evidence.Infrastructures)
 	})
 	return parts.Wait()
 }

@@ -35,38 +35,27 @@ type routers struct{ cluster *plane.Plane }
 func (r routers) pass(ctx context.Context) error {
 	var controllers operatorv1.IngressControllerList
 	var infra configv1.Infrastructure
-	if err := errors.Join(
-		r.cluster.List(ctx, &controllers),
-		r.cluster.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra),
-	); err != nil {
+	err := errors.Join(r.cluster.List(ctx, &controllers), r.cluster.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra))
+	if err != nil {
 		return err
 	}
 	topology := infra.Status.InfrastructureTopology
-	single, apart := topology == configv1.SingleReplicaTopologyMode, slices.Contains(
-		r.cluster.Stream.Ingress.ApartOn,
-		topology,
-	)
-	return plane.Each(
-		ctx,
-		controllers.Items,
-		func(ctx context.Context, controller *operatorv1.IngressController) error {
-			err := r.cluster.ChangeStatus(
-				ctx,
-				controller,
-				func() { controller.Status.ObservedGeneration = controller.Generation },
-			)
-			if err != nil || !admitted(controller) {
-				return err
-			}
-			meta := metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-" + controller.Name}
-			spec := deploymentSpec(controller, single, apart)
-			deployment := &appsv1.Deployment{ObjectMeta: meta}
-			return errors.Join(
-				r.syncBudget(ctx, meta, spec),
-				r.cluster.Apply(ctx, deployment, func() { deployment.Spec = *spec.DeepCopy() }),
-			)
-		},
-	)
+	single, apart := topology == configv1.SingleReplicaTopologyMode,
+		slices.Contains(r.cluster.Stream.Ingress.ApartOn, topology)
+	return plane.Each(ctx, controllers.Items, func(
+		ctx context.Context, controller *operatorv1.IngressController,
+	) error {
+		err := r.cluster.ChangeStatus(ctx, controller,
+			func() { controller.Status.ObservedGeneration = controller.Generation })
+		if err != nil || !admitted(controller) {
+			return err
+		}
+		meta := metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-" + controller.Name}
+		spec := deploymentSpec(controller, single, apart)
+		deployment := &appsv1.Deployment{ObjectMeta: meta}
+		return errors.Join(r.syncBudget(ctx, meta, spec),
+			r.cluster.Apply(ctx, deployment, func() { deployment.Spec = *spec.DeepCopy() }))
+	})
 }
 
 // admitted is the part of the operator's validation that the suite meets.

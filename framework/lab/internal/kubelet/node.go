@@ -41,14 +41,11 @@ func Register(ctx context.Context, p *plane.Plane, n Node) error {
 		ObjectMeta: metav1.ObjectMeta{
 			Name:        n.Name,
 			Annotations: n.Annotations,
-			Labels: labels.Merge(
-				labels.Set{
-					corev1.LabelHostname:   n.Name,
-					corev1.LabelOSStable:   "linux",
-					corev1.LabelArchStable: "amd64",
-				},
-				n.Labels,
-			),
+			Labels: labels.Merge(labels.Set{
+				corev1.LabelHostname:   n.Name,
+				corev1.LabelOSStable:   "linux",
+				corev1.LabelArchStable: "amd64",
+			}, n.Labels),
 		},
 		Spec: corev1.NodeSpec{ProviderID: n.ProviderID, Taints: n.Taints},
 		Status: corev1.NodeStatus{

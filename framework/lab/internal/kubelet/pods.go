@@ -87,14 +87,10 @@ func (k *kubelets) markRunning(pod *corev1.Pod) {
 	for _, condition := range []corev1.PodConditionType{
 		corev1.PodInitialized, corev1.ContainersReady, corev1.PodReady,
 	} {
-		pod.Status.Conditions = slices.DeleteFunc(
-			pod.Status.Conditions,
-			func(c corev1.PodCondition) bool { return c.Type == condition },
-		)
-		pod.Status.Conditions = append(
-			pod.Status.Conditions,
-			corev1.PodCondition{Type: condition, Status: corev1.ConditionTrue, LastTransitionTime: ready},
-		)
+		pod.Status.Conditions = slices.DeleteFunc(pod.Status.Conditions,
+			func(c corev1.PodCondition) bool { return c.Type == condition })
+		pod.Status.Conditions = append(pod.Status.Conditions,
+			corev1.PodCondition{Type: condition, Status: corev1.ConditionTrue, LastTransitionTime: ready})
 	}
 	for _, c := range pod.Spec.Containers {
 		pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{

@@ -42,17 +42,11 @@ func Install(ctx context.Context, fleet *guest.Fleet) (hypershift.Platform, erro
 	router.Spec.RouteAdmission = &operatorv1.RouteAdmissionPolicy{WildcardPolicy: operatorv1.WildcardPolicyAllowed}
 	balancer := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: router.Namespace, Name: "router"},
 		Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 443}}}}
-	return platform{}, errors.Join(
-		fleet.Hub.Ensure(
-			ctx,
-			network,
-			&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: router.Namespace}},
-			router,
-		),
-		fleet.Hub.Apply(ctx, balancer, func() {
-			balancer.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: "apps.lab.invalid"}}
-		}),
-	)
+	return platform{}, errors.Join(fleet.Hub.Ensure(ctx, network, &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Name: router.Namespace},
+	}, router), fleet.Hub.Apply(ctx, balancer, func() {
+		balancer.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: "apps.lab.invalid"}}
+	}))
 }
 
 func defaultIngress() *operatorv1.IngressController {
@@ -66,35 +60,32 @@ func (platform) Watches() []evidence.Kind { return []evidence.Kind{apis.Kubevirt
 func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 	policy := c.Spec.InfrastructureAvailabilityPolicy
 	domain := "apps." + c.Name + "." + cmp.Or(c.Spec.DNS.BaseDomain, "apps.lab.invalid")
-	err := c.StartGuest(
-		ctx,
-		guest.Options{
-			Topology: "kubevirt",
-			Plane:    ingress.Plane(),
-			Install: func(ctx context.Context, g *guest.Guest) error {
-				// HyperShift makes the IngressController once, and never resets its count.
-				router := defaultIngress()
-				router.Spec = operatorv1.IngressControllerSpec{
-					Domain:   domain,
-					Replicas: new(int32(1)),
-					EndpointPublishingStrategy: &operatorv1.EndpointPublishingStrategy{
-						Type: operatorv1.NodePortServiceStrategyType,
-					},
-				}
-				if policy == hyperv1.HighlyAvailable {
-					router.Spec.Replicas = new(int32(2))
-				}
-				if err := publishTopology(ctx, g, policy); err != nil {
-					return err
-				}
-				if err := g.Ensure(ctx, router); err != nil {
-					return err
-				}
-				ingress.Start(g)
-				return nil
-			},
+	err := c.StartGuest(ctx, guest.Options{
+		Topology: "kubevirt",
+		Plane:    ingress.Plane(),
+		Install: func(ctx context.Context, g *guest.Guest) error {
+			// HyperShift makes the IngressController once, and never resets its count.
+			router := defaultIngress()
+			router.Spec = operatorv1.IngressControllerSpec{
+				Domain:   domain,
+				Replicas: new(int32(1)),
+				EndpointPublishingStrategy: &operatorv1.EndpointPublishingStrategy{
+					Type: operatorv1.NodePortServiceStrategyType,
+				},
+			}
+			if policy == hyperv1.HighlyAvailable {
+				router.Spec.Replicas = new(int32(2))
+			}
+			if err := publishTopology(ctx, g, policy); err != nil {
+				return err
+			}
+			if err := g.Ensure(ctx, router); err != nil {
+				return err
+			}
+			ingress.Start(g)
+			return nil
 		},
-	)
+	})
 	if err != nil {
 		return err
 	}
@@ -140,10 +131,8 @@ func (platform) ReconcilePool(ctx context.Context, c *hypershift.Cluster, pool *
 			return nil
 		}
 		// HyperShift turns zones off in KubeVirt's cloud configuration, so the Node has no zone label.
-		if err := c.Guest.Join(
-			ctx,
-			kubelet.Node{Name: vm.Name, ProviderID: vm.Spec.ProviderID, Shape: shapeOf(pool)},
-		); err != nil {
+		err := c.Guest.Join(ctx, kubelet.Node{Name: vm.Name, ProviderID: vm.Spec.ProviderID, Shape: shapeOf(pool)})
+		if err != nil {
 			return err
 		}
 		return c.Hub.ChangeStatus(ctx, vm, func() { vm.Status.Ready = true })
@@ -152,10 +141,8 @@ func (platform) ReconcilePool(ctx context.Context, c *hypershift.Cluster, pool *
 }
 
 func shapeOf(pool *hyperv1.NodePool) facts.Shape {
-	compute := ptr.Deref(
-		ptr.Deref(pool.Spec.Platform.Kubevirt, hyperv1.KubevirtNodePoolPlatform{}).Compute,
-		hyperv1.KubevirtCompute{},
-	)
+	compute := ptr.Deref(ptr.Deref(pool.Spec.Platform.Kubevirt, hyperv1.KubevirtNodePoolPlatform{}).Compute,
+		hyperv1.KubevirtCompute{})
 	memory := ptr.Deref(compute.Memory, resource.MustParse("8Gi"))
 	return facts.Shape{CPUs: int64(ptr.Deref(compute.Cores, 2)), GiB: memory.Value() >> 30}
 }

@@ -40,11 +40,8 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		return err
 	}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: c.Account()}}
-	if err := cluster.Ensure(
-		ctx,
-		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}},
-		account,
-	); err != nil {
+	if err := cluster.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}},
+		account); err != nil {
 		return err
 	}
 	objects, err := fixture.Render("the objects of "+c.Name, []byte(c.Objects), *site)

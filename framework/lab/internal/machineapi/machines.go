@@ -43,19 +43,15 @@ func (c Controller) reconcileMachine(ctx context.Context, machine *machinev1.Mac
 		ProviderID: *machine.Spec.ProviderID,
 		Shape:      facts.Shapes[spec.Type()],
 		Taints:     machine.Spec.Taints,
-		Labels: labels.Merge(
-			machine.Spec.Labels,
-			labels.Set{corev1.LabelTopologyZone: spec.ZoneName(), corev1.LabelInstanceTypeStable: spec.Type()},
-		),
+		Labels: labels.Merge(machine.Spec.Labels,
+			labels.Set{corev1.LabelTopologyZone: spec.ZoneName(), corev1.LabelInstanceTypeStable: spec.Type()}),
 		Annotations: map[string]string{MachineAnnotation: machine.Namespace + "/" + machine.Name},
 	})
 	if err != nil {
 		return err
 	}
 	return c.Cluster.ChangeStatus(ctx, machine, func() {
-		machine.Status.Phase, machine.Status.NodeRef = new(
-			machinev1.PhaseRunning,
-		), &corev1.ObjectReference{
+		machine.Status.Phase, machine.Status.NodeRef = new(machinev1.PhaseRunning), &corev1.ObjectReference{
 			Kind: "Node",
 			Name: machine.Name,
 		}

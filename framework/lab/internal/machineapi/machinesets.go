@@ -66,21 +66,13 @@ func (c Controller) reconcileSet(ctx context.Context, set *machinev1.MachineSet,
 		}
 	}
 	slices.SortStableFunc(machines, func(a, b machinev1.Machine) int { return cmp.Compare(worth(a), worth(b)) })
-	if err := plane.Each(
-		ctx,
-		machines[:max(len(machines)-want, 0)],
-		func(ctx context.Context, m *machinev1.Machine) error { return c.Cluster.Remove(ctx, m) },
-	); err != nil {
+	err := plane.Each(ctx, machines[:max(len(machines)-want, 0)],
+		func(ctx context.Context, m *machinev1.Machine) error { return c.Cluster.Remove(ctx, m) })
+	if err != nil {
 		return err
 	}
-	ready := int32(
-		len(
-			slices.DeleteFunc(
-				slices.Clone(machines),
-				func(m machinev1.Machine) bool { return m.Status.NodeRef == nil },
-			),
-		),
-	)
+	ready := int32(len(slices.DeleteFunc(slices.Clone(machines),
+		func(m machinev1.Machine) bool { return m.Status.NodeRef == nil })))
 	return c.Cluster.ChangeStatus(ctx, set, func() {
 		set.Status.Replicas, set.Status.ReadyReplicas, set.Status.AvailableReplicas = int32(len(machines)), ready, ready
 	})

@@ -60,17 +60,8 @@ func Reservation(ctx context.Context, templates string, node Node) (Reserved, er
 	// The variables that move the script's files differ between releases, so its paths are moved instead.
 	script = machineOf(node) + systemPath.ReplaceAllString(script, "$1./$2")
 	defaults := variables(settings)
-	cmd := exec.CommandContext(
-		ctx,
-		"bash",
-		"-c",
-		script,
-		"node-sizing",
-		defaults["NODE_SIZING_ENABLED"],
-		defaults["SYSTEM_RESERVED_MEMORY"],
-		defaults["SYSTEM_RESERVED_CPU"],
-		defaults["SYSTEM_RESERVED_ES"],
-	)
+	cmd := exec.CommandContext(ctx, "bash", "-c", script, "node-sizing", defaults["NODE_SIZING_ENABLED"],
+		defaults["SYSTEM_RESERVED_MEMORY"], defaults["SYSTEM_RESERVED_CPU"], defaults["SYSTEM_RESERVED_ES"])
 	cmd.Dir, cmd.WaitDelay = root, time.Second
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root, "LC_ALL=C"}
 	for name, value := range defaults {
@@ -78,11 +69,8 @@ func Reservation(ctx context.Context, templates string, node Node) (Reserved, er
 	}
 	output, err := cmd.CombinedOutput()
 	if err != nil {
-		return Reserved{}, fmt.Errorf(
-			"the node-sizing script, which needs bash, awk and jq, failed: %w\n%s",
-			err,
-			output,
-		)
+		return Reserved{},
+			fmt.Errorf("the node-sizing script, which needs bash, awk and jq, failed: %w\n%s", err, output)
 	}
 	reserved, err := result(root)
 	if err != nil {
@@ -93,14 +81,10 @@ func Reservation(ctx context.Context, templates string, node Node) (Reserved, er
 
 // machineOf defines shell functions that answer for the node instead of this machine.
 func machineOf(node Node) string {
-	return fmt.Sprintf(
-		`free() { local unit=10; case $1 in -b) unit=0;; -m) unit=20;; -g) unit=30;; esac; echo total; `+
-			`echo "Mem: $((%d >> unit))"; }; `+
-			`getconf() { if [ "$1" = _NPROCESSORS_ONLN ]; then nproc; else command getconf "$@"; fi; }; `+
-			`nproc() { echo %d; }; `,
-		node.Memory.Value(),
-		node.CPUs,
-	)
+	return fmt.Sprintf(`free() { local unit=10; case $1 in -b) unit=0;; -m) unit=20;; -g) unit=30;; esac; echo total; `+
+		`echo "Mem: $((%d >> unit))"; }; `+
+		`getconf() { if [ "$1" = _NPROCESSORS_ONLN ]; then nproc; else command getconf "$@"; fi; }; `+
+		`nproc() { echo %d; }; `, node.Memory.Value(), node.CPUs)
 }
 
 // result reads what the script wrote: an environment file, or in newer releases a kubelet drop-in.
@@ -114,12 +98,8 @@ func result(root string) (Reserved, error) {
 			return Reserved{}, err
 		}
 		sizes := variables(string(data))
-		data = fmt.Appendf(
-			nil,
-			"systemReserved: {memory: %q, cpu: %q}",
-			sizes["SYSTEM_RESERVED_MEMORY"],
-			sizes["SYSTEM_RESERVED_CPU"],
-		)
+		data = fmt.Appendf(nil, "systemReserved: {memory: %q, cpu: %q}", sizes["SYSTEM_RESERVED_MEMORY"],
+			sizes["SYSTEM_RESERVED_CPU"])
 	}
 	if err := yaml.Unmarshal(data, &config); err != nil {
 		return Reserved{}, fmt.Errorf("%s: %w", data, err)

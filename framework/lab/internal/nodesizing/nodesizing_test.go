@@ -43,11 +43,8 @@ func templatesOf(t *testing.T, files map[string]string) string {
 
 func reserve(t *testing.T, templates, memory string, cpus int64, topology configv1.TopologyMode) (string, error) {
 	t.Helper()
-	reserved, err := Reservation(
-		t.Context(),
-		templates,
-		Node{Memory: resource.MustParse(memory), CPUs: cpus, Topology: topology},
-	)
+	reserved, err := Reservation(t.Context(), templates,
+		Node{Memory: resource.MustParse(memory), CPUs: cpus, Topology: topology})
 	return reserved.Memory.String() + " " + reserved.CPU.String(), err
 }
 
@@ -87,13 +84,8 @@ func TestAScriptThatGivesNoAnswerIsAnError(t *testing.T) {
 		"{{ .Images.unknownToThisLab }}":   "rendering " + scriptFile,
 		"{{ functionUnknownToThisLab . }}": "not defined",
 	} {
-		_, err := reserve(
-			t,
-			templatesOf(t, map[string]string{scriptFile: script, "common" + settingsName: ""}),
-			"8Gi",
-			2,
-			"",
-		)
+		_, err := reserve(t, templatesOf(t, map[string]string{scriptFile: script, "common" + settingsName: ""}), "8Gi",
+			2, "")
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(problem)))
 	}
 	_, err := reserve(t, t.TempDir(), "8Gi", 2, "")

@@ -79,10 +79,8 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 	} else if err != nil {
 		return fmt.Errorf("creating the CRD %s: %w", d.Name, err)
 	}
-	served := slices.IndexFunc(
-		d.Spec.Versions,
-		func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served },
-	)
+	served := slices.IndexFunc(d.Spec.Versions,
+		func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
 	var dated bool
 	return wait.For(ctx, "the CRD "+d.Name, startTimeout, func(ctx context.Context) error {
 		if !dated {
@@ -93,11 +91,8 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 		}
 		found, err := p.Clientset.Discovery().
 			ServerResourcesForGroupVersion(d.Spec.Group + "/" + d.Spec.Versions[served].Name)
-		if err == nil &&
-			!slices.ContainsFunc(
-				found.APIResources,
-				func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural },
-			) {
+		if err == nil && !slices.ContainsFunc(found.APIResources,
+			func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural }) {
 			return errors.New("not in discovery yet")
 		}
 		return err
@@ -107,9 +102,7 @@ func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResour
 // backdate dates an established CRD back. For its first five seconds the API server holds every create for two,
 // so that other API servers can catch up; here there are none.
 func backdate(
-	ctx context.Context,
-	definitions apiextensionsclient.CustomResourceDefinitionInterface,
-	name string,
+	ctx context.Context, definitions apiextensionsclient.CustomResourceDefinitionInterface, name string,
 ) error {
 	definition, err := definitions.Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
@@ -118,9 +111,8 @@ func backdate(
 	if !apihelpers.IsCRDConditionTrue(definition, apiextensionsv1.Established) {
 		return errors.New("not established")
 	}
-	apihelpers.FindCRDCondition(definition, apiextensionsv1.Established).LastTransitionTime = metav1.NewTime(
-		time.Now().Add(-time.Minute),
-	)
+	apihelpers.FindCRDCondition(definition, apiextensionsv1.Established).LastTransitionTime = metav1.NewTime(time.Now().
+		Add(-time.Minute))
 	_, err = definitions.UpdateStatus(ctx, definition, metav1.UpdateOptions{})
 	return err
 }

@@ -59,16 +59,9 @@ func (h *Host) Open(ctx context.Context) error {
 		return err
 	}
 	h.certificate, h.key = certificate, key
-	if err := errors.Join(
-		os.WriteFile(h.path("tls.crt"), certificate, 0o600),
-		os.WriteFile(h.path("tls.key"), key, 0o600),
-		os.WriteFile(
-			h.path("signing.key"),
-			signingKey,
-			0o600,
-		),
-		os.WriteFile(h.path("audit.yaml"), []byte(auditPolicy), 0o600),
-	); err != nil {
+	if err := errors.Join(os.WriteFile(h.path("tls.crt"), certificate, 0o600), os.WriteFile(h.path("tls.key"), key,
+		0o600), os.WriteFile(h.path("signing.key"), signingKey, 0o600), os.WriteFile(h.path("audit.yaml"),
+		[]byte(auditPolicy), 0o600)); err != nil {
 		return err
 	}
 	config := embed.NewConfig()

@@ -39,10 +39,7 @@ func (p *Plane) Control(name string, pass func(context.Context) error, kinds ...
 
 // Serve is Control for a stand-in that runs as a component does: it returns when ctx ends.
 func (p *Plane) Serve(
-	ctx context.Context,
-	name string,
-	pass func(context.Context) error,
-	kinds ...evidence.Kind,
+	ctx context.Context, name string, pass func(context.Context) error, kinds ...evidence.Kind,
 ) error {
 	loop := &Loop{wake: make(chan struct{}, 1), ended: ctx}
 	loop.Watch(p, kinds...)

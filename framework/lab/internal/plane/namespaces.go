@@ -34,9 +34,9 @@ func (p *Plane) deleteContents(ctx context.Context, namespace string) (pending e
 	if err != nil {
 		return err
 	}
-	resources, err := discovery.GroupVersionResources(
-		discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "deletecollection"}}, served),
-	)
+	resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{
+		Verbs: []string{"list", "deletecollection"},
+	}, served))
 	if err != nil {
 		return err
 	}

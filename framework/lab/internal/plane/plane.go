@@ -86,11 +86,8 @@ func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error)
 	if err := p.startAPIServer(); err != nil {
 		return nil, err
 	}
-	if err := p.addKinds(
-		p.ctx,
-		component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped},
-		options.CRDs,
-	); err != nil {
+	if err := p.addKinds(p.ctx, component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped},
+		options.CRDs); err != nil {
 		return nil, err
 	}
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {

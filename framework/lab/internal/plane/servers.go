@@ -65,29 +65,14 @@ func (p *Plane) tryAPIServer() error {
 		return err
 	}
 	h, etcd := p.host, p.host.etcdURL()
-	server := p.program(
-		binaries.APIServer,
-		"--bind-address=127.0.0.1",
-		"--advertise-address=127.0.0.1",
-		fmt.Sprintf("--secure-port=%d", port),
-		"--endpoint-reconciler-type=none",
-		"--tls-cert-file="+h.path("tls.crt"),
-		"--tls-private-key-file="+h.path("tls.key"),
-		"--etcd-servers="+etcd.String(),
-		"--etcd-prefix=/"+filepath.Base(p.Dir),
-		"--token-auth-file="+tokens,
-		"--authorization-mode=RBAC",
-		"--anonymous-auth=false",
-		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-cluster-ip-range=172.30.0.0/16",
-		"--service-account-key-file="+h.path(
-			"signing.key",
-		),
-		"--service-account-signing-key-file="+h.path("signing.key"),
-		"--disable-admission-plugins=ServiceAccount",
-		"--enable-priority-and-fairness=false",
-		"--profiling=false",
-	)
+	server := p.program(binaries.APIServer, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+		fmt.Sprintf("--secure-port=%d", port), "--endpoint-reconciler-type=none", "--tls-cert-file="+h.path("tls.crt"),
+		"--tls-private-key-file="+h.path("tls.key"), "--etcd-servers="+etcd.String(),
+		"--etcd-prefix=/"+filepath.Base(p.Dir), "--token-auth-file="+tokens, "--authorization-mode=RBAC",
+		"--anonymous-auth=false", "--service-account-issuer=https://kubernetes.default.svc",
+		"--service-cluster-ip-range=172.30.0.0/16", "--service-account-key-file="+h.path("signing.key"),
+		"--service-account-signing-key-file="+h.path("signing.key"), "--disable-admission-plugins=ServiceAccount",
+		"--enable-priority-and-fairness=false", "--profiling=false")
 	if h.Audit {
 		// In MB. The judges follow the file, so it must never be rotated.
 		server.Args = append(server.Args, "--audit-log-maxsize=1000000")
@@ -171,31 +156,21 @@ func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
 	p.Kubeconfig, tokensFile = filepath.Join(p.Dir, "kubeconfig"), filepath.Join(p.Dir, "tokens.csv")
 	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n%s,%s,component,%[3]s\n",
 		system, admin, adminGroup, audited, labinfo.ComponentUser)
-	return tokensFile, errors.Join(
-		os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600),
-		os.WriteFile(tokensFile, []byte(tokens), 0o600),
-	)
+	return tokensFile, errors.Join(os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600),
+		os.WriteFile(tokensFile, []byte(tokens), 0o600))
 }
 
 // RunControllers runs the controller manager, and the scheduler if asked, until ctx ends.
 func (p *Plane) RunControllers(ctx context.Context, scheduler bool) error {
 	// Port 0 turns off their metrics and health endpoints.
-	shared := []string{
-		"--kubeconfig=" + p.Kubeconfig,
-		"--leader-elect=false",
-		"--secure-port=0",
-		"--kube-api-qps=500",
-		"--kube-api-burst=1000",
-	}
+	shared := []string{"--kubeconfig=" +
+		p.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
 	parts, ctx := errgroup.WithContext(ctx)
 	if scheduler {
 		parts.Go(func() error { return p.program(binaries.Scheduler, shared...).Run(ctx) })
 	}
-	manager := p.program(binaries.ControllerManager, append(
-		shared,
-		"--node-monitor-period=1s",
-		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc",
-	)...)
+	manager := p.program(binaries.ControllerManager, append(shared, "--node-monitor-period=1s",
+		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...)
 	parts.Go(func() error { return manager.Run(ctx) })
 	parts.Go(func() error { return p.Serve(ctx, "namespace controller", p.emptyNamespaces, evidence.Namespaces) })
 	return parts.Wait()

@@ -59,13 +59,8 @@ func (p Program) WatchForPanic(ctx context.Context) error {
 			if value := panicValue.FindStringSubmatch(line); value != nil {
 				line = value[1]
 			}
-			return fmt.Errorf(
-				"%s panicked: %.*s\nits log ends:\n%s",
-				p.name(),
-				2*lineRunes,
-				strings.TrimSpace(line),
-				p.Tail(),
-			)
+			return fmt.Errorf("%s panicked: %.*s\nits log ends:\n%s", p.name(), 2*lineRunes, strings.TrimSpace(line),
+				p.Tail())
 		}
 		line = ""
 	}
