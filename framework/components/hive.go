@@ -30,11 +30,15 @@ spec:
   template: {metadata: {labels: {app: hive}}, spec: {containers: [{name: manager, image: hive}]}}
 {{end}}`,
 	Command: func(_ context.Context, site component.Site) (component.Command, error) {
-		return component.Command{Args: []string{"--controllers=machinepool"}, Env: []string{
-			"HIVE_NS=" + site.Namespace, "HIVE_SKIP_LEADER_ELECTION=true",
-			"POD_NAMESPACE=" + site.Namespace, "POD_NAME=manager",
-			"HIVE_MACHINEPOOL_POD_NAME=hive-machinepool-0", "HIVE_CLUSTERSYNC_POD_NAME=hive-clustersync-0",
-		}}, nil
+		return component.Command{
+			Args: []string{"--controllers=machinepool"},
+			Env: []string{
+				"HIVE_NS=" + site.Namespace, "HIVE_SKIP_LEADER_ELECTION=true", "METRICS_CONFIG_FILE=metrics.json",
+				"POD_NAMESPACE=" + site.Namespace, "POD_NAME=manager",
+				"HIVE_MACHINEPOOL_POD_NAME=hive-machinepool-0", "HIVE_CLUSTERSYNC_POD_NAME=hive-clustersync-0",
+			},
+			Files: map[string]string{"metrics.json": "{}"},
+		}, nil
 	},
 	FixedPorts: true, // 8080, 2112 and 6060
 	// It gives a pool its conditions before it looks for the pool's cluster. A real hub's webhook wants a platform,

@@ -22,6 +22,7 @@ import (
 
 func init() {
 	// A result has room for what differs, not for whole objects.
+	format.TruncatedDiff = false // Its excerpts of two texts need lines of their own, and a result has one.
 	format.RegisterCustomFormatter(func(value any) (string, bool) {
 		if reflected := reflect.ValueOf(value); reflected.Kind() == reflect.Pointer && reflected.IsNil() {
 			return "", false
