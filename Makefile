@@ -34,9 +34,11 @@ test-real:
 	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -parallel $(PARALLEL) \
 		-run TestRealBuilds -timeout 90m $(TESTFLAGS) ./acceptance
 
-## bench: measure each bug's time and peak memory in the lab, and a bare hub's start
+## bench: measure each bug's time and peak memory in the lab, and a bare hub's start; BUILDS adds upstream's builds
+BENCHTIME ?= 3x
 bench:
-	$(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub' -benchtime 3x -timeout 40m ./acceptance
+	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" $(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub|RealBuilds' \
+		-benchtime $(BENCHTIME) -timeout 40m ./acceptance
 
 ## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB
 bench-diagnose:

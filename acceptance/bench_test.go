@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 // BenchmarkLab runs every case of each bug, from the start of the lab to its end.
@@ -34,6 +35,18 @@ func BenchmarkExample(b *testing.B) {
 		b.Run(bug+"/lab-up", func(b *testing.B) {
 			measure(b, func() *process { return e.start(b, "run", "--focus", bug, "--config", lab.configFile) })
 		})
+	}
+}
+
+// BenchmarkRealBuilds runs each bug that names its fix, with the build that has it.
+func BenchmarkRealBuilds(b *testing.B) {
+	for _, r := range spec.All() {
+		if r.Fix != nil {
+			fixed := upstream(b, r.Component, r.Component+"-"+r.Fix.Commit[:9]+"-after")
+			b.Run(r.Name, func(b *testing.B) {
+				measure(b, func() *process { return start(b, "run", "--focus", r.Name, "--component", fixed) })
+			})
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // upstream returns NAME=PATH for an entry of the user's folder of builds.
-func upstream(t *testing.T, component, entry string) string {
+func upstream(t testing.TB, component, entry string) string {
 	t.Helper()
 	folder := os.Getenv("REPRO_TEST_BUILDS")
 	if folder == "" {

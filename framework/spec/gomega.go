@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/onsi/gomega"
 	"github.com/onsi/gomega/format"
+	"github.com/onsi/gomega/matchers"
 	"github.com/onsi/gomega/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -100,7 +102,7 @@ func (m *spokenMatcher) Match(actual any) (bool, error) {
 		return false, gomega.StopTrying(err.Error())
 	}
 	if !matches && err == nil {
-		if why := brief(m.FailureMessage(actual)); why != m.last {
+		if why := brief(whyNot(m.GomegaMatcher, actual)); why != m.last {
 			m.last = why
 			wait.Logf(m.ctx, "waiting at %s: %s", m.where, why)
 		}
@@ -111,6 +113,22 @@ func (m *spokenMatcher) Match(actual any) (bool, error) {
 // isMistake reports an error of a matcher that no waiting can mend.
 func isMistake(err error) bool {
 	return err != nil && strings.Contains(err.Error(), "could not find field")
+}
+
+// goType is how Gomega introduces a value, as in <[]string | len:1, cap:1>:
+var goType = regexp.MustCompile(`<[^<>\n]+>: `)
+
+// whyNot is a failure's message for a reader of results. Or would print the insides of its matchers.
+func whyNot(matcher types.GomegaMatcher, actual any) string {
+	either, ok := matcher.(*matchers.OrMatcher)
+	if !ok {
+		return goType.ReplaceAllString(matcher.FailureMessage(actual), "")
+	}
+	var all []string
+	for _, each := range either.Matchers {
+		all = append(all, whyNot(each, actual))
+	}
+	return strings.Join(all, "; ")
 }
 
 // brief puts a matcher's message on one short line.

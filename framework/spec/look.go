@@ -42,7 +42,7 @@ func see(ctx context.Context, subject any, matcher types.GomegaMatcher) (l look,
 	if l.matches, err = matcher.Match(l.value); isMistake(err) {
 		return l, wait.Stop(err)
 	} else if err == nil && !l.matches {
-		l.why = brief(matcher.FailureMessage(l.value))
+		l.why = brief(whyNot(matcher, l.value))
 	}
 	return l, err
 }

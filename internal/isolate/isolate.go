@@ -55,7 +55,9 @@ func Check(ctx context.Context) error {
 	}
 	defer release()
 	// Some kernels make the namespace and then refuse every use of it, so try one.
-	if output, err := cmd.CombinedOutput(); err != nil {
+	if output, err := cmd.CombinedOutput(); ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
 		return forbidden(errors.New(strings.TrimSpace(err.Error() + " " + string(output))))
 	}
 	return nil
