@@ -201,9 +201,8 @@ func TestARunEndsWhenItsLabDies(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
-	run := command(t.TempDir(), "run", "--focus", routerReport, "--component",
+	run := traceable(t, "run", "--focus", routerReport, "--component",
 		"ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"))
-	run.cmd.Env = append(run.cmd.Env, "TMPDIR="+run.cmd.Dir)
 	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
 	NewWithT(t).Expect(run.output()).NotTo(Or(ContainSubstring("left behind"), ContainSubstring("timed out")))

@@ -140,3 +140,17 @@ func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 			exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
 	}
 }
+
+// Ginkgo looks for its own import in a folder's test files, and otherwise runs them as plain Go tests.
+func TestGinkgoNeverPassesWithoutRunningTheSuite(t *testing.T) {
+	t.Parallel()
+	if !strings.Contains(readText(t)(filepath.Join(checkout, "repro_test.go")), `_ "github.com/onsi/ginkgo/v2"`) {
+		t.Error("ginkgo does not take the top folder for a suite")
+	}
+	needsLab(t)
+	built, err := suite()
+	must(t, err)
+	run := command(t.TempDir())
+	run.cmd.Path, run.cmd.Args = "/bin/sh", []string{"ginkgo", "-c", `"$0"; exit $?`, built[1]}
+	run.start(t).exits(t, 2, "ginkgo passed no flags")
+}

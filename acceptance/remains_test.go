@@ -22,7 +22,9 @@ import (
 
 // traceable prepares repro so that every process under it works in its folder.
 func traceable(t *testing.T, args ...string) *process {
-	p := command(t.TempDir(), args...)
+	dir, err := os.MkdirTemp(shared, "") // The test's own is named after it, which is too long for a socket.
+	must(t, err)
+	p := command(dir, args...)
 	p.cmd.Env = append(p.cmd.Env, "TMPDIR="+p.cmd.Dir)
 	return p
 }
@@ -96,6 +98,9 @@ func (h *hub) holdings(t *testing.T, job string) []string {
 
 func (h *hub) inAWS(t *testing.T, job string) (names []string) {
 	t.Helper()
+	if h.settings.AWS.Endpoint == "" {
+		return nil
+	}
 	resources, err := awsapi.Remote(h.settings.AWS.Endpoint).Resources(context.Background())
 	must(t, err)
 	for _, resource := range resources {

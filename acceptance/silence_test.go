@@ -56,7 +56,7 @@ func TestSilenceIsNoFix(t *testing.T) {
 		full        bool
 	}{
 		{"the component is stopped", operatorName, 0, false},
-		{"the component pauses for longer than the watch", operatorName, 6 * time.Second, false},
+		{"a pause outlasts the watch", operatorName, 6 * time.Second, false},
 		{"the API servers stall", "kube-apiserver", stall, true},
 		{"the machine stalls", "", stall, false},
 	} {

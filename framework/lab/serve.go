@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log"
 	"os"
 	"os/signal"
@@ -38,6 +39,9 @@ func serve() error {
 	return nil
 }
 
+// longestDir leaves room in a socket's 107 bytes for its name.
+const longestDir = 90
+
 func run(ctx context.Context, req request, ready func(reply) error) error {
 	store, err := binaries.NewStore(req.Config.KubeBinaries, os.Stderr)
 	if err != nil {
@@ -48,6 +52,9 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
+	if len(dir) > longestDir {
+		return fmt.Errorf("%s is too long a path for the lab's Unix sockets: set TMPDIR to a shorter one", dir)
+	}
 	logFile, err := os.Create(filepath.Join(dir, logName))
 	if err != nil {
 		return err

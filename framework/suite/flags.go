@@ -75,8 +75,15 @@ func timeoutIsChosen() bool {
 	if !given(func(name string) bool { return name == "ginkgo.timeout" }) {
 		return false
 	}
+	args := ginkgoCommand()
+	return args == nil || slices.ContainsFunc(args, regexp.MustCompile(`^--?timeout(=|$)`).MatchString)
+}
+
+// ginkgoCommand returns the arguments of the parent process, or nil if that is not known to be ginkgo.
+func ginkgoCommand() []string {
 	command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", os.Getppid()))
-	args := strings.Split(string(command), "\x00")
-	isTimeout := regexp.MustCompile(`^--?timeout(=|$)`).MatchString
-	return filepath.Base(args[0]) != "ginkgo" || slices.ContainsFunc(args, isTimeout)
+	if args := strings.Split(string(command), "\x00"); filepath.Base(args[0]) == "ginkgo" {
+		return args
+	}
+	return nil
 }

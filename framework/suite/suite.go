@@ -33,6 +33,9 @@ func Main(m interface{ Run() int }) {
 		plan, err = planFromFlags(flags)
 		exitOnBadInput(err)
 		plan.UnderGinkgo = true
+	} else if ginkgoCommand() != nil {
+		// It would skip every spec, and say that the suite has passed.
+		exitOnBadInput(errors.New(`ginkgo passed no flags: import _ "github.com/onsi/ginkgo/v2" in a test file`))
 	}
 	os.Exit(m.Run())
 }

@@ -47,9 +47,9 @@ func (p Provider) pass(ctx context.Context) error {
 	var machines apis.List[apis.CAPIMachine]
 	var agents apis.List[apis.Agent]
 	own := client.InNamespace(p.Cluster.Namespace)
-	err = errors.Join(p.Hub.ChangeStatus(ctx, &cluster,
-		func() { cluster.Status = apis.AgentClusterStatus{Ready: true, ClusterDeployment: p.Cluster} }), p.Hub.List(ctx,
-		&claims, own), p.Hub.List(ctx, &machines, own), p.Hub.List(ctx, &agents, client.InNamespace(p.AgentNamespace)))
+	ready := func() { cluster.Status = apis.AgentClusterStatus{Ready: true, ClusterDeployment: p.Cluster} }
+	err = errors.Join(p.Hub.ChangeStatus(ctx, &cluster, ready), p.Hub.List(ctx, &claims, own),
+		p.Hub.List(ctx, &machines, own), p.Hub.List(ctx, &agents, client.InNamespace(p.AgentNamespace)))
 	if err != nil {
 		return err
 	}
@@ -151,6 +151,9 @@ func (p Provider) take(ctx context.Context, claim *apis.AgentMachine, agents []a
 func (p Provider) release(
 	ctx context.Context, claim *apis.AgentMachine, machine *apis.CAPIMachine, agents []apis.Agent,
 ) error {
+	if machine.Status.Conditions.Get(apis.PreTerminateHookCondition).Type == "" {
+		return nil // Cluster API has not come to the hook yet.
+	}
 	if agent := held(claim, agents); agent != nil && agent.Labels[apis.ClaimLabel] == claim.Name {
 		return p.Hub.Change(ctx, agent, func() {
 			delete(agent.Labels, apis.ClaimLabel)
