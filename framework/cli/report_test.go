@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -31,6 +32,7 @@ func TestReportKeepsResultsAndOwnsUpToDamagedOnes(t *testing.T) {
 	g.Expect(merge(whole, "--out", page)).To(Succeed())
 	err := merge(whole, damaged, "--out", page)
 	g.Expect(err).To(MatchError(ContainSubstring(damaged)))
-	g.Expect(err.(exitError).status).To(Equal(report.ExitInconclusive))
+	exit, _ := errors.AsType[exitError](err)
+	g.Expect(exit.status).To(Equal(report.ExitInconclusive))
 	g.Expect(os.ReadFile(page)).To(And(ContainSubstring("cut.json"), ContainSubstring(`"leak"`)))
 }

@@ -24,7 +24,7 @@ func runSpecs(t T, jobs *supervisor.Supervisor, interrupt context.CancelCauseFun
 		ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, labels, func() {
 			for _, name := range job.Cases {
 				ginkgo.It(name, func(ctx context.Context) {
-					defer context.AfterFunc(ctx, func() { interrupt(errors.New("Ginkgo was interrupted")) })()
+					defer context.AfterFunc(ctx, func() { interrupt(errors.New("ginkgo was interrupted")) })()
 					show(await(job, name, jobs.Launch(job)))
 				})
 			}

@@ -103,7 +103,7 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 	if err := g.Info.Add(ctx, info); err != nil {
 		return err
 	}
-	g.Plane.Go(func(ctx context.Context) error { return kubelet.Run(ctx, g.Plane, clock) })
+	g.Go(func(ctx context.Context) error { return kubelet.Run(ctx, g.Plane, clock) })
 	if !g.APIOnly {
 		load := g.Stream.WorkerLoad
 		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
