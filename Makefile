@@ -10,7 +10,7 @@ DIST_GO ?= CGO_ENABLED=0 go build -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST ?= dist
 
-.PHONY: repro build test test-full test-real bench lint generate dist bench-diagnose bench-report fuzz
+.PHONY: repro build test test-full test-real test-real-full bench lint generate dist bench-diagnose bench-report fuzz
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -28,11 +28,13 @@ test:
 test-full:
 	REPRO_TEST_FULL=1 $(GO_TEST) -timeout 3h ./...
 
-## test-real: run upstream's own builds, from the folder BUILDS (see docs/real-components.md)
-test-real:
-	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make test-real BUILDS=DIR" >&2; exit 2; }
-	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" REPRO_TEST_LAB=1 go test -vet=off -v -count 1 -parallel $(PARALLEL) \
-		-run TestRealBuilds -timeout 90m $(TESTFLAGS) ./acceptance
+## test-real: run each bug on both sides of its fix, with the builds in the folder BUILDS (see docs/real-components.md)
+test-real: REAL_TESTS = TestRealBuildsShowEachBugAndItsFix
+## test-real-full: also verify each fix, and stop the programs at seeded moments
+test-real-full: REAL_TESTS = TestRealBuilds
+test-real test-real-full:
+	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make $@ BUILDS=DIR" >&2; exit 2; }
+	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" $(GO_TEST) -v -count 1 -run $(REAL_TESTS) -timeout 3h ./acceptance
 
 ## bench: measure each bug's time and peak memory in the lab, and a bare hub's start; BUILDS adds upstream's builds
 BENCHTIME ?= 3x
@@ -56,6 +58,8 @@ fuzz:
 	done
 
 ## lint: check that go.mod is tidy, and run go vet and golangci-lint, which must be installed
+# The linter's cache has the paths of whichever checkout filled it, and gives wrong findings once that one is gone.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache
 lint:
 	go mod tidy -diff
 	go vet ./...
@@ -65,6 +69,7 @@ lint:
 ## generate: rewrite the files that are made from the code
 generate: build
 	bin/repro reference > docs/reference.md
+	bin/repro catalogue > docs/catalogue.md
 	go run ./ci/generate
 
 ## dist: build an archive for each of PLATFORMS, and their checksums
