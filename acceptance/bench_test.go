@@ -42,8 +42,8 @@ func BenchmarkExample(b *testing.B) {
 func BenchmarkRealBuilds(b *testing.B) {
 	for _, r := range spec.All() {
 		if r.Fix != nil {
-			fixed := upstream(b, r.Component, r.Component+"-"+r.Fix.Commit[:9]+"-after")
 			b.Run(r.Name, func(b *testing.B) {
+				fixed := upstream(b, r.Component, pairOf(r)[1])
 				measure(b, func() *process { return start(b, "run", "--focus", r.Name, "--component", fixed) })
 			})
 		}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ocp-repro/ocp-repro/framework/cli"
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
@@ -74,7 +75,7 @@ func (c documented) check(makefile, page string) error {
 		for _, arg := range c.args {
 			variable, _, assigns := strings.Cut(arg, "=")
 			if assigns && !strings.Contains(makefile, "$("+variable+")") && !strings.HasPrefix(variable, "REPRO_") ||
-				!assigns && arg[0] != '-' && !strings.Contains(makefile, "\n"+arg+":") {
+				!assigns && arg[0] != '-' && !strings.Contains(makefile, "\n## "+arg+":") {
 				return fmt.Errorf("the Makefile has no %s", variable)
 			}
 		}
@@ -107,14 +108,8 @@ func (c documented) check(makefile, page string) error {
 }
 
 func namesACase(focus string) bool {
-	for _, r := range spec.All() {
-		for _, c := range r.Cases {
-			if matches, _ := regexp.MatchString(focus, r.Name+" "+c.Name); matches {
-				return true
-			}
-		}
-	}
-	return false
+	_, err := spec.Focused(config.Run{Focus: focus}, nil)
+	return err == nil
 }
 
 // cheap reports a command that needs no lab and none of the reader's own files.

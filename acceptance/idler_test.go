@@ -5,16 +5,23 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
@@ -36,41 +43,99 @@ func playIdler() {
 	if err != nil {
 		panic(err)
 	}
-	answer := client.RawPatch(types.MergePatchType, []byte(`{"status": {"conditions": [{"type": "Seen",
-		"status": "True", "reason": "Seen", "message": "", "lastTransitionTime": "2026-01-01T00:00:00Z"}]}}`))
 	for range time.Tick(100 * time.Millisecond) {
-		for _, kind := range []evidence.Kind{evidence.MachinePools, evidence.HostedClusters} {
-			probes := &unstructured.UnstructuredList{}
-			probes.SetGroupVersionKind(kind.GroupVersionKind)
-			_ = cluster.Unrecorded.List(context.Background(), probes, client.HasLabels{liveness.Label})
-			for _, probe := range probes.Items {
-				if err := cluster.Unrecorded.Status().Patch(context.Background(), &probe, answer); err != nil {
-					fmt.Println(err)
-				}
-			}
+		idle(context.Background(), cluster.Unrecorded, os.Getenv(idlerVariable))
+	}
+}
+
+// idlerVariable has the name of the component that the idler takes the place of.
+const idlerVariable = "IDLE_AS"
+
+const seen = `{"status": {"conditions": [{"type": "Seen", "status": "True", "reason": "Seen", "message": "",
+	"lastTransitionTime": "2026-01-01T00:00:00Z"}]}}`
+
+// idle answers once. A write that fails is made up for by the next.
+func idle(ctx context.Context, api client.Client, name string) {
+	merge := func(patch string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(patch)) }
+	switch name {
+	case components.ClusterAutoscaler.Name:
+		status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+			Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName,
+			Annotations: map[string]string{apis.AutoscalerHeartbeat: time.Now().String()},
+		}}
+		_, _ = api.Create(ctx, status.DeepCopy()), api.Update(ctx, status)
+		return
+	case components.AutoscalerOperator.Name:
+		operator := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: "cluster-autoscaler"}}
+		_, _ = api.Create(ctx, operator), api.Status().Patch(ctx, operator, merge(seen))
+	}
+	answer := map[string]struct {
+		kind  evidence.Kind
+		patch string
+	}{
+		components.Hive.Name:               {evidence.MachinePools, seen},
+		components.HyperShiftOperator.Name: {evidence.HostedClusters, seen},
+		components.AgentProvider.Name:      {apis.AgentMachines, seen},
+		components.IngressOperator.Name:    {evidence.IngressControllers, `{"status": {"observedGeneration": 99999}}`},
+		components.AutoscalerOperator.Name: {
+			evidence.MachineAutoscalers, `{"status": {"lastTargetRef": {"kind": "MachineSet", "name": "any"}}}`,
+		},
+	}[name]
+	probes := &unstructured.UnstructuredList{}
+	probes.SetGroupVersionKind(answer.kind.GroupVersionKind)
+	_ = api.List(ctx, probes, client.HasLabels{liveness.Label})
+	for _, probe := range probes.Items {
+		if err := api.Status().Patch(ctx, &probe, merge(answer.patch)); err != nil {
+			fmt.Println(err)
 		}
 	}
+}
+
+// realCRDs is a folder with a component's CRDs where its checkout has them.
+func realCRDs(t *testing.T, c *component.Component) string {
+	pattern, laidOutElsewhere := map[*component.Component]string{
+		components.AgentProvider: "agent/capi-provider*.yaml", components.AutoscalerOperator: "autoscaling/*.yaml",
+	}[c]
+	if !laidOutElsewhere {
+		return contractData(t, "component-crds", c.Name)
+	}
+	dir := t.TempDir()
+	files, err := filepath.Glob(contractData(t, "crds", pattern))
+	must(t, err)
+	for _, file := range files {
+		name := strings.Replace(c.Checkout.CRDs[0], "*", filepath.Base(file), 1)
+		save(t, filepath.Join(dir, name), []byte(readText(t)(file)))
+	}
+	return dir
 }
 
 func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	t.Parallel()
-	idler, components := filepath.Join(t.TempDir(), idlerName), sets.New[string]()
+	idler := filepath.Join(t.TempDir(), idlerName)
 	must(t, os.Symlink(program(), idler))
+	args, faulty := []string{"--bare", "--crds", contractData(t, "crds")}, sets.New[string]()
 	for _, r := range spec.All() {
 		if r.Topology == component.Bare {
-			components.Insert(r.Component)
+			faulty.Insert(r.Component)
 		}
 	}
-	script := executable(t, "#!/bin/sh\nexec "+spec.ShellWord(idler))
-	for _, name := range sets.List(components) {
-		t.Run(name, func(t *testing.T) {
-			g := NewWithT(t)
-			lab := labUp(t, "--component", name+"="+script, "--crds", contractData(t, "crds"),
-				"--source", name+"="+contractData(t, "component-crds", name))
-			results := repro(t, "run", "--config", lab.configFile, "--timeouts-rollout", "1s",
-				"--label-filter", "topology:bare && component:"+name).exits(t, report.ExitInconclusive).results(t)
-			g.Expect(results).NotTo(BeEmpty())
+	// HyperShift brings its own copy of the agent provider's CRDs, so the two cannot share a hub.
+	apart := sets.New(components.HyperShiftOperator.Name)
+	for _, names := range [][]string{sets.List(apart), sets.List(faulty.Difference(apart))} {
+		t.Run(names[0], func(t *testing.T) {
+			g, args := NewWithT(t), slices.Clone(args)
+			for _, name := range names {
+				script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, spec.ShellWord(idler))
+				args = append(args, "--component", name+"="+executable(t, script))
+				if c := component.Find(name); c.Checkout.CRDs != nil {
+					args = append(args, "--source", name+"="+realCRDs(t, c))
+				}
+			}
+			filter := "topology:bare && component: containsAny {" + strings.Join(names, ",") + "}"
+			results := repro(t, "run", "--config", labUp(t, args...).configFile, "--timeouts-rollout", "1s",
+				"--timers-settle", "50ms", "--label-filter", filter).exits(t, report.ExitInconclusive).results(t)
+			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
 			for _, r := range results {
 				g.Expect(r.Verdict).To(Equal(verdict.Inconclusive), r.Name())
 				// A fixture that is refused would have ended it earlier.

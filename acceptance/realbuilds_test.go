@@ -1,7 +1,6 @@
 package acceptance_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,16 +10,17 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // upstream returns NAME=PATH for an entry of the user's folder of builds.
 func upstream(t testing.TB, component, entry string) string {
 	t.Helper()
-	folder := os.Getenv("REPRO_TEST_BUILDS")
-	if folder == "" {
-		t.Skip("needs upstream's builds: run make test-real BUILDS=DIR")
+	path := filepath.Join(buildsFolder(t), entry)
+	if !paths.Exists(path) {
+		t.Skip("the folder of builds lacks", entry)
 	}
-	return component + "=" + filepath.Join(folder, entry)
+	return component + "=" + path
 }
 
 func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
@@ -60,6 +60,7 @@ func TestRealBuildsGiveTheKnownVerdicts(t *testing.T) {
 		{"agent-provider", "agent-provider-2.15", "agent-shared-namespace machine-deleted", nil, []verdict.Verdict{no}},
 	} {
 		t.Run(row.focus+" with "+row.build, func(t *testing.T) {
+			t.Parallel()
 			args, began := []string{"run", "--focus", row.focus, "--component", upstream(t, row.component, row.build)},
 				time.Now()
 			// No record lists a bare build as affected.
@@ -109,8 +110,9 @@ func TestRealBuildsVerifyEachRecordsFix(t *testing.T) {
 			continue
 		}
 		t.Run(r.Name, func(t *testing.T) {
-			build, began := upstream(t, r.Component, r.Component+"-"+r.Fix.Commit[:9]), time.Now()
-			repro(t, "verify", r.Name, "--before", build+"-before", "--after", build+"-after").
+			pair, began := pairOf(r), time.Now()
+			repro(t, "verify", r.Name,
+				"--before", upstream(t, r.Component, pair[0]), "--after", upstream(t, r.Component, pair[1])).
 				exits(t, report.ExitOK, "\nverified: ")
 			t.Logf("verified in %s", time.Since(began).Round(time.Second))
 		})

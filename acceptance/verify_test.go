@@ -46,7 +46,7 @@ func TestVerifyProvesAFixAndNothingLess(t *testing.T) {
 	}
 	// Neither amount is in the lab's table, and both sides have one release.
 	before, after := payloadtest.Serve(t).Push("mco:before", layer), sizingFolder(t, "900Mi")
-	run := pulling(t, "verify", "autoscaler", "--before", "machine-config="+before, "--after", "machine-config="+after,
+	run := pulling(t, "verify", "autoscaler", "--before", "machine-config="+before, "--after", after,
 		"--repeat", "1")
 	run.start(t).exits(t, report.ExitOK, "\nverified: autoscaler-scale-down report", "allocate only 5463 MiB")
 
@@ -109,7 +109,7 @@ func TestVerifyTakesEarlierResults(t *testing.T) {
 		"has no case":                   {"router", "--case", "nonsense", "--before", broken, "--after", broken},
 		"--after: name a build":         {"router", "--before", broken},
 		"--after: \"gone.json\" is not": {"router", "--before", broken, "--after", "gone.json"},
-		"write NAME=PATH":               {"router", "--before", "/bin/sh", "--after", broken},
+		"write NAME=PATH":               {"router", "--before", writeFile(t, "old", "ELF"), "--after", broken},
 		"has no result for autoscaler":  {"autoscaler", "--before", broken, "--after", broken},
 		"runs to its end":               {"router", "--keep", "--before", broken, "--after", broken},
 	} {

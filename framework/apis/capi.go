@@ -19,6 +19,12 @@ const (
 	NodePoolAnnotation = "hypershift.openshift.io/nodePool"
 )
 
+// ProviderCAPIKinds are what a provider reads of Cluster API. Newer ones read the same objects as v1beta2.
+var ProviderCAPIKinds = []evidence.Kind{
+	evidence.CAPIClusters, evidence.NewKind(evidence.CAPIClusters.Group, "v1beta2", "Cluster", "clusters"),
+	evidence.CAPIMachines, evidence.NewKind(evidence.CAPIMachines.Group, "v1beta2", "Machine", "machines"),
+}
+
 // Condition is the form that Cluster API and assisted-service share.
 type Condition struct {
 	Type               string                 `json:"type"`

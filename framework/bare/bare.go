@@ -53,6 +53,8 @@ func With(fixtures fs.FS, options ...Option) func(*topology.Env) (*Hub, error) {
 		h := &Hub{
 			env:   env,
 			order: labinfo.Order{Name: env.Name, Component: env.Component, Version: env.Release.Version},
+			// Fixtures are read, and planned, before there is a lab to give the rest.
+			values: Values{Namespace: env.Name, SpokeKubeconfig: "KUBECONFIG"},
 		}
 		for _, option := range append(slices.Clone(options), Fixtures(fixtures)) {
 			if err := option(h); err != nil {
@@ -86,7 +88,7 @@ func (h *Hub) Build(ctx context.Context) (err error) {
 	if err := h.call(ctx, labinfo.Open, h.order, &opened); err != nil {
 		return err
 	}
-	h.values = Values{Namespace: h.env.Name, SpokeKubeconfig: opened.SpokeComponent, Values: opened.Values}
+	h.values.SpokeKubeconfig, h.values.Values = opened.SpokeComponent, opened.Values
 	if err := h.open(ctx, h.env.Hub, &h.values); err != nil {
 		return err
 	}

@@ -40,7 +40,8 @@ func (c *Cluster) open(ctx context.Context, cluster *kube.Cluster, values *Value
 	}
 	c.mapper = restmapper.NewDiscoveryRESTMapper(served)
 	c.used.Store(evidence.Events, true)
-	return c.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}})
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}}
+	return client.IgnoreAlreadyExists(c.Create(ctx, namespace))
 }
 
 // Add creates the objects of a YAML text, which is a template as a fixture is.

@@ -34,19 +34,16 @@ func Fixtures(folder fs.FS) Option {
 				return err
 			}
 			h.fixtures = append(h.fixtures, file{name, text})
-			_, err = fixture.Render(name, text, h.example())
+			_, err = fixture.Render(name, text, h.values)
 			return err
 		})
 	}
 }
 
-// example has what is known before there is a lab.
-func (h *Hub) example() Values { return Values{Namespace: h.env.Name, SpokeKubeconfig: "KUBECONFIG"} }
-
 // Plan implements topology.Topology.
 func (h *Hub) Plan() (plan topology.Plan) {
 	for _, f := range h.fixtures {
-		objects, _ := fixture.Render(f.name, f.text, h.example()) // Fixtures has reported any error.
+		objects, _ := fixture.Render(f.name, f.text, h.values) // Fixtures has reported any error.
 		for _, object := range objects {
 			if f.forSpoke() {
 				plan.Guest = append(plan.Guest, object)

@@ -27,19 +27,22 @@ func ordering(change func(*labinfo.Order)) Option {
 	return func(h *Hub) error { change(&h.order); return nil }
 }
 
-func extend(kinds *component.Kinds, more component.Kinds) {
-	kinds.Namespaced = append(kinds.Namespaced, more.Namespaced...)
-	kinds.ClusterScoped = append(kinds.ClusterScoped, more.ClusterScoped...)
+// BesideComponent puts objects that name no namespace into the component's, for one that watches no other.
+func BesideComponent(h *Hub) error {
+	if c := component.Find(h.order.Component); c != nil {
+		h.values.Namespace = c.Namespace
+	}
+	return nil
 }
 
 // Spoke adds a second API server, which serves the kinds.
 func Spoke(kinds component.Kinds) Option {
-	return ordering(func(o *labinfo.Order) { o.Spoke = true; extend(&o.SpokeKinds, kinds) })
+	return ordering(func(o *labinfo.Order) { o.Spoke, o.SpokeKinds = true, o.SpokeKinds.With(kinds) })
 }
 
 // Kinds has the hub serve those of the component's neighbours.
 func Kinds(kinds component.Kinds) Option {
-	return ordering(func(o *labinfo.Order) { extend(&o.Kinds, kinds) })
+	return ordering(func(o *labinfo.Order) { o.Kinds = o.Kinds.With(kinds) })
 }
 
 // Controllers adds Kubernetes' controller manager to the hub, for garbage collection, namespaces and Deployments.

@@ -128,3 +128,10 @@ func (s stream) between(v release.Version) verdict.Expectation {
 	}
 	return verdict.UnknownVersion
 }
+
+// Affects reports a version that the record knows to have the bug or, for a bare stream, any such build of it.
+func (r Record) Affects(v release.Version) bool {
+	return slices.ContainsFunc(r.Cases, func(c Case) bool {
+		return r.Expectation(c.Name, v) == verdict.Affected || entries(c.Affected).has(v.Covers)
+	})
+}

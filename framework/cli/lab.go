@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -33,12 +34,14 @@ func labCommand() *cobra.Command {
 		}, s.Key)
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
+	bare := up.Flags().Bool("bare", false,
+		"start only an API server, for the topology bare (default: if a --component runs nowhere else)")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := flags.Load()
 		if err != nil {
 			return err
 		}
-		return labUp(cmd, cfg, *configFile)
+		return labUp(cmd, cfg, *configFile, *bare)
 	}
 	cmd := &cobra.Command{
 		Use:   "lab",
@@ -50,17 +53,16 @@ func labCommand() *cobra.Command {
 	return cmd
 }
 
-func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
+func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) error {
 	if err := config.CheckReplaceable(configFile); configFile != "" && err != nil {
 		return fmt.Errorf("--write-config: %w", err)
 	}
 	ctx, stop := supervisor.Interruptible(cmd.Context())
 	defer stop()
-	var bugs []bug.Record
-	for _, reproducer := range spec.All() {
-		bugs = append(bugs, reproducer.Record)
+	bugs, topologies, err := servedBugs(cfg.Component, bare)
+	if err != nil {
+		return err
 	}
-	var err error
 	cfg.Target, cfg.DryRun = config.TargetLab, false
 	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, cfg.Run, cfg.PullSecret, bugs, cmd.ErrOrStderr()); err != nil {
 		return err
@@ -81,9 +83,10 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
 			return exitError{report.ExitInconclusive, err}
 		}
 	}
-	topologies, err := topologiesFor(bugs, cfg.Builds)
-	if err != nil {
-		return err
+	for name, build := range cfg.Builds {
+		if component.Find(name).In(topologies[0]).NeedsCRDs() && build.Checkout == "" {
+			return fmt.Errorf("%s needs its CRDs: use --source %[1]s=DIR", name)
+		}
 	}
 	cfg, stopLab, err := lab.Start(ctx, cfg, hubRelease, topologies...)
 	if err != nil {
@@ -103,24 +106,35 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string) error {
 	return nil
 }
 
-// topologiesFor gives a hub all that the bugs need or, if a real component runs on the hub itself, nothing else.
-func topologiesFor(bugs []bug.Record, builds map[string]config.Build) ([]string, error) {
-	onHub, topologies := sets.New[string](), sets.New[string]()
-	for name, build := range builds {
-		if c := component.Find(name); c.NeedsCRDs() && build.Checkout == "" {
-			return nil, fmt.Errorf("%s needs its CRDs: use --source %[1]s=DIR", name)
-		} else if c.Guests == "" {
-			onHub.Insert(name)
+// servedBugs gives a hub all the topologies that the bugs need, or else bare alone.
+func servedBugs(named map[string]string, bare bool) (bugs []bug.Record, topologies []string, err error) {
+	var onHub, inGuests []string
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		c, err := component.Get(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if c.Guests == "" {
+			onHub = append(onHub, name)
+		} else if !bare || !c.RunsIn(component.Bare) {
+			inGuests = append(inGuests, name)
 		}
 	}
-	for _, record := range bugs {
-		topologies.Insert(record.Topology)
+	switch {
+	case bare && inGuests != nil:
+		return nil, nil, fmt.Errorf("--bare: %s does not run on a bare hub", inGuests[0])
+	case onHub != nil && inGuests != nil:
+		return nil, nil, fmt.Errorf("the real %s needs a hub of its own, without guests", onHub[0])
 	}
-	switch topologies.Delete(component.Bare); {
-	case onHub.Len() > 0 && onHub.Len() < len(builds):
-		return nil, fmt.Errorf("the real %s needs a hub of its own, without guests", sets.List(onHub)[0])
-	case onHub.Len() > 0 || topologies.Len() == 0:
-		return []string{component.Bare}, nil
+	bare = bare || onHub != nil ||
+		!slices.ContainsFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Topology != component.Bare })
+	for _, r := range spec.All() {
+		if bare == (r.Topology == component.Bare) {
+			bugs, topologies = append(bugs, r.Record), append(topologies, r.Topology)
+		}
 	}
-	return sets.List(topologies), nil
+	if bare {
+		return bugs, []string{component.Bare}, nil
+	}
+	return bugs, sets.List(sets.New(topologies...)), nil
 }

@@ -2,13 +2,18 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
@@ -34,19 +39,31 @@ type bugList struct {
 
 func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List the bugs and their cases",
-		Example: "  repro list\n  repro list -o json\n  repro list --components",
-		Args:    cobra.NoArgs,
+		Use:   "list",
+		Short: "List the bugs and their cases",
+		Example: `  repro list
+  repro list --component hive --release 4.18
+  repro list -o json
+  repro list --components`,
+		Args: cobra.NoArgs,
 	}
 	output := bindOutput(cmd)
 	components := cmd.Flags().Bool("components", false, "list the components instead")
+	faulty := cmd.Flags().String("component", "", "list only the bugs in the component `NAME`")
+	version := cmd.Flags().String("release", "",
+		"list only the bugs that are on record in the version or stream `V`, or in the MCE of its time")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *components {
+		if *components && *faulty+*version != "" {
+			return errors.New("--component and --release filter the bugs: leave out --components")
+		} else if *components {
 			return listComponents(cmd, output.json)
 		}
-		list := bugList{SchemaVersion: 1}
-		for _, r := range spec.All() {
+		chosen, err := filterBugs(*faulty, *version)
+		if err != nil {
+			return err
+		}
+		list := bugList{SchemaVersion: 1, Bugs: []listedBug{}}
+		for _, r := range chosen {
 			listed := listedBug{
 				Name:       r.Name,
 				Title:      r.Title,
@@ -81,6 +98,27 @@ func listCommand() *cobra.Command {
 	return cmd
 }
 
+func filterBugs(faulty, version string) ([]*spec.Reproducer, error) {
+	all := spec.All()
+	if faulty != "" {
+		if _, err := component.Get(faulty); err != nil {
+			return nil, fmt.Errorf("--component: %w", err)
+		}
+		all = slices.DeleteFunc(all, func(r *spec.Reproducer) bool { return r.Component != faulty })
+	}
+	if version == "" {
+		return all, nil
+	}
+	asked, err := release.Parse(version)
+	if err != nil {
+		return nil, fmt.Errorf("--release: %w", err)
+	}
+	versions := map[bug.Carrier]release.Version{
+		bug.Payload: asked.Version, bug.MCE: release.MustParseVersion(facts.Of(asked.Version).MCE),
+	}
+	return slices.DeleteFunc(all, func(r *spec.Reproducer) bool { return !r.Affects(versions[r.ShipsWith]) }), nil
+}
+
 type listedComponent struct {
 	Name       string `json:"name"`
 	Repository string `json:"repository"`
@@ -102,7 +140,11 @@ func listComponents(cmd *cobra.Command, asJSON bool) error {
 		list.Components = append(list.Components, listedComponent{
 			c.Name, c.Repository, c.Topology(), append([]string{}, c.StandIn...), c.Image.Tag != "", c.NeedsCRDs(),
 		})
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", c.Name, c.Topology(), cmp.Or(strings.Join(c.StandIn, ", "), "none"),
+		runsIn := c.Topology()
+		if c.Alone != nil {
+			runsIn += ", " + component.Bare
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", c.Name, runsIn, cmp.Or(strings.Join(c.StandIn, ", "), "none"),
 			c.Repository)
 	}
 	if asJSON {

@@ -56,8 +56,8 @@ func Root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-		listCommand(), runCommand(), verifyCommand(), reportCommand(), cleanupCommand(), labCommand(),
-		diagnoseCommand(), newCommand(), versionCommand(), referenceCommand(),
+		listCommand(), runCommand(), verifyCommand(), bisectCommand(), reportCommand(), cleanupCommand(),
+		labCommand(), diagnoseCommand(), newCommand(), versionCommand(), referenceCommand(), catalogueCommand(),
 	)
 	addCompletions(root)
 	return root

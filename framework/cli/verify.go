@@ -10,22 +10,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
-	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verification"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
-// verifyRuns is how often each build runs unless --repeat says otherwise. In the lab, that many run at once.
-const verifyRuns = "3"
+// verifyRuns is how often each build runs unless --repeat says otherwise.
+const verifyRuns = 3
 
 func verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -33,109 +28,68 @@ func verifyCommand() *cobra.Command {
 		Short: "Prove a fix: the bug shows on one build and not on the other",
 		Long: `Prove a fix: run the bug's deciding case on two builds, and write verification.md for the bug report.
 
-A BUILD is NAME=PATH or NAME=IMAGE (several, joined by commas), a release image, a version, or an earlier results.json.
+A BUILD is a program, NAME=PATH or NAME=IMAGE (several, joined by commas), a release image, a version, or an earlier
+results.json. With --repo and --build it is a revision, or "." for the working tree; the defaults are then the record's
+fix and its parent.
+
 The other flags apply to both builds. The fix is verified if every run before reproduces and no run after does,
 with the component at fault real on both sides and nothing else changed. One run after must be in true time,
 which takes minutes.
 
-Exit status: 0 verified, 1 not verified, 2 bad input, 3 a run was inconclusive or something was left behind.`,
-		Example: `  repro verify router-eviction --before ingress-operator=./old --after ingress-operator=./new
+Exit status: 0 verified, 1 not verified, 2 bad input or a build that fails, 3 a run was inconclusive or something was
+left behind.`,
+		Example: `  repro verify router-eviction --before ./old --after ./new
+  repro verify HIVE-2199 --repo ~/src/hive --build 'go build -o "$OUT" ./cmd/manager'
   repro verify autoscaler-scale-down --before monday/results.json --after quay.io/okd/scos-release:4.21.0-okd-scos.9`,
 		Args: cobra.ExactArgs(1),
 	}
-	flags := bindSettings(cmd, func(s config.Setting) bool {
-		return s.Main &&
-			!slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter"}, s.Key)
-	})
-	flags.SetDefault("repeat", verifyRuns)
-	cmd.Flags().Lookup("repeat").DefValue = verifyRuns
-	procs := cmd.Flags().Lookup("procs")
-	procs.DefValue, procs.Usage = "", procs.Usage+" (default: "+verifyRuns+" in the lab, 1 on a live hub)"
-	caseName := cmd.Flags().String("case", "", "the `CASE` to run (default: the one that decides a fix)")
 	before := cmd.Flags().StringArray("before", nil, "the `BUILD` that has the bug")
 	after := cmd.Flags().StringArray("after", nil, "the `BUILD` with the fix")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := flags.LoadRun()
-		// Without a namespace each, two ingress operators want the same port.
-		if err == nil && cfg.Target == config.TargetLab && !cfg.NoIsolation {
-			flags.SetDefault("procs", verifyRuns)
-			cfg, err = flags.LoadRun()
-		}
+	comparing(cmd, verifyRuns, func(ctx context.Context, c comparison, _ []string) error {
+		sides, err := c.sides(ctx, strings.Join(*before, ","), strings.Join(*after, ","))
 		if err != nil {
 			return err
 		}
-		v, err := newVerifier(cfg, args[0], *caseName)
-		if err != nil {
-			return err
-		}
-		ctx, stop := supervisor.Interruptible(cmd.Context())
-		defer stop()
-		return v.verify(ctx, strings.Join(*before, ","), strings.Join(*after, ","), cmd.OutOrStdout(),
-			cmd.ErrOrStderr())
-	}
+		return c.verify(ctx, sides[0], sides[1], cmd.OutOrStdout(), cmd.ErrOrStderr())
+	})
 	return cmd
 }
 
-// verifier holds what both sides of a verification share.
-type verifier struct {
-	cfg      config.Config
-	record   bug.Record
-	caseName string
-}
-
-func newVerifier(cfg config.Config, bugName, caseName string) (verifier, error) {
-	record, err := findBug(bugName)
-	if err != nil {
-		return verifier{}, err
+func (c comparison) sides(ctx context.Context, before, after string) (sides [2]*side, err error) {
+	if fix := c.record.Fix; c.checkout != nil && fix != nil {
+		before, after = cmp.Or(before, fix.Before, fix.Commit+"^"), cmp.Or(after, fix.Commit)
+	} else if c.checkout != nil && (before == "" || after == "") {
+		return sides, fmt.Errorf("the record of %s names no fix: give --before REV and --after REV",
+			c.record.Name)
 	}
-	if caseName = cmp.Or(caseName, record.Decides); record.Case(caseName).Name == "" {
-		return verifier{}, fmt.Errorf("%s has no case %q: repro list shows its cases", record.Name, caseName)
-	}
-	if cfg.Keep || cfg.DryRun {
-		return verifier{}, errors.New("keep and dryRun are for repro run: a verification runs to its end")
-	}
-	if len(cfg.Release) > 1 {
-		return verifier{}, errors.New("a verification takes one release")
-	}
-	cfg, err = spec.Identified(cfg)
-	return verifier{cfg, record, caseName}, err
-}
-
-// findBug takes a bug's name, or a part of it that no other bug's has.
-func findBug(name string) (bug.Record, error) {
-	var names []string
-	var matches []bug.Record
-	for _, reproducer := range spec.All() {
-		if reproducer.Name == name {
-			return reproducer.Record, nil
-		}
-		if names = append(names, reproducer.Name); name != "" && strings.Contains(reproducer.Name, name) {
-			matches = append(matches, reproducer.Record)
+	for i, name := range []string{"before", "after"} {
+		if sides[i], err = c.side(ctx, name, []string{before, after}[i]); err != nil {
+			return sides, fmt.Errorf("--%s: %w", name, err)
 		}
 	}
-	if len(matches) != 1 {
-		return bug.Record{}, fmt.Errorf("%q does not name one bug: choose from %s", name, strings.Join(names, ", "))
+	if c.checkout != nil && sides[0].commit.ID == sides[1].commit.ID {
+		return sides, errors.New("before and after are the same commit, " + sides[0].commit.Short())
 	}
-	return matches[0], nil
+	return sides, nil
 }
 
-func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, out, progress io.Writer) error {
-	before, after := &side{name: "before"}, &side{name: "after"}
-	before.Build, after.Build = beforeBuild, afterBuild
-	// Both sides are checked and fetched before either spends time or money.
+func (c comparison) verify(ctx context.Context, before, after *side, out, progress io.Writer) error {
+	// Both sides are built, fetched and checked before either spends time or money.
 	for _, s := range []*side{before, after} {
-		if err := s.prepare(ctx, v, progress); err != nil {
+		if err := s.prepare(ctx, c, progress); ctx.Err() != nil {
+			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", errInterrupted)}
+		} else if err != nil {
 			return fmt.Errorf("--%s: %w", s.name, err)
 		}
 	}
-	page := filepath.Join(v.cfg.Artifacts, verification.File)
+	page := filepath.Join(c.cfg.Artifacts, verification.File)
 	// An earlier answer must not stand beside a verification that breaks off.
 	if paths.Exists(page) {
-		if err := report.SetAside(v.cfg.Artifacts, "verification", verification.File); err != nil {
+		if err := report.SetAside(c.cfg.Artifacts, "verification", verification.File); err != nil {
 			return fmt.Errorf("artifacts: %w", err)
 		}
 	}
-	if err := os.MkdirAll(v.cfg.Artifacts, 0o755); err != nil {
+	if err := os.MkdirAll(c.cfg.Artifacts, 0o755); err != nil {
 		return fmt.Errorf("artifacts: %w", err)
 	}
 	for _, s := range []*side{before, after} {
@@ -148,19 +102,19 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 		}
 		defer end()
 		if err := s.run(ctx, s.plan, s.name, progress); err != nil {
-			return exitError{report.ExitInconclusive, err}
+			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", err)}
 		}
 	}
-	decision := verification.Decide(v.record, v.caseName, v.cfg.Repeat, before.Side, after.Side)
+	decision := verification.Decide(c.record, c.caseName, c.cfg.Repeat, before.Side, after.Side)
 	if decision.LacksTrueTime && after.plan.Jobs != nil {
 		if err := after.run(ctx, after.plan.OnceInTrueTime(), "after, in true time", progress); err != nil {
-			return exitError{report.ExitInconclusive, err}
+			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", err)}
 		}
-		decision = verification.Decide(v.record, v.caseName, v.cfg.Repeat, before.Side, after.Side)
+		decision = verification.Decide(c.record, c.caseName, c.cfg.Repeat, before.Side, after.Side)
 	}
 	var text bytes.Buffer
 	local := slices.Concat(before.paths, after.paths)
-	if err := decision.WriteMarkdown(&text, v.command(before.Build, after.Build), local...); err != nil {
+	if err := decision.WriteMarkdown(&text, c.verifyLine(before, after, c.cfg.Repeat), local...); err != nil {
 		return exitError{report.ExitInconclusive, err}
 	}
 	decision.Summarize(out)
@@ -172,15 +126,4 @@ func (v verifier) verify(ctx context.Context, beforeBuild, afterBuild string, ou
 		return exitError{report.ExitInconclusive, fmt.Errorf("left behind: %s", strings.Join(left, "; "))}
 	}
 	return exitWith(decision.ExitStatus())
-}
-
-func (v verifier) command(before, after string) string {
-	words := []string{
-		"repro verify", v.record.Name, "--case", v.caseName, "--before", spec.ShellWord(before), "--after",
-		spec.ShellWord(after),
-	}
-	if repeat := strconv.Itoa(v.cfg.Repeat); repeat != verifyRuns {
-		words = append(words, "--repeat", repeat)
-	}
-	return strings.Join(append(words, spec.BuildFlags(v.cfg)...), " ")
 }

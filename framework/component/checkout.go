@@ -2,6 +2,7 @@ package component
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"hash"
 	"io/fs"
@@ -67,15 +68,40 @@ func (c *Component) FindCheckout(program string) string {
 	return ""
 }
 
+// CheckModule refuses a folder whose go.mod is that of something else.
+func (c *Component) CheckModule(dir string) error {
+	if module := ModuleOf(dir); module != "" && c.Checkout.Module != "" && module != c.Checkout.Module {
+		return fmt.Errorf("%s is not a checkout of %s: its go.mod names %s", dir, c.Repository, module)
+	}
+	return nil
+}
+
+// CopySource copies all that ReadSource reads of a checkout. It makes no folder for a component that takes no source.
+func (c *Component) CopySource(dir, to string) error {
+	if c.Checkout.CRDs == nil {
+		return nil
+	}
+	errs := []error{os.MkdirAll(to, 0o750)}
+	for _, pattern := range slices.Concat([]string{"go.mod"}, c.Checkout.CRDs, c.Checkout.RBAC, c.Checkout.Webhooks) {
+		names, _ := fs.Glob(os.DirFS(dir), pattern)
+		for _, name := range names {
+			text, err := os.ReadFile(filepath.Join(dir, name))
+			copied := filepath.Join(to, name)
+			errs = append(errs, err, os.MkdirAll(filepath.Dir(copied), 0o750), os.WriteFile(copied, text, 0o600))
+		}
+	}
+	return errors.Join(errs...)
+}
+
 // ReadSource reads a checkout. A folder with no go.mod, such as an image gives, needs only the CRDs.
 func (c *Component) ReadSource(dir string) (source Source, err error) {
-	module := ModuleOf(dir)
-	switch {
-	case c.Checkout.CRDs == nil:
+	if c.Checkout.CRDs == nil {
 		return source, fmt.Errorf("%s takes no source: the lab reads nothing from its checkout", c.Name)
-	case module != "" && c.Checkout.Module != "" && module != c.Checkout.Module:
-		return source, fmt.Errorf("%s is not a checkout of %s: its go.mod names %s", dir, c.Repository, module)
 	}
+	if err := c.CheckModule(dir); err != nil {
+		return source, err
+	}
+	module := ModuleOf(dir)
 	r := sourceReader{component: c, dir: dir, digest: sha256.New()}
 	for _, object := range r.read(c.Checkout.CRDs, true, "CustomResourceDefinition") {
 		definition := &apiextensionsv1.CustomResourceDefinition{}

@@ -28,8 +28,10 @@ type Component struct {
 	TalksToHub bool
 	// StandIn lists the topologies in which the lab plays the component unless it runs for real there.
 	StandIn []string
+	// Alone lets a guest's component run on a bare hub too.
+	Alone *Alone
 
-	// AlsoIn lists those of them in which a real build takes over from the stand-in, on the hub.
+	// AlsoIn lists the topologies in which a real build takes over from the stand-in, on the hub.
 	AlsoIn []string
 	// Namespace is made for the component, and holds its ServiceAccount.
 	Namespace string
@@ -54,6 +56,15 @@ type Component struct {
 	builtIn bool
 }
 
+// Alone is what a component needs in the place of its guest. It is ready once it answers its probe.
+type Alone struct {
+	// Kinds and Objects add to the component's.
+	Kinds   Kinds
+	Objects string
+	// Command, if set, replaces the component's.
+	Command func(context.Context, Site) (Command, error)
+}
+
 // Image says where an image has the component.
 type Image struct {
 	// Tag is its name in a release payload, or empty if it ships elsewhere.
@@ -67,6 +78,11 @@ type Image struct {
 
 // Kinds are custom kinds to serve. Those that differ only in their version share a definition.
 type Kinds struct{ Namespaced, ClusterScoped []evidence.Kind }
+
+// With joins two sets of kinds.
+func (k Kinds) With(more Kinds) Kinds {
+	return Kinds{slices.Concat(k.Namespaced, more.Namespaced), slices.Concat(k.ClusterScoped, more.ClusterScoped)}
+}
 
 // Site is where one instance of a component runs.
 type Site struct {
@@ -83,7 +99,9 @@ type Site struct {
 	// Dir is its working folder, which has tls.crt and tls.key for serving webhooks on WebhookPort of 127.0.0.1.
 	Dir, Kubeconfig string
 	WebhookPort     int
-	Started         time.Time
+	// MetricsPort of 127.0.0.1 is where a spec on a bare hub looks for /metrics.
+	MetricsPort int
+	Started     time.Time
 }
 
 // Command is what a program is started with.
@@ -108,6 +126,20 @@ const Bare = "bare"
 // Topology is the one in which a real build runs.
 func (c *Component) Topology() string { return cmp.Or(c.Guests, Bare) }
 
+// In is the declaration as it holds in a topology.
+func (c *Component) In(topology string) *Component {
+	if topology != Bare || c.Alone == nil {
+		return c
+	}
+	alone := *c
+	alone.Guests, alone.TalksToHub, alone.StandIn, alone.Ready, alone.Alone = "", false, nil, nil, nil
+	alone.Kinds, alone.Objects = c.Kinds.With(c.Alone.Kinds), c.Objects+"\n---\n"+c.Alone.Objects
+	if c.Alone.Command != nil {
+		alone.Command = c.Alone.Command
+	}
+	return &alone
+}
+
 // NeedsCRDs reports a component that runs only under its own definitions. Those with a stand-in beside them are
 // older than that rule.
 func (c *Component) NeedsCRDs() bool {
@@ -120,6 +152,6 @@ func (c *Component) Account() string { return cmp.Or(c.Checkout.ServiceAccount, 
 // RunsIn reports whether a topology uses a real build of the component. One that is only data serves wherever its
 // stand-in does.
 func (c *Component) RunsIn(topology string) bool {
-	return topology == c.Topology() || slices.Contains(c.AlsoIn, topology) ||
+	return topology == c.In(topology).Topology() || slices.Contains(c.AlsoIn, topology) ||
 		c.Image.Marker != "" && slices.Contains(c.StandIn, topology)
 }

@@ -10,25 +10,31 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// AgentProvider runs on the hub, once for each hosted cluster.
+// AgentProvider runs on the hub, once for each hosted cluster. Alone, it finds its hosts in its own namespace.
 var AgentProvider = component.Provide(component.Component{
 	Name: "agent-provider", Repository: "github.com/openshift/cluster-api-provider-agent",
 	Image: component.Image{Path: "manager"},
+	// HyperShift gives it its rights, in Go code. The checkout's role is stale: it may not even update a Machine.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-api-provider-agent", CRDs: []string{"config/crd/bases/*.yaml"},
-		RBAC: []string{"config/rbac/role.yaml", "config/rbac/role_binding.yaml"}, ServiceAccount: "controller-manager",
 	},
 	Guests: "agent", TalksToHub: true, StandIn: []string{"agent"},
 	Command: func(ctx context.Context, site component.Site) (component.Command, error) {
 		var hosted hyperv1.HostedCluster
 		err := site.Get(ctx, site.Owner, &hosted)
 		hosts := ptr.Deref(hosted.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace
-		return component.Command{Args: []string{
-			"--namespace", site.Namespace, "--agent-namespace", hosts,
-			"--metrics-bind-address=0", "--health-probe-bind-address=0",
-		}}, err
+		return providerCommand(site, hosts), err
+	},
+	Alone: &component.Alone{
+		Kinds: component.Kinds{Namespaced: append([]evidence.Kind{
+			apis.Agents, apis.AgentClusterInstalls, evidence.ClusterDeployments, evidence.HostedControlPlanes,
+		}, apis.ProviderCAPIKinds...)},
+		Command: func(_ context.Context, site component.Site) (component.Command, error) {
+			return providerCommand(site, site.Namespace), nil
+		},
 	},
 	Ready: func(ctx context.Context, site component.Site) error {
 		var infra apis.AgentCluster
@@ -42,3 +48,10 @@ var AgentProvider = component.Provide(component.Component{
 	Probe: component.RestoresStatus(`{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentMachine,
 		spec: {agentLabelSelector: {matchLabels: {ocp-repro.io/probe: no-host}}}}`),
 })
+
+func providerCommand(site component.Site, hosts string) component.Command {
+	return component.Command{Args: []string{
+		"--namespace", site.Namespace, "--agent-namespace", hosts,
+		"--metrics-bind-address=0", "--health-probe-bind-address=0",
+	}}
+}

@@ -23,7 +23,25 @@ var ClusterAutoscaler = component.Provide(component.Component{
 	Name: "cluster-autoscaler", Repository: "github.com/openshift/kubernetes-autoscaler",
 	Image:  component.Image{Tag: "cluster-autoscaler", Path: "usr/bin/cluster-autoscaler"},
 	Guests: "hive", StandIn: []string{"hive"}, Namespace: apis.MachineAPINamespace,
-	Command: autoscalerCommand,
+	Command: func(ctx context.Context, site component.Site) (component.Command, error) {
+		var deployment appsv1.Deployment
+		key := client.ObjectKey{Namespace: site.Namespace, Name: AutoscalerDeployment}
+		if err := site.Get(ctx, key, &deployment); err != nil {
+			return component.Command{}, err
+		}
+		args := deployment.Spec.Template.Spec.Containers[0].Args
+		return autoscalerCommand(site, evidence.MachineSets.Group, args...), nil
+	},
+	// Alone it scales Cluster API's MachineDeployments, as it does for a hosted cluster.
+	Alone: &component.Alone{
+		Kinds: component.Kinds{Namespaced: []evidence.Kind{
+			evidence.CAPIMachineDeployments, evidence.CAPIMachineSets, evidence.CAPIMachines,
+		}},
+		Command: func(_ context.Context, site component.Site) (component.Command, error) {
+			return autoscalerCommand(site, evidence.CAPIMachines.Group,
+				"--cloud-provider=clusterapi", "--namespace="+site.Namespace, "--v=1"), nil
+		},
+	},
 	Ready: func(ctx context.Context, site component.Site) error {
 		beat, err := autoscalerHeartbeat(ctx, site)
 		if scanned, _ := time.Parse(evidence.TimestampLayout, beat); err != nil || scanned.After(site.Started) {
@@ -43,17 +61,11 @@ var ClusterAutoscaler = component.Provide(component.Component{
 	},
 })
 
-func autoscalerCommand(ctx context.Context, site component.Site) (command component.Command, err error) {
-	var deployment appsv1.Deployment
-	key := client.ObjectKey{Namespace: site.Namespace, Name: AutoscalerDeployment}
-	if err := site.Get(ctx, key, &deployment); err != nil {
-		return command, err
-	}
+func autoscalerCommand(site component.Site, group string, args ...string) (command component.Command) {
 	// In place of what it takes from its pod: the credentials, a port of its own and a lease to wait for.
-	command.Args = append(deployment.Spec.Template.Spec.Containers[0].Args,
-		"--kubeconfig="+site.Kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false")
+	command.Args = append(args, "--kubeconfig="+site.Kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false")
 	command.Env = []string{
-		"CAPI_GROUP=machine.openshift.io", "CAPI_VERSION=v1beta1", "CAPI_SCALE_ZERO_DEFAULT_ARCH=" + runtime.GOARCH,
+		"CAPI_GROUP=" + group, "CAPI_VERSION=v1beta1", "CAPI_SCALE_ZERO_DEFAULT_ARCH=" + runtime.GOARCH,
 	}
 	if !site.TrueTime { // The ClusterAutoscaler has no field for these waits.
 		command.Args = append(command.Args, "--scan-interval=500ms", "--kube-client-qps=200", "--kube-client-burst=400",
@@ -62,7 +74,7 @@ func autoscalerCommand(ctx context.Context, site component.Site) (command compon
 			"the autoscaler scans every 500ms, not 10s, and looks at a busy node again after 1s, not 5m",
 		}
 	}
-	return command, nil
+	return command
 }
 
 func autoscalerHeartbeat(ctx context.Context, site component.Site) (string, error) {

@@ -22,7 +22,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 )
 
-// IngressOperator runs in a KubeVirt guest. With no DNS zone and no canary image, it has nothing to dial.
+// IngressOperator runs in a KubeVirt guest, or alone. With no DNS zone and no canary image, it has nothing to dial.
 var IngressOperator = component.Provide(component.Component{
 	Name: "ingress-operator", Repository: "github.com/openshift/cluster-ingress-operator",
 	Image: component.Image{Tag: "cluster-ingress-operator", Path: "usr/bin/ingress-operator"},
@@ -36,13 +36,13 @@ var IngressOperator = component.Provide(component.Component{
 	},
 	Guests: "kubevirt", StandIn: []string{"kubevirt"}, Namespace: apis.IngressOperatorNamespace,
 	Kinds: component.Kinds{
-		Namespaced: []evidence.Kind{evidence.NewKind("ingress.operator.openshift.io", "v1", "DNSRecord",
-			"dnsrecords"), evidence.NewKind("route.openshift.io", "v1", "Route",
-			"routes"), evidence.NewKind("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors")},
+		Namespaced: []evidence.Kind{
+			evidence.NewKind("ingress.operator.openshift.io", "v1", "DNSRecord", "dnsrecords"),
+			evidence.Routes, evidence.ServiceMonitors,
+		},
 		ClusterScoped: []evidence.Kind{
-			evidence.ClusterOperators, evidence.Networks, configKind("FeatureGate", "featuregates"),
-			configKind("Ingress", "ingresses"), configKind("DNS", "dnses"), configKind("APIServer", "apiservers"),
-			configKind("Proxy", "proxies"),
+			evidence.ClusterOperators, evidence.Networks, evidence.FeatureGates, evidence.APIServers,
+			configKind("Ingress", "ingresses"), configKind("DNS", "dnses"), configKind("Proxy", "proxies"),
 		},
 	},
 	Objects: `
@@ -60,6 +60,19 @@ apiVersion: config.openshift.io/v1
 kind: Ingress
 metadata: {name: cluster}
 spec: {domain: apps.{{.Owner.Name}}.lab.invalid}`,
+	// Under an external control plane it makes no IngressController, so a spec has only its own.
+	Alone: &component.Alone{
+		Kinds: component.Kinds{ClusterScoped: []evidence.Kind{evidence.Infrastructures, evidence.ClusterVersions}},
+		Objects: `
+{apiVersion: v1, kind: Namespace, metadata: {name: openshift-ingress}}
+---
+{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version}, spec: {}}
+---
+apiVersion: config.openshift.io/v1
+kind: Infrastructure
+metadata: {name: cluster}
+status: {platformStatus: {type: None}, controlPlaneTopology: External, infrastructureTopology: HighlyAvailable}`,
+	},
 	Command:    ingressCommand,
 	FixedPorts: true, // its manager's metrics, on 8080
 	Ready: func(ctx context.Context, site component.Site) error {
@@ -90,7 +103,8 @@ func configKind(kind, plural string) evidence.Kind {
 func ingressCommand(ctx context.Context, site component.Site) (component.Command, error) {
 	command := component.Command{Args: []string{
 		"start", "--namespace=" + site.Namespace, "--image=" + RouterImage,
-		"--release-version=" + site.Version.String(), "--metrics-listen-addr=127.0.0.1:0", "--shutdown-file=",
+		"--release-version=" + site.Version.String(), "--shutdown-file=",
+		fmt.Sprint("--metrics-listen-addr=127.0.0.1:", site.MetricsPort),
 	}}
 	if site.Kubeconfig == "" { // The stand-in reads no gate.
 		return command, nil

@@ -34,7 +34,7 @@ type Config struct {
 
 // Run says what to run.
 type Run struct {
-	Focus        string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches"`
+	Focus        string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches, or whose tracker key does as a whole"`
 	LabelFilter  string            `key:"labelFilter" arg:"QUERY" help:"run the cases whose component, topology and trackers match this Ginkgo label filter"`
 	Release      []string          `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
 	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`

@@ -37,6 +37,10 @@ var (
 	ClusterOperators   = NewKind("config.openshift.io", "v1", "ClusterOperator", "clusteroperators")
 	Infrastructures    = NewKind("config.openshift.io", "v1", "Infrastructure", "infrastructures")
 	Networks           = NewKind("config.openshift.io", "v1", "Network", "networks")
+	FeatureGates       = NewKind("config.openshift.io", "v1", "FeatureGate", "featuregates")
+	APIServers         = NewKind("config.openshift.io", "v1", "APIServer", "apiservers")
+	Routes             = NewKind("route.openshift.io", "v1", "Route", "routes")
+	ServiceMonitors    = NewKind("monitoring.coreos.com", "v1", "ServiceMonitor", "servicemonitors")
 	IngressControllers = NewKind("operator.openshift.io", "v1", "IngressController", "ingresscontrollers")
 
 	Machines           = NewKind("machine.openshift.io", "v1beta1", "Machine", "machines")
@@ -57,5 +61,6 @@ var (
 	ControlPlaneComponents = NewKind("hypershift.openshift.io", "v1beta1", "ControlPlaneComponent",
 		"controlplanecomponents")
 	CAPIMachineDeployments = NewKind("cluster.x-k8s.io", "v1beta1", "MachineDeployment", "machinedeployments")
+	CAPIMachineSets        = NewKind("cluster.x-k8s.io", "v1beta1", "MachineSet", "machinesets")
 	AWSClusters            = NewKind("infrastructure.cluster.x-k8s.io", "v1beta2", "AWSCluster", "awsclusters")
 )

@@ -74,7 +74,9 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 	cfg, publisher := req.Config, &launcher.Publisher{}
 	fleet := &guest.Fleet{
 		ReleaseImage: cfg.ReleaseImage, InstanceQuota: cfg.Lab.InstanceQuota, Host: host, Publisher: publisher,
-		Launcher: &launcher.Launcher{Builds: cfg.Builds, StartTimeout: cfg.Lab.ComponentStart, TrueTime: cfg.TrueTime},
+		Launcher: &launcher.Launcher{
+			Builds: cfg.Builds, StartTimeout: cfg.Lab.ComponentStart, TrueTime: cfg.TrueTime, Bare: req.isBare(),
+		},
 	}
 	if len(cfg.Release) == 1 {
 		fleet.Release = cfg.Release[0]
@@ -117,7 +119,7 @@ func startOperators(ctx context.Context, fleet *guest.Fleet, req request, cfg *c
 		return err
 	}
 	if req.isBare() {
-		return barehub.Serve(fleet, labinfo.ControlSocket(cfg.Kubeconfig))
+		return barehub.Serve(fleet, cfg.Kubeconfig)
 	}
 	mce, err := release.ParseVersion(cmp.Or(cfg.MCE, hub.Stream.MCE))
 	if err != nil {

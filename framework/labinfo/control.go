@@ -13,6 +13,11 @@ func ControlSocket(kubeconfig string) string {
 	return filepath.Join(filepath.Dir(kubeconfig), "control.sock")
 }
 
+// MetricsSocket leads to the metrics of the component on a bare hub.
+func MetricsSocket(kubeconfig string) string {
+	return filepath.Join(filepath.Dir(kubeconfig), "metrics.sock")
+}
+
 // The calls.
 const (
 	// Open takes an Order, and gives Opened once the component is ready.

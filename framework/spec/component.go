@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"path"
 	"path/filepath"
@@ -58,6 +60,28 @@ func (c Component) Crash(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return info.Crashes[c.run.session.reproducer.Component], nil
+}
+
+// Metrics is what a component on a bare hub serves at /metrics, in Prometheus' text format.
+func (c Component) Metrics(ctx context.Context) (string, error) {
+	socket := labinfo.MetricsSocket(c.run.session.env.Config.Kubeconfig)
+	transport := &http.Transport{
+		DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", socket)
+		},
+	}
+	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/metrics", nil) // The URL is sound.
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		return "", fmt.Errorf("it serves no metrics on its site's MetricsPort: %w", err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return "", fmt.Errorf("asking for its metrics: %s", response.Status)
+	}
+	text, err := io.ReadAll(response.Body)
+	return string(text), err
 }
 
 // Requests are the component's during the case, from the audit logs, without those about its probe.

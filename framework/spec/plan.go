@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	ginkgotypes "github.com/onsi/ginkgo/v2/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
@@ -51,8 +49,8 @@ type Job struct {
 }
 
 // NewPlan checks all input, and neither creates nor contacts anything. Beside the configuration's focus,
-// a spec's name must pass selected, if that is not nil.
-func NewPlan(cfg config.Config, selected func(name string) bool) (Plan, error) {
+// a case must pass selected, if that is not nil.
+func NewPlan(cfg config.Config, selected Selector) (Plan, error) {
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectKnown))
 	if cfg.Repeat > maxRepeat {
 		return Plan{}, fmt.Errorf("repeat: %d is over the limit of %d", cfg.Repeat, maxRepeat)
@@ -89,42 +87,6 @@ func Identified(cfg config.Config) (_ config.Config, err error) {
 	}
 	cfg.Artifacts, err = filepath.Abs(cmp.Or(cfg.Artifacts, filepath.Join("_artifacts", cfg.RunID)))
 	return cfg, err
-}
-
-// Focused returns the bugs that have a case to run, each with those cases alone.
-func Focused(cfg config.Run, selected func(name string) bool) (bugs []bug.Record, err error) {
-	labelled, err := ginkgotypes.ParseLabelFilter(cfg.LabelFilter)
-	if err != nil {
-		return nil, fmt.Errorf("labelFilter: %w", err)
-	}
-	pattern := cfg.Focus
-	focus, err := regexp.Compile(pattern)
-	if err != nil {
-		return nil, fmt.Errorf("focus: %w", err)
-	}
-	var names []string
-	for _, reproducer := range All() {
-		record := reproducer.Record
-		record.Cases = nil
-		for _, c := range reproducer.Cases {
-			name := verdict.SpecName(record.Name, c.Name)
-			names = append(names, name)
-			if focus.MatchString(name) && labelled(Labels(record)) && (selected == nil || selected(name)) {
-				record.Cases = append(record.Cases, c)
-			}
-		}
-		if record.Cases != nil {
-			if err := reproducer.Check(); err != nil {
-				return nil, err
-			}
-			bugs = append(bugs, record)
-		}
-	}
-	if bugs == nil {
-		return nil, fmt.Errorf("the focus%s matches no case; there are:\n  %s",
-			strings.TrimRight(" "+strings.TrimSpace(pattern+" "+cfg.LabelFilter), " "), strings.Join(names, "\n  "))
-	}
-	return bugs, nil
 }
 
 // CheckRunID refuses an id that cannot be a label's value.
@@ -198,6 +160,11 @@ func rehearses(cfg config.Config, record bug.Record) bool {
 	return cfg.Target == config.TargetLab && (!isReal || !component.Find(record.Component).RunsIn(record.Topology))
 }
 
+// Rehearses reports that a stand-in would play the component at fault in some job.
+func (p Plan) Rehearses() bool {
+	return slices.ContainsFunc(p.Runnable(), func(job Job) bool { return rehearses(p.Config, Find(job.Bug).Record) })
+}
+
 // lacks is the flag that a bug needs whose component has no stand-in. A hub that may be a lab is asked later.
 func (p Plan) lacks(record bug.Record) string {
 	c := component.Find(record.Component)
@@ -213,7 +180,7 @@ func (p Plan) lacks(record bug.Record) string {
 		}
 	case !isReal:
 		return "--component " + c.Name + "=PATH"
-	case build.Checkout == "" && c.NeedsCRDs():
+	case build.Checkout == "" && c.In(record.Topology).NeedsCRDs():
 		return "--source " + c.Name + "=DIR"
 	}
 	return ""

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -25,6 +27,8 @@ type Cases[T topology.Topology] map[string]func(context.Context, *Run, T) verdic
 // Reproducer is a registered bug.
 type Reproducer struct {
 	bug.Record
+	// Folder is the name of the one that has its spec.
+	Folder string
 	// NewTopology reads the user's files and prepares the clusters, without touching a hub.
 	NewTopology func(*topology.Env) (topology.Topology, error)
 	runCase     func(context.Context, string, *Run, topology.Topology) verdict.Finding
@@ -46,8 +50,10 @@ func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, 
 	if registry[parsed.Name] != nil {
 		panic(parsed.Name + " is registered twice")
 	}
+	_, file, _, _ := runtime.Caller(1)
 	registry[parsed.Name] = &Reproducer{
 		Record:      parsed,
+		Folder:      path.Base(path.Dir(file)),
 		NewTopology: func(env *topology.Env) (topology.Topology, error) { return given(env) },
 		runCase: func(ctx context.Context, name string, r *Run, t topology.Topology) verdict.Finding {
 			return cases[name](ctx, r, t.(T))

@@ -101,6 +101,10 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 	var err error
 	if cfg.Target == config.TargetLab {
 		r.Stage(verdict.Preflight, "starting the lab")
+		if name := s.reproducer.Component; s.reproducer.Topology == component.Bare {
+			// Another build's CRDs could take the place of this one's.
+			cfg.Builds = map[string]config.Build{name: cfg.Builds[name]}
+		}
 		cfg, s.stopLab, err = s.startLab(ctx, cfg, s.job.Release.Version, s.reproducer.Topology)
 		r.Must(err)
 	}

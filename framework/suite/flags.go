@@ -15,6 +15,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -48,16 +49,16 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	if limit := cfg.Timeouts.Run; timeoutIsChosen() && (limit == 0 || suiteConfig.Timeout < limit) {
 		cfg.Timeouts.Run = max(suiteConfig.Timeout.Round(time.Second), time.Second)
 	}
-	focus, err := regexp.Compile(strings.Join(suiteConfig.FocusStrings, "|"))
+	focus, err := spec.ParseFocus(strings.Join(suiteConfig.FocusStrings, "|"))
 	if err != nil {
 		return spec.Plan{}, fmt.Errorf("-focus: %w", err)
 	}
-	skip, err := regexp.Compile(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
+	skip, err := spec.ParseFocus(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
 	if err != nil {
 		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
 	}
 	return launch.Prepare(context.Background(), cfg,
-		func(name string) bool { return focus.MatchString(name) && !skip.MatchString(name) }, os.Stderr)
+		func(record bug.Record, name string) bool { return focus(record, name) && !skip(record, name) }, os.Stderr)
 }
 
 func given(match func(name string) bool) (found bool) {

@@ -148,17 +148,20 @@ func serve(listener net.Listener, handle func(net.Conn)) {
 	}
 }
 
-// relay joins each connection to a new one to address, until either end closes.
+// relay joins each connection to a new one to address.
 func relay(listener net.Listener, network, address string) {
-	serve(listener, func(client net.Conn) {
-		server, err := net.Dial(network, address)
-		if err != nil {
-			return
-		}
-		go func() {
-			_, _ = io.Copy(server, client)
-			_ = server.Close()
-		}()
-		_, _ = io.Copy(client, server)
-	})
+	serve(listener, func(client net.Conn) { join(client, network, address) })
+}
+
+// join returns once either end closes.
+func join(client net.Conn, network, address string) {
+	server, err := net.Dial(network, address)
+	if err != nil {
+		return
+	}
+	go func() {
+		_, _ = io.Copy(server, client)
+		_ = server.Close()
+	}()
+	_, _ = io.Copy(client, server)
 }

@@ -90,3 +90,22 @@ func runApart(ports []int, run func() error) error {
 	}
 	return run()
 }
+
+// Expose serves a loopback port of the calling thread's network, such as Apart's, on a Unix socket.
+func Expose(port int, socket string) (stop func(), err error) {
+	network, err := os.Open("/proc/thread-self/ns/net")
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		return nil, errors.Join(err, network.Close())
+	}
+	go serve(listener, func(client net.Conn) {
+		runtime.LockOSThread() // for good, as in Apart
+		if !Inside() || unix.Setns(int(network.Fd()), unix.CLONE_NEWNET) == nil {
+			join(client, "tcp", loopback(port))
+		}
+	})
+	return func() { _, _ = listener.Close(), network.Close() }, nil
+}

@@ -17,3 +17,6 @@ func loopbackUp() error             { return errNeedsLinux }
 
 // Apart needs Linux.
 func Apart([]int, func() error) error { return errNeedsLinux }
+
+// Expose needs Linux.
+func Expose(int, string) (func(), error) { return nil, errNeedsLinux }

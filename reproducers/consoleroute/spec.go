@@ -7,7 +7,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/component"
@@ -24,10 +23,7 @@ var record []byte
 //go:embed *.yaml
 var fixtures embed.FS
 
-var routes = component.Kinds{Namespaced: []evidence.Kind{{
-	GroupVersionKind: schema.GroupVersionKind{Group: "route.openshift.io", Version: "v1", Kind: "Route"},
-	Plural:           "routes",
-}}}
+var routes = component.Kinds{Namespaced: []evidence.Kind{evidence.Routes}}
 
 var _ = spec.Describe(record,
 	bare.With(fixtures, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterDeployment")),

@@ -14,7 +14,7 @@ import (
 // Prepare is spec.NewPlan, and also fetches all that a run with real components needs: once contained, it has no
 // network.
 func Prepare(
-	ctx context.Context, cfg config.Config, selected func(name string) bool, progress io.Writer,
+	ctx context.Context, cfg config.Config, selected spec.Selector, progress io.Writer,
 ) (spec.Plan, error) {
 	ctx, stop := supervisor.Interruptible(ctx)
 	defer stop()

@@ -29,12 +29,8 @@ import (
 
 // The kinds that this platform needs on the hub.
 var (
-	Namespaced = slices.Concat(assisted.Namespaced, []evidence.Kind{
-		apis.AgentMachines, apis.AgentClusters, evidence.CAPIClusters, evidence.CAPIMachines,
-		// Newer providers read the same objects as v1beta2.
-		evidence.NewKind(evidence.CAPIClusters.Group, "v1beta2", "Cluster", "clusters"),
-		evidence.NewKind(evidence.CAPIMachines.Group, "v1beta2", "Machine", "machines"),
-	})
+	Namespaced = slices.Concat(assisted.Namespaced, apis.ProviderCAPIKinds,
+		[]evidence.Kind{apis.AgentMachines, apis.AgentClusters})
 	ClusterScoped = assisted.ClusterScoped
 )
 

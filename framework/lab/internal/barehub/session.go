@@ -27,19 +27,21 @@ import (
 // server is what the cases share.
 type server struct {
 	fleet *guest.Fleet
+	// metrics is the socket for those of the case's component.
+	metrics string
 	// turn is held by the case that has the hub.
 	turn chan struct{}
 	// kept has the hub's own objects.
 	kept sets.Set[types.UID]
 }
 
-// Serve takes orders on a socket until the hub stops.
-func Serve(fleet *guest.Fleet, socket string) error {
-	listener, err := net.Listen("unix", socket)
+// Serve takes orders beside the hub's kubeconfig until the hub stops.
+func Serve(fleet *guest.Fleet, kubeconfig string) error {
+	listener, err := net.Listen("unix", labinfo.ControlSocket(kubeconfig))
 	if err != nil {
 		return err
 	}
-	s := &server{fleet: fleet, turn: make(chan struct{}, 1)}
+	s := &server{fleet: fleet, metrics: labinfo.MetricsSocket(kubeconfig), turn: make(chan struct{}, 1)}
 	fleet.Hub.Go(func(ctx context.Context) error {
 		context.AfterFunc(ctx, func() { _ = listener.Close() })
 		for {
@@ -89,15 +91,17 @@ func (l *Lab) Open(order labinfo.Order, opened *labinfo.Opened) (err error) {
 	}
 	l.open, l.stopProgram = true, func() {}
 	l.call = launcher.Invocation{
-		Component: c, Cluster: hub, Info: l.fleet.Publisher.Entry(order.Name + ".bare"),
-		Site: component.Site{Name: order.Name, Version: order.Version},
+		Component: c.In(component.Bare), Cluster: hub, Metrics: l.metrics,
+		Info: l.fleet.Publisher.Entry(order.Name + ".bare"),
+		Site: component.Site{Name: order.Name, Version: order.Version, Owner: types.NamespacedName{Name: "demo"}},
 	}
 	if l.kept == nil {
 		if l.kept, err = uids(l.ctx, hub); err != nil {
 			return err
 		}
 	}
-	if err := hub.AddKinds(l.ctx, order.Kinds); err != nil {
+	// Before the garbage collector starts, which looks for new kinds only twice a minute.
+	if err := hub.AddKinds(l.ctx, order.Kinds.With(l.call.Component.Kinds)); err != nil {
 		return err
 	}
 	if order.Spoke {

@@ -5,6 +5,7 @@ package launcher
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -31,6 +32,8 @@ type Invocation struct {
 	Settings labinfo.Settings
 	// Servers has, for a variable of the program's, the loopback port of an HTTP server whose URL it gets.
 	Servers map[string]int
+	// Metrics, if set, is a Unix socket that leads to the site's MetricsPort.
+	Metrics string
 	// StandIn plays the component until its context ends.
 	StandIn func(context.Context, component.Command) error
 	// Ready, if set, is told when a real program is.
@@ -43,6 +46,8 @@ type Launcher struct {
 	// StartTimeout is how long a real program has to become ready.
 	StartTimeout time.Duration
 	TrueTime     bool
+	// Bare is set for a hub without guests.
+	Bare bool
 
 	sources map[string]component.Source
 	// modified is when each build last changed, as the lab found it.
@@ -64,13 +69,28 @@ func (s *Launcher) Load() error {
 		}
 		s.modified[name] = info.ModTime()
 	}
+	return s.checkApart()
+}
+
+// checkApart refuses two builds on a bare hub of which one would run under the other's CRD.
+func (s *Launcher) checkApart() error {
+	owners := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(s.sources)) {
+		for _, definition := range s.sources[name].CRDs {
+			if other := cmp.Or(owners[definition.Name], name); other != name && s.Bare {
+				return fmt.Errorf("%s and %s both define %s: give each a lab of its own", other, name, definition.Name)
+			}
+			owners[definition.Name] = name
+		}
+	}
 	return nil
 }
 
 // CRDs are those of the builds that talk to the guests of a topology or, given none, to the hub.
 func (s *Launcher) CRDs(guests string) (all []*apiextensionsv1.CustomResourceDefinition) {
 	for name, source := range s.sources {
-		if c := component.Find(name); c.Guests == guests && !c.TalksToHub || guests == "" && c.TalksToHub {
+		c := component.Find(name)
+		if s.Bare || c.Guests == guests && !c.TalksToHub || guests == "" && c.TalksToHub {
 			all = append(all, source.CRDs...)
 		}
 	}

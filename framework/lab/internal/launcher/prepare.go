@@ -36,6 +36,9 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 	if site.WebhookPort, err = plane.FreePort(); err != nil {
 		return err
 	}
+	if site.MetricsPort, err = plane.FreePort(); err != nil {
+		return err
+	}
 	if err := cluster.AddKinds(ctx, c.Kinds); err != nil {
 		return err
 	}

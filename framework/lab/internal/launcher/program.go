@@ -80,12 +80,22 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 	for variable, port := range call.Servers {
 		ports, program.Env = append(ports, port), append(program.Env, fmt.Sprint(variable, "=http://127.0.0.1:", port))
 	}
+	run := func() error {
+		if call.Metrics != "" {
+			stop, err := isolate.Expose(call.Site.MetricsPort, call.Metrics)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
+		return crashOf(c.Name, program.Run(running))
+	}
 	group.Go(func() error {
 		if !c.FixedPorts {
-			return crashOf(c.Name, program.Run(running))
+			return run()
 		}
 		// In a network of its own, only its API servers and the spec's servers answer.
-		return isolate.Apart(ports, func() error { return crashOf(c.Name, program.Run(running)) })
+		return isolate.Apart(ports, run)
 	})
 	group.Go(func() error { return crashOf(c.Name, program.WatchForPanic(running)) })
 	group.Go(func() error {

@@ -117,6 +117,11 @@ func backdate(
 	return err
 }
 
+var scalable = []evidence.Kind{
+	evidence.MachineSets, evidence.NodePools, evidence.IngressControllers, evidence.CAPIMachineDeployments,
+	evidence.CAPIMachineSets,
+}
+
 func schemaless(kind evidence.Kind, namespaced bool) *crd {
 	version := apiextensionsv1.CustomResourceDefinitionVersion{
 		Name:    kind.Version,
@@ -129,7 +134,7 @@ func schemaless(kind evidence.Kind, namespaced bool) *crd {
 			Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
 		},
 	}
-	if slices.Contains([]evidence.Kind{evidence.MachineSets, evidence.NodePools, evidence.IngressControllers}, kind) {
+	if slices.Contains(scalable, kind) {
 		version.Subresources.Scale = &apiextensionsv1.CustomResourceSubresourceScale{
 			SpecReplicasPath:   ".spec.replicas",
 			StatusReplicasPath: ".status.replicas",

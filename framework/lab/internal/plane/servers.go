@@ -73,6 +73,9 @@ func (p *Plane) tryAPIServer() error {
 		"--service-cluster-ip-range=172.30.0.0/16", "--service-account-key-file="+h.path("signing.key"),
 		"--service-account-signing-key-file="+h.path("signing.key"), "--disable-admission-plugins=ServiceAccount",
 		"--enable-priority-and-fairness=false", "--profiling=false")
+	if p.APIOnly { // No controller would take the taint not-ready off a new Node.
+		server.Args = append(server.Args, "--disable-admission-plugins=TaintNodesByCondition")
+	}
 	if h.Audit {
 		// In MB. The judges follow the file, so it must never be rotated.
 		server.Args = append(server.Args, "--audit-log-maxsize=1000000")

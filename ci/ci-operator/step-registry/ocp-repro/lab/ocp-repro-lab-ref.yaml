@@ -44,7 +44,8 @@ ref:
       no limit)'
     name: REPRO_TIMEOUTS_RUN
   - default: ""
-    documentation: 'for a run on demand: run the cases whose name, ''BUG CASE'', matches'
+    documentation: 'for a run on demand: run the cases whose name, ''BUG CASE'', matches,
+      or whose tracker key does as a whole'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_FOCUS
   - default: ""
     documentation: 'for a run on demand: fail only on news, or while the bug is there

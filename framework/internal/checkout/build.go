@@ -1,0 +1,117 @@
+package checkout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
+)
+
+const (
+	progressInterval = 10 * time.Second
+	tailLines        = 20
+)
+
+// Build returns the path of a commit's program. What the lab reads of the tree lies at that path plus .src.
+func (c *Checkout) Build(ctx context.Context, commit Commit) (string, error) {
+	name := c.component.Name + "-" + commit.Short()
+	kept := filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, c.Command))
+	err := c.inTree(ctx, func() error {
+		if paths.Exists(kept) {
+			fmt.Fprintln(c.progress, "Using the cached build of", report.Printable(commit.String()))
+			return nil
+		}
+		fmt.Fprintln(c.progress, "Building", report.Printable(commit.String()))
+		// $OUT is the same path each time too, since it can be part of a compiler's key.
+		scratch := filepath.Join(c.cache, "out")
+		out, built := filepath.Join(scratch, c.component.Name), filepath.Join(scratch, name)
+		err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o750), os.MkdirAll(filepath.Dir(kept), 0o750),
+			c.tree.all(ctx, []string{"read-tree", "--reset", "-u", commit.ID}, []string{"clean", "-ffdxq"},
+				[]string{"update-ref", "--no-deref", "HEAD", commit.ID}))
+		if err != nil {
+			return err
+		}
+		dir := filepath.Join(c.tree.dir, c.prefix)
+		if err := c.runCommand(ctx, dir, out); err != nil {
+			return err
+		}
+		if err := errors.Join(os.Rename(out, built), c.component.CopySource(dir, built+".src")); err != nil {
+			return err
+		}
+		return os.Rename(scratch, kept)
+	})
+	if err != nil {
+		return "", fmt.Errorf("the build of %s: %w", commit.Short(), err)
+	}
+	return filepath.Join(kept, name), nil
+}
+
+// guarded runs $1, and kills all that this started once the standard input closes. So no compiler outlives this
+// process to write into a later build's tree, even after SIGKILL.
+const guarded = `exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } & sh -c "$1" 3<&-`
+
+func (c *Checkout) runCommand(ctx context.Context, dir, out string) error {
+	log, err := os.Create(filepath.Join(c.cache, "build.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := exec.CommandContext(ctx, "sh", "-c", guarded, "sh", c.Command)
+	cmd.Dir, cmd.Env = dir, append(environment(), "OUT="+out, "PWD="+dir)
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
+	if _, err := cmd.StdinPipe(); err != nil { // Wait closes it.
+		return err
+	}
+	began, ended := time.Now(), make(chan error)
+	took := func() time.Duration { return time.Since(began).Round(time.Second) }
+	go func() { ended <- cmd.Run() }()
+	for tick, running := time.Tick(progressInterval), true; running; {
+		select {
+		case <-tick:
+			fmt.Fprintf(c.progress, "  still building after %s %s\n", took(), tail(log.Name(), 1))
+		case err = <-ended:
+			running = false
+		}
+	}
+	if err == nil {
+		err = c.checkOutput(out)
+	}
+	if err == nil {
+		fmt.Fprintln(c.progress, "  built in", took())
+	} else if end := tail(log.Name(), tailLines); end != "" {
+		err = fmt.Errorf("%w; its output ends:\n%s", err, end)
+	}
+	if err != nil && !strings.Contains(c.Command, "OUT") {
+		return fmt.Errorf("%w\nIf your shell has replaced $OUT, put the command in single quotes", err)
+	}
+	return err
+}
+
+// checkOutput refuses a link, which would lead into a tree that the next build changes.
+func (c *Checkout) checkOutput(out string) error {
+	info, err := os.Lstat(out)
+	if isFolder := c.component.Image.Marker != ""; isFolder && (err != nil || !info.IsDir()) {
+		return errors.New("it wrote no folder to $OUT")
+	} else if !isFolder && (err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 == 0) {
+		return errors.New("it wrote no program to $OUT, which must be an executable file")
+	}
+	return nil
+}
+
+func tail(log string, lines int) string {
+	text, _ := os.ReadFile(log) // It only adds to a message.
+	all := strings.Split(strings.TrimSpace(string(text)), "\n")
+	all = all[max(len(all)-lines, 0):]
+	for i, line := range all {
+		all[i] = report.Printable(fmt.Sprintf("%.400s", line))
+	}
+	return strings.Join(all, "\n")
+}

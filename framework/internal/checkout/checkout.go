@@ -1,0 +1,123 @@
+// Package checkout builds the commits of a user's git checkout with the user's command. It only reads that checkout:
+// all work is done in a separate repository in the cache, which borrows its objects.
+package checkout
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
+)
+
+// Checkout is a user's, with the way to build it.
+type Checkout struct {
+	// Dir is the folder that the user named, which may lie below the top of the checkout.
+	Dir string
+	// Command is for sh. It writes the program to $OUT.
+	Command string
+
+	component *component.Component
+	progress  io.Writer
+	// user is only ever asked. tree is the separate repository.
+	user, tree git
+	// records is the user's .git, and prefix leads from the top of the checkout to Dir.
+	records, prefix, objectFormat string
+	cache                         string
+}
+
+// Open checks that dir is in a checkout of the component.
+func Open(ctx context.Context, dir, command string, of *component.Component, progress io.Writer) (*Checkout, error) {
+	dir, err := paths.Resolve(dir, "")
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
+	}
+	c := &Checkout{Dir: dir, Command: command, component: of, progress: progress, user: git{dir: dir}}
+	facts, err := c.user.run(ctx,
+		"rev-parse", "--show-prefix", "--show-object-format", "--path-format=absolute", "--git-common-dir")
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a git checkout: %w", dir, err)
+	}
+	lines := strings.SplitN(facts, "\n", 3)
+	if len(lines) != 3 || !filepath.IsAbs(lines[2]) {
+		return nil, errors.New("building from a checkout needs git 2.31 or later")
+	}
+	c.prefix, c.objectFormat, c.records = lines[0], lines[1], lines[2]
+	if err := of.CheckModule(dir); err != nil {
+		return nil, err
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, fmt.Errorf("finding a cache for builds: %w", err)
+	}
+	c.cache = filepath.Join(cache, "ocp-repro", "checkouts", of.Name+"-"+digest(c.records))
+	c.tree.dir = filepath.Join(c.cache, "tree")
+	return c, nil
+}
+
+func digest(texts ...string) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", texts)))
+}
+
+// inTree calls work with the separate repository to itself, and up to date with the user's.
+func (c *Checkout) inTree(ctx context.Context, work func() error) error {
+	if err := os.MkdirAll(c.tree.dir, 0o750); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(c.cache, "lock"))
+	defer lock.Close()
+	if taken, err := lock.TryLock(); err == nil && !taken {
+		fmt.Fprintln(c.progress, "Waiting for another build of", c.Dir)
+	}
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return err
+	}
+	if err := c.borrow(ctx); err != nil {
+		return fmt.Errorf("preparing %s: %w", c.tree.dir, err)
+	}
+	return work()
+}
+
+func (c *Checkout) borrow(ctx context.Context) error {
+	own := filepath.Join(c.tree.dir, ".git")
+	// A git that was killed leaves its locks, and an earlier bisection names commits that may be gone.
+	var errs []error
+	for _, pattern := range []string{"*.lock", "BISECT_*", "refs/bisect", "shallow"} {
+		names, _ := fs.Glob(os.DirFS(own), pattern)
+		for _, name := range names {
+			errs = append(errs, os.RemoveAll(filepath.Join(own, name)))
+		}
+	}
+	_, err := c.tree.run(ctx, "init", "--quiet", "--template=", "--object-format="+c.objectFormat)
+	// A build may ask git describe for its version.
+	tags, tagsErr := c.user.run(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+	if err := errors.Join(append(errs, err, tagsErr)...); err != nil {
+		return err
+	}
+	files := map[string]string{
+		"objects/info/alternates": filepath.Join(c.records, "objects") + "\n",
+		"packed-refs":             strings.TrimPrefix(tags+"\n", "\n"),
+	}
+	if shallow, err := os.ReadFile(filepath.Join(c.records, "shallow")); err == nil {
+		files["shallow"] = string(shallow)
+	}
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(own, name), []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}

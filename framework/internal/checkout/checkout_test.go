@@ -1,0 +1,185 @@
+package checkout
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+
+	"github.com/ocp-repro/ocp-repro/framework/component"
+)
+
+var widgets = &component.Component{
+	Name: "widgets", Repository: "example.com/widgets",
+	Checkout: component.Checkout{Module: "example.com/widgets", CRDs: []string{"config/*.yaml"}},
+}
+
+// concatenate "builds" a program that has the text of every .txt file.
+const concatenate = `cat ./*.txt > "$OUT" && chmod +x "$OUT"`
+
+type repository struct {
+	*WithT
+	git
+	ctx      context.Context
+	progress *gbytes.Buffer
+}
+
+func newRepository(t *testing.T) repository {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(t.TempDir(), "my cache"))
+	r := repository{NewWithT(t), git{dir: filepath.Join(t.TempDir(), "my widgets")}, t.Context(), gbytes.NewBuffer()}
+	r.write("config/crd.yaml", "old")
+	r.do("init")
+	r.do("config", "user.name", "test")
+	r.do("config", "user.email", "test@example.com")
+	return r
+}
+
+func (r repository) do(args ...string) string {
+	output, err := r.run(r.ctx, args...)
+	r.Expect(err).To(Succeed())
+	return output
+}
+
+func (r repository) write(name, text string) {
+	path := filepath.Join(r.dir, name)
+	r.Expect(os.MkdirAll(filepath.Dir(path), 0o755)).To(Succeed())
+	r.Expect(os.WriteFile(path, []byte(text), 0o644)).To(Succeed())
+}
+
+func (r repository) commit(name, text string) Commit {
+	r.write(name, text)
+	r.do("add", "--all")
+	r.do("commit", "--message", text)
+	return Commit{ID: r.do("rev-parse", "HEAD"), Subject: text}
+}
+
+func (r repository) open(command string) *Checkout {
+	c, err := Open(r.ctx, r.dir, command, widgets, r.progress)
+	r.Expect(err).To(Succeed())
+	return c
+}
+
+// built is the text of a revision's program.
+func (r repository) built(c *Checkout, revision string) string {
+	commit, err := c.Resolve(r.ctx, revision)
+	r.Expect(err).To(Succeed())
+	program, err := c.Build(r.ctx, commit)
+	r.Expect(err).To(Succeed())
+	text, err := os.ReadFile(program)
+	r.Expect(err).To(Succeed())
+	return string(text)
+}
+
+func (r repository) files() map[string]string {
+	all := map[string]string{}
+	r.Expect(filepath.WalkDir(r.dir, func(path string, _ fs.DirEntry, err error) error {
+		text, _ := os.ReadFile(path) // A folder has none.
+		all[path] = string(text)
+		return err
+	})).To(Succeed())
+	return all
+}
+
+func TestEachRevisionIsBuiltAsItIsAndTheCheckoutIsOnlyRead(t *testing.T) {
+	r := newRepository(t)
+	r.write(".gitignore", "ignored.txt")
+	r.commit("a.txt", "1")
+	r.do("tag", "--annotate", "--message", "first", "v1")
+	r.commit("b.txt", "2")
+	r.commit("c.txt", "3")
+	r.write("d.txt", "staged")
+	r.do("add", "d.txt")
+	r.do("config", "core.splitIndex", "true")
+	r.write("a.txt", "edited")
+	r.write("e.txt", "new")
+	r.write("ignored.txt", "ignored")
+	r.Expect(os.Remove(filepath.Join(r.dir, "b.txt"))).To(Succeed())
+	before := r.files()
+	// As under git rebase --exec.
+	t.Setenv("GIT_DIR", filepath.Join(r.dir, ".git"))
+	t.Setenv("GIT_INDEX_FILE", filepath.Join(r.dir, ".git", "index"))
+
+	c := r.open(concatenate + ` && echo litter > z.txt && echo spoilt > a.txt && git add --all`)
+	r.Expect(r.built(c, "HEAD")).To(Equal("123"))
+	r.Expect(r.built(c, "v1")).To(Equal("1"))
+	r.Expect(r.built(c, ".")).To(Equal("edited3stagednew"))
+	r.Expect(r.built(c, ":/2")).To(Equal("12"))
+	r.Expect(r.built(r.open(`git describe > "$OUT"; chmod +x "$OUT"`), "HEAD")).To(HavePrefix("v1-2-g"))
+	r.Expect(r.files()).To(Equal(before))
+}
+
+func TestBuildsAreCachedByCommitAndCommandWithTheirSource(t *testing.T) {
+	r := newRepository(t)
+	old, c := r.commit("a.txt", "1"), r.open(concatenate)
+	r.commit("config/crd.yaml", "new")
+	r.write("b.txt", "2")
+	for i, revision := range []string{"HEAD^", "HEAD", ".", ".", "HEAD^"} {
+		r.write("_artifacts/run/results.json", strings.Repeat("x", i))
+		r.built(c, revision)
+	}
+	r.built(r.open(concatenate+" # again"), "HEAD")
+	r.Expect(strings.Count(string(r.progress.Contents()), "Building")).To(Equal(4))
+	program, err := c.Build(r.ctx, old)
+	r.Expect(err).To(Succeed())
+	r.Expect(os.ReadFile(program + ".src/config/crd.yaml")).To(BeEquivalentTo("old"))
+}
+
+func TestAFolderOfAShallowLinkedCheckoutBuilds(t *testing.T) {
+	r := newRepository(t)
+	for _, text := range []string{"1", "2", "3"} {
+		r.commit("module/a.txt", text)
+	}
+	clone := filepath.Join(t.TempDir(), "clone")
+	r.do("clone", "--depth=2", "file://"+r.dir, clone)
+	r.dir = clone
+	r.do("worktree", "add", clone+"-linked")
+	r.dir = clone + "-linked/module"
+	r.write("a.txt", "4")
+	c := r.open(concatenate)
+	r.Expect(r.built(c, "HEAD^") + r.built(c, ".")).To(Equal("24"))
+}
+
+func TestGitBisectsAlongFirstParentsAndRoundSkips(t *testing.T) {
+	r := newRepository(t)
+	line := []Commit{r.commit("a.txt", "0"), r.commit("a.txt", "1")}
+	r.do("switch", "--create", "topic", "HEAD^")
+	inside := r.commit("b.txt", "inside")
+	r.do("switch", "-")
+	r.do("merge", "--message", "2", "topic")
+	line = append(line, Commit{ID: r.do("rev-parse", "HEAD"), Subject: "2"}, r.commit("a.txt", "3"),
+		r.commit("a.txt", "4"))
+	c := r.open(concatenate)
+	r.Expect(c.History(r.ctx, line[0], line[4])).To(Equal(line))
+	r.Expect(c.Bisect(r.ctx, line[0], line[4], nil)).To(Equal(line[2].ID))
+	r.Expect(c.Bisect(r.ctx, line[0], line[4], line[1:3])).To(Equal(line[3].ID))
+	r.Expect(c.Bisect(r.ctx, line[0], line[4], line[2:4])).To(Equal(line[1].ID))
+	r.Expect(c.History(r.ctx, line[4], line[0])).Error().To(MatchError(ContainSubstring("is not older")))
+	r.Expect(c.History(r.ctx, inside, line[4])).Error().To(MatchError(ContainSubstring("first parents")))
+}
+
+func TestBadInputNamesItsCause(t *testing.T) {
+	r := newRepository(t)
+	commit := r.commit("a.txt", "1")
+	for command, cause := range map[string]string{
+		`seq 100; : "$OUT"; exit 7`: "exit status 7; its output ends:\n81\n", "echo done": "no program to $OUT",
+		"true": "single quotes", `touch "$OUT"`: "executable", `mkdir "$OUT"`: "executable",
+		`chmod +x a.txt; ln -s "$PWD/a.txt" "$OUT"`: "executable file",
+	} {
+		r.Expect(r.open(command).Build(r.ctx, commit)).Error().To(MatchError(ContainSubstring(cause)), command)
+	}
+	for _, revision := range []string{"nothing", "--all", "HEAD^", "HEAD:a.txt", "^HEAD", "HEAD..HEAD", ""} {
+		r.Expect(r.open("").Resolve(r.ctx, revision)).Error().To(MatchError(ContainSubstring("has no commit")))
+	}
+	r.write("go.mod", "module example.com/gadgets")
+	for dir, cause := range map[string]string{
+		t.TempDir(): "is not a git checkout", r.dir + "/a.txt": "is not a folder", r.dir: "names example.com/gadgets",
+	} {
+		r.Expect(Open(r.ctx, dir, "", widgets, r.progress)).Error().To(MatchError(ContainSubstring(cause)))
+	}
+}

@@ -1,0 +1,43 @@
+// Package pausedcluster reproduces a ClusterDeployment that is lost with its paused AgentCluster.
+package pausedcluster
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, agent.Running, bare.Controllers()),
+	spec.Cases[*bare.Hub]{"report": report})
+
+const next = `{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentCluster, spec: {},
+  metadata: {name: next, ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, name: demo}]}}`
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	cluster, deployment := hub.Object("AgentCluster", "demo"), hub.Object("ClusterDeployment", "demo")
+	Eventually(cluster.Get).Should(match.Field("status.ready", true))
+	Expect(deployment.Get(ctx)).To(match.Exist())
+
+	By("pausing the AgentCluster and deleting it, then making another")
+	Expect(cluster.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}}}`)).To(Succeed())
+	Expect(cluster.Delete(ctx)).To(Succeed())
+	Expect(hub.Add(ctx, next)).To(Succeed())
+	Eventually(hub.Object("ConfigMap", "dependent").Get).ShouldNot(match.Exist())
+
+	r.Once(ctx, "the provider has got to the next cluster", hub.Object("ClusterDeployment", "next").Get, match.Exist())
+	return r.Stays(ctx, "the paused cluster's ClusterDeployment is there", deployment.Get, match.Exist())
+}

@@ -1,0 +1,42 @@
+// Package pausedmachine reproduces a host that is unbound although its AgentMachine is paused.
+package pausedmachine
+
+import (
+	"context"
+	_ "embed"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hub]{"report": report})
+
+// As v1beta1 and as v1beta2 say it.
+const waitingForHook = `{status: {conditions: [{type: PreTerminateDeleteHookSucceeded, status: "False"},
+  {type: Deleting, status: "True", reason: WaitingForPreTerminateHook}]}}`
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	agent.AddWorker(ctx, hub)
+	worker, machine := hub.Object("AgentMachine", "worker"), hub.Object("Machine", "worker")
+	Expect(worker.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}, finalizers: null}}`)).
+		To(Succeed())
+	Eventually(worker.Get).Should(agent.HasFinalizer())
+
+	By("deleting the Machine of the paused AgentMachine")
+	Expect(machine.Delete(ctx)).To(Succeed())
+	Expect(machine.PatchStatus(ctx, waitingForHook)).To(Succeed())
+	Expect(worker.Patch(ctx, agent.DropFinalizer)).To(Succeed())
+
+	r.Once(ctx, "the provider has passed over it", worker.Get, agent.HasFinalizer())
+	return r.Stays(ctx, "the host is bound to the cluster", hub.Object("Agent", "host").Get,
+		match.Field("spec.clusterDeploymentName.name", "demo"))
+}

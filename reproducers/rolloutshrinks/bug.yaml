@@ -1,0 +1,19 @@
+name: pool-shrinks-in-rollout
+title: The autoscaler scales a NodePool down in the middle of its upgrade
+trackers: [OCPBUGS-60790]
+topology: bare
+component: cluster-autoscaler
+jiraComponent: Cluster Autoscaler
+fix: {commit: 31b44d965022987eb32dd46fe9cfc4c111ecec50, pull: 380}
+reported: "4.18"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "4.18", source: release-4.18 lacks the fix}
+    fixed:
+      - {version: "4.19", since: 2025-12-05, source: release-4.19 has the fix}
+      - {version: "4.20", since: 2025-12-03, source: release-4.20 has the fix}
+      - {version: "4.21", source: release-4.21 has the fix}
+      - {version: "4.22", source: release-4.22 has the fix}

@@ -1,0 +1,33 @@
+// Package rolloutshrinks reproduces a pool that is scaled down while it rolls out.
+package rolloutshrinks
+
+import (
+	"context"
+	"embed"
+
+	. "github.com/onsi/ginkgo/v2"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed bug.yaml
+var record []byte
+
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, hypershift.Autoscaled), spec.Cases[*bare.Hub]{"report": report})
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	By("letting both pools shrink, while one rolls out")
+	hypershift.LetShrink(ctx, hub)
+
+	r.Once(ctx, "the other pool has shrunk", hub.Object("MachineDeployment", "control").Get,
+		match.Field("spec.replicas", 1))
+	return r.Stays(ctx, "the pool in the rollout has 2 replicas", hub.Object("MachineDeployment", "workers").Get,
+		match.Field("spec.replicas", 2))
+}

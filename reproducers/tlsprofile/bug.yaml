@@ -1,0 +1,18 @@
+name: tls-profile-restart
+title: The autoscaler's operator exits when a TLS profile changes that it was not asked to follow
+trackers: [OCPBUGS-87827]
+topology: bare
+component: autoscaler-operator
+jiraComponent: Cluster Autoscaler
+fix: {commit: f8fc286e8fe102766b191410e66dfc2554bbe17f, pull: 378}
+reported: "4.22"
+decides: report
+cases:
+  - name: report
+    needs: lab
+    affected:
+      - {version: "4.22", source: release-4.22 lacks the fix}
+    fixed:
+      - {version: "4.18", source: release-4.18 to release-4.21 never read the profile}
+      - {version: "4.23", source: release-4.23 has the fix}
+      - {version: "5.0", source: release-5.0 has the fix}
