@@ -26,7 +26,7 @@ var _ = spec.Describe(record, bare.With(fixtures, bare.BesideComponent), spec.Ca
 const rolledOut = `{status: {observedGeneration: 1000, replicas: 1, updatedReplicas: 1, readyReplicas: 1,
   availableReplicas: 1, conditions: [{type: Available, status: "True"}]}}`
 
-var ofShard = regexp.MustCompile(`(?m)^ingress_controller_.*name="shard".*`)
+var ofShard = regexp.MustCompile(`(?m)^(\w+)\{.*\bname="shard"`)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	routers := hub.Object("Deployment", "openshift-ingress/router-shard")
@@ -34,17 +34,20 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(routers.PatchStatus(ctx, rolledOut)).To(Succeed())
 	Eventually(hub.Object("IngressController", "shard").Get).Should(And(match.Condition("Available", "True"),
 		match.Condition("Degraded", "False"), match.Condition("Progressing", "False")))
-	series := func(ctx context.Context) ([]string, error) {
+	series := func(ctx context.Context) (names []string, _ error) {
 		metrics, err := r.Component.Metrics(ctx)
-		return ofShard.FindAllString(metrics, -1), err
+		for _, found := range ofShard.FindAllStringSubmatch(metrics, -1) {
+			names = append(names, found[1])
+		}
+		return names, err
 	}
-	hasConditions := ContainElement(HavePrefix("ingress_controller_conditions"))
+	hasConditions := ContainElement("ingress_controller_conditions")
 	Eventually(series).Should(hasConditions)
 
 	By("restarting the operator")
 	Expect(r.Component.Restart(ctx, spec.Settings{})).To(Succeed())
 
 	// It sets this one later in the same pass, on every platform.
-	r.Once(ctx, "it has passed over the shard", series, ContainElement(HavePrefix("ingress_controller_aws_nlb_active")))
+	r.Once(ctx, "it has passed over the shard", series, ContainElement("ingress_controller_aws_nlb_active"))
 	return r.Should(ctx, "it reports the shard's conditions", series, hasConditions)
 }

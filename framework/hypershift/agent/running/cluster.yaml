@@ -37,7 +37,7 @@ stringData:
 apiVersion: agent-install.openshift.io/v1beta1
 kind: Agent
 metadata: {name: host}
-spec: {approved: true, role: worker}
+spec: {approved: true, role: worker, hostname: host}
 status:
   conditions:
     - {type: SpecSynced, status: "True", reason: SyncOK}
