@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
@@ -125,5 +126,7 @@ func (c Component) Restart(ctx context.Context, settings Settings) error {
 	if !ok {
 		return errors.New("only a component on a bare hub can be restarted")
 	}
-	return hub.Restart(ctx, settings)
+	err := hub.Restart(ctx, settings)
+	c.run.restarted = time.Now()
+	return err
 }

@@ -33,7 +33,7 @@ func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.
 	}))
 	r.noteSteps()
 	r.acted.Store(true)
-	r.reaction = time.Since(taken[len(taken)-1].at)
+	r.reaction = min(time.Since(taken[len(taken)-1].at), time.Since(r.restarted))
 }
 
 func (r *Run) until(ctx context.Context, goal string, check func(context.Context) error) error {

@@ -32,8 +32,9 @@ type Run struct {
 	steps   steps
 	// acted is set by Once, and unset by the next step.
 	acted atomic.Bool
-	// reaction is how long it took from the last step to that sign.
+	// reaction is how long it took from the last step to that sign, without the time of a restart.
 	reaction                time.Duration
+	restarted               time.Time
 	judgedCrash, usedSettle bool
 }
 
