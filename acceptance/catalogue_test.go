@@ -82,6 +82,9 @@ func pairOf(r *spec.Reproducer) []string {
 	}[r.Name]
 }
 
+// deciding is the focus of the case that shows whether a bug is fixed.
+func deciding(r *spec.Reproducer) string { return "^" + verdict.SpecName(r.Name, r.Decides) + "$" }
+
 func TestRealBuildsShowEachBugAndItsFix(t *testing.T) {
 	folder := buildsFolder(t)
 	var lacking []string
@@ -100,8 +103,8 @@ func TestRealBuildsShowEachBugAndItsFix(t *testing.T) {
 				ran++
 				t.Run(r.Name, func(t *testing.T) {
 					t.Parallel()
-					repro(t, "run", "--focus", "^"+verdict.SpecName(r.Name, r.Decides)+"$",
-						"--component", upstream(t, r.Component, entry)).verdicts(t, want)
+					repro(t, "run", "--focus", deciding(r), "--component", upstream(t, r.Component, entry)).
+						verdicts(t, want)
 				})
 			}
 		})

@@ -51,7 +51,7 @@ func playIdler() {
 // idlerVariable has the name of the component that the idler takes the place of.
 const idlerVariable = "IDLE_AS"
 
-const seen = `{"status": {"conditions": [{"type": "Seen", "status": "True", "reason": "Seen", "message": "",
+const seen = `{"status": {"conditions": [{"type": "Seen", "status": "True", "reason": "Seen", "message": "Seen",
 	"lastTransitionTime": "2026-01-01T00:00:00Z"}]}}`
 
 // idle answers once. A write that fails is made up for by the next.
@@ -137,9 +137,12 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 				"--timers-settle", "50ms", "--label-filter", filter).exits(t, report.ExitInconclusive).results(t)
 			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
 			for _, r := range results {
-				g.Expect(r.Verdict).To(Equal(verdict.Inconclusive), r.Name())
-				// A fixture that is refused would have ended it earlier.
-				g.Expect(r.Stage).To(BeElementOf(verdict.Precondition, verdict.Trigger, verdict.Observe), r.Reason)
+				t.Run(r.Name(), func(t *testing.T) {
+					g := NewWithT(t)
+					g.Expect(r.Verdict).To(Equal(verdict.Inconclusive))
+					// A fixture that is refused would have ended it earlier.
+					g.Expect(r.Stage).To(BeElementOf(verdict.Precondition, verdict.Trigger, verdict.Observe), r.Reason)
+				})
 			}
 		})
 	}

@@ -49,7 +49,7 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 		"reproducers/mybug exists": {"my-bug"},
 		"--topology":               {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
 		"needs --component": {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
-		"runs in the topology kubevirt": {"a-bug", "--topology", "bare", "--component", "ingress-operator"},
+		"runs in the topology hive": {"a-bug", "--topology", "bare", "--component", "machine-config"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
 	}

@@ -13,6 +13,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -80,42 +81,36 @@ func TestSilenceIsNoFix(t *testing.T) {
 }
 
 func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
-	autoscaler := upstream(t, "cluster-autoscaler", "cluster-autoscaler-4.21")
 	for _, c := range []struct {
-		focus, program string
+		bug, program string
 		// lasts is about the time from the trigger to the verdict.
-		lasts         time.Duration
-		faulty, fixed string
+		lasts time.Duration
 	}{
-		{routerReport, "ingress-operator", 6 * time.Second,
-			upstream(t, "ingress-operator", "ingress-operator-4.20"),
-			upstream(t, "ingress-operator", "ingress-operator-4.20-control")},
-		{autoscalerReport, "cluster-autoscaler", 8 * time.Second,
-			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-before"),
-			autoscaler + "," + upstream(t, "machine-config", "mco-4.21-fixed")},
-		{"agent-shared-namespace machine-deleted", "agent-provider", 10 * time.Second,
-			upstream(t, "agent-provider", "agent-provider-2.13"), upstream(t, "agent-provider", "agent-provider-2.15")},
-		{"foreign-machineset", "hive", 2 * time.Second,
-			upstream(t, "hive", "hive-4a4d919ac-before"), upstream(t, "hive", "hive-4a4d919ac-after")},
-		{"kubeletconfig", "hypershift-operator", time.Second,
-			upstream(t, "hypershift-operator", "hypershift-operator-2ce76f6aa-before"),
-			upstream(t, "hypershift-operator", "hypershift-operator-2ce76f6aa-after")},
+		{"router-eviction", "ingress-operator", 6 * time.Second},
+		{"autoscaler-scale-down", "cluster-autoscaler", 8 * time.Second},
+		{"agent-shared-namespace", "agent-provider", 10 * time.Second},
+		{"foreign-machineset-deleted", "hive", 2 * time.Second},
+		{"kubeletconfig-edit-stuck", "hypershift-operator", time.Second},
+		{"degraded-on-a-blip", "autoscaler-operator", 100 * time.Millisecond},
 	} {
+		bug := spec.All()[slices.IndexFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Name == c.bug })]
 		moments := rand.New(rand.NewPCG(1, 2))
 		// Ten moments for the component, on each build in turn, and two for each kind of stall.
-		for i, name := range append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "",
-			"") {
-			at, build, wrong := time.Duration(moments.Int64N(int64(c.lasts))), c.faulty, verdict.NotReproduced
-			if i%2 == 1 {
-				build, wrong = c.fixed, verdict.Reproduced
-			}
+		names := append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "", "")
+		for i, name := range names {
+			at, side := time.Duration(moments.Int64N(int64(c.lasts))), i%2
 			t.Run(fmt.Sprint(c.program, "/", i), func(t *testing.T) {
 				t.Parallel()
+				args := []string{"--focus", deciding(bug), "--component", upstream(t, bug.Component, pairOf(bug)[side])}
+				if c.program != bug.Component {
+					args = append(args, "--component", upstream(t, c.program, "cluster-autoscaler-4.21"))
+				}
 				length := stall
 				if name == c.program {
 					length = 0
 				}
-				r := disturbed(t, name, at, length, "--focus", c.focus, "--component", build)
+				r := disturbed(t, name, at, length, args...)
+				wrong := []verdict.Verdict{verdict.NotReproduced, verdict.Reproduced}[side]
 				NewWithT(t).Expect(r.Verdict).NotTo(Equal(wrong), r.Reason)
 			})
 		}

@@ -1,7 +1,20 @@
 apiVersion: hypershift.openshift.io/v1beta1
 kind: HostedControlPlane
 metadata: {name: demo}
-spec: {dns: {baseDomain: lab.invalid}, pullSecret: {name: pull-secret}}
+spec:
+  dns: {baseDomain: lab.invalid}
+  pullSecret: {name: pull-secret}
+  # The provider has no use for the rest, which HyperShift's CRD requires.
+  releaseImage: lab.invalid/release:4.20.0
+  infraID: demo
+  issuerURL: https://kubernetes.default.svc
+  sshKey: {}
+  platform: {type: Agent, agent: {agentNamespace: {{.Namespace}}}}
+  etcd: {managementType: Managed, managed: {storage: {type: PersistentVolume}}}
+  services:
+{{- range list "APIServer" "OAuthServer" "Konnectivity" "Ignition"}}
+    - {service: {{.}}, servicePublishingStrategy: {type: NodePort, nodePort: {address: 192.0.2.1}}}
+{{- end}}
 status: {kubeConfig: {name: admin-kubeconfig, key: kubeconfig}}
 ---
 # The references have the fields of both v1beta1 and v1beta2.
