@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	_ "github.com/ocp-repro/ocp-repro/e2e"
@@ -40,6 +42,10 @@ func TestMain(m *testing.M) {
 }
 
 func prepare() error {
+	// Under nohup the runs would inherit an ignored SIGHUP, and could not be aborted with it. A caught one is reset.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
