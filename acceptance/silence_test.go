@@ -93,7 +93,7 @@ func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
 		{"kubeletconfig-edit-stuck", "hypershift-operator", time.Second},
 		{"degraded-on-a-blip", "autoscaler-operator", 100 * time.Millisecond},
 	} {
-		bug := spec.All()[slices.IndexFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Name == c.bug })]
+		bug := spec.Find(c.bug)
 		moments := rand.New(rand.NewPCG(1, 2))
 		// Ten moments for the component, on each build in turn, and two for each kind of stall.
 		names := append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "", "")
