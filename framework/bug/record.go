@@ -26,8 +26,12 @@ type Record struct {
 	JiraComponent string `yaml:"jiraComponent"`
 	// ShipsWith says whose version the cases' entries give.
 	ShipsWith Carrier `yaml:"shipsWith"`
+	// Introduced is the commit that brought the bug. A build that lacks it never had the bug.
+	Introduced string `yaml:"introduced"`
 	// Fix names the commit that mends the bug, in the component's repository.
 	Fix *Fix `yaml:"fix"`
+	// Backports bring the fix to other branches. Those of one branch are oldest first.
+	Backports []Backport `yaml:"backports"`
 	// Guard marks a spec with no known defect, which always expects healthy behaviour.
 	Guard bool `yaml:"guard"`
 	// Reported is the release to run on when none is asked for.
@@ -38,12 +42,20 @@ type Record struct {
 	Cases   []Case `yaml:"cases"`
 }
 
-// Fix is a commit. With one, every build that the record does not list as affected is expected to be fixed.
+// Fix is the commit that mends a bug on the main branch.
 type Fix struct {
 	Commit string `yaml:"commit" json:"commit"`
 	Pull   int    `yaml:"pull" json:"pull,omitempty"`
 	// Before is a commit with the bug, if that is not the fix's first parent.
 	Before string `yaml:"before" json:"before,omitempty"`
+}
+
+// Backport is a commit that brings a fix to a release branch.
+type Backport struct {
+	Branch string `yaml:"branch" json:"branch"`
+	Commit string `yaml:"commit" json:"commit"`
+	// Tracker is the key of the bug's clone for that branch.
+	Tracker string `yaml:"tracker" json:"tracker,omitempty"`
 }
 
 var commitForm = regexp.MustCompile(`^[0-9a-f]{9,40}$`)
@@ -73,11 +85,17 @@ type Case struct {
 	Needs    Need    `yaml:"needs"`
 	Affected []Entry `yaml:"affected"`
 	Fixed    []Entry `yaml:"fixed"`
+	// Unaffected lists what never had the bug.
+	Unaffected []Entry `yaml:"unaffected"`
 }
+
+func (c Case) entries() entries { return slices.Concat(c.Affected, c.Fixed, c.Unaffected) }
 
 // Entry is one version, and how its state is known.
 type Entry struct {
 	Version release.Version `yaml:"version"`
+	// Commit is the one that was run, in an entry that was measured.
+	Commit string `yaml:"commit"`
 	// Since is the first day on which every dated build of a fixed entry's stream has the fix.
 	Since  release.Day `yaml:"since"`
 	Source string      `yaml:"source"`
@@ -103,7 +121,10 @@ func Parse(data []byte) (Record, error) {
 	return r, nil
 }
 
+func isCommitOrEmpty(text string) bool { return text == "" || commitForm.MatchString(text) }
+
 func (r Record) validate() error {
+	const digits = "9 to 40 hexadecimal digits"
 	var errs []error
 	require := func(ok bool, format string, args ...any) {
 		if !ok {
@@ -121,8 +142,13 @@ func (r Record) validate() error {
 	require(r.ShipsWith == Payload || r.ShipsWith == MCE, "shipsWith must be %s or %s", Payload, MCE)
 	require(r.Case(r.Decides).Name != "", "decides names %q, which is not a case", r.Decides)
 	if fix := r.Fix; fix != nil {
-		require(commitForm.MatchString(fix.Commit) && (fix.Before == "" || commitForm.MatchString(fix.Before)),
-			"fix needs commits of 9 to 40 hexadecimal digits")
+		require(commitForm.MatchString(fix.Commit) && isCommitOrEmpty(fix.Before), "fix needs commits of "+digits)
+	}
+	require(isCommitOrEmpty(r.Introduced), "introduced needs a commit of "+digits)
+	require(r.Fix != nil || len(r.Backports) == 0, "backports need the fix that they bring")
+	for _, b := range r.Backports {
+		require(b.Branch != "" && commitForm.MatchString(b.Commit),
+			"each backport needs a branch, and a commit of "+digits)
 	}
 	seen := map[string]bool{}
 	for _, c := range r.Cases {
@@ -131,17 +157,29 @@ func (r Record) validate() error {
 		seen[c.Name] = true
 		require(slices.Contains([]Need{"", RealComponent, LiveHub, Lab}, c.Needs),
 			"case %s: needs must be %s, %s or %s", c.Name, RealComponent, LiveHub, Lab)
-		for _, e := range c.Affected {
-			require(e.Since.IsZero(), "case %s: since dates a fix, and %s is listed as affected", c.Name, e.Version)
+		for _, e := range slices.Concat(c.Affected, c.Unaffected) {
+			require(e.Since.IsZero(), "case %s: since dates a fix, and %s is not listed as fixed", c.Name, e.Version)
 		}
 		versions := map[string]bool{}
-		for _, e := range slices.Concat(c.Affected, c.Fixed) {
+		for _, e := range c.entries() {
+			require(isCommitOrEmpty(e.Commit), "case %s: the entry of %s needs a commit of "+digits, c.Name, e.Version)
 			require(!e.Version.IsZero() && e.Source != "", "case %s: each entry needs a version and a source", c.Name)
 			require(!versions[e.Version.String()], "case %s lists %s twice", c.Name, e.Version)
 			versions[e.Version.String()] = true
 		}
 	}
 	return textfile.FirstErrors(errs)
+}
+
+// Keys are all the bug's tracker keys: its own, and then those of its backports.
+func (r Record) Keys() []string {
+	keys := slices.Clone(r.Trackers)
+	for _, b := range r.Backports {
+		if b.Tracker != "" && !slices.Contains(keys, b.Tracker) {
+			keys = append(keys, b.Tracker)
+		}
+	}
+	return keys
 }
 
 // Case returns the case of that name, or the zero Case.

@@ -20,6 +20,8 @@ type Component struct {
 	Repository string
 	Image      Image
 	Checkout   Checkout
+	// Branches are oldest first, and end with the main one.
+	Branches []Branch
 
 	// Guests names a topology for each of whose guests the component runs once. If it is empty, the component runs
 	// once on the hub of the topology bare.

@@ -21,6 +21,8 @@ func Declare(c Component) *Component {
 		panic("the component " + c.Name + " is declared twice")
 	case c.Image.Marker == "" && (c.Command == nil || c.Probe == nil):
 		panic("the component " + c.Name + " needs a Command and a Probe")
+	case slices.ContainsFunc(c.Branches, func(b Branch) bool { return !b.isValid() }):
+		panic("each branch of the component " + c.Name + " needs a Name and a Version, and Streams such as 4.20")
 	case c.FixedPorts && c.Checkout.Webhooks != nil:
 		panic("the component " + c.Name + " has FixedPorts, so no API server could reach its webhooks")
 	}

@@ -16,7 +16,7 @@ import (
 // AgentProvider runs on the hub, once for each hosted cluster. Alone, it finds its hosts in its own namespace.
 var AgentProvider = component.Provide(component.Component{
 	Name: "agent-provider", Repository: "github.com/openshift/cluster-api-provider-agent",
-	Image: component.Image{Path: "manager"},
+	Image: component.Image{Path: "manager"}, Branches: branches("master", afterACM),
 	// HyperShift gives it its rights, in Go code. The checkout's role is stale: it may not even update a Machine.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-api-provider-agent", CRDs: []string{"config/crd/bases/*.yaml"},

@@ -21,7 +21,8 @@ const AutoscalerDeployment = "cluster-autoscaler-default"
 // ClusterAutoscaler runs in a spoke, with the arguments of the Deployment that its operator keeps.
 var ClusterAutoscaler = component.Provide(component.Component{
 	Name: "cluster-autoscaler", Repository: "github.com/openshift/kubernetes-autoscaler",
-	Image:  component.Image{Tag: "cluster-autoscaler", Path: "usr/bin/cluster-autoscaler"},
+	Image:    component.Image{Tag: "cluster-autoscaler", Path: "usr/bin/cluster-autoscaler"},
+	Checkout: component.Checkout{Module: "k8s.io/autoscaler/cluster-autoscaler"}, Branches: branches("main", inPayload),
 	Guests: "hive", StandIn: []string{"hive"}, Namespace: apis.MachineAPINamespace,
 	Command: func(ctx context.Context, site component.Site) (component.Command, error) {
 		var deployment appsv1.Deployment

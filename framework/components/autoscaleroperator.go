@@ -17,7 +17,8 @@ import (
 // AutoscalerOperator runs beside a healthy Machine API, at the first version of the release's stream.
 var AutoscalerOperator = component.Provide(component.Component{
 	Name: "autoscaler-operator", Repository: "github.com/openshift/cluster-autoscaler-operator",
-	Image: component.Image{Tag: "cluster-autoscaler-operator", Path: "usr/bin/cluster-autoscaler-operator"},
+	Image:    component.Image{Tag: "cluster-autoscaler-operator", Path: "usr/bin/cluster-autoscaler-operator"},
+	Branches: branches("main", inPayload),
 	// It would register its webhooks for a Service that no API server here can reach. Its controllers validate too.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-autoscaler-operator", CRDs: []string{"install/*autoscaler.crd.yaml"},

@@ -10,6 +10,8 @@ import (
 var Hive = component.Provide(component.Component{
 	Name: "hive", Repository: "github.com/openshift/hive",
 	Image: component.Image{Path: "opt/services/manager"},
+	// Its pipelines build every MCE from master, up to this one.
+	Branches: onlyBranch("master", "5.2"),
 	// Its webhooks are served by another program.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hive", CRDs: []string{"config/crds/*.yaml"},

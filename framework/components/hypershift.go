@@ -34,7 +34,7 @@ const hypershiftCRDs = "cmd/install/assets/crds/"
 // HyperShiftOperator runs for the Agent platform. Fixtures name its payload as {{.Values.ReleaseImage}}.
 var HyperShiftOperator = component.Provide(component.Component{
 	Name: "hypershift-operator", Repository: "github.com/openshift/hypershift",
-	Image: component.Image{Path: "usr/bin/hypershift-operator"},
+	Image: component.Image{Path: "usr/bin/hypershift-operator"}, Branches: branches("main", inMCE),
 	// Its RBAC is Go code, which only another program prints.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",

@@ -25,7 +25,8 @@ import (
 // IngressOperator runs in a KubeVirt guest, or alone. With no DNS zone and no canary image, it has nothing to dial.
 var IngressOperator = component.Provide(component.Component{
 	Name: "ingress-operator", Repository: "github.com/openshift/cluster-ingress-operator",
-	Image: component.Image{Tag: "cluster-ingress-operator", Path: "usr/bin/ingress-operator"},
+	Image:    component.Image{Tag: "cluster-ingress-operator", Path: "usr/bin/ingress-operator"},
+	Branches: branches("master", inPayload),
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-ingress-operator",
 		CRDs: []string{

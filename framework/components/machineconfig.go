@@ -11,6 +11,8 @@ var MachineConfig = component.Provide(component.Component{
 		Path:   "etc/mcc/templates",
 		Marker: "common/_base/files/kubelet-auto-sizing.yaml",
 	},
-	Guests: "hive", StandIn: []string{"hive", "kubevirt", "agent", "hypershift-aws"},
+	Checkout: component.Checkout{Module: "github.com/openshift/machine-config-operator"},
+	Branches: branches("main", inPayload),
+	Guests:   "hive", StandIn: []string{"hive", "kubevirt", "agent", "hypershift-aws"},
 	ActsThrough: ClusterAutoscaler,
 })

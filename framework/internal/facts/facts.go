@@ -24,6 +24,8 @@ type Stream struct {
 	// MCE is the hub operator of the same time. Only 2.8 is from the support matrix; the others follow from the
 	// cadence.
 	MCE string
+	// ACM is the one that includes that MCE.
+	ACM string
 	// WorkerLoad is what DaemonSets and static pods request on every worker, summed from node dumps and the
 	// operators' manifests. From 4.20 it includes insights-runtime-extractor, at 30m and 500Mi.
 	WorkerLoad kube.Resources
@@ -59,6 +61,7 @@ var Streams = []Stream{
 		release.Stream{Major: 4, Minor: 18},
 		31,
 		"2.8",
+		"2.13",
 		loadTo419,
 		false,
 		ingress("fa958db6a", "AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "PrivateHostedZoneAWS",
@@ -68,18 +71,20 @@ var Streams = []Stream{
 		release.Stream{Major: 4, Minor: 19},
 		32,
 		"2.9",
+		"2.14",
 		loadTo419,
 		false,
 		ingress("a3c5d8daf", "AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "PrivateHostedZoneAWS",
 			"SetEIPForNLBIngressController", "GatewayAPI", "GatewayAPIController", "RouteExternalCertificate"),
 	},
-	{release.Stream{Major: 4, Minor: 20}, 33, "2.10", loadFrom420, true, ingress("f86aaea41",
+	{release.Stream{Major: 4, Minor: 20}, 33, "2.10", "2.15", loadFrom420, true, ingress("f86aaea41",
 		"AzureWorkloadIdentity", "IngressControllerLBSubnetsAWS", "SetEIPForNLBIngressController",
 		"GatewayAPI", "GatewayAPIController", "RouteExternalCertificate")},
-	{release.Stream{Major: 4, Minor: 21}, 34, "2.11", loadFrom420, true, ingress("3da316787",
+	{release.Stream{Major: 4, Minor: 21}, 34, "2.11", "2.16", loadFrom420, true, ingress("3da316787",
 		"AzureWorkloadIdentity", "GatewayAPI", "GatewayAPIController", "RouteExternalCertificate")},
-	{release.Stream{Major: 4, Minor: 22}, 35, "2.17", loadFrom420, true, ingress("0c0c64843", "AzureWorkloadIdentity")},
-	{release.Stream{Major: 5, Minor: 0}, 36, "5.0", loadFrom420, true, ingress("acca9642a",
+	{release.Stream{Major: 4, Minor: 22}, 35, "2.17", "2.17", loadFrom420, true, ingress("0c0c64843",
+		"AzureWorkloadIdentity")},
+	{release.Stream{Major: 5, Minor: 0}, 36, "5.0", "5.0", loadFrom420, true, ingress("acca9642a",
 		"AzureWorkloadIdentity", "GatewayAPIWithoutOLM", "IngressControllerDynamicConfigurationManager",
 		"IngressControllerMultipleHAProxyVersions")},
 }
