@@ -22,7 +22,7 @@ linters:
             - "**/framework/**"
             - "**/reproducers/**"
             - "!**/framework/{cli,suite,lab}/**"
-            - "!**/framework/internal/launch/**"
+            - "!**/framework/internal/{launch,engine,presubmit}/**"
             - "!$test"
           deny:
             - pkg: github.com/ocp-repro/ocp-repro/framework/lab$
@@ -32,13 +32,14 @@ linters:
             - {pkg: github.com/ocp-repro/ocp-repro/framework/cli, desc: imports run down from the programs}
             - {pkg: github.com/ocp-repro/ocp-repro/framework/suite, desc: imports run down from the programs}
             - {pkg: github.com/ocp-repro/ocp-repro/framework/internal/launch, desc: imports run down from the programs}
+            - {pkg: github.com/ocp-repro/ocp-repro/framework/internal/engine, desc: imports run down from the programs}
             - pkg: github.com/ocp-repro/ocp-repro/framework/internal/supervisor
               desc: imports run down from the programs
         only-programs-and-bugs-import-the-runner:
           files:
             - "**/framework/**"
             - "!**/framework/{cli,suite}/**"
-            - "!**/framework/internal/{launch,supervisor}/**"
+            - "!**/framework/internal/{launch,supervisor,engine,presubmit,recording}/**"
             - "!$test"
           deny:
             - pkg: github.com/ocp-repro/ocp-repro/framework/spec

@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verification"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
@@ -28,16 +29,21 @@ type history struct {
 	cache string
 }
 
-// newHistory has six commits. The third does not compile, and the fifth is the fix.
-func newHistory(t *testing.T) history {
-	h := history{example(t), t, t.TempDir(), map[string]string{}, t.TempDir()}
+// ownCache makes a folder a cache that shares only Go's and the Kubernetes servers.
+func ownCache(t testing.TB, dir string) string {
 	cache, err := os.UserCacheDir()
 	must(t, err)
 	for _, kept := range []string{"go-build", "ocp-repro/kubernetes"} {
 		must(t, os.MkdirAll(filepath.Join(cache, kept), 0o755))
-		must(t, os.MkdirAll(filepath.Dir(filepath.Join(h.cache, kept)), 0o755))
-		must(t, os.Symlink(filepath.Join(cache, kept), filepath.Join(h.cache, kept)))
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, kept)), 0o755))
+		must(t, os.Symlink(filepath.Join(cache, kept), filepath.Join(dir, kept)))
 	}
+	return dir
+}
+
+// newHistory has six commits. The third does not compile, and the fifth is the fix.
+func newHistory(t *testing.T) history {
+	h := history{example(t), t, t.TempDir(), map[string]string{}, ownCache(t, t.TempDir())}
 	succeeds(t, h.dir, "cp", "-r", "go.mod", "go.sum", "config", "operator", h.repo)
 	succeeds(t, h.repo, "git", "init")
 	for _, c := range [][2]string{
@@ -62,9 +68,10 @@ func (h history) with(build, command string, args ...string) *process {
 	return h.run(append([]string{command, "stale", "--repo", h.repo, "--build", build, "--repeat", "1"}, args...)...)
 }
 
-func (h history) files() map[string]string {
+// filesIn has the content of every file below a folder.
+func filesIn(t testing.TB, dir string) map[string]string {
 	all := map[string]string{}
-	must(h.t, filepath.WalkDir(h.repo, func(path string, _ fs.DirEntry, err error) error {
+	must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		text, _ := os.ReadFile(path) // A folder has none.
 		all[path] = string(text)
 		return err
@@ -76,7 +83,7 @@ func TestBisectFindsTheFixInACheckoutAndVerifyProvesIt(t *testing.T) {
 	t.Parallel()
 	g, h := NewWithT(t), newHistory(t)
 	save(t, filepath.Join(h.repo, "notes.txt"), []byte("not committed"))
-	untouched := h.files()
+	untouched := filesIn(t, h.repo)
 
 	killed := h.with(buildExample, "bisect", "--from", h.commits["first"], "--to", ".")
 	killed.awaitOutput(t, "Builds left")
@@ -95,7 +102,7 @@ func TestBisectFindsTheFixInACheckoutAndVerifyProvesIt(t *testing.T) {
 		ContainSubstring("`%s mended` | `uncommitted changes on %s`", h.commits["mended"], h.commits["last"]),
 		ContainSubstring("--build '%s' --before %s --after .", buildExample, h.commits["mended"]),
 		Not(ContainSubstring(filepath.Dir(h.repo)))))
-	g.Expect(h.files()).To(Equal(untouched))
+	g.Expect(filesIn(t, h.repo)).To(Equal(untouched))
 }
 
 func TestBisectNamesWhatItCannotRuleOut(t *testing.T) {
@@ -145,7 +152,7 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 		"the same commit":                 {"verify", "--before", "HEAD", "--after", "."},
 		"syntax error":                    {"verify", "--before", h.commits["broken"], "--after", "HEAD"},
 		"is not a git checkout":           {"verify", "--repo", t.TempDir()},
-		"go together":                     {"verify", "--build", ""},
+		"no command builds widget-operator":                   {"verify", "--build", ""},
 		"leave it out of --component":     {"verify", "--component", h.faulty},
 		"the older end":                   {"bisect", "--from", h.commits["broken"]},
 		"it wrote no program to $OUT":     {"bisect", "--from", "HEAD^", "--build", "true"},
@@ -161,5 +168,6 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 	// With a fix on record, the revisions are that and its parent.
 	must(t, os.Remove(filepath.Join(h.repo, "go.mod")))
 	repro(t, "verify", "HIVE-2199", "--repo", h.repo, "--build", "true").
-		exits(t, report.ExitUsage, `--before: `+h.repo+` has no commit "4a4d919ac`, `^"`)
+		exits(t, report.ExitUsage, `--before: `+h.repo+` has no commit "`+
+spec.Find("foreign-machineset-deleted").Fix.Commit, `^"`)
 }

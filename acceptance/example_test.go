@@ -20,6 +20,8 @@ type exampleModule struct {
 	dir, program string
 	// faulty and fixed are NAME=PATH.
 	faulty, fixed string
+	// upstream is the history that the record of old-colour speaks of.
+	upstream *upstreamHistory
 }
 
 var builtExample struct {
@@ -45,11 +47,13 @@ func example(t testing.TB) *exampleModule {
 	record := filepath.Join(dir, "reproducers/freshbare/bug.yaml")
 	save(t, record, []byte(strings.Replace(readText(t)(record), "component: hive", "component: widget-operator", 1)))
 	succeeds(t, dir, "go", "mod", "edit", "-replace", "github.com/ocp-repro/ocp-repro="+top)
+	upstream := newUpstreamHistory(t, dir)
 	succeeds(t, dir, "go", "build", "-ldflags=-s -w", "-o", "bin/", ".", "./operator")
 	succeeds(t, dir, "go", "build", "-ldflags=-s -w -X main.fixed=yes", "-o", "bin/fixed", "./operator")
 	builtExample.exampleModule = &exampleModule{
 		dir, filepath.Join(dir, "bin/widgets"),
 		"widget-operator=" + filepath.Join(dir, "bin/operator"), "widget-operator=" + filepath.Join(dir, "bin/fixed"),
+		upstream,
 	}
 	return builtExample.exampleModule
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -101,6 +102,11 @@ type Entry struct {
 	Source string      `yaml:"source"`
 }
 
+// Measured reports an entry that comes from a run, not from reading.
+func (e Entry) Measured() bool {
+	return e.Commit != "" || strings.HasPrefix(strings.TrimPrefix(e.Source, "not "), "reproduced on ")
+}
+
 // NameForm is what the names of bugs and cases look like.
 var NameForm = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
@@ -180,6 +186,11 @@ func (r Record) Keys() []string {
 		}
 	}
 	return keys
+}
+
+// KeysOn are those of the bug's clones for one branch.
+func (r Record) KeysOn(branch string) []string {
+	return Record{Backports: r.BackportsTo(branch)}.Keys()
 }
 
 // Case returns the case of that name, or the zero Case.

@@ -19,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bisect"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -44,12 +45,13 @@ left behind.`,
 	}
 	from := cmd.Flags().String("from", "", "the oldest revision, `REV`")
 	to := cmd.Flags().String("to", "", "the newest revision, `REV`, or . for the working tree (default: HEAD)")
-	comparing(cmd, bisectRuns, func(ctx context.Context, c comparison, builds []string) (err error) {
-		b := &bisection{comparison: c, progress: cmd.ErrOrStderr()}
+	repo := bindRepo(cmd, "")
+	comparing(cmd, bisectRuns, repo, func(ctx context.Context, c comparison, builds []string) (err error) {
+		b := &bisection{comparison: c}
 		switch {
-		case c.checkout != nil && *from != "" && len(builds) == 0:
+		case c.source != nil && *from != "" && len(builds) == 0:
 			err = b.addCommits(ctx, *from, cmp.Or(*to, "HEAD"))
-		case c.checkout == nil && *from+*to == "" && len(builds) > 1:
+		case c.source == nil && *from+*to == "" && len(builds) > 1:
 			err = b.addBuilds(ctx, builds)
 		default:
 			err = errors.New("give either two or more builds, oldest first, or --repo, --build and --from")
@@ -57,7 +59,7 @@ left behind.`,
 		if err != nil {
 			return err
 		}
-		return b.find(ctx, cmd.OutOrStdout())
+		return b.find(ctx)
 	})
 	return cmd
 }
@@ -66,33 +68,34 @@ left behind.`,
 type bisection struct {
 	comparison
 	// builds are oldest first.
-	builds   []*side
-	progress io.Writer
-	steps    int
+	builds []*side
+	// commits are theirs, and newest is the last, if they are from a checkout.
+	commits []checkout.Commit
+	newest  *engine.Revision
+	steps   int
 }
 
 func (b *bisection) addCommits(ctx context.Context, from, to string) error {
-	older, err := b.checkout.Resolve(ctx, from)
+	older, err := b.source.Checkout.Resolve(ctx, from)
 	if err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
-	newer, err := b.checkout.Resolve(ctx, to)
-	if err != nil {
+	if b.newest, err = b.source.At(ctx, to); err != nil {
 		return fmt.Errorf("--to: %w", err)
 	}
-	commits, err := b.checkout.History(ctx, older, newer)
-	if err != nil {
+	if b.commits, err = b.source.Checkout.History(ctx, older, b.newest.Commit); err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
-	for _, commit := range commits {
-		b.builds = append(b.builds, b.sideAt("", commit))
+	for _, commit := range b.commits {
+		// Its ancestry is read only if it is to run.
+		b.builds = append(b.builds, sideAt(&engine.Revision{Source: *b.source, Commit: commit}))
 	}
 	return nil
 }
 
 func (b *bisection) addBuilds(ctx context.Context, builds []string) error {
 	for _, build := range builds {
-		s, err := b.side(ctx, "", build)
+		s, err := b.side(ctx, build)
 		switch {
 		case err != nil:
 			return err
@@ -106,12 +109,12 @@ func (b *bisection) addBuilds(ctx context.Context, builds []string) error {
 	return nil
 }
 
-func (b *bisection) find(ctx context.Context, out io.Writer) (err error) {
+func (b *bisection) find(ctx context.Context) (err error) {
 	search := bisect.Search{Run: b.run, Pick: bisect.Middle, Repeat: b.cfg.Repeat, Progress: b.progress}
 	for _, s := range b.builds {
 		search.Names = append(search.Names, report.Printable(s.Build))
 	}
-	if b.checkout != nil {
+	if b.source != nil {
 		search.Pick = b.askGit
 	}
 	if search.Journal, err = b.journal(); err != nil {
@@ -123,13 +126,13 @@ func (b *bisection) find(ctx context.Context, out io.Writer) (err error) {
 	case isExit:
 		return exitError{exit.status, err}
 	case err != nil && ctx.Err() != nil:
-		return exitError{report.ExitInconclusive, fmt.Errorf("%w: repeat the command to go on", errInterrupted)}
+		return exitError{report.ExitInconclusive, errResumable}
 	case errors.Is(err, bisect.ErrUnstable):
 		return exitError{report.ExitInconclusive, err}
 	case err != nil:
 		return err
 	}
-	if b.summarize(out, search.Names, answer); !answer.Exact() {
+	if b.summarize(b.out, search.Names, answer); !answer.Exact() {
 		return exitWith(report.ExitInconclusive)
 	}
 	return nil
@@ -138,10 +141,10 @@ func (b *bisection) find(ctx context.Context, out io.Writer) (err error) {
 func (b *bisection) askGit(ctx context.Context, older, newer int, skipped []int) (int, error) {
 	var commits []checkout.Commit
 	for _, i := range skipped {
-		commits = append(commits, *b.builds[i].commit)
+		commits = append(commits, b.commits[i])
 	}
-	id, err := b.checkout.Bisect(ctx, *b.builds[older].commit, *b.builds[newer].commit, commits)
-	i := slices.IndexFunc(b.builds, func(s *side) bool { return s.commit.ID == id })
+	id, err := b.source.Checkout.Bisect(ctx, b.commits[older], b.commits[newer], commits)
+	i := slices.IndexFunc(b.commits, func(c checkout.Commit) bool { return c.ID == id })
 	if err == nil && (i <= older || i >= newer || slices.Contains(skipped, i)) {
 		err = fmt.Errorf("git bisect chose %s, which is not open", id)
 	}
@@ -151,16 +154,13 @@ func (b *bisection) askGit(ctx context.Context, older, newer int, skipped []int)
 // journal names the file of this search by all that could change a verdict.
 func (b *bisection) journal() (string, error) {
 	key := struct {
-		Spec, Command string
-		Builds        []string
-		Config        config.Config
-	}{Spec: verdict.SpecName(b.record.Name, b.caseName), Config: b.cfg}
+		Builds []string
+		Config config.Config
+	}{Config: b.cfg}
 	key.Config.RunID, key.Config.Artifacts, key.Config.JobURL, key.Config.Repeat, key.Config.Procs = "", "", "", 0, 0
-	for _, s := range b.builds {
-		if s.commit != nil {
-			key.Command, key.Builds = b.checkout.Command, append(key.Builds, s.commit.ID)
-		} else {
-			key.Builds = append(key.Builds, s.Build)
+	for i, s := range b.builds {
+		if key.Builds = append(key.Builds, s.Build); b.commits != nil {
+			key.Builds[i] = b.commits[i].ID
 		}
 	}
 	text, err := json.Marshal(key)
@@ -169,30 +169,39 @@ func (b *bisection) journal() (string, error) {
 		errors.Join(err, cacheErr)
 }
 
-func (b *bisection) run(ctx context.Context, build, runs int) (verdict.Verdict, error) {
+func (b *bisection) run(ctx context.Context, index, runs int) (_ verdict.Verdict, err error) {
 	b.steps++
-	s := *b.builds[build]
-	s.name, s.cfg.Repeat = fmt.Sprint("step-", b.steps), runs
-	if err := s.prepare(ctx, b.comparison, b.progress); err != nil {
+	s := b.builds[index].in(fmt.Sprint("step-", b.steps), verdict.ExpectFixed)
+	build := *s.build
+	if build.Title = build.Folder + ": " + s.Build; b.newest != nil {
+		if build.Revision, err = b.newest.Beside(ctx, b.commits[index]); err != nil {
+			return "", err
+		}
+	}
+	plan := engine.Plan{Config: b.cfg, Builds: []engine.Build{build}, NeedsAll: true}
+	plan.Config.Repeat = runs
+	run, err := b.engine.Prepare(ctx, plan)
+	if err != nil {
 		return "", bisect.Skip(err)
 	}
-	if s.plan.Rehearses() {
+	if batch := run.Batches()[0]; batch.Rehearses() {
 		return "", fmt.Errorf("%s would be a rehearsal, which says nothing about a build", s.Build)
-	} else if lacks := s.plan.Jobs[0].Lacks; lacks != "" {
+	} else if lacks := batch.Jobs[0].Lacks; lacks != "" {
 		return "", bisect.Skip(errors.New("it needs " + lacks))
 	}
-	end, err := s.plan.Begin()
-	if err != nil {
+	reports, err := run.All(ctx)
+	switch {
+	case reports == nil:
+		return "", err
+	case reports[0].Failure != nil:
+		return "", bisect.Skip(reports[0].Failure)
+	}
+	if reports[0].Summarize(b.progress); reports[0].Run.LeftBehind != nil {
+		return "", leftBehind(reports[0].Run.LeftBehind)
+	} else if err := errors.Join(err, reports[0].Err); err != nil {
 		return "", err
 	}
-	defer end()
-	err = s.run(ctx, s.plan, s.name, b.progress)
-	if s.leftBehind != nil {
-		return "", exitError{report.ExitInconclusive, fmt.Errorf("left behind: %s", strings.Join(s.leftBehind, "; "))}
-	} else if err != nil {
-		return "", err
-	}
-	return commonVerdict(s.Results)
+	return commonVerdict(reports[0].Results)
 }
 
 func commonVerdict(results []verdict.Result) (verdict.Verdict, error) {

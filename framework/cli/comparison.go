@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,9 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // comparison is one case, to be run on several builds: what verify and bisect share.
@@ -24,13 +26,16 @@ type comparison struct {
 	cfg      config.Config
 	record   bug.Record
 	caseName string
-	// checkout is set if the builds are its commits.
-	checkout *checkout.Checkout
+	repo     *repoFlags
+	// source is set if the builds are commits of a checkout.
+	source        *engine.Source
+	engine        *engine.Engine
+	out, progress io.Writer
 }
 
 // comparing gives a command the flags of a comparison, and its body. runs is the default of --repeat. In the lab, that
 // many run at once.
-func comparing(cmd *cobra.Command, runs int, body func(context.Context, comparison, []string) error) {
+func comparing(cmd *cobra.Command, runs int, repo *repoFlags, body func(context.Context, comparison, []string) error) {
 	flags := bindSettings(cmd, func(s config.Setting) bool {
 		return s.Main &&
 			!slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter"}, s.Key)
@@ -41,16 +46,9 @@ func comparing(cmd *cobra.Command, runs int, body func(context.Context, comparis
 	procs := cmd.Flags().Lookup("procs")
 	procs.DefValue, procs.Usage = "", procs.Usage+" (default: "+count+" in the lab, 1 on a live hub)"
 	caseName := cmd.Flags().String("case", "", "the `CASE` to run (default: the one that decides a fix)")
-	repo := cmd.Flags().String("repo", "", "a git checkout of the bug's component in `DIR`, which is only read")
-	build := cmd.Flags().String("build", "", "a shell command, `CMD`, that builds that checkout and writes $OUT")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		cfg, err := flags.LoadRun()
-		// Without a namespace each, two ingress operators want the same port.
-		if err == nil && cfg.Target == config.TargetLab && !cfg.NoIsolation {
-			flags.SetDefault("procs", count)
-			cfg, err = flags.LoadRun()
-		}
-		if err != nil {
+		cfg, err := loadRun(flags, runs)
+		if err := errors.Join(err, repo.check(cmd, cfg)); err != nil {
 			return err
 		}
 		c, err := newComparison(cfg, args[0], *caseName)
@@ -59,15 +57,14 @@ func comparing(cmd *cobra.Command, runs int, body func(context.Context, comparis
 		}
 		ctx, stop := supervisor.Interruptible(cmd.Context())
 		defer stop()
-		if *repo != "" || *build != "" {
-			if err := c.checkRepo(*repo, *build); err != nil {
-				return err
-			}
-			c.checkout, err = checkout.Open(ctx, *repo, *build, component.Find(c.record.Component), cmd.ErrOrStderr())
-			if err != nil {
+		c.repo, c.out, c.progress = repo, cmd.OutOrStdout(), cmd.ErrOrStderr()
+		if repo.dir != "" {
+			if c.source, err = c.openSource(ctx); err != nil {
 				return fmt.Errorf("--repo: %w", err)
 			}
 		}
+		c.engine = engine.New(c.progress)
+		defer c.engine.Close()
 		return body(ctx, c, args[1:])
 	}
 }
@@ -86,24 +83,21 @@ func newComparison(cfg config.Config, bugName, caseName string) (comparison, err
 	if len(cfg.Release) > 1 {
 		return comparison{}, errors.New("a comparison of builds takes one release")
 	}
-	cfg, err = spec.Identified(cfg)
-	return comparison{cfg: cfg, record: record, caseName: caseName}, err
+	cfg.Focus = "^" + verdict.SpecName(record.Name, caseName) + "$"
+	return comparison{cfg: cfg, record: record, caseName: caseName}, nil
 }
 
-// checkRepo refuses, before anything is built, what a build could not be used for.
-func (c comparison) checkRepo(repo, build string) error {
-	name := c.record.Component
-	switch faulty := component.Find(name); {
-	case repo == "" || build == "":
-		return errors.New("--repo and --build go together")
-	case faulty == nil || !faulty.RunsIn(c.record.Topology):
-		return fmt.Errorf("--repo: %s has no component that the lab can run", c.record.Name)
-	case c.cfg.Target != config.TargetLab:
-		return errors.New("--repo: a build from a checkout runs in the lab: use --target lab")
-	case c.cfg.Component[name] != "" || c.cfg.Source[name] != "":
-		return fmt.Errorf("--repo gives the build of %s and its source: leave it out of --component and --source", name)
+func (c comparison) openSource(ctx context.Context) (*engine.Source, error) {
+	faulty := component.Find(c.record.Component)
+	if faulty == nil || !faulty.RunsIn(c.record.Topology) {
+		return nil, fmt.Errorf("%s has no component that the lab can run", c.record.Name)
 	}
-	return nil
+	repo, err := engine.OpenCheckout(ctx, c.cfg, c.repo.dir, c.progress)
+	if err != nil {
+		return nil, err
+	}
+	source, err := engine.NewSource(c.cfg, repo, faulty)
+	return &source, err
 }
 
 // findBug takes a bug's name or tracker key, or a part of a name that no other has.
@@ -113,7 +107,7 @@ func findBug(name string) (bug.Record, error) {
 		if r.Name == name {
 			return r.Record, nil
 		}
-		isKey := slices.ContainsFunc(r.Trackers, func(key string) bool { return strings.EqualFold(key, name) })
+		isKey := slices.ContainsFunc(r.Keys(), func(key string) bool { return strings.EqualFold(key, name) })
 		if all = append(all, r.Name); isKey || name != "" && strings.Contains(r.Name, name) {
 			matches = append(matches, r.Name)
 		}
@@ -129,11 +123,15 @@ func findBug(name string) (bug.Record, error) {
 // verifyLine is the command that verifies two builds.
 func (c comparison) verifyLine(before, after *side, runs int) string {
 	words := []string{"repro verify", c.record.Name, "--case", c.caseName}
-	if c.checkout != nil {
-		words = append(words, "--repo", spec.ShellWord(c.checkout.Dir), "--build", spec.ShellWord(c.checkout.Command))
+	if c.source != nil {
+		words = append(words, c.source.Flags()...)
 	}
-	words = append(words, "--before", before.word(), "--after", after.word())
-	if runs != verifyRuns {
+	if c.repo.revert && before.word() == after.word() {
+		words = append(words, "--revert")
+	} else {
+		words = append(words, "--before", before.word())
+	}
+	if words = append(words, "--after", after.word()); runs != verifyRuns {
 		words = append(words, "--repeat", strconv.Itoa(runs))
 	}
 	return strings.Join(append(words, spec.BuildFlags(c.cfg)...), " ")

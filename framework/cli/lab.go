@@ -64,7 +64,8 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 		return err
 	}
 	cfg.Target, cfg.DryRun = config.TargetLab, false
-	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, cfg.Run, cfg.PullSecret, bugs, cmd.ErrOrStderr()); err != nil {
+	request := builds.Request{Run: cfg.Run, PullSecret: cfg.PullSecret, Bugs: bugs}
+	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, request, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	releases, err := spec.Releases(cfg)

@@ -18,18 +18,20 @@ import (
 )
 
 type listedBug struct {
-	Name       string   `json:"name"`
-	Title      string   `json:"title"`
-	Trackers   []string `json:"trackers,omitempty"`
-	Topology   string   `json:"topology"`
-	Component  string   `json:"component,omitempty"`
-	Fix        *bug.Fix `json:"fix,omitempty"`
-	Labels     []string `json:"labels"`
-	Guard      bool     `json:"guard"`
-	Reported   string   `json:"reported"`
-	Cases      []string `json:"cases"`
-	Decides    string   `json:"decides"`
-	Workaround string   `json:"workaround,omitempty"`
+	Name       string         `json:"name"`
+	Title      string         `json:"title"`
+	Trackers   []string       `json:"trackers,omitempty"`
+	Topology   string         `json:"topology"`
+	Component  string         `json:"component,omitempty"`
+	Introduced string         `json:"introduced,omitempty"`
+	Fix        *bug.Fix       `json:"fix,omitempty"`
+	Backports  []bug.Backport `json:"backports,omitempty"`
+	Labels     []string       `json:"labels"`
+	Guard      bool           `json:"guard"`
+	Reported   string         `json:"reported"`
+	Cases      []string       `json:"cases"`
+	Decides    string         `json:"decides"`
+	Workaround string         `json:"workaround,omitempty"`
 }
 
 type bugList struct {
@@ -70,7 +72,9 @@ func listCommand() *cobra.Command {
 				Trackers:   r.Trackers,
 				Topology:   r.Topology,
 				Component:  r.Component,
+				Introduced: r.Introduced,
 				Fix:        r.Fix,
+				Backports:  r.Backports,
 				Labels:     spec.Labels(r.Record),
 				Guard:      r.Guard,
 				Reported:   r.Reported.String(),

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,13 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
-	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
-	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/report"
@@ -30,30 +25,29 @@ import (
 
 var namesComponent = regexp.MustCompile(`^[\w\s-]+=`)
 
-var errInterrupted = errors.New("interrupted")
-
-// side is one build of a comparison.
+// side is one build of a comparison, as the user named it, and what it has shown.
 type side struct {
 	verification.Side
-	name string
-	// commit is set for a build from a checkout.
-	commit *checkout.Commit
-	cfg    config.Config
-	// plan has no jobs if the results are an earlier run's.
-	plan       spec.Plan
+	// build is nil if the results are an earlier run's.
+	build *engine.Build
+	// failure says why it could not be compiled.
+	failure    error
 	leftBehind []string
-	// paths are those of this machine in Build.
+	// paths are those of this machine in its name.
 	paths []string
 }
 
 // side reads a BUILD or, given a checkout, a revision. It neither fetches nor builds.
-func (c comparison) side(ctx context.Context, name, build string) (*side, error) {
-	if c.checkout != nil {
-		commit, err := c.checkout.Resolve(ctx, build)
-		return c.sideAt(name, commit), err
+func (c comparison) side(ctx context.Context, name string) (*side, error) {
+	if c.source != nil {
+		revision, err := c.source.At(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		return sideAt(revision), nil
 	}
-	s := &side{name: name, cfg: c.cfg}
-	s.Build = strings.TrimSpace(build)
+	s := &side{build: &engine.Build{}}
+	s.Build = strings.TrimSpace(name)
 	path, err := paths.Resolve(s.Build, "")
 	if err != nil {
 		return nil, err
@@ -62,38 +56,35 @@ func (c comparison) side(ctx context.Context, name, build string) (*side, error)
 	switch {
 	case s.Build == "":
 		return nil, errors.New("name a build: a program, NAME=PATH, a release image or a results.json")
+	case paths.Exists(path) && c.isBuild(path):
+		s.Build, s.build.Components = path, map[string]string{c.record.Component: path}
 	case paths.Exists(path):
-		s.Build = path
-		if c.isBuild(path) {
-			s.use(map[string]string{c.record.Component: path})
-			return s, nil
-		}
+		s.Build, s.build = path, nil
 		return s, s.readEarlier(path, c)
 	case namesComponent.MatchString(s.Build):
-		own, err := config.ParseComponents([]string{s.Build}, "")
-		if err != nil {
+		if s.build.Components, err = config.ParseComponents([]string{s.Build}, ""); err != nil {
 			return nil, err
 		}
 		var named []string
-		for _, name := range slices.Sorted(maps.Keys(own)) {
-			named = append(named, name+"="+own[name])
+		for _, name := range slices.Sorted(maps.Keys(s.build.Components)) {
+			named = append(named, name+"="+s.build.Components[name])
 		}
 		s.Build = strings.Join(named, ",")
-		s.use(own)
 	case payload.IsImage(s.Build):
-		s.cfg.ReleaseImage = s.Build
+		s.build.ReleaseImage = s.Build
 	case noVersion == nil:
-		s.cfg.Release, s.cfg.ReleaseImage = []string{s.Build}, ""
+		s.build.Release = s.Build
 	default:
 		return nil, fmt.Errorf("%q is not a path that exists, NAME=PATH, a release image or a version; "+
 			"a revision needs --repo and --build", s.Build)
 	}
+	s.paths = slices.Collect(maps.Values(s.build.Components))
 	return s, nil
 }
 
-func (c comparison) sideAt(name string, commit checkout.Commit) *side {
-	s := &side{name: name, commit: &commit, cfg: c.cfg, paths: []string{c.checkout.Dir}}
-	s.Build = commit.String()
+func sideAt(revision *engine.Revision) *side {
+	s := &side{build: &engine.Build{Revision: revision}, paths: []string{revision.Checkout.Dir}}
+	s.Build = revision.Commit.String()
 	return s
 }
 
@@ -111,36 +102,12 @@ func (c comparison) isBuild(path string) bool {
 	return info.Mode()&0o111 != 0 && !strings.EqualFold(filepath.Ext(path), ".json")
 }
 
-func (s *side) use(components map[string]string) {
-	s.cfg.Component = labels.Merge(s.cfg.Component, components)
-}
-
 // word is what to type for the build.
 func (s *side) word() string {
-	if s.commit != nil {
-		return s.commit.Revision()
+	if s.build != nil && s.build.Revision != nil {
+		return s.build.Revision.Commit.Revision()
 	}
 	return spec.ShellWord(s.Build)
-}
-
-// prepare builds or fetches it, and plans its runs.
-func (s *side) prepare(ctx context.Context, c comparison, progress io.Writer) (err error) {
-	if s.Results != nil {
-		return nil
-	}
-	if s.commit != nil {
-		program, err := c.checkout.Build(ctx, *s.commit)
-		if err != nil {
-			return err
-		}
-		s.use(map[string]string{c.record.Component: program})
-	}
-	cfg := s.cfg
-	cfg.Focus, cfg.Expect = "^"+verdict.SpecName(c.record.Name, c.caseName)+"$", string(verdict.ExpectFixed)
-	cfg.RunID, cfg.Artifacts = cfg.RunID+"-"+s.name, filepath.Join(cfg.Artifacts, s.name)
-	s.paths = slices.AppendSeq(slices.AppendSeq(s.paths, maps.Values(cfg.Component)), maps.Values(cfg.Source))
-	s.plan, err = launch.Prepare(ctx, cfg, nil, progress)
-	return err
 }
 
 // readEarlier takes a results.json, or the folder of the run that wrote it.
@@ -161,17 +128,10 @@ func (s *side) readEarlier(path string, c comparison) error {
 	return nil
 }
 
-// run adds a plan's results to the side's.
-func (s *side) run(ctx context.Context, plan spec.Plan, title string, progress io.Writer) error {
-	fmt.Fprintf(progress, "\n== %s: %s\n", title, report.Printable(s.Build))
-	if err := plan.Enlist(); err != nil {
-		return err
+// in gives the side a folder, and says what it is to show.
+func (s *side) in(folder string, expect verdict.Mode) *side {
+	if s.build != nil {
+		s.build.Folder, s.build.Expect = folder, expect
 	}
-	supervisor.Run(ctx, plan, progress)
-	plan.Finish(progress)
-	run, err := report.Read(filepath.Join(s.plan.Config.Artifacts, report.ResultsFile))
-	if s.Results, s.leftBehind = run.Results, run.LeftBehind; ctx.Err() != nil {
-		return errInterrupted
-	}
-	return err
+	return s
 }

@@ -1,22 +1,16 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/report"
-	"github.com/ocp-repro/ocp-repro/framework/verification"
-	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // verifyRuns is how often each build runs unless --repeat says otherwise.
@@ -30,7 +24,10 @@ func verifyCommand() *cobra.Command {
 
 A BUILD is a program, NAME=PATH or NAME=IMAGE (several, joined by commas), a release image, a version, or an earlier
 results.json. With --repo and --build it is a revision, or "." for the working tree; the defaults are then the record's
-fix and its parent.
+fix and its parent. With --revert, the before side is the after side without the fix.
+
+With --branches it verifies the tip of each branch, and answers for each: verified, still has it, or never had it. After
+an interruption, the same command goes on where it stopped.
 
 The other flags apply to both builds. The fix is verified if every run before reproduces and no run after does,
 with the component at fault real on both sides and nothing else changed. One run after must be in true time,
@@ -40,90 +37,97 @@ Exit status: 0 verified, 1 not verified, 2 bad input or a build that fails, 3 a 
 left behind.`,
 		Example: `  repro verify router-eviction --before ./old --after ./new
   repro verify HIVE-2199 --repo ~/src/hive --build 'go build -o "$OUT" ./cmd/manager'
+  repro verify OCPBUGS-85778 --repo ~/src/hypershift --config builds.yaml --branches all
   repro verify autoscaler-scale-down --before monday/results.json --after quay.io/okd/scos-release:4.21.0-okd-scos.9`,
 		Args: cobra.ExactArgs(1),
 	}
 	before := cmd.Flags().StringArray("before", nil, "the `BUILD` that has the bug")
 	after := cmd.Flags().StringArray("after", nil, "the `BUILD` with the fix")
-	comparing(cmd, verifyRuns, func(ctx context.Context, c comparison, _ []string) error {
-		sides, err := c.sides(ctx, strings.Join(*before, ","), strings.Join(*after, ","))
+	repo := bindRepo(cmd, "make the before side by reverting the fix on the after side")
+	comparing(cmd, verifyRuns, repo, func(ctx context.Context, c comparison, _ []string) error {
+		before, after := strings.Join(*before, ","), strings.Join(*after, ",")
+		switch {
+		case repo.branches != nil && before+after != "":
+			return errors.New("--branches chooses both sides of each branch: leave out --before and --after")
+		case repo.revert && before != "":
+			return errors.New("--revert makes the before side: leave out --before")
+		case repo.revert && c.record.Fix == nil:
+			return fmt.Errorf("the record of %s names no fix to revert: give --before REV", c.record.Name)
+		case repo.branches != nil:
+			return c.verifyBranches(ctx)
+		}
+		p, err := c.pair(ctx, before, after)
 		if err != nil {
 			return err
 		}
-		return c.verify(ctx, sides[0], sides[1], cmd.OutOrStdout(), cmd.ErrOrStderr())
+		return c.verify(ctx, p)
 	})
 	return cmd
 }
 
-func (c comparison) sides(ctx context.Context, before, after string) (sides [2]*side, err error) {
-	if fix := c.record.Fix; c.checkout != nil && fix != nil {
+func (c comparison) pair(ctx context.Context, before, after string) (*pair, error) {
+	switch fix := c.record.Fix; {
+	case c.repo.revert:
+		return c.reverting(ctx, cmp.Or(after, checkout.WorkingTree))
+	case c.source != nil && fix != nil:
 		before, after = cmp.Or(before, fix.Before, fix.Commit+"^"), cmp.Or(after, fix.Commit)
-	} else if c.checkout != nil && (before == "" || after == "") {
-		return sides, fmt.Errorf("the record of %s names no fix: give --before REV and --after REV",
-			c.record.Name)
+	case c.source != nil && (before == "" || after == ""):
+		return nil, fmt.Errorf("the record of %s names no fix: give --before REV and --after REV", c.record.Name)
 	}
-	for i, name := range []string{"before", "after"} {
-		if sides[i], err = c.side(ctx, name, []string{before, after}[i]); err != nil {
-			return sides, fmt.Errorf("--%s: %w", name, err)
-		}
+	older, err := c.side(ctx, before)
+	if err != nil {
+		return nil, fmt.Errorf("--before: %w", err)
 	}
-	if c.checkout != nil && sides[0].commit.ID == sides[1].commit.ID {
-		return sides, errors.New("before and after are the same commit, " + sides[0].commit.Short())
+	newer, err := c.side(ctx, after)
+	if err != nil {
+		return nil, fmt.Errorf("--after: %w", err)
 	}
-	return sides, nil
+	if c.source == nil {
+		return newPair("", older, newer), nil
+	}
+	commit := older.build.Revision.Commit
+	if commit.ID == newer.build.Revision.Commit.ID {
+		return nil, errors.New("before and after are the same commit, " + commit.Short())
+	}
+	beside, err := newer.build.Revision.Beside(ctx, commit)
+	return newPair("", sideAt(beside), newer), err
 }
 
-func (c comparison) verify(ctx context.Context, before, after *side, out, progress io.Writer) error {
-	// Both sides are built, fetched and checked before either spends time or money.
-	for _, s := range []*side{before, after} {
-		if err := s.prepare(ctx, c, progress); ctx.Err() != nil {
-			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", errInterrupted)}
-		} else if err != nil {
-			return fmt.Errorf("--%s: %w", s.name, err)
+func (c comparison) reverting(ctx context.Context, revision string) (*pair, error) {
+	after, err := c.source.At(ctx, revision)
+	if err != nil {
+		return nil, fmt.Errorf("--after: %w", err)
+	}
+	before, err := after.Reverted(ctx, c.record)
+	if err == nil && before == nil {
+		err = fmt.Errorf("%s has neither the fix of %s nor a backport that is on record: add that to bug.yaml, or "+
+			"give --before REV", after.Name(), c.record.Name)
+	} else if err == nil {
+		err = before.Failure
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--revert: %w", err)
+	}
+	return newPair("", sideAt(before), sideAt(after)), nil
+}
+
+func (c comparison) verify(ctx context.Context, p *pair) error {
+	if err := c.runSides(ctx, []*side{p.before, p.after}, ""); err != nil {
+		return nothingVerified(err)
+	}
+	if c.decide(p).LacksTrueTime {
+		if err := c.runInTrueTime(ctx, []*side{p.after}); err != nil {
+			return nothingVerified(err)
 		}
 	}
-	page := filepath.Join(c.cfg.Artifacts, verification.File)
-	// An earlier answer must not stand beside a verification that breaks off.
-	if paths.Exists(page) {
-		if err := report.SetAside(c.cfg.Artifacts, "verification", verification.File); err != nil {
-			return fmt.Errorf("artifacts: %w", err)
-		}
-	}
-	if err := os.MkdirAll(c.cfg.Artifacts, 0o755); err != nil {
-		return fmt.Errorf("artifacts: %w", err)
-	}
-	for _, s := range []*side{before, after} {
-		if s.plan.Jobs == nil {
-			continue
-		}
-		end, err := s.plan.Begin()
-		if err != nil {
-			return err
-		}
-		defer end()
-		if err := s.run(ctx, s.plan, s.name, progress); err != nil {
-			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", err)}
-		}
-	}
-	decision := verification.Decide(c.record, c.caseName, c.cfg.Repeat, before.Side, after.Side)
-	if decision.LacksTrueTime && after.plan.Jobs != nil {
-		if err := after.run(ctx, after.plan.OnceInTrueTime(), "after, in true time", progress); err != nil {
-			return exitError{report.ExitInconclusive, fmt.Errorf("%w: nothing was verified", err)}
-		}
-		decision = verification.Decide(c.record, c.caseName, c.cfg.Repeat, before.Side, after.Side)
-	}
-	var text bytes.Buffer
-	local := slices.Concat(before.paths, after.paths)
-	if err := decision.WriteMarkdown(&text, c.verifyLine(before, after, c.cfg.Repeat), local...); err != nil {
+	decision := c.decide(p)
+	decision.Summarize(c.out)
+	page, err := c.publish(p, decision)
+	if err != nil {
 		return exitError{report.ExitInconclusive, err}
 	}
-	decision.Summarize(out)
-	if err := os.WriteFile(page, text.Bytes(), 0o644); err != nil {
-		return exitError{report.ExitInconclusive, err}
-	}
-	fmt.Fprintln(out, "For the bug report:", page)
-	if left := slices.Concat(before.leftBehind, after.leftBehind); left != nil {
-		return exitError{report.ExitInconclusive, fmt.Errorf("left behind: %s", strings.Join(left, "; "))}
+	if fmt.Fprintln(c.out, "For the bug report:", page); p.leftBehind() != nil {
+		return leftBehind(p.leftBehind())
 	}
 	return exitWith(decision.ExitStatus())
 }

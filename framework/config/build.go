@@ -3,7 +3,9 @@ package config
 import (
 	"os"
 	"strings"
+	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
@@ -18,6 +20,32 @@ type Build struct {
 	Digest string
 	// Checkout is a folder with its CRDs, or empty. CheckoutDigest covers what is read there.
 	Checkout, CheckoutDigest string
+	// Modified is when Path last changed, as it was found. A script runs where it lies, and so could change again.
+	Modified time.Time
+	// Version, Branch, Commit and Changes are as in a result, and empty unless they are known.
+	Version, Branch, Commit, Changes string
+}
+
+// Component is how a result names the build.
+func (b Build) Component() verdict.Component {
+	return verdict.Component{
+		Name: b.Name, Source: b.Source, Digest: b.Digest, CheckoutDigest: b.CheckoutDigest,
+		Version: b.Version, Branch: b.Branch, Commit: b.Commit, Changes: b.Changes,
+	}
+}
+
+// Commands say how to build a checkout: one for whichever component it holds, or one for each by name.
+type Commands struct {
+	Any string
+	For map[string]string
+}
+
+func parseCommands(v value) (c Commands, err error) {
+	if !v.named {
+		return Commands{Any: strings.TrimSpace(v.texts[len(v.texts)-1])}, nil
+	}
+	c.For, err = pairs(v.texts, "COMPONENT: COMMAND")
+	return c, err
 }
 
 // Isolated reports whether the lab must run in a namespace of its own.

@@ -40,6 +40,7 @@ type Run struct {
 	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
 	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, for the lab to run: repro list --components names them"`
 	Source       map[string]string `key:"source" arg:"NAME=DIR" help:"the checkout that a build came from, for its CRDs, RBAC and webhooks (default: PATH.src, or the checkout that PATH lies in)"`
+	Build        Commands          `key:"build" arg:"CMD" help:"for --repo, a shell command that builds the checkout and writes $OUT; in the file, one for each component"`
 	FetchSources bool              `key:"fetchSources" help:"take the source of a build in an image from its repository, with git, at the commit that the image names"`
 	NoIsolation  bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
 	MCE          string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`

@@ -94,7 +94,7 @@ func (r *fileReader) setting(s Setting, name, node *yaml.Node) {
 		for _, item := range node.Content {
 			texts = append(texts, followAlias(item).Value)
 		}
-	case node.Kind == yaml.MappingNode && kind == reflect.Map:
+	case node.Kind == yaml.MappingNode && (kind == reflect.Map || s.kind == reflect.TypeFor[Commands]()):
 		for pair := range slices.Chunk(node.Content, 2) {
 			texts = append(texts, pair[0].Value+"="+followAlias(pair[1]).Value)
 		}
@@ -104,6 +104,7 @@ func (r *fileReader) setting(s Setting, name, node *yaml.Node) {
 	if texts != nil {
 		r.values[s.Key] = value{
 			texts:  texts,
+			named:  node.Kind == yaml.MappingNode,
 			origin: fmt.Sprintf("%s:%d: %s", r.path, name.Line, s.Key),
 			dir:    filepath.Dir(r.path),
 		}

@@ -39,7 +39,7 @@ func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting
 			continue
 		}
 		key, at := prefix+field.Tag.Get("key"), slices.Concat(index, field.Index)
-		if field.Type.Kind() == reflect.Struct {
+		if field.Type.Kind() == reflect.Struct && field.Tag.Get("help") == "" {
 			if !field.Anonymous {
 				key += "."
 			}
@@ -92,6 +92,7 @@ func (s Setting) isPath() bool { return s.Arg == "FILE" || s.Arg == "DIR" || s.A
 // value is what one source says of one setting.
 type value struct {
 	texts  []string // several for a list or a map
+	named  bool     // set if the texts are the NAME=VALUE of a mapping
 	origin string   // how a message names the source
 	dir    string   // what a relative path starts from; empty for the working directory
 }
@@ -111,6 +112,8 @@ func (s Setting) assign(c *Config, v value) (err error) {
 		if *field, err = time.ParseDuration(text); err != nil || *field <= 0 {
 			err = fmt.Errorf("%q is not a duration: write it like 90s, 15m or 2h", text)
 		}
+	case *Commands:
+		*field, err = parseCommands(v)
 	case *[]string:
 		*field = items(v.texts)
 	case *map[string]string:

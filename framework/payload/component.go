@@ -68,6 +68,10 @@ func inspect(l component.Image, path, source string) (config.Build, error) {
 		return config.Build{},
 			fmt.Errorf("%s is not a %s folder: it has no %s", source, filepath.Base(l.Path), l.Marker)
 	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return config.Build{}, err
+	}
 	digest, err := contentDigest(path)
-	return config.Build{Path: path, Source: source, Digest: digest}, err
+	return config.Build{Path: path, Source: source, Digest: digest, Modified: info.ModTime()}, err
 }

@@ -9,8 +9,8 @@ import (
 // Supported lists the streams that the periodic jobs cover.
 var Supported = []Stream{{4, 18}, {4, 19}, {4, 20}, {4, 21}, {4, 22}}
 
-// next is accepted too, though no job runs it.
-var next = Stream{5, 0}
+// Next is accepted too, though no job runs it.
+var Next = Stream{5, 0}
 
 // Release is an OpenShift version and, when it was given as a pull spec, its image.
 type Release struct {
@@ -36,9 +36,9 @@ func Parse(text string) (Release, error) {
 	if r.Version, err = ParseVersion(version); err != nil {
 		return Release{}, err
 	}
-	if s := r.Version.Stream(); s != next && !slices.Contains(Supported, s) {
+	if s := r.Version.Stream(); s != Next && !slices.Contains(Supported, s) {
 		return Release{}, fmt.Errorf("%s is not supported: use %s to %s, or %s", r.Version, Supported[0],
-			Supported[len(Supported)-1], next)
+			Supported[len(Supported)-1], Next)
 	}
 	return r, nil
 }

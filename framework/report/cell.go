@@ -70,13 +70,13 @@ func (c *cell) attempts() (attempts [][]int) {
 	return attempts
 }
 
-// doubtFixes takes back "apparently fixed" where another repeat showed the bug.
+// doubtFixes takes back the news of a fix where another repeat showed the bug.
 func (c *cell) doubtFixes(attempt []int) {
 	if answer := c.answer(attempt); answer < 0 || c.state(answer).Verdict != verdict.Reproduced {
 		return
 	}
 	for _, i := range attempt {
-		if s := c.state(i); s.Kind == kind(verdict.ApparentlyFixed) {
+		if s := c.state(i); s.Kind == kind(verdict.ApparentlyFixed) || s.Kind == kind(verdict.NewlyFixed) {
 			s.Kind, s.Standing = intermittent, string(intermittent)
 			c.marks[i].state = unique.Make(s)
 		}

@@ -69,12 +69,12 @@ func (run Run) junit() ([]byte, error) {
 	return []byte(xml.Header + string(data) + "\n"), err
 }
 
-// caseOf keeps the release in the class: Sippy knows a test by its name alone, and Spyglass
+// caseOf keeps the stream in the class: Sippy knows a test by its name alone, and Spyglass
 // would call a pass and a failure in one class a flake.
 func caseOf(r verdict.Result) junitCase {
 	c := junitCase{
 		Name:    r.Name(),
-		Class:   r.Release,
+		Class:   r.FiledUnder(),
 		Seconds: r.Seconds,
 		Output:  Describe(r) + "  again:    " + r.Command + "\n",
 	}
@@ -118,12 +118,14 @@ func news(r verdict.Result, reason string) (line string) {
 		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, reason)
 	case verdict.ApparentlyFixed:
 		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
+	case verdict.NotShown:
+		line = "not reproduced without the fix, so the spec proves nothing about that fix"
 	default:
 		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(),
 			cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
 	}
-	if r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion {
-		line += "; " + unlisted
+	if note := recordNote(r); r.Outcome == verdict.NotFixed && note != "" {
+		line += "; " + note
 	}
 	return line
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,9 @@ type row struct {
 type build struct {
 	Release  string `json:"release"`
 	Resolved string `json:"resolved,omitempty"`
+	// Name is set for one from a checkout, and Column for one that is not filed under its release.
+	Name   string `json:"name,omitempty"`
+	Column string `json:"column,omitempty"`
 	// Parts names what the release does not imply: a component's own build, and the hub's operators.
 	Parts string `json:"parts,omitempty"`
 }
@@ -64,9 +68,9 @@ const (
 
 // urgency orders the news, and the repeats of one case.
 var urgency = []kind{
-	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), crashed, leftBehind, kind(verdict.ApparentlyFixed),
-	kind(verdict.Infrastructure), known, intermittent, kind(verdict.NotOnRecord), kind(verdict.AsExpected),
-	kind(verdict.NotRun),
+	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), kind(verdict.NotShown), crashed, leftBehind,
+	kind(verdict.ApparentlyFixed), kind(verdict.Infrastructure), known, intermittent, kind(verdict.NewlyFixed),
+	kind(verdict.NotOnRecord), kind(verdict.AsExpected), kind(verdict.NotRun),
 }
 
 func (k kind) compare(o kind) int { return slices.Index(urgency, k) - slices.Index(urgency, o) }
@@ -87,7 +91,9 @@ func kindOf(r verdict.Result) kind {
 func byTodaysRules(r verdict.Result) verdict.Result {
 	passedUnplaced := r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion
 	if r.Outcome == "" || passedUnplaced && r.Watched == nil {
-		r.Outcome = verdict.ExpectKnown.Outcome(r.Verdict, cmp.Or(r.Expectation, verdict.UnknownVersion))
+		r.Outcome = verdict.ExpectKnown.Outcome(r.Verdict, verdict.Placement{
+			Expectation: cmp.Or(r.Expectation, verdict.UnknownVersion), Gone: r.Expectation == verdict.Fixed,
+		})
 	}
 	return r
 }
@@ -106,19 +112,18 @@ func markOf(r verdict.Result, index int) mark {
 	return mark{
 		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
 		state:    unique.Make(state{r.Verdict, kindOf(r), r.Word(), standing(r)}),
-		build:    unique.Make(build{r.Release, r.ResolvedRelease, parts(r)}),
+		build:    unique.Make(build{r.Release, r.ResolvedRelease, r.Build, r.Column, parts(r)}),
 		evidence: unique.Make(evidence), repeat: r.Repeat, result: index,
 	}
 }
 
 func parts(r verdict.Result) string {
 	var names []string
-	for _, c := range r.Components {
-		if c.Name == r.FaultyComponent && c.Source != verdict.StandIn {
-			digest := strings.TrimPrefix(c.Digest, "sha256:")
-			words := strings.Fields(c.Name + " " + c.Version + " " + digest[:min(8, len(digest))])
-			names = append(names, strings.Join(words, " "))
-		}
+	if c := r.Faulty(); c.Commit != "" {
+		names = append(names, c.Name+" "+c.Origin())
+	} else if c.Name != "" {
+		words := fmt.Sprintf("%s %s %.8s", c.Name, c.Version, strings.TrimPrefix(c.Digest, "sha256:"))
+		names = append(names, strings.Join(strings.Fields(words), " "))
 	}
 	for _, c := range r.HubOperators {
 		names = append(names, strings.TrimSpace(c.Name+" "+c.Version))
@@ -135,6 +140,10 @@ func standing(r verdict.Result) string {
 		return "known"
 	case k.isNews():
 		return shout(string(k))
+	case r.Outcome == verdict.NewlyFixed:
+		return "newly fixed"
+	case r.NeverHadIt():
+		return "never had it"
 	case r.Outcome == verdict.NotRun:
 		return ""
 	case r.Outcome == verdict.NotOnRecord:

@@ -59,7 +59,7 @@ func (m *matrix) place() {
 	cells, columnOf, versions := map[address]*cell{}, map[string]string{}, map[string]release.Version{}
 	for i, run := range m.Runs {
 		for _, mark := range run.marks {
-			name := mark.build.Value().Release
+			name := cmp.Or(mark.build.Value().Column, mark.build.Value().Release)
 			if _, seen := columnOf[name]; !seen {
 				version, _ := release.ParseVersion(name)
 				columnOf[name] = m.column(name, version)
@@ -75,8 +75,11 @@ func (m *matrix) place() {
 		}
 		m.Runs[i].marks = nil
 	}
+	// Builds without a stream come last.
+	last := map[bool]int{true: 1}
 	m.Columns = slices.SortedFunc(maps.Keys(versions), func(a, b string) int {
-		return cmp.Or(versions[a].Order(versions[b]), cmp.Compare(a, b))
+		return cmp.Or(last[versions[a].IsZero()]-last[versions[b].IsZero()], versions[a].Order(versions[b]),
+			cmp.Compare(a, b))
 	})
 }
 

@@ -68,10 +68,11 @@ func Update(dir, runID string, change func(*Run)) error {
 	})
 }
 
-// Find returns the stored result for the same case, release and repeat as like, or nil.
+// Find returns the stored result for the same case, build, release and repeat as like, or nil.
 func (run *Run) Find(like verdict.Result) *verdict.Result {
 	for i, r := range run.Results {
-		if r.Name() == like.Name() && r.Release == like.Release && r.Repeat == like.Repeat {
+		if r.Bug == like.Bug && r.Case == like.Case && r.Build == like.Build && r.Release == like.Release &&
+			r.Repeat == like.Repeat {
 			return &run.Results[i]
 		}
 	}
@@ -91,9 +92,11 @@ func (run Run) has(outcomes ...verdict.Outcome) bool {
 	return slices.ContainsFunc(run.Results, func(r verdict.Result) bool { return slices.Contains(outcomes, r.Outcome) })
 }
 
-// AllSkipped reports a run that showed nothing.
+// AllSkipped reports a run that showed nothing. A build that its commits rule out has its answer.
 func (run Run) AllSkipped() bool {
-	return !slices.ContainsFunc(run.Results, func(r verdict.Result) bool { return r.Verdict != verdict.Skipped })
+	return !slices.ContainsFunc(run.Results, func(r verdict.Result) bool {
+		return r.Verdict != verdict.Skipped || r.NeverHadIt()
+	})
 }
 
 // ExitStatus ranks a leak above news, and news above not knowing.
@@ -105,7 +108,7 @@ func (run Run) ExitStatus() int {
 		return ExitOK
 	}
 	return cmp.Or(when(len(run.LeftBehind) > 0, ExitInconclusive),
-		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed), ExitUnexpected),
+		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed, verdict.NotShown), ExitUnexpected),
 		when(run.has(verdict.Infrastructure) || run.AllSkipped(), ExitInconclusive))
 }
 

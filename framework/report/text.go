@@ -18,16 +18,21 @@ const Unplaced = "not reproduced, but bug.yaml cannot place this build: list it 
 
 const unlisted = "bug.yaml does not list this build as affected"
 
+// headlined are the outcomes that a verdict's own word does not suggest.
+var headlined = []kind{
+	kind(verdict.Regression), kind(verdict.ApparentlyFixed), kind(verdict.NewlyFixed), kind(verdict.NotShown), crashed,
+}
+
 // Headline gives a result in one line.
 func Headline(r verdict.Result) string {
-	line := fmt.Sprintf("%s on %s: %s", r.Name(), r.Release, r.Word())
+	line := fmt.Sprintf("%s on %s: %s", r.Name(), r.On(), r.Word())
 	if r.Verdict == verdict.Inconclusive {
 		line += " at stage " + string(r.Stage)
 	}
 	if r.Rehearsal {
 		line += " (rehearsal)"
 	}
-	if r.Outcome == verdict.Regression || r.Outcome == verdict.ApparentlyFixed || kindOf(r) == crashed {
+	if slices.Contains(headlined, kindOf(r)) {
 		line += " - " + outcomeText(r)
 	}
 	return line
@@ -41,6 +46,9 @@ func Describe(r verdict.Result) string {
 		if value != "" {
 			fmt.Fprintf(&text, "  %-9s %s\n", name, strings.ReplaceAll(value, "\n", "\n            "))
 		}
+	}
+	if c := r.Faulty(); c.Origin() != "" {
+		field("build:", c.Name+" "+c.Origin())
 	}
 	field("expected:", r.Expected)
 	field("actual:", r.Actual)
@@ -58,7 +66,7 @@ func Describe(r verdict.Result) string {
 	}
 	for _, table := range r.Tables {
 		fmt.Fprintf(&text, "  %s:\n", table.Title)
-		writeTable(&text, "    ", append([][]string{table.Columns}, table.Rows...))
+		WriteTable(&text, "    ", append([][]string{table.Columns}, table.Rows...))
 	}
 	field("note:", r.RehearsalNote())
 	return Printable(text.String())
@@ -70,6 +78,8 @@ func recordNote(r verdict.Result) string {
 		return Unplaced
 	case r.Outcome == verdict.NotFixed && r.Expectation == verdict.UnknownVersion:
 		return unlisted
+	case r.Placed != "" && r.Verdict.Conclusive():
+		return fmt.Sprintf("taken to be %s, as %s", r.Expectation, r.Placed)
 	}
 	return ""
 }
@@ -102,23 +112,19 @@ const allSkipped = "every case was skipped, so the run showed nothing"
 
 // Summarize prints the table of verdicts that ends a run.
 func (run Run) Summarize(out io.Writer) {
-	rows := [][]string{{"BUG", "CASE", "RELEASE", "VERDICT", "ON RECORD", "TIME", "OUTCOME"}}
+	var ran []verdict.Result
 	lacking := map[string]int{}
 	for _, r := range run.Results {
 		if r.Lacks != "" {
 			lacking[r.Lacks]++
-			continue
+		} else {
+			ran = append(ran, r)
 		}
-		word := r.Word()
-		if r.Rehearsal {
-			word += " (rehearsal)"
-		}
-		rows = append(rows, []string{
-			r.Bug, r.Case, r.Release, word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds), outcomeText(r),
-		})
 	}
-	if len(rows) > 1 {
-		writeTable(out, "", rows)
+	if slices.ContainsFunc(ran, func(r verdict.Result) bool { return r.Build != ran[0].Build }) {
+		writeByBuilds(out, ran)
+	} else if ran != nil {
+		writeList(out, ran)
 	}
 	for _, flag := range slices.Sorted(maps.Keys(lacking)) {
 		fmt.Fprintf(out, "Skipped for want of a build (cases: %d): use %s\n", lacking[flag], Printable(flag))
@@ -131,7 +137,27 @@ func (run Run) Summarize(out io.Writer) {
 	}
 }
 
-func writeTable(out io.Writer, indent string, rows [][]string) {
+// writeList gives each result a line.
+func writeList(out io.Writer, results []verdict.Result) {
+	rows := [][]string{{"BUG", "CASE", "RELEASE", "VERDICT", "ON RECORD", "TIME", "OUTCOME"}}
+	for _, r := range results {
+		word := r.Word()
+		if r.Rehearsal {
+			word += " (rehearsal)"
+		}
+		if r.On() != r.Release {
+			rows[0][2] = "BUILD"
+		}
+		rows = append(rows, []string{
+			r.Bug, r.Case, Printable(r.On()), word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds),
+			outcomeText(r),
+		})
+	}
+	WriteTable(out, "", rows)
+}
+
+// WriteTable aligns the columns.
+func WriteTable(out io.Writer, indent string, rows [][]string) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		fmt.Fprintln(table, indent+strings.Join(row, "\t"))

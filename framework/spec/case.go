@@ -9,7 +9,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -27,7 +27,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	s.current.Store(r)
 	defer s.current.Store(nil)
 	finding := attempt(ctx, func() verdict.Finding {
-		if s.plan.Config.Keep && (s.reproduced || caseName == bug.Workaround) {
+		if s.batch.Config.Keep && (s.reproduced || caseName == bug.Workaround) {
 			r.Skip("--keep stops at the symptom")
 		}
 		if s.discard(); s.broken != nil {
@@ -114,9 +114,9 @@ func (s *session) complete(r *Run) verdict.Result {
 	if !result.Verdict.Conclusive() {
 		result.Watched = nil
 	} else {
-		short := s.plan.Config.ShortTimers(s.reproducer.Topology)
+		short := s.batch.Config.ShortTimers(s.reproducer.Topology)
 		if r.usedSettle {
-			short = append(short, s.plan.Config.ShortTimers(component.Bare)...)
+			short = append(short, s.batch.Config.ShortTimers(component.Bare)...)
 		}
 		if result.Watched.Compressed = slices.Compact(short); s.lab != nil {
 			result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
@@ -125,50 +125,25 @@ func (s *session) complete(r *Run) verdict.Result {
 	if result.Verdict != verdict.Inconclusive {
 		result.Stage = ""
 	}
-	versions := []release.Version{s.job.Release.Version}
 	if s.topology != nil {
 		if installed := s.topology.Installed(); !installed.Version.IsZero() {
 			result.ResolvedRelease, result.ReleaseImage = installed.Version.String(), installed.Image
 			_, result.PayloadDigest, _ = strings.Cut(installed.Image, "@")
-			// What was asked for speaks only for a cluster that turned out to be that.
-			if !s.job.Release.Version.Covers(installed.Version) {
-				versions = nil
-			}
-			versions = slices.Insert(versions, 0, installed.Version)
 		}
 	}
-	if s.reproducer.ShipsWith == bug.MCE {
-		versions = []release.Version{s.mce}
-	}
-	if s.unversionedBuild() {
-		versions = nil
-	}
-	result.Expectation = s.reproducer.Expectation(result.Case, versions...)
-	result.Outcome = verdict.Mode(s.plan.Config.Expect).Outcome(result.Verdict, result.Expectation)
 	if s.lab != nil {
 		// A run that broke off before its real component started was no rehearsal either.
 		cutShort := result.Verdict == verdict.Inconclusive && slices.Contains(s.lab.Offered, s.reproducer.Component)
 		standIn := !s.lab.IsReal(s.reproducer.Component) && result.Lacks == "" &&
 			s.reproducer.Topology != component.Bare
 		result.Lab, result.Rehearsal = true, standIn && !cutShort
-		result.Components, result.Assumed = slices.Clone(s.lab.Components), s.lab.Assumed
+		ran := labinfo.Info{Components: result.Components}
+		ran.Merge(*s.lab)
+		result.Components, result.Assumed = ran.Components, s.lab.Assumed
 		for i := range result.Timings {
 			result.Timings[i].Compressed = !result.InTrueTime()
 		}
 	}
+	s.place(&result)
 	return result
-}
-
-// unversionedBuild reports that the component at fault is a real build whose version nobody gave, so the record cannot
-// speak for it.
-func (s *session) unversionedBuild() bool {
-	cfg := s.plan.Config
-	versioned := cfg.Release != nil
-	if cfg.ReleaseImage != "" { // A payload's version does not speak for a build that replaces its own.
-		versioned = cfg.Component[s.reproducer.Component] == ""
-	}
-	if s.reproducer.ShipsWith == bug.MCE {
-		versioned = cfg.MCE != ""
-	}
-	return !versioned && s.lab != nil && slices.Contains(s.lab.Offered, s.reproducer.Component)
 }

@@ -15,9 +15,9 @@ import (
 )
 
 // DryRun prints what each job would apply, as one YAML stream.
-func (p Plan) DryRun(out io.Writer) error {
-	for _, job := range p.Jobs {
-		built, err := Find(job.Bug).NewTopology(p.Env(job))
+func (b Batch) DryRun(out io.Writer) error {
+	for _, job := range b.Jobs {
+		built, err := Find(job.Bug).NewTopology(b.Env(job))
 		if err != nil {
 			return err
 		}

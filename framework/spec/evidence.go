@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,8 +40,11 @@ func (s *session) saveEvidence(ctx context.Context, r *Run) error {
 		}
 	}
 	job := fmt.Sprintf("%s_%d", r.result.Release, s.job.Repeat)
+	if r.result.Build != "" {
+		job = url.PathEscape(r.result.Build) + "_" + job
+	}
 	r.result.Evidence = filepath.Join(report.EvidenceDir, s.job.Bug, job, r.result.Case)
-	dir := filepath.Join(s.plan.Config.Artifacts, r.result.Evidence)
+	dir := filepath.Join(s.batch.Config.Artifacts, r.result.Evidence)
 	timers, err := json.Marshal(s.env.Config.Timers)
 	errs := []error{err, os.MkdirAll(dir, 0o755), saveObservation(dir, r.seen), s.saveLogs(filepath.Join(dir, logsDir))}
 	for _, snapshot := range snapshots {

@@ -30,7 +30,7 @@ func ParseFocus(pattern string) (Selector, error) {
 	key.Longest()
 	isKey := func(tracker string) bool { return tracker != "" && key.FindString(tracker) == tracker }
 	return func(record bug.Record, caseName string) bool {
-		return name.MatchString(verdict.SpecName(record.Name, caseName)) || slices.ContainsFunc(record.Trackers, isKey)
+		return name.MatchString(verdict.SpecName(record.Name, caseName)) || slices.ContainsFunc(record.Keys(), isKey)
 	}, nil
 }
 

@@ -20,11 +20,11 @@ type Needs struct {
 }
 
 // Needs counts what the job's topology would make.
-func (p Plan) Needs(job Job) (needs Needs) {
-	if p.Config.Target != config.TargetLive || Find(job.Bug).Topology == component.Bare {
+func (b Batch) Needs(job Job) (needs Needs) {
+	if b.Config.Target != config.TargetLive || Find(job.Bug).Topology == component.Bare {
 		return Needs{}
 	}
-	if planned, err := Find(job.Bug).NewTopology(p.Env(job)); err == nil {
+	if planned, err := Find(job.Bug).NewTopology(b.Env(job)); err == nil {
 		for _, object := range planned.Plan().Hub {
 			switch kube.RefTo(object).Kind {
 			case evidence.HostedClusters.Kind, evidence.ClusterDeployments.Kind:
@@ -39,31 +39,31 @@ func (p Plan) Needs(job Job) (needs Needs) {
 	return needs
 }
 
-// checkRoom refuses a plan that cannot keep to maxClusters.
-func (p Plan) checkRoom() error {
+// checkRoom refuses a batch that cannot keep to maxClusters.
+func (b Batch) checkRoom() error {
 	total, of := 0, map[string]int{}
 	var errs []error
-	for _, job := range p.Jobs {
+	for _, job := range b.Jobs {
 		if _, counted := of[job.Bug]; !counted {
-			if of[job.Bug] = p.Needs(job).Clusters; of[job.Bug] > p.Config.MaxClusters {
+			if of[job.Bug] = b.Needs(job).Clusters; of[job.Bug] > b.Config.MaxClusters {
 				errs = append(errs, fmt.Errorf("maxClusters: %s needs %d clusters at once, and the limit is %d",
-					job.Bug, of[job.Bug], p.Config.MaxClusters))
+					job.Bug, of[job.Bug], b.Config.MaxClusters))
 			}
 		}
 		total += of[job.Bug]
 	}
-	if p.Config.Keep && total > p.Config.MaxClusters {
+	if b.Config.Keep && total > b.Config.MaxClusters {
 		errs = append(errs,
-			fmt.Errorf("maxClusters: keep would leave %d clusters, and the limit is %d", total, p.Config.MaxClusters))
+			fmt.Errorf("maxClusters: keep would leave %d clusters, and the limit is %d", total, b.Config.MaxClusters))
 	}
 	return errors.Join(errs...)
 }
 
 // Abandon says why the cases of a job that have no result of their own will get none.
-func (p Plan) Abandon(job Job, cause string) error {
-	return p.Update(func(run *report.Run) {
+func (b Batch) Abandon(job Job, cause string) error {
+	return b.Update(func(run *report.Run) {
 		for _, name := range job.Cases {
-			unfinished := p.unfinished(job, name)
+			unfinished := b.unfinished(job, name)
 			stored := run.Find(unfinished)
 			if stored != nil && stored.Verdict == verdict.Inconclusive && stored.Reason == unfinished.Reason {
 				stored.Reason += ": " + report.Printable(cause)

@@ -114,7 +114,7 @@ func Labels(record bug.Record) (labels []string) {
 	}
 	add("component", record.Component)
 	add("topology", record.Topology)
-	add("tracker", record.Trackers...)
+	add("tracker", record.Keys()...)
 	return labels
 }
 

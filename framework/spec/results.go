@@ -3,13 +3,11 @@ package spec
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/report"
@@ -17,33 +15,38 @@ import (
 )
 
 // unfinished is a case's result until it has one of its own, so that no crash can leave it out.
-func (p Plan) unfinished(job Job, caseName string) verdict.Result {
+func (b Batch) unfinished(job Job, caseName string) verdict.Result {
 	record := Find(job.Bug).Record
-	lab := p.Config.Target == config.TargetLab
+	lab := b.Config.Target == config.TargetLab
 	result := verdict.Result{
 		Bug:             job.Bug,
 		Case:            caseName,
 		Release:         job.Release.Version.String(),
+		Build:           b.Label.Build,
 		Repeat:          job.Repeat,
-		Target:          p.Config.Target,
+		Target:          b.Config.Target,
 		Finding:         verdict.Unknown("the run ended before this case did"),
 		Stage:           verdict.Queued,
-		Expectation:     verdict.UnknownVersion,
 		Outcome:         verdict.Infrastructure,
 		Guard:           record.Guard,
 		Lab:             lab,
-		Rehearsal:       rehearses(p.Config, record),
-		Setup:           p.Config.Setup(record.Topology),
+		Rehearsal:       rehearses(b.Config, record),
+		Setup:           b.Config.Setup(record.Topology),
 		FaultyComponent: record.Component,
 		JiraComponent:   record.JiraComponent,
 		Components:      []verdict.Component{},
 		Title:           record.Title,
-		Command:         p.command(job, caseName),
-		JobURL:          report.Printable(p.Config.JobURL),
+		Command:         b.command(job, caseName),
+		JobURL:          report.Printable(b.Config.JobURL),
 	}
-	if record.ShipsWith == bug.Payload {
-		result.Expectation = record.Expectation(caseName, job.Release.Version)
+	build, isReal := b.Config.Builds[record.Component]
+	if isReal = isReal && !result.Rehearsal; isReal {
+		result.Components = append(result.Components, build.Component())
 	}
+	versions := b.versions(job, isReal, b.givenMCE())
+	placement := b.placement(job, caseName, versions)
+	result.Expectation, result.Placed = placement.Expectation, placement.Why
+	result.Column = b.column(job, result, versions)
 	if record.Topology == component.Bare || job.Lacks != "" {
 		result.Rehearsal = false // Nothing stands in.
 	}
@@ -61,17 +64,17 @@ func lacking(name, flag string) verdict.Finding {
 }
 
 // command is what a person types to get the same result again.
-func (p Plan) command(job Job, caseName string) string {
-	cfg := p.Config
+func (b Batch) command(job Job, caseName string) string {
+	cfg := b.Config
 	// A version that nobody gave must not come to be claimed for a build.
-	if cfg.Release != nil || len(cfg.Component) == 0 {
+	if cfg.Release != nil || len(cfg.Component) == 0 && b.Label.Flags == nil {
 		cfg.Release = []string{job.Release.Version.String()}
 	}
 	if cfg.ReleaseImage == "" && job.Release.Image != "" {
 		cfg.Release = []string{job.Release.Image}
 	}
-	return strings.Join(append([]string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))},
-		BuildFlags(cfg)...), " ")
+	focus := []string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}
+	return strings.Join(slices.Concat(focus, b.Label.Flags, BuildFlags(cfg)), " ")
 }
 
 // BuildFlags gives, quoted for a shell, the flags that say what is tested and where.
@@ -112,47 +115,35 @@ func ShellWord(text string) string {
 }
 
 // Update changes the run's stored results.
-func (p Plan) Update(change func(*report.Run)) error {
-	return report.Update(p.Config.Artifacts, p.Config.RunID, change)
+func (b Batch) Update(change func(*report.Run)) error {
+	return report.Update(b.Config.Artifacts, b.Config.RunID, change)
 }
 
 // Finished returns a case's stored result, unless the case has yet to end.
-func (p Plan) Finished(job Job, caseName string) (result verdict.Result, finished bool) {
-	result = p.unfinished(job, caseName)
-	run, _ := report.Read(filepath.Join(p.Config.Artifacts, report.ResultsFile))
+func (b Batch) Finished(job Job, caseName string) (result verdict.Result, finished bool) {
+	result = b.unfinished(job, caseName)
+	run, _ := report.Read(filepath.Join(b.Config.Artifacts, report.ResultsFile))
 	if stored := run.Find(result); stored != nil {
 		return *stored, stored.Seconds > 0 || stored.Verdict != verdict.Inconclusive
 	}
 	return result, false
 }
 
-// Begin takes the run's folder until end is called, and lists the cases.
-func (p Plan) Begin() (end func(), err error) {
-	if end, err = report.Claim(p.Config.Artifacts); err != nil {
-		return nil, fmt.Errorf("artifacts: %w", err)
-	}
-	if err := p.Enlist(); err != nil {
-		end()
-		return nil, err
-	}
-	return end, nil
-}
-
 // Enlist opens the ledger and lists every case as unfinished.
-func (p Plan) Enlist() error {
-	p.Config.LearnCredentials()
-	err := p.Update(func(run *report.Run) {
+func (b Batch) Enlist() error {
+	b.Config.LearnCredentials()
+	err := b.Update(func(run *report.Run) {
 		run.Unswept = true
-		for _, job := range p.Jobs {
+		for _, job := range b.Jobs {
 			for _, name := range job.Cases {
-				if result := p.unfinished(job, name); run.Find(result) == nil {
+				if result := b.unfinished(job, name); run.Find(result) == nil {
 					run.Put(result)
 				}
 			}
 		}
 	})
 	if err == nil {
-		err = errors.Join(p.Ledger(Job{}).Open(), report.Publish(p.Config.Artifacts))
+		err = errors.Join(b.Ledger(Job{}).Open(), report.Publish(b.Config.Artifacts))
 	}
 	if err != nil {
 		return fmt.Errorf("artifacts: %w", err)
@@ -160,28 +151,41 @@ func (p Plan) Enlist() error {
 	return nil
 }
 
-// Finish writes the reports, prints the table of verdicts and returns the exit status.
-func (p Plan) Finish(out io.Writer) int {
-	pending, ledgerErr := p.Ledger(Job{}).Pending()
+// Finish notes what the run has left behind, and writes the reports for the last time.
+func (b Batch) Finish() (report.Run, error) {
+	pending, ledgerErr := b.Ledger(Job{}).Pending()
 	var left []string
 	for _, entry := range pending {
-		if !p.Config.Keep {
+		if !b.Config.Keep {
 			left = append(left, entry.String())
 		}
 	}
 	if ledgerErr != nil {
 		left = append(left, "whatever the ledger listed, which cannot be read")
 	}
-	finished, err := report.Finish(p.Config.Artifacts, p.Config.RunID, left)
-	fmt.Fprintln(out)
-	finished.Summarize(out)
-	if left != nil && p.Config.Target == config.TargetLive {
-		fmt.Fprintln(out, "To try again: repro cleanup --config FILE --run-id", p.Config.RunID)
+	finished, err := report.Finish(b.Config.Artifacts, b.Config.RunID, left)
+	return finished, errors.Join(ledgerErr, err)
+}
+
+// Own picks a job's results from those of its run.
+func (b Batch) Own(job Job, run report.Run) (results []verdict.Result) {
+	for _, name := range job.Cases {
+		if stored := run.Find(b.unfinished(job, name)); stored != nil {
+			results = append(results, *stored)
+		}
 	}
-	fmt.Fprintln(out, "Results and evidence:", p.Config.Artifacts)
-	if err := errors.Join(ledgerErr, err); err != nil {
-		fmt.Fprintln(out, "ERROR:", err)
-		return report.ExitInconclusive
-	}
-	return finished.ExitStatus()
+	return results
+}
+
+// Unbuilt ends every case as inconclusive, since there is no program to run.
+func (b Batch) Unbuilt(cause error) error {
+	return b.Update(func(run *report.Run) {
+		for _, job := range b.Jobs {
+			for _, name := range job.Cases {
+				result := b.unfinished(job, name)
+				result.Finding, result.Stage = verdict.Unknown("%s", report.Printable(cause.Error())), verdict.Compile
+				run.Put(result)
+			}
+		}
+	})
 }

@@ -42,7 +42,7 @@ type Run struct {
 type ended struct{ verdict.Finding }
 
 func newRun(s *session, caseName string) *Run {
-	r := &Run{session: s, result: s.plan.unfinished(s.job, caseName)}
+	r := &Run{session: s, result: s.batch.unfinished(s.job, caseName)}
 	r.Component = Component{r}
 	return r
 }

@@ -27,7 +27,7 @@ type StartLab func(context.Context, config.Config, release.Version, ...string) (
 
 // session is one job's hub and topology, which its cases share.
 type session struct {
-	plan       Plan
+	batch      Batch
 	job        Job
 	reproducer *Reproducer
 	startLab   StartLab
@@ -61,8 +61,8 @@ func (s *session) logf(format string, args ...any) {
 }
 
 func (s *session) print(format string, args ...any) {
-	name := s.job.Bug + " " + s.job.Release.Version.String()
-	if s.plan.Config.Repeat > 1 {
+	name := s.job.Bug + " " + cmp.Or(s.batch.Label.Caption, s.job.Release.Version.String())
+	if s.batch.Config.Repeat > 1 || s.job.Repeat > 1 {
 		name += fmt.Sprintf(" #%d", s.job.Repeat)
 	}
 	fmt.Fprintf(s.progress, "[%s %5.1fs] %s\n", name, time.Since(s.started).Seconds(),
@@ -71,7 +71,7 @@ func (s *session) print(format string, args ...any) {
 
 func (s *session) paced(ctx context.Context) context.Context {
 	return wait.WithPace(ctx,
-		wait.Pace{Interval: s.plan.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
+		wait.Pace{Interval: s.batch.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
 }
 
 // store masks all but the suite's own words, which a password such as "live" must not change.
@@ -83,13 +83,15 @@ func (s *session) store(result verdict.Result) error {
 	m.Bug, m.Case, m.Title, m.Target, m.Evidence = result.Bug, result.Case, result.Title, result.Target, result.Evidence
 	m.Release, m.ResolvedRelease, m.Stage = result.Release, result.ResolvedRelease, result.Stage
 	m.Verdict, m.Expectation, m.Outcome = result.Verdict, result.Expectation, result.Outcome
+	m.Build, m.Column, m.Placed = result.Build, result.Column, result.Placed
 	m.FaultyComponent, m.JiraComponent = result.FaultyComponent, result.JiraComponent
 	for i, c := range result.Components {
-		if m.Components[i].Name = c.Name; c.Source == verdict.StandIn {
-			m.Components[i] = c
+		if c.Source != verdict.StandIn {
+			c.Source = m.Components[i].Source
 		}
+		m.Components[i] = c
 	}
-	return s.plan.Update(func(run *report.Run) { run.Put(m) })
+	return s.batch.Update(func(run *report.Run) { run.Put(m) })
 }
 
 // reachHub starts the lab if that is the target, and learns what kind of hub it has.
@@ -97,7 +99,7 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 	if s.env != nil {
 		return
 	}
-	env, cfg := s.plan.Env(s.job), s.plan.Config
+	env, cfg := s.batch.Env(s.job), s.batch.Config
 	var err error
 	if cfg.Target == config.TargetLab {
 		r.Stage(verdict.Preflight, "starting the lab")
@@ -111,7 +113,7 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 	cfg.LearnCredentials()
 	env.Config = cfg.Clusters()
 	r.Stage(verdict.Preflight, "checking the hub")
-	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.plan.Ledger(s.job))
+	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.batch.Ledger(s.job))
 	r.Must(err)
 	s.lab, err = labinfo.Read(ctx, env.Hub, env.Name)
 	r.Must(err)
@@ -132,13 +134,13 @@ func (s *session) build(ctx context.Context, r *Run) {
 	planned, err := s.reproducer.NewTopology(s.env)
 	r.Must(err)
 	checklist := &topology.Checklist{Env: s.env}
-	if wanted, err := release.ParseVersion(s.plan.Config.MCE); err == nil {
+	if wanted, err := release.ParseVersion(s.batch.Config.MCE); err == nil {
 		checklist.Require(wanted.Covers(s.mce), "MCE %s was asked for, and the hub has %q", wanted, s.mce)
 	}
 	planned.Preflight(ctx, checklist)
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
-	if _, disposable := planned.(topology.Disposable); s.plan.Config.Target == config.TargetLive && !disposable {
+	if _, disposable := planned.(topology.Disposable); s.batch.Config.Target == config.TargetLive && !disposable {
 		r.Must(s.env.Hub.OpenMirror(ctx, s.env.Expires()))
 	}
 	s.topology = planned
@@ -179,12 +181,12 @@ func (s *session) close() {
 	}
 	if s.labGone || s.unresponsive && s.stopLab != nil {
 		// All that the run made was in the lab, and a component that hangs would only hold up its removal.
-		if err := s.plan.Ledger(s.job).Forget(); err != nil {
+		if err := s.batch.Ledger(s.job).Forget(); err != nil {
 			s.logf("ERROR: %v", err)
 		}
-	} else if s.env != nil && !s.plan.Config.Keep && s.reproducer.Topology != component.Bare {
+	} else if s.env != nil && !s.batch.Config.Keep && s.reproducer.Topology != component.Bare {
 		s.logf("%s: removing what the run made", verdict.Teardown)
-		if err := sweep.Run(s.paced(context.Background()), s.env.Config.Sweep(), s.plan.Ledger(s.job)); err != nil {
+		if err := sweep.Run(s.paced(context.Background()), s.env.Config.Sweep(), s.batch.Ledger(s.job)); err != nil {
 			s.logf("ERROR: %v", err)
 		}
 		s.logf("%s: ended", verdict.Teardown)
@@ -208,7 +210,7 @@ func (s *session) access() string {
 	if s.stopLab == nil {
 		lines = append(lines, "It expires at "+s.env.Expires().Format(time.RFC3339)+
 			": repro cleanup --expired then removes it, and so may an AWS account's pruner.",
-			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.plan.Config.Artifacts))
+			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.batch.Config.Artifacts))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -16,7 +16,7 @@ import (
 
 // Suite runs one job in this process, which is a child of the supervisor.
 type Suite struct {
-	Plan     Plan
+	Batch    Batch
 	StartLab StartLab
 	Progress io.Writer
 }
@@ -29,26 +29,28 @@ func (verdictsAreStored) Fail() {}
 
 // Run runs the cases as an ordered container of specs, and cleans up.
 func (s Suite) Run() {
-	job, limits := s.Plan.Jobs[0], s.Plan.Config.Timeouts
-	session := &session{plan: s.Plan, job: job, reproducer: Find(job.Bug), startLab: s.StartLab, progress: s.Progress}
+	job, limits := s.Batch.Jobs[0], s.Batch.Config.Timeouts
+	session := &session{
+		batch: s.Batch, job: job, reproducer: Find(job.Bug), startLab: s.StartLab, progress: s.Progress,
+	}
 	ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Label(
 		Labels(session.reproducer.Record)...), func() {
 		for _, name := range job.Cases {
 			ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
 				result := session.run(ctx, name)
-				if result.Lacks == "" && (!s.Plan.UnderGinkgo || !result.Outcome.Fails()) {
+				if result.Lacks == "" && (!s.Batch.UnderGinkgo || !result.Outcome.Fails()) {
 					fmt.Fprint(s.Progress, "\n"+report.Describe(result)+"\n")
 				}
 			})
 		}
 	})
 	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
-	suiteConfig.GracePeriod, suiteConfig.Timeout = evidenceTimeout+time.Minute, s.Plan.Timeout()
+	suiteConfig.GracePeriod, suiteConfig.Timeout = evidenceTimeout+time.Minute, s.Batch.Timeout()
 	// The signal that Ginkgo hears must not end the cleanup that follows.
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	ginkgo.RunSpecs(verdictsAreStored{}, report.SuiteName, suiteConfig, reporterConfig)
-	if s.Plan.Config.Keep && session.topology != nil {
+	if s.Batch.Config.Keep && session.topology != nil {
 		fmt.Fprintln(s.Progress, session.access())
 		if session.stopLab != nil && !session.interrupted { // A lab ends with this process.
 			fmt.Fprintln(s.Progress, "Press Ctrl-C to end the lab.")
@@ -58,10 +60,10 @@ func (s Suite) Run() {
 	session.close()
 }
 
-// Timeout is the longest that the plan's jobs can take one after another.
-func (p Plan) Timeout() (total time.Duration) {
-	for _, job := range p.Jobs {
-		total += time.Duration(len(job.Cases))*(p.Config.Timeouts.Case+evidenceTimeout) + 2*p.Config.Timeouts.Teardown
+// Timeout is the longest that the batch's jobs can take one after another.
+func (b Batch) Timeout() (total time.Duration) {
+	for _, job := range b.Jobs {
+		total += time.Duration(len(job.Cases))*(b.Config.Timeouts.Case+evidenceTimeout) + 2*b.Config.Timeouts.Teardown
 	}
 	return total
 }

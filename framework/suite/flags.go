@@ -2,7 +2,6 @@ package suite
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,29 +16,29 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-func planFromFlags(flags *config.Flags) (spec.Plan, error) {
+func planFromFlags(flags *config.Flags) (engine.Plan, error) {
 	cfg, err := flags.LoadRun()
 	if err != nil {
-		return spec.Plan{}, err
+		return engine.Plan{}, err
 	}
 	suiteConfig, _ := ginkgo.GinkgoConfiguration()
 	if suiteConfig.FocusFiles != nil || suiteConfig.SkipFiles != nil {
-		return spec.Plan{},
+		return engine.Plan{},
 			fmt.Errorf("choose cases with -focus, -skip and -label-filter, and releases with -- --release")
 	}
 	cfg.LabelFilter = cmp.Or(suiteConfig.LabelFilter, cfg.LabelFilter)
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectFixed))
 	if suiteConfig.ParallelTotal > 1 && cfg.Target == config.TargetLive {
-		return spec.Plan{},
+		return engine.Plan{},
 			errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
 	}
 	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
-		return spec.Plan{},
+		return engine.Plan{},
 			errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
 	}
 	if suiteConfig.ParallelTotal > 1 {
@@ -51,14 +50,14 @@ func planFromFlags(flags *config.Flags) (spec.Plan, error) {
 	}
 	focus, err := spec.ParseFocus(strings.Join(suiteConfig.FocusStrings, "|"))
 	if err != nil {
-		return spec.Plan{}, fmt.Errorf("-focus: %w", err)
+		return engine.Plan{}, fmt.Errorf("-focus: %w", err)
 	}
 	skip, err := spec.ParseFocus(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
 	if err != nil {
-		return spec.Plan{}, fmt.Errorf("-skip: %w", err)
+		return engine.Plan{}, fmt.Errorf("-skip: %w", err)
 	}
-	return launch.Prepare(context.Background(), cfg,
-		func(record bug.Record, name string) bool { return focus(record, name) && !skip(record, name) }, os.Stderr)
+	chosen := func(record bug.Record, name string) bool { return focus(record, name) && !skip(record, name) }
+	return engine.Plan{Config: cfg, Builds: []engine.Build{{Cases: chosen}}, UnderGinkgo: true}, nil
 }
 
 func given(match func(name string) bool) (found bool) {

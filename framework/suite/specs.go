@@ -7,7 +7,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -17,18 +17,18 @@ import (
 const resultPoll = 100 * time.Millisecond
 
 // runSpecs gives Ginkgo one ordered container a job, and reports whether all passed.
-func runSpecs(t T, jobs *supervisor.Supervisor, interrupt context.CancelCauseFunc) bool {
-	for _, job := range plan.Jobs {
+func runSpecs(t T, batch spec.Batch, jobs *engine.Run, interrupt context.CancelCauseFunc) bool {
+	for _, job := range batch.Jobs {
 		// The release is a label, so that it stays out of the spec's name.
 		labels := ginkgo.Label(append(spec.Labels(spec.Find(job.Bug).Record), job.Release.Version.String())...)
 		ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, labels, func() {
 			for _, name := range job.Cases {
 				ginkgo.It(name, func(ctx context.Context) {
 					defer context.AfterFunc(ctx, func() { interrupt(errors.New("ginkgo was interrupted")) })()
-					show(await(job, name, jobs.Launch(job)))
+					show(await(batch, job, name, jobs.Launch(job)))
 				})
 			}
-			if !plan.Config.Keep {
+			if !batch.Config.Keep {
 				ginkgo.AfterAll(func() { <-jobs.Launch(job) })
 			}
 		})
@@ -43,18 +43,18 @@ func runSpecs(t T, jobs *supervisor.Supervisor, interrupt context.CancelCauseFun
 	suiteConfig.SkipStrings = nil
 	suiteConfig.LabelFilter = ""
 	suiteConfig.FlakeAttempts = 0
-	suiteConfig.Timeout, suiteConfig.GracePeriod = plan.Timeout(), plan.Timeout()
+	suiteConfig.Timeout, suiteConfig.GracePeriod = batch.Timeout(), batch.Timeout()
 	return ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
 }
 
-func await(job spec.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
+func await(batch spec.Batch, job spec.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
 	for {
 		select {
 		case <-jobEnded:
-			result, _ := plan.Finished(job, caseName)
+			result, _ := batch.Finished(job, caseName)
 			return result
 		case <-time.After(resultPoll):
-			if result, finished := plan.Finished(job, caseName); finished {
+			if result, finished := batch.Finished(job, caseName); finished {
 				return result
 			}
 		}

@@ -14,14 +14,14 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
-// plan has no jobs under a bare go test.
-var plan spec.Plan
+// plan has no builds under a bare go test.
+var plan engine.Plan
 
 // Main is a test binary's TestMain.
 func Main(m interface{ Run() int }) {
@@ -32,7 +32,6 @@ func Main(m interface{ Run() int }) {
 		var err error
 		plan, err = planFromFlags(flags)
 		exitOnBadInput(err)
-		plan.UnderGinkgo = true
 	} else if ginkgoCommand() != nil {
 		// It would skip every spec, and say that the suite has passed.
 		exitOnBadInput(errors.New(`ginkgo passed no flags: import _ "github.com/onsi/ginkgo/v2" in a test file`))
@@ -47,45 +46,56 @@ type T interface {
 }
 
 // Run runs the reproducers under the ginkgo command. Under a bare go test it skips, and provisions nothing.
-// The supervisor runs each job, as it does for repro run, and Ginkgo's specs give the results.
+// The engine runs each job, as it does for repro run, and Ginkgo's specs give the results.
 func Run(t T) {
-	if plan.Jobs == nil {
+	if plan.Builds == nil {
 		t.Skip("the reproducers build clusters: run them with go tool ginkgo -focus NAME")
 	}
+	exitOnBadInput(run(t))
+}
+
+func run(t T) error {
+	ctx, stop := supervisor.Interruptible(context.Background())
+	defer stop()
+	e := engine.New(os.Stderr)
+	defer e.Close()
+	jobs, err := e.Prepare(ctx, plan)
+	if err != nil {
+		return err
+	}
+	batch := jobs.Batches()[0]
 	if plan.Config.DryRun {
-		exitOnBadInput(plan.DryRun(os.Stdout))
-		return
+		return batch.DryRun(os.Stdout)
 	}
 	suiteConfig, _ := ginkgo.GinkgoConfiguration()
 	if suiteConfig.DryRun {
-		runSpecs(t, nil, nil)
-		return
+		runSpecs(t, batch, nil, nil)
+		return nil
 	}
-	ctx, stop := supervisor.Interruptible(context.Background())
-	defer stop()
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	go interruptIfOrphaned(ctx, interrupt)
 	// The first of Ginkgo's processes starts before the others' specs, and outlives them.
 	first := suiteConfig.ParallelProcess == 1
 	if plan.Config.LearnCredentials(); first {
-		end, err := plan.Begin()
-		exitOnBadInput(err)
-		defer end()
+		if err := jobs.Begin(); err != nil {
+			return err
+		}
 	}
 	// Not the file itself: Ginkgo waits for whoever holds the output that it intercepts.
-	jobs := supervisor.Start(ctx, plan, struct{ io.Writer }{os.Stderr})
+	jobs.Start(ctx, struct{ io.Writer }{os.Stderr})
 	var launching sync.WaitGroup
 	if plan.Config.Procs > 1 && suiteConfig.ParallelTotal == 1 {
 		launching.Go(jobs.LaunchAll)
 	}
-	if !runSpecs(t, jobs, interrupt) && suiteConfig.FailFast {
+	if !runSpecs(t, batch, jobs, interrupt) && suiteConfig.FailFast {
 		interrupt(errors.New("-fail-fast"))
 	}
 	launching.Wait()
-	if jobs.Wait(); first && plan.Finish(os.Stdout) != report.ExitOK {
+	if jobs.Wait(); first && jobs.Finish()[0].Summarize(os.Stdout) != report.ExitOK {
 		t.Fail()
 	}
+	return nil
 }
 
 // interruptIfOrphaned ends a run whose ginkgo command has died, as it does of any signal but two.

@@ -26,6 +26,7 @@ type Stage string
 // The stages, in the order that a case passes through them.
 const (
 	Queued       Stage = "queued"
+	Compile      Stage = "build"
 	Preflight    Stage = "preflight"
 	Provision    Stage = "provision"
 	Precondition Stage = "precondition"

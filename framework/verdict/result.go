@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ const StandIn = "stand-in"
 // AsAdministrator follows a component's name among the assumed, if it did not run under its own RBAC.
 const AsAdministrator = " runs as an administrator"
 
-// Result is one case on one release, as results.json holds it.
+// Result is one case on one build, as results.json holds it.
 type Result struct {
 	Bug  string `json:"bug"`
 	Case string `json:"case"`
@@ -23,6 +24,10 @@ type Result struct {
 	ResolvedRelease string `json:"resolvedRelease,omitempty"`
 	ReleaseImage    string `json:"releaseImage,omitempty"`
 	PayloadDigest   string `json:"payloadDigest,omitempty"`
+	// Build names one that was made from a checkout: a branch, a commit or the working tree.
+	Build string `json:"build,omitempty"`
+	// Column is the stream of the build that ran or, if that has none, the build. It is empty if Release says that.
+	Column string `json:"column,omitempty"`
 	// Repeat counts from 1.
 	Repeat int    `json:"repeat"`
 	Target string `json:"target"`
@@ -37,8 +42,10 @@ type Result struct {
 	// Stage is where an inconclusive case stopped.
 	Stage       Stage       `json:"stage,omitempty"`
 	Expectation Expectation `json:"expectation"`
-	Outcome     Outcome     `json:"outcome"`
-	Guard       bool        `json:"guard,omitempty"`
+	// Placed gives the reason for the expectation, where that rests on commits.
+	Placed  string  `json:"placed,omitempty"`
+	Outcome Outcome `json:"outcome"`
+	Guard   bool    `json:"guard,omitempty"`
 
 	// Lab is set when the hub was a lab, whichever target was named.
 	Lab bool `json:"lab"`
@@ -89,10 +96,45 @@ type Component struct {
 	Name    string `json:"name"`
 	Source  string `json:"source"`
 	Version string `json:"version,omitempty"`
+	// Branch is the one whose tip was built.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Changes says what the build has on top of that commit.
+	Changes string `json:"changes,omitempty"`
 	Digest  string `json:"digest,omitempty"`
 	// CheckoutDigest covers the CRDs, RBAC and webhooks that it ran under.
 	CheckoutDigest string `json:"checkoutDigest,omitempty"`
 }
+
+// Origin names a component's branch, version and commit, as far as they are known.
+func (c Component) Origin() string {
+	commit := fmt.Sprintf("%.12s", c.Commit)
+	if c.Changes != "" {
+		commit = c.Changes + " on " + commit
+	}
+	return strings.Join(strings.Fields(c.Branch+" "+c.Version+" "+commit), " ")
+}
+
+// Faulty is the real component at fault, or the zero Component.
+func (r Result) Faulty() Component {
+	for _, c := range r.Components {
+		if c.Name == r.FaultyComponent && c.Source != StandIn {
+			return c
+		}
+	}
+	return Component{}
+}
+
+// NeverHadIt reports a build whose commits say that it never had the bug, and whose run has not said otherwise.
+func (r Result) NeverHadIt() bool {
+	return r.Expectation == Unaffected && (r.Verdict == NotReproduced || r.Verdict == Skipped && r.Placed != "")
+}
+
+// FiledUnder is the result's column on the page, and its class in JUnit.
+func (r Result) FiledUnder() string { return cmp.Or(r.Column, r.Release) }
+
+// On is what a case ran on, in a word or two.
+func (r Result) On() string { return cmp.Or(r.Build, r.FiledUnder()) }
 
 // Name is the spec's name: stable, and free of commas and versions.
 func (r Result) Name() string { return SpecName(r.Bug, r.Case) }

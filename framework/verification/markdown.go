@@ -36,9 +36,9 @@ func (d Decision) WriteMarkdown(out io.Writer, command string, local ...string) 
 	var text strings.Builder
 	err := page.Execute(&text, struct {
 		Decision
-		Spec, Command string
-		Rows          []row
-	}{d, verdict.SpecName(d.Record.Name, d.Case), command, d.rows()})
+		Command string
+		Rows    []row
+	}{d, command, d.rows()})
 	if err != nil {
 		return err
 	}
@@ -67,9 +67,45 @@ func withoutFolders(text string, paths []string) string {
 	return text
 }
 
+// Subject is the case, with the branch and the commit that the after side ran where those are known.
+func (d Decision) Subject() string {
+	subject, after := verdict.SpecName(d.Record.Name, d.Case), d.afterBuild()
+	// Stored results are the user's text, and this goes to a bot.
+	if plainName.MatchString(after.Branch) {
+		subject += " on " + after.Branch
+	}
+	if plainName.MatchString(after.Commit) && after.Changes == "" {
+		subject += fmt.Sprintf(" at %.12s", after.Commit)
+	}
+	return subject
+}
+
+var plainName = regexp.MustCompile(`^\w[\w./-]*$`)
+
+// Comment is what to paste into the bug, or its pull request, once the fix is verified.
+func (d Decision) Comment() string { return "/verified by " + d.Subject() }
+
+// Trackers are the keys of the bug's clones for the after side's branch, or else the bug's own.
+func (d Decision) Trackers() []string {
+	if keys := d.Record.KeysOn(d.afterBuild().Branch); keys != nil {
+		return keys
+	}
+	return d.Record.Trackers
+}
+
+func (d Decision) afterBuild() verdict.Component {
+	if len(d.After.Results) == 0 {
+		return verdict.Component{}
+	}
+	return d.faulty(d.After.Results[0])
+}
+
 func (d Decision) rows() []row {
 	rows := []row{
 		{"Build", []string{d.Before.Build}, []string{d.After.Build}},
+		d.row("Branch", func(r verdict.Result) []string { return []string{d.faulty(r).Branch} }),
+		d.row("Version", func(r verdict.Result) []string { return []string{d.faulty(r).Version} }),
+		d.row("Commit", func(r verdict.Result) []string { return []string{d.faulty(r).Commit, d.faulty(r).Changes} }),
 		{"Verdicts", tally(d.Before), tally(d.After)},
 		d.row("Expected", func(r verdict.Result) []string { return []string{r.Expected} }),
 		d.row("Actual", func(r verdict.Result) []string { return []string{r.Actual} }),

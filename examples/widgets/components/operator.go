@@ -18,6 +18,11 @@ var _ = component.Declare(component.Component{
 		ServiceAccount: "manager",
 		Webhooks:       []string{"config/webhook.yaml"},
 	},
+	Branches: []component.Branch{
+		{Name: "release-4.20", Streams: []string{"4.20"}, Version: "4.20"},
+		{Name: "release-4.21", Streams: []string{"4.21"}, Version: "4.21"},
+		{Name: "main", Version: "4.22"},
+	},
 	Command: func(_ context.Context, site component.Site) (component.Command, error) {
 		return component.Command{Args: []string{"-certs", site.Dir, "-port", fmt.Sprint(site.WebhookPort)}}, nil
 	},

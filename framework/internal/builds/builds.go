@@ -23,10 +23,20 @@ import (
 // Builds are real components, by name.
 type Builds = map[string]config.Build
 
-// Resolve returns run with the payload's version, and the builds that the bugs need in the lab.
-func Resolve(
-	ctx context.Context, run config.Run, pullSecret string, bugs []bug.Record, progress io.Writer,
-) (config.Run, Builds, error) {
+// Request says which builds a run needs.
+type Request struct {
+	config.Run
+	PullSecret string
+	Bugs       []bug.Record
+	// Compiled are those that will come from a checkout, and need no fetching.
+	Compiled Builds
+	// Copies keeps the user's builds as they are now. Without it, they run where they lie.
+	Copies *Copies
+}
+
+// Resolve returns the settings with the payload's version, and the builds that the bugs need in the lab.
+func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, Builds, error) {
+	run, bugs := req.Run, req.Bugs
 	if err := check(run); err != nil {
 		return run, nil, err
 	}
@@ -34,16 +44,17 @@ func Resolve(
 	// A hub pulls the payload itself, perhaps from a registry that this machine cannot reach.
 	_, untagged := release.Parse(run.ReleaseImage)
 	pull := run.ReleaseImage != "" && (runsHere || run.Release == nil && untagged != nil)
-	if !pull && len(run.Component)+len(run.Source) == 0 {
+	if !pull && len(run.Component)+len(run.Source)+len(req.Compiled) == 0 {
 		return run, nil, checkReal(run, bugs, nil)
 	}
 	var fromPayload []*component.Component
 	if pull && runsHere {
 		fromPayload = slices.DeleteFunc(component.All(), func(c *component.Component) bool {
-			return c.Image.Tag == "" || run.Component[c.Name] != "" || !needed(bugs, c)
+			return c.Image.Tag == "" || run.Component[c.Name] != "" || req.Compiled[c.Name].Name != "" ||
+				!needed(bugs, c)
 		})
 	}
-	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component) > 0 {
+	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component)+len(req.Compiled) > 0 {
 		if err := isolate.Check(ctx); err != nil {
 			return run, nil, err
 		}
@@ -52,8 +63,8 @@ func Resolve(
 	if err != nil {
 		return run, nil, fmt.Errorf("finding a cache for images: %w", err)
 	}
-	r := resolver{run, Builds{}, &payload.Store{
-		Dir: filepath.Join(cache, "ocp-repro", "images"), PullSecret: pullSecret, Progress: progress,
+	r := resolver{run, Builds{}, req.Copies, &payload.Store{
+		Dir: filepath.Join(cache, "ocp-repro", "images"), PullSecret: req.PullSecret, Progress: progress,
 	}}
 	if err = r.addNamed(ctx); err == nil && pull {
 		err = r.addPayload(ctx, fromPayload)
@@ -61,7 +72,7 @@ func Resolve(
 	if err == nil {
 		err = r.addCheckouts(ctx, bugs)
 	}
-	if err == nil {
+	if maps.Copy(r.builds, req.Compiled); err == nil {
 		err = checkReal(run, bugs, r.builds)
 	}
 	return r.Run, r.builds, err
@@ -114,6 +125,7 @@ func takesOver(bugs []bug.Record, c *component.Component) bool {
 type resolver struct {
 	config.Run
 	builds Builds
+	copies *Copies
 	store  *payload.Store
 }
 
@@ -126,6 +138,9 @@ func (r *resolver) addNamed(ctx context.Context) error {
 			continue
 		}
 		build, err := r.store.Resolve(ctx, component.Find(name), named[name])
+		if err == nil && build.Source == build.Path && !r.DryRun {
+			build, err = r.copies.program(ctx, r.store, build)
+		}
 		if err != nil {
 			return err
 		}
@@ -171,8 +186,8 @@ func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err err
 		c := component.Find(name)
 		switch build.Checkout = r.Source[name]; {
 		case build.Checkout != "":
-		case build.Source == build.Path:
-			build.Checkout = c.FindCheckout(build.Path)
+		case filepath.IsAbs(build.Source):
+			build.Checkout = c.FindCheckout(build.Source)
 		case c.Image.Checkout != "":
 			if build.Checkout, err = r.store.Folder(ctx, build.Source, c.Image.Checkout); err != nil {
 				return fmt.Errorf("the CRDs of %s: %w", name, err)
@@ -185,12 +200,24 @@ func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err err
 		if build.Checkout == "" {
 			continue
 		}
-		source, err := c.ReadSource(build.Checkout)
-		if err != nil {
+		if r.builds[name], err = r.copies.source(build); err != nil {
 			return fmt.Errorf("source %s: %w", name, err)
 		}
-		build.CheckoutDigest = source.Digest
-		r.builds[name] = build
 	}
 	return nil
+}
+
+// Inspect checks a build that has been compiled, and adds its digests.
+func Inspect(ctx context.Context, build config.Build) (config.Build, error) {
+	found, err := new(payload.Store).Resolve(ctx, component.Find(build.Name), build.Path)
+	if build.Digest, build.Modified = found.Digest, found.Modified; err != nil || build.Checkout == "" {
+		return build, err
+	}
+	return withSourceDigest(build)
+}
+
+func withSourceDigest(build config.Build) (config.Build, error) {
+	source, err := component.Find(build.Name).ReadSource(build.Checkout)
+	build.CheckoutDigest = source.Digest
+	return build, err
 }

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
@@ -20,19 +21,35 @@ const (
 	tailLines        = 20
 )
 
-// Build returns the path of a commit's program. What the lab reads of the tree lies at that path plus .src.
-func (c *Checkout) Build(ctx context.Context, commit Commit) (string, error) {
-	name := c.component.Name + "-" + commit.Short()
-	kept := filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, c.Command))
+// Recipe is how a checkout becomes one component's program.
+type Recipe struct {
+	Component *component.Component
+	// Command is for sh. It writes the program to $OUT.
+	Command string
+}
+
+// Program is the path that a commit's program has once it is built. What the lab reads of the tree lies at that path
+// plus .src.
+func (c *Checkout) Program(r Recipe, commit Commit) string {
+	return filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, r.Component.Name, r.Command),
+		r.Component.Name+"-"+commit.Short())
+}
+
+// Build makes a commit's Program, unless it is in the cache.
+func (c *Checkout) Build(ctx context.Context, r Recipe, commit Commit) error {
+	kept, name := filepath.Split(c.Program(r, commit))
+	if kept = filepath.Clean(kept); paths.Exists(kept) {
+		fmt.Fprintln(c.progress, "Using the cached build of", report.Printable(commit.String()))
+		return nil
+	}
 	err := c.inTree(ctx, func() error {
-		if paths.Exists(kept) {
-			fmt.Fprintln(c.progress, "Using the cached build of", report.Printable(commit.String()))
+		if paths.Exists(kept) { // Another run has made it meanwhile.
 			return nil
 		}
 		fmt.Fprintln(c.progress, "Building", report.Printable(commit.String()))
 		// $OUT is the same path each time too, since it can be part of a compiler's key.
 		scratch := filepath.Join(c.cache, "out")
-		out, built := filepath.Join(scratch, c.component.Name), filepath.Join(scratch, name)
+		out, built := filepath.Join(scratch, r.Component.Name), filepath.Join(scratch, name)
 		err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o750), os.MkdirAll(filepath.Dir(kept), 0o750),
 			c.tree.all(ctx, []string{"read-tree", "--reset", "-u", commit.ID}, []string{"clean", "-ffdxq"},
 				[]string{"update-ref", "--no-deref", "HEAD", commit.ID}))
@@ -40,31 +57,31 @@ func (c *Checkout) Build(ctx context.Context, commit Commit) (string, error) {
 			return err
 		}
 		dir := filepath.Join(c.tree.dir, c.prefix)
-		if err := c.runCommand(ctx, dir, out); err != nil {
+		if err := c.runCommand(ctx, r, dir, out); err != nil {
 			return err
 		}
-		if err := errors.Join(os.Rename(out, built), c.component.CopySource(dir, built+".src")); err != nil {
+		if err := errors.Join(os.Rename(out, built), r.Component.CopySource(dir, built+".src")); err != nil {
 			return err
 		}
 		return os.Rename(scratch, kept)
 	})
 	if err != nil {
-		return "", fmt.Errorf("the build of %s: %w", commit.Short(), err)
+		return fmt.Errorf("the build of %s: %w", commit.Short(), err)
 	}
-	return filepath.Join(kept, name), nil
+	return nil
 }
 
 // guarded runs $1, and kills all that this started once the standard input closes. So no compiler outlives this
-// process to write into a later build's tree, even after SIGKILL.
-const guarded = `exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } & sh -c "$1" 3<&-`
+// process to write into a later build's tree, even after SIGKILL. It gives way to the labs that run meanwhile.
+const guarded = `exec 3<&0 </dev/null; { read -r _ <&3; kill -KILL 0; } & nice sh -c "$1" 3<&-`
 
-func (c *Checkout) runCommand(ctx context.Context, dir, out string) error {
+func (c *Checkout) runCommand(ctx context.Context, r Recipe, dir, out string) error {
 	log, err := os.Create(filepath.Join(c.cache, "build.log"))
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(ctx, "sh", "-c", guarded, "sh", c.Command)
+	cmd := exec.CommandContext(ctx, "sh", "-c", guarded, "sh", r.Command)
 	cmd.Dir, cmd.Env = dir, append(environment(), "OUT="+out, "PWD="+dir)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
 	if _, err := cmd.StdinPipe(); err != nil { // Wait closes it.
@@ -82,23 +99,23 @@ func (c *Checkout) runCommand(ctx context.Context, dir, out string) error {
 		}
 	}
 	if err == nil {
-		err = c.checkOutput(out)
+		err = r.checkOutput(out)
 	}
 	if err == nil {
 		fmt.Fprintln(c.progress, "  built in", took())
 	} else if end := tail(log.Name(), tailLines); end != "" {
 		err = fmt.Errorf("%w; its output ends:\n%s", err, end)
 	}
-	if err != nil && !strings.Contains(c.Command, "OUT") {
+	if err != nil && !strings.Contains(r.Command, "OUT") {
 		return fmt.Errorf("%w\nIf your shell has replaced $OUT, put the command in single quotes", err)
 	}
 	return err
 }
 
 // checkOutput refuses a link, which would lead into a tree that the next build changes.
-func (c *Checkout) checkOutput(out string) error {
+func (r Recipe) checkOutput(out string) error {
 	info, err := os.Lstat(out)
-	if isFolder := c.component.Image.Marker != ""; isFolder && (err != nil || !info.IsDir()) {
+	if isFolder := r.Component.Image.Marker != ""; isFolder && (err != nil || !info.IsDir()) {
 		return errors.New("it wrote no folder to $OUT")
 	} else if !isFolder && (err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 == 0) {
 		return errors.New("it wrote no program to $OUT, which must be an executable file")

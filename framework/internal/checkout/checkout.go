@@ -11,33 +11,33 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
-// Checkout is a user's, with the way to build it.
+// Checkout is a user's.
 type Checkout struct {
 	// Dir is the folder that the user named, which may lie below the top of the checkout.
 	Dir string
-	// Command is for sh. It writes the program to $OUT.
-	Command string
 
-	component *component.Component
-	progress  io.Writer
+	progress io.Writer
 	// user is only ever asked. tree is the separate repository.
 	user, tree git
 	// records is the user's .git, and prefix leads from the top of the checkout to Dir.
 	records, prefix, objectFormat string
 	cache                         string
+	ancestries                    map[string]*Ancestry
 }
 
-// Open checks that dir is in a checkout of the component.
-func Open(ctx context.Context, dir, command string, of *component.Component, progress io.Writer) (*Checkout, error) {
+// Open checks that dir is in a git checkout, and readies the separate repository.
+func Open(ctx context.Context, dir string, progress io.Writer) (*Checkout, error) {
 	dir, err := paths.Resolve(dir, "")
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Open(ctx context.Context, dir, command string, of *component.Component, pro
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", dir)
 	}
-	c := &Checkout{Dir: dir, Command: command, component: of, progress: progress, user: git{dir: dir}}
+	c := &Checkout{Dir: dir, progress: progress, user: git{dir: dir}, ancestries: map[string]*Ancestry{}}
 	facts, err := c.user.run(ctx,
 		"rev-parse", "--show-prefix", "--show-object-format", "--path-format=absolute", "--git-common-dir")
 	if err != nil {
@@ -56,16 +56,28 @@ func Open(ctx context.Context, dir, command string, of *component.Component, pro
 		return nil, errors.New("building from a checkout needs git 2.31 or later")
 	}
 	c.prefix, c.objectFormat, c.records = lines[0], lines[1], lines[2]
-	if err := of.CheckModule(dir); err != nil {
-		return nil, err
-	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, fmt.Errorf("finding a cache for builds: %w", err)
 	}
-	c.cache = filepath.Join(cache, "ocp-repro", "checkouts", of.Name+"-"+digest(c.records))
+	c.cache = filepath.Join(cache, "ocp-repro", "checkouts", digest(c.records))
 	c.tree.dir = filepath.Join(c.cache, "tree")
-	return c, nil
+	return c, c.inTree(ctx, func() error { return nil })
+}
+
+// Holds reports whether the folder has a component's Go module, or has none itself and that module just below it.
+func (c *Checkout) Holds(of *component.Component) bool {
+	if of.Checkout.Module == "" {
+		_, err := of.ReadSource(c.Dir)
+		return err == nil
+	}
+	if module := component.ModuleOf(c.Dir); module != "" {
+		return module == of.Checkout.Module
+	}
+	below, _ := os.ReadDir(c.Dir)
+	return slices.ContainsFunc(below, func(entry fs.DirEntry) bool {
+		return component.ModuleOf(filepath.Join(c.Dir, entry.Name())) == of.Checkout.Module
+	})
 }
 
 func digest(texts ...string) string {
@@ -95,7 +107,7 @@ func (c *Checkout) borrow(ctx context.Context) error {
 	own := filepath.Join(c.tree.dir, ".git")
 	// A git that was killed leaves its locks, and an earlier bisection names commits that may be gone.
 	var errs []error
-	for _, pattern := range []string{"*.lock", "BISECT_*", "refs/bisect", "shallow"} {
+	for _, pattern := range []string{"*.lock", "BISECT_*", "refs/bisect"} {
 		names, _ := fs.Glob(os.DirFS(own), pattern)
 		for _, name := range names {
 			errs = append(errs, os.RemoveAll(filepath.Join(own, name)))
@@ -113,9 +125,12 @@ func (c *Checkout) borrow(ctx context.Context) error {
 	}
 	if shallow, err := os.ReadFile(filepath.Join(c.records, "shallow")); err == nil {
 		files["shallow"] = string(shallow)
+	} else if err := os.RemoveAll(filepath.Join(own, "shallow")); err != nil {
+		return err
 	}
+	// Questions about commits are asked without the lock, so no file may be seen half written.
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(own, name), []byte(text), 0o600); err != nil {
+		if err := atomicfile.Write(filepath.Join(own, name), []byte(text), 0o600); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,11 +13,13 @@ import (
 // WorkingTree is the revision that means the checkout's files as they stand.
 const WorkingTree = "."
 
+const uncommitted = "uncommitted changes"
+
 // Commit is one that can be built.
 type Commit struct {
 	ID, Subject string
-	// Base is set for uncommitted changes, to the commit that they are on. Only the cache then has ID.
-	Base string
+	// Changes is set for a commit that only the cache has. It says what that adds to Base, which is the user's.
+	Changes, Base string
 }
 
 // Short is enough of the ID to tell commits apart.
@@ -24,15 +27,15 @@ func (c Commit) Short() string { return c.ID[:12] }
 
 // Revision is what to type for it.
 func (c Commit) Revision() string {
-	if c.Base != "" {
+	if strings.HasSuffix(c.Changes, uncommitted) {
 		return WorkingTree
 	}
-	return c.ID
+	return cmp.Or(c.Base, c.ID)
 }
 
 func (c Commit) String() string {
 	if c.Base != "" {
-		return "uncommitted changes on " + c.Base
+		return c.Changes + " on " + c.Base
 	}
 	return c.ID + " " + c.Subject
 }
@@ -49,24 +52,40 @@ func (g git) log(ctx context.Context, args ...string) (commits []Commit, err err
 	return commits, err
 }
 
-// Resolve takes any revision that git does, or WorkingTree.
+// Resolve takes any revision that git does, or WorkingTree. A branch that only a remote has goes by its plain name.
 func (c *Checkout) Resolve(ctx context.Context, revision string) (Commit, error) {
 	if revision = strings.TrimSpace(revision); revision == WorkingTree {
 		return c.snapshot(ctx)
 	}
+	if commit, found := c.find(ctx, revision); found {
+		return commit, nil
+	}
+	name := revision[:strings.IndexAny(revision+"~", "~^")]
+	tip, err := c.Tip(ctx, name)
+	if err != nil && !errors.Is(err, ErrNoBranch) {
+		return Commit{}, err
+	} else if err == nil {
+		if commit, found := c.find(ctx, tip.ID+revision[len(name):]); found {
+			return commit, nil
+		}
+	}
+	if c.isShallow() {
+		return Commit{}, fmt.Errorf("%s has no commit %q, and is a shallow clone: %s", c.Dir, revision, Deepen)
+	}
+	return Commit{}, fmt.Errorf("%s has no commit %q: check the name, or fetch it", c.Dir, revision)
+}
+
+func (c *Checkout) find(ctx context.Context, revision string) (_ Commit, found bool) {
 	// In two steps, as a revision such as :/TEXT takes no suffix.
 	id, err := c.user.run(ctx, "rev-parse", "--verify", "--end-of-options", revision)
-	if err == nil {
-		id, err = c.user.run(ctx, "rev-parse", "--verify", id+"^{commit}")
-	}
 	if err != nil || strings.HasPrefix(id, "^") {
-		return Commit{}, fmt.Errorf("%s has no commit %q: check the name, or fetch it", c.Dir, revision)
+		return Commit{}, false
 	}
-	commits, err := c.user.log(ctx, "--max-count=1", id)
+	commits, err := c.tree.log(ctx, "--max-count=1", id+"^{commit}")
 	if err != nil {
-		return Commit{}, err
+		return Commit{}, false
 	}
-	return commits[0], nil
+	return commits[0], true
 }
 
 // snapshot commits what git add --all would, through a copy of the index and into the cache's objects. The same files
@@ -85,9 +104,6 @@ func (c *Checkout) snapshot(ctx context.Context) (Commit, error) {
 		scratch := git{c.Dir, []string{
 			"GIT_INDEX_FILE=" + index, "GIT_OBJECT_DIRECTORY=" + filepath.Join(own, "objects"),
 		}}
-		for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
-			scratch.env = append(scratch.env, role+"NAME=repro", role+"EMAIL=", role+"DATE=@0 +0000")
-		}
 		// The results of earlier runs are no change to the program.
 		_, addErr := scratch.run(ctx, "add", "--all", "--", ":/")
 		_, dropErr := scratch.run(ctx,
@@ -97,8 +113,8 @@ func (c *Checkout) snapshot(ctx context.Context) (Commit, error) {
 		if err := errors.Join(addErr, dropErr, treeErr, headErr); err != nil || files == committed {
 			return err
 		}
-		id, err := scratch.run(ctx, "commit-tree", "--no-gpg-sign", "-p", commit.ID, "-m", "Uncommitted changes", files)
-		commit = Commit{ID: id, Base: commit.ID}
+		id, err := scratch.commit(ctx, files, commit.ID, "Uncommitted changes")
+		commit = Commit{ID: id, Changes: uncommitted, Base: commit.ID}
 		return err
 	})
 	if err != nil {

@@ -34,14 +34,23 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 	// Each of these would run something of the user's, or write beside the user's index.
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false",
+		"-c", "protocol.allow=never", // A partial clone would fetch what it lacks.
 	}, args...)...)
 	var complaint bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = g.dir, append(environment(), g.env...), &complaint
+	cmd.Dir, cmd.Env, cmd.Stderr = g.dir, slices.Concat(environment(), g.env, []string{"GIT_NO_LAZY_FETCH=1"}), &complaint
 	output, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(complaint.Bytes()))
+		err = fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(complaint.Bytes()))
 	}
-	return strings.TrimSuffix(string(output), "\n"), nil
+	return strings.TrimSuffix(string(output), "\n"), err
+}
+
+// commit gives the same ID for the same files and parent.
+func (g git) commit(ctx context.Context, files, parent, message string) (string, error) {
+	for _, role := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
+		g.env = append(slices.Clip(g.env), role+"NAME=repro", role+"EMAIL=", role+"DATE=@0 +0000")
+	}
+	return g.run(ctx, "commit-tree", "--no-gpg-sign", "-p", parent, "-m", message, files)
 }
 
 // all runs commands in order, up to the first that fails.

@@ -106,3 +106,13 @@ func Hosted(mce release.Version) (streams []release.Stream) {
 	}
 	return streams
 }
+
+// StreamOfMCE is the stream of an MCE's time.
+func StreamOfMCE(mce release.Version) (_ release.Stream, known bool) {
+	for _, s := range Streams {
+		if s.MCE == mce.Stream().String() {
+			return s.Stream, true
+		}
+	}
+	return release.Stream{}, false
+}

@@ -11,7 +11,7 @@ import (
 
 // Child is the main function of JobRole. It ends if its parent dies.
 func Child(startLab spec.StartLab) error {
-	plan, orphaned, err := reexec.Receive[spec.Plan]()
+	batch, orphaned, err := reexec.Receive[spec.Batch]()
 	if err != nil {
 		return err
 	}
@@ -22,9 +22,9 @@ func Child(startLab spec.StartLab) error {
 		_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
 		os.Exit(1)
 	}()
-	if plan.Config.Target == config.TargetLive {
-		beat(plan) // until this process ends
+	if batch.Config.Target == config.TargetLive {
+		beat(batch.Config) // until this process ends
 	}
-	spec.Suite{Plan: plan, StartLab: startLab, Progress: os.Stderr}.Run()
+	spec.Suite{Batch: batch, StartLab: startLab, Progress: os.Stderr}.Run()
 	return nil
 }

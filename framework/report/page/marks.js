@@ -23,8 +23,9 @@ for (const cell of data.cells) {
 // Every kind has a sign and a word, so that colour never carries it alone. They are listed by urgency.
 const looks = new Map([
   ["unreadable", ["!", "alarm"]], ["regression", ["✕", "alarm"]], ["not-fixed", ["✕", "alarm"]],
-  ["crashed", ["!", "alarm"]], ["left-behind", ["!", "alarm"]], ["apparently-fixed", ["★", "fresh"]],
-  ["infrastructure", ["?", "unsure"]], ["known", ["●", "bug"]], ["intermittent", ["◐", "bug"]],
+  ["not-shown", ["!", "alarm"]], ["crashed", ["!", "alarm"]], ["left-behind", ["!", "alarm"]],
+  ["apparently-fixed", ["★", "fresh"]], ["infrastructure", ["?", "unsure"]], ["known", ["●", "bug"]],
+  ["intermittent", ["◐", "bug"]], ["newly-fixed", ["★", "good"]],
   ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["skipped", ["–", "quiet"]],
 ].map(([kind, [sign, tone]], rank) => [kind, {sign, tone, rank}]));
 const look = ({kind}) => looks.get(kind) || looks.get("infrastructure");
@@ -33,7 +34,7 @@ const sign = item => set(el("span.sign", look(item).sign), {ariaHidden: "true"})
 const badge = (item, text) => el(`span.badge.${look(item).tone}`, sign(item), spaced(text));
 
 const setting = cell => cell.rehearsal ? "rehearsal" : cell.lab ? "real build in the lab" : "real build on a live hub";
-const buildName = mark => [mark.resolved || mark.release, mark.parts].filter(Boolean).join(", ");
+const buildName = mark => [mark.column || mark.resolved || mark.release, mark.parts].filter(Boolean).join(", ");
 const runName = ({run}) => [`run ${run.id}`, run.date].filter(Boolean).join(" of ");
 const subject = mark => `${mark.cell.bug} ${mark.cell.case}`;
 

@@ -10,8 +10,8 @@ const host = (() => {
 
 // An address is the same on a run's own page and on any that merges it.
 const addressOf = mark =>
-  "#result/" + [mark.run.key, mark.cell.bug, mark.cell.case, mark.release, mark.repeat]
-    .map(encodeURIComponent).join("/");
+  "#result/" + [mark.run.key, mark.cell.bug, mark.cell.case, mark.name, mark.release, mark.repeat]
+    .filter(part => part !== undefined).map(encodeURIComponent).join("/");
 
 function markAt(address) {
   const [, , bug, name] = address.split("/");

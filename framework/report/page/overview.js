@@ -57,7 +57,7 @@ function changes() {
 
 // The column's heading says the rest.
 function shortBuild(mark) {
-  const version = mark.resolved || mark.release;
+  const version = mark.column || mark.resolved || mark.release;
   return [version !== mark.cell.column && version.replace(/^.*-(?=\d{4}-\d\d-\d\d-)/, ""), mark.parts].filter(Boolean);
 }
 

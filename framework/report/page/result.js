@@ -1,6 +1,7 @@
 function provenance(result) {
   const line = part =>
-    el("li", el("b", part.name), " ", [part.version, part.source, part.digest].filter(Boolean).join(" · "));
+    el("li", el("b", part.name), " ",
+      [part.branch, part.version, part.commit, part.changes, part.source, part.digest].filter(Boolean).join(" · "));
   // A lab only plays its hub's operators.
   const parts = [...result.components || [], ...(result.hubOperators || []).map(part =>
     result.lab ? {name: `${part.name} ${part.version}`, source: "stand-in"} : part)];

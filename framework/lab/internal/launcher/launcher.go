@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -49,25 +48,21 @@ type Launcher struct {
 	// Bare is set for a hub without guests.
 	Bare bool
 
-	sources map[string]component.Source
-	// modified is when each build last changed, as the lab found it.
-	modified     map[string]time.Time
+	sources      map[string]component.Source
 	mu           sync.Mutex
 	reservations map[worker]reservation
 }
 
 // Load reads the builds' checkouts.
-func (s *Launcher) Load() error {
-	s.sources, s.modified = map[string]component.Source{}, map[string]time.Time{}
+func (s *Launcher) Load() (err error) {
+	s.sources = map[string]component.Source{}
 	for name, build := range s.Builds {
-		info, err := os.Stat(build.Path)
-		if err == nil && build.Checkout != "" {
-			s.sources[name], err = component.Find(name).ReadSource(build.Checkout)
+		if build.Checkout == "" {
+			continue
 		}
-		if err != nil {
+		if s.sources[name], err = component.Find(name).ReadSource(build.Checkout); err != nil {
 			return err
 		}
-		s.modified[name] = info.ModTime()
 	}
 	return s.checkApart()
 }
@@ -123,9 +118,7 @@ func (s *Launcher) Offered() labinfo.Info {
 }
 
 func realInfo(build config.Build) labinfo.Info {
-	return labinfo.Info{Components: []verdict.Component{
-		{Name: build.Name, Source: build.Source, Digest: build.Digest, CheckoutDigest: build.CheckoutDigest},
-	}}
+	return labinfo.Info{Components: []verdict.Component{build.Component()}}
 }
 
 // StandIns says that the lab plays the named parts itself.

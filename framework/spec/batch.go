@@ -28,12 +28,22 @@ import (
 // maxRepeat keeps a slip of the finger from queueing days of work.
 const maxRepeat = 1000
 
-// Plan is a checked configuration and the jobs that it asks for.
-type Plan struct {
+// Batch is the jobs of one build, under a checked configuration that names that build.
+type Batch struct {
 	Config config.Config
 	Jobs   []Job
+	Label  Label
 	// UnderGinkgo is set when the ginkgo command shows failures, so that the jobs need not.
 	UnderGinkgo bool
+}
+
+// Label tells a batch from the others of its run. A run of the configuration's own builds needs none.
+type Label struct {
+	// Caption is for lines of progress.
+	Caption string
+	// Build and Column go into the results of a build from a checkout, and Flags into the command that repeats one.
+	Build, Column string
+	Flags         []string
 }
 
 // Job is some cases of one bug, on one cluster.
@@ -46,37 +56,30 @@ type Job struct {
 	Name string
 	// Lacks is the flag without which the job cannot run, or empty.
 	Lacks string
+	// Placed has the cases that were placed beforehand. The others are placed by the version that ran.
+	Placed map[string]verdict.Placement
 }
 
-// NewPlan checks all input, and neither creates nor contacts anything. Beside the configuration's focus,
-// a case must pass selected, if that is not nil.
-func NewPlan(cfg config.Config, selected Selector) (Plan, error) {
+// NewBatch checks all input, and neither creates nor contacts anything. Its repeats follow some earlier ones.
+func NewBatch(cfg config.Config, label Label, bugs []bug.Record, earlier int) (Batch, error) {
 	cfg.Expect = cmp.Or(cfg.Expect, string(verdict.ExpectKnown))
 	if cfg.Repeat > maxRepeat {
-		return Plan{}, fmt.Errorf("repeat: %d is over the limit of %d", cfg.Repeat, maxRepeat)
-	}
-	cfg, err := Identified(cfg)
-	if err != nil {
-		return Plan{}, err
+		return Batch{}, fmt.Errorf("repeat: %d is over the limit of %d", cfg.Repeat, maxRepeat)
 	}
 	releases, err := Releases(cfg)
 	if err != nil {
-		return Plan{}, err
+		return Batch{}, err
 	}
-	bugs, err := Focused(cfg.Run, selected)
-	if err != nil {
-		return Plan{}, err
-	}
-	plan := Plan{Config: cfg}
+	batch := Batch{Config: cfg, Label: label}
 	for _, record := range bugs {
 		if !cfg.NoRehearsals || !rehearses(cfg, record) {
-			plan.add(record, releases)
+			batch.add(record, releases, earlier)
 		}
 	}
-	if plan.Jobs == nil {
-		return Plan{}, errors.New("noRehearsals leaves no bug to run: give --release-image, or --component")
+	if batch.Jobs == nil {
+		return Batch{}, errors.New("noRehearsals leaves no bug to run: give --release-image, or --component")
 	}
-	return plan, plan.check()
+	return batch, batch.check()
 }
 
 // Identified gives a run its id and its folder, unless it has them.
@@ -132,7 +135,7 @@ func Releases(cfg config.Config) (releases []release.Release, err error) {
 	return releases, nil
 }
 
-func (p *Plan) add(record bug.Record, releases []release.Release) {
+func (b *Batch) add(record bug.Record, releases []release.Release, earlier int) {
 	var cases []string
 	for _, c := range record.Cases {
 		cases = append(cases, c.Name)
@@ -141,17 +144,14 @@ func (p *Plan) add(record bug.Record, releases []release.Release) {
 		releases = []release.Release{{Version: record.Reported}}
 	}
 	for _, r := range releases {
-		for repeat := 1; repeat <= p.Config.Repeat; repeat++ {
-			p.Jobs = append(p.Jobs,
-				p.named(Job{Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Lacks: p.lacks(record)}))
+		for repeat := earlier + 1; repeat <= earlier+b.Config.Repeat; repeat++ {
+			sum := sha256.Sum256(fmt.Appendln(nil, b.Config.RunID, b.Label.Build, record.Name, r.Version, repeat))
+			b.Jobs = append(b.Jobs, Job{
+				Bug: record.Name, Cases: cases, Release: r, Repeat: repeat, Name: fmt.Sprintf("repro-%x", sum[:4]),
+				Lacks: b.lacks(record),
+			})
 		}
 	}
-}
-
-func (p Plan) named(job Job) Job {
-	sum := sha256.Sum256(fmt.Appendln(nil, p.Config.RunID, job.Bug, job.Release.Version, job.Repeat))
-	job.Name = fmt.Sprintf("repro-%x", sum[:4])
-	return job
 }
 
 // rehearses reports that a stand-in would play the component at fault.
@@ -161,20 +161,20 @@ func rehearses(cfg config.Config, record bug.Record) bool {
 }
 
 // Rehearses reports that a stand-in would play the component at fault in some job.
-func (p Plan) Rehearses() bool {
-	return slices.ContainsFunc(p.Runnable(), func(job Job) bool { return rehearses(p.Config, Find(job.Bug).Record) })
+func (b Batch) Rehearses() bool {
+	return slices.ContainsFunc(b.Runnable(), func(job Job) bool { return rehearses(b.Config, Find(job.Bug).Record) })
 }
 
 // lacks is the flag that a bug needs whose component has no stand-in. A hub that may be a lab is asked later.
-func (p Plan) lacks(record bug.Record) string {
+func (b Batch) lacks(record bug.Record) string {
 	c := component.Find(record.Component)
 	if c == nil || slices.Contains(c.StandIn, record.Topology) || !c.RunsIn(record.Topology) {
 		return ""
 	}
-	build, isReal := p.Config.Builds[c.Name]
+	build, isReal := b.Config.Builds[c.Name]
 	switch {
-	case p.Config.Target == config.TargetLive:
-		_, err := os.Stat(labinfo.ControlSocket(p.Config.Kubeconfig))
+	case b.Config.Target == config.TargetLive:
+		_, err := os.Stat(labinfo.ControlSocket(b.Config.Kubeconfig))
 		if err != nil && record.Topology == component.Bare {
 			return "--target lab --component " + c.Name + "=PATH"
 		}
@@ -187,21 +187,14 @@ func (p Plan) lacks(record bug.Record) string {
 }
 
 // Runnable returns the jobs that lack nothing.
-func (p Plan) Runnable() []Job {
-	return slices.DeleteFunc(slices.Clone(p.Jobs), func(job Job) bool { return job.Lacks != "" })
+func (b Batch) Runnable() []Job {
+	return slices.DeleteFunc(slices.Clone(b.Jobs), func(job Job) bool { return job.Lacks != "" })
 }
 
-// OnceInTrueTime is one more repeat of the plan's last job, with no clock compressed.
-func (p Plan) OnceInTrueTime() Plan {
-	job := p.Jobs[len(p.Jobs)-1]
-	job.Repeat++
-	return Plan{Config: p.Config.InTrueTime(), Jobs: []Job{p.named(job)}}
-}
-
-func (p Plan) check() error {
-	cfg := p.Config
+func (b Batch) check() error {
+	cfg := b.Config
 	var errs []error
-	if cfg.Target == config.TargetLab && cfg.Keep && len(p.Runnable()) > 1 {
+	if cfg.Target == config.TargetLab && cfg.Keep && len(b.Runnable()) > 1 {
 		errs = append(errs, errors.New("keep holds one lab open: choose one bug and one release"))
 	}
 	if cfg.Procs > 1 && cfg.Hive.Reuse+cfg.HyperShift.Reuse != "" {
@@ -209,11 +202,11 @@ func (p Plan) check() error {
 	}
 	if cfg.Target == config.TargetLive && !cfg.DryRun {
 		_, err := kube.LoadKubeconfig(cfg.Kubeconfig)
-		errs = append(errs, err, p.checkRoom())
+		errs = append(errs, err, b.checkRoom())
 	}
 	if cfg.Target == config.TargetLive || cfg.DryRun {
-		for _, job := range slices.CompactFunc(slices.Clone(p.Jobs), func(a, b Job) bool { return a.Bug == b.Bug }) {
-			_, err := Find(job.Bug).NewTopology(p.Env(job))
+		for _, job := range slices.CompactFunc(slices.Clone(b.Jobs), func(a, b Job) bool { return a.Bug == b.Bug }) {
+			_, err := Find(job.Bug).NewTopology(b.Env(job))
 			errs = append(errs, err)
 		}
 	}
@@ -221,9 +214,9 @@ func (p Plan) check() error {
 }
 
 // Env is what a job's topology is built with, before there is a hub.
-func (p Plan) Env(job Job) *topology.Env {
+func (b Batch) Env(job Job) *topology.Env {
 	return &topology.Env{
-		Config:    p.Config.Clusters(),
+		Config:    b.Config.Clusters(),
 		Name:      job.Name,
 		Release:   job.Release,
 		Component: Find(job.Bug).Component,
@@ -232,6 +225,6 @@ func (p Plan) Env(job Job) *topology.Env {
 }
 
 // Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.
-func (p Plan) Ledger(job Job) ledger.Ledger {
-	return ledger.Ledger{Dir: p.Config.Artifacts, Run: p.Config.RunID, Scope: job.Name}
+func (b Batch) Ledger(job Job) ledger.Ledger {
+	return ledger.Ledger{Dir: b.Config.Artifacts, Run: b.Config.RunID, Scope: job.Name}
 }

@@ -8,24 +8,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// Expectation says what a case should show. Give the most exact version first: the first one that the record can
-// place decides.
-func (r Record) Expectation(caseName string, versions ...release.Version) verdict.Expectation {
-	if r.Guard || caseName == Workaround {
-		return verdict.Fixed
-	}
-	for _, v := range versions {
-		if expectation := r.Case(caseName).place(v); expectation != verdict.UnknownVersion {
-			return expectation
-		}
-	}
-	if r.Fix != nil {
-		return verdict.Fixed
-	}
-	return verdict.UnknownVersion
-}
-
-// entries are some of a case's affected or fixed versions.
+// entries are some of a case's versions.
 type entries []Entry
 
 func (all entries) where(keep func(release.Version) bool) entries {
@@ -44,18 +27,25 @@ func after(v release.Version) func(release.Version) bool {
 }
 
 // stream is what a case's record says of one stream.
-type stream struct{ affected, fixed entries }
+type stream struct{ affected, fixed, unaffected entries }
 
 func (c Case) of(s release.Stream) stream {
 	within := func(v release.Version) bool { return v.Stream() == s }
-	return stream{entries(c.Affected).where(within), entries(c.Fixed).where(within)}
+	return stream{entries(c.Affected).where(within), entries(c.Fixed).where(within), entries(c.Unaffected).where(within)}
 }
 
 // place goes by a stream's own entries. A stream without any has a fix if the nearest earlier one ends with it.
 func (c Case) place(v release.Version) verdict.Expectation {
 	own := c.of(v.Stream())
-	if len(own.affected)+len(own.fixed) > 0 {
+	switch {
+	case own.unaffected.has(func(o release.Version) bool { return o.String() == v.String() }):
+		return verdict.Unaffected
+	case len(own.affected)+len(own.fixed) > 0:
 		return own.place(v)
+	case own.unaffected.has(release.Version.IsStream):
+		return verdict.Unaffected
+	case len(own.unaffected) > 0:
+		return verdict.UnknownVersion
 	}
 	earlier := entries(slices.Concat(c.Affected, c.Fixed)).where(before(v))
 	if len(earlier) == 0 {
@@ -93,6 +83,13 @@ func (s stream) place(v release.Version) verdict.Expectation {
 	return s.between(v)
 }
 
+// mayPredateFix reports a build that counts as fixed only since its stream is, though the fix came to that stream late.
+func (c Case) mayPredateFix(v release.Version, backported bool) bool {
+	own := c.of(v.Stream())
+	late, dated := backported || !own.since().IsZero(), v.IsNightly() && !own.since().IsZero()
+	return late && !dated && !v.IsStream() && !own.fixed.has(func(o release.Version) bool { return !o.IsStream() })
+}
+
 // since is the earliest date that a fixed entry gives, or zero.
 func (s stream) since() (earliest time.Time) {
 	for _, e := range s.fixed {
@@ -127,6 +124,12 @@ func (s stream) between(v release.Version) verdict.Expectation {
 		return verdict.Affected
 	}
 	return verdict.UnknownVersion
+}
+
+// Knows is what the case's own entries say of a version, and whether that very version was run.
+func (c Case) Knows(v release.Version) (_ verdict.Expectation, measured bool) {
+	ran := func(e Entry) bool { return e.Measured() && e.Version.String() == v.String() }
+	return c.place(v), slices.ContainsFunc(c.entries(), ran)
 }
 
 // Affects reports a version that the record knows to have the bug or, for a bare stream, any such build of it.

@@ -1,0 +1,51 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// ErrConflict is for a revert that git cannot make by itself.
+var ErrConflict = errors.New("conflicts")
+
+// Revert returns a commit that undoes some of another's ancestors, given oldest first. It undoes all that a merge
+// brought to its first parent.
+func (c *Checkout) Revert(ctx context.Context, on Commit, commits []string) (Commit, error) {
+	reverted := Commit{ID: on.ID, Base: cmp.Or(on.Base, on.ID), Changes: on.Changes}
+	for _, commit := range slices.Backward(commits) {
+		parent, err := c.Resolve(ctx, commit+"^")
+		if err == nil {
+			reverted.ID, err = c.undo(ctx, reverted.ID, commit, parent.ID)
+		}
+		if err != nil {
+			return Commit{}, fmt.Errorf("reverting %.12s on %.12s: %w", commit, reverted.Base, err)
+		}
+		reverted.Changes = strings.TrimSuffix(fmt.Sprintf("a revert of %.12s and %s", commit, reverted.Changes), " and ")
+	}
+	return reverted, nil
+}
+
+// undo merges the parent's files into the newer ones, with the commit as the base of both. That needs no work tree.
+func (c *Checkout) undo(ctx context.Context, on, commit, parent string) (string, error) {
+	ours, ourErr := c.tree.commit(ctx, on+"^{tree}", commit, "Ours")
+	theirs, theirErr := c.tree.commit(ctx, parent+"^{tree}", commit, "Theirs")
+	if err := cmp.Or(ourErr, theirErr); err != nil {
+		return "", cmp.Or(c.checkFiles(ctx, on), c.checkFiles(ctx, parent), err)
+	}
+	text, err := c.tree.run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", ours, theirs)
+	lines := strings.Split(text, "\n")
+	switch exit, _ := errors.AsType[*exec.ExitError](err); {
+	case err == nil:
+		return c.tree.commit(ctx, lines[0], on, "Revert "+commit)
+	case exit != nil && exit.ExitCode() == 1 && len(lines) > 1:
+		return "", fmt.Errorf("it %w in %s", ErrConflict, strings.Join(lines[1:min(len(lines), 4)], ", "))
+	case exit != nil && exit.ExitCode() == 129:
+		return "", errors.New("this needs git 2.38 or later")
+	}
+	return "", cmp.Or(c.checkFiles(ctx, on), c.checkFiles(ctx, commit), c.checkFiles(ctx, parent), err)
+}
