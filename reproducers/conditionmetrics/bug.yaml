@@ -5,6 +5,9 @@ topology: bare
 component: ingress-operator
 jiraComponent: Networking / router
 fix: {commit: 8773f8f65be6da42fadbae9b358e082efec8fca5, pull: 1290}
+backports:
+  - {branch: release-4.19, commit: 7ce99b2c11f456e0e6e3cfa80ebf7682466eb0ea, tracker: OCPBUGS-65723}
+  - {branch: release-4.20, commit: 21bea5b51e3729694c91343b130da3b0d36da230, tracker: OCPBUGS-65664}
 reported: "4.21"
 decides: report
 cases:
@@ -12,6 +15,8 @@ cases:
     needs: lab
     affected:
       - {version: "4.18", source: release-4.18 lacks the fix}
+      - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-19}
+      - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2025-12-04}
     fixed:
       - {version: "4.19", since: 2025-12-21, source: release-4.19 has the fix}
       - {version: "4.20", since: 2025-12-06, source: release-4.20 has the fix}

@@ -1,17 +1,25 @@
 name: paused-pool-shrinks
 title: The autoscaler removes nodes from a pool that is paused
-trackers: [OCPBUGS-78152, OCPBUGS-78684]
+trackers: [OCPBUGS-78152]
 topology: bare
 component: cluster-autoscaler
 jiraComponent: Cluster Autoscaler
-fix: {commit: 838a5957d0bebc33c7a0a8a7efd4f5dcb4098286, pull: 410}
+fix: {commit: 8d931e6837fc9a0618fe0548729a4f27fcbf7775, pull: 409}
+backports:
+  - {branch: release-4.18, commit: 34730793bf4057072ed97b421e6b3af57166cc14, tracker: OCPBUGS-78699}
+  - {branch: release-4.19, commit: 33b1498504745b15dff672a68f4005e35855cc4e, tracker: OCPBUGS-78697}
+  - {branch: release-4.20, commit: 6b1d2ef88e19d32143d389de6999c765c7e30cad, tracker: OCPBUGS-78690}
+  - {branch: release-4.21, commit: 838a5957d0bebc33c7a0a8a7efd4f5dcb4098286, tracker: OCPBUGS-78684}
 reported: "4.21"
 decides: report
 cases:
   - name: report
     needs: lab
     affected:
-      - {version: "4.21.0", source: the fix came to release-4.21 on 2026-03-24}
+      - {version: "4.18.0", source: released on 2025-02-25 and the backport came on 2026-03-30}
+      - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2026-03-30}
+      - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2026-03-24}
+      - {version: "4.21.0", source: released on 2026-02-03 and the backport came on 2026-03-24}
     fixed:
       - {version: "4.18", since: 2026-04-01, source: release-4.18 has the fix}
       - {version: "4.19", since: 2026-04-01, source: release-4.19 has the fix}

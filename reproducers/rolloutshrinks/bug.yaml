@@ -5,6 +5,9 @@ topology: bare
 component: cluster-autoscaler
 jiraComponent: Cluster Autoscaler
 fix: {commit: 31b44d965022987eb32dd46fe9cfc4c111ecec50, pull: 380}
+backports:
+  - {branch: release-4.19, commit: 5c941156e712ec383b19df14a702710a04da487b, tracker: OCPBUGS-63603}
+  - {branch: release-4.20, commit: 9681198599a62337ae10035803cd6e04f13d5c04, tracker: OCPBUGS-63495}
 reported: "4.18"
 decides: report
 cases:
@@ -12,6 +15,8 @@ cases:
     needs: lab
     affected:
       - {version: "4.18", source: release-4.18 lacks the fix}
+      - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-03}
+      - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2025-12-01}
     fixed:
       - {version: "4.19", since: 2025-12-05, source: release-4.19 has the fix}
       - {version: "4.20", since: 2025-12-03, source: release-4.20 has the fix}
