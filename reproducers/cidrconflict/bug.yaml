@@ -6,6 +6,10 @@ component: hypershift-operator
 jiraComponent: HyperShift
 shipsWith: mce
 fix: {commit: 9b3e234b2605b9df981822b656e7b54dfe9ed61d, pull: 8230}
+backports:
+  - {branch: release-4.20, commit: 09b41084c55897949dabc80cfe89c8326e9aa288, tracker: OCPBUGS-97923}
+  - {branch: release-4.21, commit: 89c0b14216097b4eeb0854f5fdaf9735655374a5, tracker: OCPBUGS-97922}
+  - {branch: release-4.22, commit: de33fc32d24a71a8c26721eb79165a5ef313a45e, tracker: OCPBUGS-97921}
 reported: "4.22"
 decides: report
 cases:
@@ -14,6 +18,9 @@ cases:
     affected:
       - {version: "2.8", source: release-4.18 lacks the fix}
       - {version: "2.9", source: release-4.19 lacks the fix}
+      - {version: "2.10.0", source: its last bundle has a5aab25be from before the backport}
+      - {version: "2.11.0", source: its last bundle has 7564aadc9 from before the backport}
+      - {version: "2.17.0", source: its last bundle has 5cb873528 from before the backport}
     fixed:
       - {version: "2.10", source: release-4.20 has the fix}
       - {version: "2.11", source: release-4.21 has the fix}

@@ -6,6 +6,10 @@ component: hypershift-operator
 jiraComponent: HyperShift
 shipsWith: mce
 fix: {commit: 2ce76f6aa109db03e93362900be3e96881e1338c, pull: 8543}
+backports:
+  - {branch: release-4.20, commit: 42dcf4c9190eb155c75ca0e7cf021987e6f69e6b, tracker: OCPBUGS-90085}
+  - {branch: release-4.21, commit: e00578c146464e37018f6db1e71a2427e8799f83, tracker: OCPBUGS-90084}
+  - {branch: release-4.22, commit: 13ae391f430bde851803bad07326152537bbad1e, tracker: OCPBUGS-90083}
 reported: "4.22"
 workaround: Put the changed KubeletConfig in a ConfigMap of another name, and name that in the NodePool.
 decides: report
@@ -15,6 +19,9 @@ cases:
     affected:
       - {version: "2.8", source: release-4.18 lacks the fix}
       - {version: "2.9", source: release-4.19 lacks the fix}
+      - {version: "2.10.0", source: its last bundle has a5aab25be from before the backport}
+      - {version: "2.11.0", source: its last bundle has 7564aadc9 from before the backport}
+      - {version: "2.17.0", source: its last bundle has 5cb873528 from before the backport}
     fixed:
       - {version: "2.10", source: release-4.20 has the fix}
       - {version: "2.11", source: release-4.21 has the fix}
