@@ -19,10 +19,10 @@ cases:
       - {version: "2.8", source: release-4.18 lacks the fix}
       - {version: "2.9", source: release-4.19 lacks the fix}
       - {version: "2.10.0", source: its last bundle has a5aab25be from before the backport}
+      - {version: "2.10", source: the backport to release-4.20 never looks at etcd while the failed Job exists}
       - {version: "2.11.0", source: its last bundle has 7564aadc9 from before the backport}
+      - {version: "2.11", source: the backport to release-4.21 never looks at etcd while the failed Job exists}
       - {version: "2.17.0", source: its last bundle has 5cb873528 from before the backport}
+      - {version: "2.17", source: the backport to release-4.22 never looks at etcd while the failed Job exists}
     fixed:
-      - {version: "2.10", source: release-4.20 has the fix}
-      - {version: "2.11", source: release-4.21 has the fix}
-      - {version: "2.17", source: release-4.22 has the fix}
       - {version: "5.0", source: release-5.0 has the fix}
