@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 9d33c41d219cf8f8cf667720b0227c688555dd03, pull: 2782}
+fix: {commit: eae1c9189ec485ce4e3a94dbec4ee332c848b6ff, pull: 2782}
 reported: "4.21"
 decides: report
 cases:

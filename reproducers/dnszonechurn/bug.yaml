@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: f4163cadc196e82725774a1145f40317ebae5799, pull: 2765}
+fix: {commit: b0ef85f12c37daf05ba01ebac8aa04c8422662c7, pull: 2765}
 reported: "4.21"
 decides: report
 cases:

@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: d3505f746b93e28e0a68aa486973a4fe73d78c66, pull: 2919}
+fix: {commit: 7c2c258614b22d4d48120e5d8f18a21be375f882, pull: 2919}
 reported: "4.21"
 decides: report
 cases:

@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 4a4d919acbed5e446bff6403262670fa0631d376, pull: 2829}
+fix: {commit: 5b8cc84d03e99ce1e7be6939f1b303befa8a1296, pull: 2829, before: 458485c0473f54c27ca6b139f8a7e2686bcb792c}
 reported: "4.21"
 workaround: Give your own MachineSets names that do not begin with CLUSTER-POOL-.
 decides: report
@@ -15,4 +15,4 @@ cases:
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
     fixed:
-      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-06}
+      - {version: "2.17", source: built from master since after the fix was merged on 2026-01-22}

@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 3f207cb5a4f2947abdda125a23c7f302633126bc, pull: 2825}
+fix: {commit: e33d70397d57878e44d511ddc9ecee5521267d8a, pull: 2825}
 reported: "4.21"
 decides: report
 cases:

@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: d1e41dead7a5b71eac75d86915aa53cdcdeb33aa, pull: 2762}
+fix: {commit: f84d11f6765b20de5a6c66998f2114b6855e94e0, pull: 2762}
 reported: "4.21"
 decides: report
 cases:

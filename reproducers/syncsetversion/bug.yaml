@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 942835ae5f1c5264cf5c72eed8e415861adbd15f, pull: 2840}
+fix: {commit: c808fafcef2a856a9e29e64eb01b52c6f79a13fa, pull: 2840}
 reported: "4.21"
 workaround: Set resourceApplyMode to Upsert before changing the version.
 decides: report

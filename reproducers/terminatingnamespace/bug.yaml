@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 545ced29c3849ca8d40851be92a3053a9c30941a, pull: 2909}
+fix: {commit: c701d130493fcf4a14eec1646b0b2257964b2ebb, pull: 2909}
 reported: "4.21"
 workaround: Delete the ClusterDeployment, and wait for it to go, before deleting its namespace.
 decides: report
