@@ -13,5 +13,9 @@ cases:
     needs: lab
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the fix}
     fixed:
+      - {version: "2.8.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.2", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.11", source: built from master since after the fix was merged on 2025-10-21}

@@ -13,5 +13,11 @@ cases:
     needs: lab
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the fix}
+      - {version: "2.10.0", source: each of its bundles has a Hive from before the fix}
     fixed:
+      - {version: "2.8.6", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.3", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.2", source: each of its bundles has a Hive with the fix}
+      - {version: "2.11.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.17", source: built from master since after the fix was merged on 2026-01-27}

@@ -5,6 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
+introduced: d5ce5b8f8bba4da5cb796383a4ccc58e499930cb
 fix: {commit: c701d130493fcf4a14eec1646b0b2257964b2ebb, pull: 2909}
 reported: "4.21"
 workaround: Delete the ClusterDeployment, and wait for it to go, before deleting its namespace.
@@ -13,6 +14,18 @@ cases:
   - name: report
     needs: lab
     affected:
-      - {version: "2.17.0", source: "built from master with the copy that fa7cff248 added, before the fix"}
+      - {version: "2.8.5", source: each of its bundles has a Hive from between the bug and the fix}
+      - {version: "2.9.2", source: each of its bundles has a Hive from between the bug and the fix}
+      - {version: "2.10.1", source: each of its bundles has a Hive from between the bug and the fix}
+      - {version: "2.11.0", source: each of its bundles has a Hive from between the bug and the fix}
+      - {version: "2.17.0", source: each of its bundles has a Hive from between the bug and the fix}
     fixed:
+      - {version: "2.8.9", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.7", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.11.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.17.2", source: each of its bundles has a Hive with the fix}
       - {version: "5.2", source: built from master since after the fix was merged on 2026-07-10}
+    unaffected:
+      - {version: "2.8.0", source: the branch mce-2.8 lacks the commit that brought it}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the bug}
