@@ -20,17 +20,17 @@ import (
 
 const dailyNightly = "4.22.0-0.nightly-2026-06-01-000000"
 
-// dailyJob is the job lab, with a registry on loopback and a folder in the place of GitHub.
+// dailyJob is one that runs in the lab, with a registry on loopback and a folder in the place of GitHub.
 type dailyJob struct {
 	*prowJob
 	registry *payloadtest.Registry
 	forge    payloadtest.Forge
 }
 
-func newDailyJob(t *testing.T) dailyJob {
+func newDailyJob(t *testing.T, variant, name string) dailyJob {
 	needsNamespaces(t)
 	sharedLab(t) // It has fetched the newest Kubernetes servers.
-	job := newProwJob(t, "4.22", "lab")
+	job := newProwJob(t, variant, name)
 	d := dailyJob{job, payloadtest.Serve(t), payloadtest.Forge(filepath.Join(job.root, "forge"))}
 	cache, err := os.UserCacheDir()
 	must(t, err)
@@ -53,7 +53,7 @@ func (d dailyJob) publish(repository, checkout, path, program string, entries ..
 // The example's program is the suite here, so the script can know neither the component nor the bug.
 func TestTheDailyJobIsRedWhenABugReturnsOrABuildIsMissing(t *testing.T) {
 	t.Parallel()
-	job, e := newDailyJob(t), example(t)
+	job, e := newDailyJob(t, "4.22", "lab"), example(t)
 	job.copy("bin/repro", e.program)
 	job.parameters[onDemand+"FOCUS"] = "stale-colour"
 	with := func(image string) *process {
@@ -73,16 +73,25 @@ func TestTheDailyJobIsRedWhenABugReturnsOrABuildIsMissing(t *testing.T) {
 func TestRealBuildsTurnTheDailyJobGreenAndRed(t *testing.T) {
 	hive, record := components.Hive, spec.Find("foreign-machineset-deleted")
 	_, builds, _ := strings.Cut(upstream(t, hive.Name, hive.Name+"-"+record.Fix.Commit[:9]), "=")
-	job := newDailyJob(t)
+	job := newDailyJob(t, "main", "lab-hive")
 	job.parameters[onDemand+"FOCUS"] = record.Name
 	with := func(program string) *process {
-		job.images[hive.Name] = job.publish(hive.Repository, program+".src", hive.Image.Path, program, "go.mod",
+		job.images["daily-hive"] = job.publish(hive.Repository, program+".src", hive.Image.Path, program, "go.mod",
 			"config")
 		return job.step("ocp-repro-lab")
 	}
 	fixed := with(builds+"-after").exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)[0]
 	NewWithT(t).Expect(fixed.Expectation).To(Equal(verdict.Fixed))
 	with(builds+"-before").exits(t, report.ExitUnexpected).verdicts(t, verdict.Reproduced)
+}
+
+func TestHivesDailyJobNeedsTheCommitOfItsImage(t *testing.T) {
+	t.Parallel()
+	job := newDailyJob(t, "main", "lab-hive")
+	job.images["daily-hive"] = job.registry.Push("hive:latest",
+		payloadtest.Layer{{Name: components.Hive.Image.Path, Content: "#!/bin/sh"}})
+	job.parameters[onDemand+"FOCUS"] = "foreign-machineset"
+	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "the CRDs of hive", "names no commit")
 }
 
 // ingressCheckout has what the small operator needs.
@@ -105,7 +114,7 @@ func ingressCheckout(t *testing.T) string {
 
 func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 	t.Parallel()
-	job, ingress := newDailyJob(t), components.IngressOperator
+	job, ingress := newDailyJob(t, "4.22", "lab"), components.IngressOperator
 	operator := filepath.Join(job.root, "bin", operatorName)
 	must(t, os.Symlink("repro", operator))
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, job.registry.Host(), job.root)
@@ -114,11 +123,9 @@ func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 			ingress.Image.Tag: job.publish(
 				ingress.Repository, ingressCheckout(t), ingress.Image.Path, executable(t, script), "."),
 		}))
-	job.images["hive"] = job.registry.Push("hive:latest",
-		payloadtest.Layer{{Name: components.Hive.Image.Path, Content: "#!/bin/sh"}})
 
 	job.parameters[onDemand+"FOCUS"] = "foreign-machineset"
-	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "the CRDs of hive", "names no commit")
+	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "!component:hive matches no case")
 
 	// The guard would be a rehearsal.
 	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle", "fixed"

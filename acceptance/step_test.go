@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"io/fs"
@@ -29,11 +30,13 @@ type prowJob struct {
 	env, parameters map[string]string
 	// images reach the steps that depend on them, by the job's name for each.
 	images map[string]string
+	// dependencies are the images that the job gives in the place of a step's own, by their variables.
+	dependencies map[string]string
 }
 
 type ciSteps struct {
-	Workflow string
-	Env      map[string]string
+	Workflow          string
+	Env, Dependencies map[string]string
 }
 
 func readCI[T any](t *testing.T, pattern string) (document T) {
@@ -51,7 +54,7 @@ func readCIFile(t *testing.T, pattern string) []byte {
 	return content
 }
 
-func newProwJob(t *testing.T, stream, name string) *prowJob {
+func newProwJob(t *testing.T, variant, name string) *prowJob {
 	root, err := os.MkdirTemp("", "repro-pod-") // A test's own folder is closed to other users.
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(root) })
@@ -59,7 +62,7 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 		t:          t,
 		root:       root,
 		parameters: map[string]string{},
-		images:     map[string]string{},
+		images:     map[string]string{"ocp-repro": "lab.invalid/pipeline:ocp-repro"},
 		env: map[string]string{
 			"PATH":                      root + "/bin:/usr/bin:/bin",
 			"TMPDIR":                    root + "/tmp",
@@ -81,13 +84,14 @@ func newProwJob(t *testing.T, stream, name string) *prowJob {
 			As    string
 			Steps ciSteps
 		}
-	}](t, "ci-operator/config/*/*/*-"+stream+".yaml").Tests {
+	}](t, "ci-operator/config/*/*/*-"+variant+".yaml").Tests {
 		if test.As == name && test.Steps.Workflow != "" {
 			maps.Copy(j.parameters, readCI[struct{ Workflow struct{ Steps ciSteps } }](t,
 				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml").Workflow.Steps.Env)
 		}
 		if test.As == name {
 			maps.Copy(j.parameters, test.Steps.Env)
+			j.dependencies = test.Steps.Dependencies
 		}
 	}
 	for _, dir := range []string{"bin", "tmp", "shared", "profile"} {
@@ -129,7 +133,7 @@ func (j *prowJob) step(name string) *process {
 		}
 	}
 	for _, dependency := range ref.Dependencies {
-		if image := j.images[dependency.Name]; image != "" {
+		if image := j.images[cmp.Or(j.dependencies[dependency.Env], dependency.Name)]; image != "" {
 			env[dependency.Env] = image
 		}
 	}

@@ -5,33 +5,43 @@ branch: main
 
 buildRoot: {namespace: openshift, name: release, tag: rhel-9-release-golang-1.26-openshift-5.0}
 
-# What $MCE and $OCM stand for below, in the jobs of each $STREAM: its hubs' MCE, and that MCE's image stream.
-streams:
-  "4.18": {mce: "2.8", ocm: ocm-2.13}
-  "4.19": {mce: "2.9", ocm: ocm-2.14}
-  "4.20": {mce: "2.10", ocm: ocm-2.15}
-  "4.21": {mce: "2.11", ocm: ocm-2.16}
-  "4.22": {mce: "2.17", ocm: ocm-2.17}
+# Below, $MCE and $OCM stand for the MCE of each $STREAM and for that MCE's image stream. They follow the agent
+# provider's branches. To give a stream's live hubs another MCE, add it here, as in "4.18": {mce: "2.9", ocm: ocm-2.14}.
+streams: {}
 
 # The images that the borrowed steps run in.
 baseImages:
   assisted-service-scripts: {namespace: edge-infrastructure, name: $OCM, tag: assisted-service-scripts}
   dev-scripts: {namespace: ocp-kni, name: test, tag: dev-scripts}
+  # The suite's image takes its hypershift CLI from this one too.
+  hypershift-operator: {namespace: hypershift, name: hypershift-operator, tag: latest}
   upi-installer: {namespace: ocp, name: $STREAM, tag: upi-installer}
 
-# The daily job takes the components that no payload has from their main branches, which lead to this MCE.
-daily:
-  mce: "5.1"
-  components:
-    agent-provider: {namespace: edge-infrastructure, name: backplane-5.1, tag: cluster-api-provider-agent}
-    hive: {namespace: openshift, name: hive-v4.0, tag: hive}
-    # The suite's image takes its hypershift CLI from this one too, and hypershift-install runs in it.
-    hypershift-operator: {namespace: hypershift, name: hypershift-operator, tag: latest}
+# For the daily jobs: the image that openshift/release publishes from each branch of a component that no payload has.
+# The component declares which stream a branch is for, and the version that it ships as.
+branchImages:
+  agent-provider:
+    release-ocm-2.13: {namespace: edge-infrastructure, name: ocm-2.13, tag: cluster-api-provider-agent}
+    release-ocm-2.14: {namespace: edge-infrastructure, name: ocm-2.14, tag: cluster-api-provider-agent}
+    release-ocm-2.15: {namespace: edge-infrastructure, name: ocm-2.15, tag: cluster-api-provider-agent}
+    release-ocm-2.16: {namespace: edge-infrastructure, name: ocm-2.16, tag: cluster-api-provider-agent}
+    release-ocm-2.17: {namespace: edge-infrastructure, name: ocm-2.17, tag: cluster-api-provider-agent}
+    master: {namespace: edge-infrastructure, name: backplane-5.1, tag: cluster-api-provider-agent}
+  hive:
+    master: {namespace: openshift, name: hive-v4.0, tag: hive}
+  hypershift-operator:
+    # This branch promotes only the payload's image, which lacks the operator.
+    release-4.18: null
+    release-4.19: {namespace: hypershift, name: hypershift-operator, tag: "4.19"}
+    release-4.20: {namespace: hypershift, name: hypershift-operator, tag: "4.20"}
+    release-4.21: {namespace: hypershift, name: hypershift-operator, tag: "4.21"}
+    release-4.22: {namespace: hypershift, name: hypershift-operator, tag: "4.22"}
+    main: {namespace: hypershift, name: hypershift-operator, tag: latest}
 
 # One hub for each topology that a bug.yaml names.
 hubs:
   bare:
-    about: an API server alone, which only the lab has, so its bugs are in the daily job
+    about: an API server alone, which only the lab has, so its bugs are in the daily jobs
 
   hive:
     job: aws-ovn-hive

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -72,30 +71,44 @@ func (m metadata) path() string {
 	return fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__%[4]s.yaml", m.Org, m.Repo, m.Branch, m.Variant)
 }
 
-func (in inputs) configuration(stream release.Stream) (c configuration) {
-	c.Metadata = metadata{in.Org, in.Repo, in.Branch, "periodics-" + stream.String()}
-	c.BuildRoot.Tag, c.BaseImages = in.BuildRoot, map[string]imageTag{}
-	for name, image := range in.BaseImages {
-		image.Name = in.expand(image.Name, stream)
-		c.BaseImages[name] = image
+// cliImage is the base image that has the hypershift CLI. The borrowed step hypershift-install knows it by this name.
+const cliImage = "hypershift-operator"
+
+// configurations has one for each stream, and then that of the main branches.
+func (in inputs) configurations() (all []configuration) {
+	for _, stream := range release.Supported {
+		all = append(all, in.configuration(stream))
 	}
-	maps.Copy(c.BaseImages, in.Daily.Components)
+	return append(all, in.mainConfiguration())
+}
+
+// newConfiguration builds the suite, and has no jobs yet.
+func (in inputs) newConfiguration(variant string, stream release.Stream) (c configuration) {
+	c.Metadata = metadata{in.Org, in.Repo, in.Branch, "periodics-" + variant}
+	c.BuildRoot.Tag = in.BuildRoot
+	c.BaseImages = map[string]imageTag{cliImage: in.baseImage(cliImage, stream)}
 	c.Images.Items = []imageBuildStep{{Dockerfile: "ci/Dockerfile", To: project, Inputs: map[string]imageInput{
-		"root":                {[]string{"docker.io/library/golang:1.26"}},
-		"hypershift-operator": {[]string{"quay.io/hypershift/hypershift-operator:latest"}},
+		"root":   {[]string{"docker.io/library/golang:1.26"}},
+		cliImage: {[]string{"quay.io/hypershift/hypershift-operator:latest"}},
 	}}}
 	// Only a candidate gives the job the label by which Sippy knows its release.
 	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
 	c.Resources = map[string]resources{"*": requests("100m", "200Mi"), project: requests("2", "4Gi")}
-	c.Tests = []test{{
-		As: "lab", Cron: "@daily", Capabilities: []string{"nested-podman"}, Timeout: labBudget().job.String(),
-		Steps: steps{
-			// The job's images are in a namespace of its own, which this step opens to pulls.
-			Pre:  []stepName{{Ref: "ipi-install-rbac"}},
-			Test: []stepName{{Ref: labStep}},
-			Env:  map[string]string{"REPRO_RELEASE": stream.String()},
-		},
-	}}
+	return c
+}
+
+func (in inputs) baseImage(name string, stream release.Stream) imageTag {
+	image := in.BaseImages[name]
+	image.Name = in.expand(image.Name, stream)
+	return image
+}
+
+func (in inputs) configuration(stream release.Stream) configuration {
+	c := in.newConfiguration(stream.String(), stream)
+	for name := range in.BaseImages {
+		c.BaseImages[name] = in.baseImage(name, stream)
+	}
+	c.addDaily(in.streamJob(stream))
 	for _, topology := range in.topologies() {
 		c.Tests = append(c.Tests, in.liveJobs(topology, stream)...)
 	}
@@ -137,7 +150,7 @@ func (in inputs) liveJobs(topology string, stream release.Stream) (jobs []test) 
 }
 
 func (in inputs) expand(text string, stream release.Stream) string {
-	p := in.Streams[stream.String()]
+	p := in.hubProducts(stream)
 	return strings.NewReplacer("$STREAM", stream.String(), "$MCE", p.MCE, "$OCM", p.OCM).Replace(text)
 }
 

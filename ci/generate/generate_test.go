@@ -45,13 +45,33 @@ func TestCommittedFilesAreCurrent(t *testing.T) {
 		outputDir)
 }
 
-func TestWhatABugLacksIsNamed(t *testing.T) {
-	in := got(readInputs(root))
-	delete(in.Hubs, "agent")
-	delete(in.Daily.Components, "hive")
-	delete(in.Streams, "4.20")
-	for _, remedy := range []string{"add a hub", "an image of hive", `an ocm for "4.20"`} {
-		require(t, strings.Contains(fmt.Sprint(in.check()), remedy), "nothing says %q", remedy)
+func TestMistakesInTheInputsAreNamed(t *testing.T) {
+	for remedy, spoil := range map[string]func(*inputs){
+		"add a hub":                            func(in *inputs) { delete(in.Hubs, "agent") },
+		"an image of hive":                     func(in *inputs) { delete(in.BranchImages, "hive") },
+		"baseImages needs hypershift-operator": func(in *inputs) { delete(in.BaseImages, cliImage) },
+		`unknown component "hives"`:            func(in *inputs) { in.BranchImages["hives"] = nil },
+		"master needs an image":                func(in *inputs) { in.BranchImages["hive"]["master"] = nil },
+		"mce-2.8 is no branch":                 func(in *inputs) { in.BranchImages["hive"]["mce-2.8"] = nil },
+		"master needs a namespace":             func(in *inputs) { in.BranchImages["hive"]["master"].Tag = "" },
+		"release-4.20 is missing": func(in *inputs) {
+			delete(in.BranchImages["hypershift-operator"], "release-4.20")
+		},
+		"release-4.18 has the image of main": func(in *inputs) {
+			images := in.BranchImages["hypershift-operator"]
+			images["release-4.18"] = images["main"]
+		},
+		"streams has 4.2:": func(in *inputs) {
+			in.Streams = decode[inputs]([]byte(`streams: {4.20: {mce: "2.10"}}`)).Streams
+		},
+		"branchImages has replaced daily": func(in *inputs) {
+			*in = inputs{}
+			got(0, yaml.UnmarshalStrict([]byte(`daily: {mce: "5.1", components: {hive: {tag: hive}}}`), in))
+		},
+	} {
+		in := got(readInputs(root))
+		spoil(&in)
+		require(t, strings.Contains(fmt.Sprint(in.check()), remedy), "%v does not say %q", in.check(), remedy)
 	}
 }
 
@@ -131,11 +151,15 @@ var testName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,59}[a-z0-9])?$`)
 func TestJobsFollowTheRules(t *testing.T) {
 	refs, workflows := registryOf(t)
 	in, dockerfile := got(readInputs(root)), string(got(os.ReadFile(filepath.Join(root, "ci/Dockerfile"))))
+	variants := map[string]release.Stream{"main": release.Supported[len(release.Supported)-1]}
 	for _, stream := range release.Supported {
+		variants[stream.String()] = stream
+	}
+	for variant, stream := range variants {
 		name := fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__periodics-%[4]s.yaml", in.Org, in.Repo, in.Branch,
-			stream)
+			variant)
 		c := decode[configuration](committed()[name])
-		require(t, c.Metadata.Variant == "periodics-"+stream.String() &&
+		require(t, c.Metadata.Variant == "periodics-"+variant &&
 			c.Releases.Latest.Candidate.Version == stream.String(), "%s is not for %s", name, stream)
 		for _, input := range c.Images.Items[0].Inputs {
 			require(t, strings.Contains(dockerfile, "FROM "+input.As[0]+" "), "the Dockerfile has no stage from %s",

@@ -117,18 +117,3 @@ func TestOnlyALiveBugChangesTheJobs(t *testing.T) {
 	in.bugs = append(in.bugs, bug.Record{Name: "live", Topology: "hive", Cases: []bug.Case{{Name: "report"}}})
 	require(t, !maps.EqualFunc(before, got(in.generate()), bytes.Equal), "the files do not follow the bug records")
 }
-
-// Otherwise the job is red on its first day, or stays green when a bug returns.
-func TestTheRecordsSpeakForTheDailyJobsMCE(t *testing.T) {
-	in := got(readInputs(root))
-	for _, record := range in.bugs {
-		if !runsDaily(record) || record.ShipsWith != bug.MCE {
-			continue
-		}
-		for _, c := range record.Cases {
-			expected := record.Expectation(c.Name, release.MustParseVersion(in.Daily.MCE))
-			require(t, expected == verdict.Fixed || expected == verdict.Affected && record.Fix == nil,
-				"%s %s: on MCE %s the expectation is %s", record.Name, c.Name, in.Daily.MCE, expected)
-		}
-	}
-}

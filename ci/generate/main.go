@@ -3,6 +3,8 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,12 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
-	"github.com/ocp-repro/ocp-repro/framework/component"
-	_ "github.com/ocp-repro/ocp-repro/framework/components" // declares them
+	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
@@ -26,14 +28,16 @@ const outputDir = "ci/ci-operator"
 
 // inputs is ci/jobs.yaml, with the bug records.
 type inputs struct {
-	Org        string              `json:"org"`
-	Repo       string              `json:"repo"`
-	Branch     string              `json:"branch"`
-	BuildRoot  imageTag            `json:"buildRoot"`
-	BaseImages map[string]imageTag `json:"baseImages"`
-	Streams    map[string]products `json:"streams"`
-	Daily      daily               `json:"daily"`
-	Hubs       map[string]hub      `json:"hubs"`
+	Org          string                  `json:"org"`
+	Repo         string                  `json:"repo"`
+	Branch       string                  `json:"branch"`
+	BuildRoot    imageTag                `json:"buildRoot"`
+	BaseImages   map[string]imageTag     `json:"baseImages"`
+	Streams      map[string]products     `json:"streams"`
+	BranchImages map[string]branchImages `json:"branchImages"`
+	Hubs         map[string]hub          `json:"hubs"`
+	// Daily is read only to say what has replaced it.
+	Daily json.RawMessage `json:"daily"`
 
 	bugs []bug.Record
 }
@@ -44,9 +48,16 @@ type products struct {
 	OCM string `json:"ocm"`
 }
 
-type daily struct {
-	MCE        string              `json:"mce"`
-	Components map[string]imageTag `json:"components"`
+// productsOf goes by the agent provider, whose branches are named after MCE's image streams.
+func productsOf(stream release.Stream) products {
+	branch, _ := components.AgentProvider.BranchOf(stream.String())
+	return products{branch.Version, strings.TrimPrefix(branch.Name, "release-")}
+}
+
+// hubProducts are those of a stream's live hubs.
+func (in inputs) hubProducts(stream release.Stream) products {
+	given, usual := in.Streams[stream.String()], productsOf(stream)
+	return products{cmp.Or(given.MCE, usual.MCE), cmp.Or(given.OCM, usual.OCM)}
 }
 
 type hub struct {
@@ -93,30 +104,27 @@ func readInputs(root string) (in inputs, err error) {
 }
 
 func (in inputs) check() error {
-	var errs []error
+	if in.Daily != nil {
+		return errors.New("ci/jobs.yaml: branchImages has replaced daily, and lists an image for each branch; " +
+			"also add " + cliImage + " to baseImages. See docs/prow.md")
+	}
+	errs := []error{in.checkBranchImages()}
+	if _, given := in.BaseImages[cliImage]; !given {
+		errs = append(errs, errors.New("ci/jobs.yaml: baseImages needs "+cliImage+", which has the hypershift CLI"))
+	}
 	for _, record := range in.bugs {
 		if _, known := in.Hubs[record.Topology]; !known {
 			errs = append(errs,
 				fmt.Errorf("%s needs the topology %q: add a hub for it to ci/jobs.yaml", record.Name, record.Topology))
 		}
-		c := component.Find(record.Component)
-		if _, given := in.Daily.Components[record.Component]; runsDaily(record) && c.Image.Tag == "" && !given {
-			errs = append(errs,
-				fmt.Errorf("%s needs an image of %s: add it to daily.components in ci/jobs.yaml", record.Name, c.Name))
-		}
 	}
-	for _, stream := range release.Supported {
-		if p := in.Streams[stream.String()]; p.MCE == "" || p.OCM == "" {
-			errs = append(errs, fmt.Errorf(`ci/jobs.yaml: streams needs an mce and an ocm for "%s", in quotes`, stream))
+	for _, name := range slices.Sorted(maps.Keys(in.Streams)) {
+		if !slices.ContainsFunc(release.Supported, func(s release.Stream) bool { return s.String() == name }) {
+			errs = append(errs,
+				fmt.Errorf("ci/jobs.yaml: streams has %s: use one of %s, in quotes", name, release.Supported))
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// runsDaily reports a bug whose component the lab can run for real.
-func runsDaily(record bug.Record) bool {
-	c := component.Find(record.Component)
-	return c != nil && c.RunsIn(record.Topology)
 }
 
 // topologies lists those that some bug needs, and that have a live job.
@@ -136,8 +144,7 @@ func (in inputs) generate() (files map[string][]byte, err error) {
 		content, marshalErr := yaml.Marshal(document)
 		files[path], err = content, errors.Join(err, marshalErr)
 	}
-	for _, stream := range release.Supported {
-		c := in.configuration(stream)
+	for _, c := range in.configurations() {
 		add(c.Metadata.path(), c)
 	}
 	for _, entry := range in.registry() {

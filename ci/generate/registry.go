@@ -74,13 +74,14 @@ type workflow struct {
 }
 
 type steps struct {
-	Profile    string            `json:"cluster_profile,omitempty"`
-	Workflow   string            `json:"workflow,omitempty"`
-	BestEffort bool              `json:"allow_best_effort_post_steps,omitempty"`
-	Env        map[string]string `json:"env,omitempty"`
-	Pre        []stepName        `json:"pre,omitempty"`
-	Test       []stepName        `json:"test,omitempty"`
-	Post       []stepName        `json:"post,omitempty"`
+	Profile      string            `json:"cluster_profile,omitempty"`
+	Workflow     string            `json:"workflow,omitempty"`
+	BestEffort   bool              `json:"allow_best_effort_post_steps,omitempty"`
+	Env          map[string]string `json:"env,omitempty"`
+	Dependencies map[string]string `json:"dependencies,omitempty"`
+	Pre          []stepName        `json:"pre,omitempty"`
+	Test         []stepName        `json:"test,omitempty"`
+	Post         []stepName        `json:"post,omitempty"`
 }
 
 type stepName struct {
@@ -151,17 +152,18 @@ func (in inputs) registry() []entry {
 func (in inputs) labRef() *ref {
 	limits := labBudget()
 	r := newRef(labStep, limits.step, runGrace,
-		"Runs in the lab every reproducer, with its real component. It needs no cloud.")
+		"Runs reproducers in the lab, each with its real component. It needs no cloud.")
 	// The components run in a user and network namespace, which an ordinary pod may not make.
 	r.NestedPodman, r.Dependencies, r.Resources = true, []dependency{payload}, requests("4", "6Gi")
-	for _, name := range slices.Sorted(maps.Keys(in.Daily.Components)) {
-		variable := "IMAGE_OF_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
-		r.Dependencies = append(r.Dependencies, dependency{name, variable})
+	// A dependency cannot be optional, so each is the suite's own image until a job names another.
+	r.Dependencies = append(r.Dependencies, dependency{project, "NO_IMAGE"})
+	for _, name := range slices.Sorted(maps.Keys(in.BranchImages)) {
+		r.Dependencies = append(r.Dependencies, dependency{project, imageVariable(name)})
 	}
 	r.Credentials = []credential{{"test-credentials", "ci-pull-credentials", "/etc/ci-pull-credentials"}}
-	r.Env = slices.Concat(settings("release", "component", "mce="+in.Daily.MCE, "noIsolation", "procs=2",
+	r.Env = slices.Concat(settings("release", "labelFilter", "component", "mce", "noIsolation", "procs=2",
 		"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+limits.run.String()),
-		onDemand("focus", "expect", "repeat", "component", "mce"))
+		onDemand("focus", "labelFilter", "expect", "repeat", "component", "mce"))
 	return r
 }
 

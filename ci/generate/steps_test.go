@@ -17,11 +17,12 @@ import (
 // stepFacts is an entry of testdata/steps.yaml.
 type stepFacts struct{ Needs, Takes, Images, Capabilities, Gives, Wants []string }
 
-// unmet lists what the steps of a stream's jobs lack, and the variables that ci-operator would refuse as unused.
-func unmet(in inputs, stream release.Stream) (problems []string) {
+// unmet lists what the steps of a configuration's jobs lack, and the variables that ci-operator would refuse as unused.
+func unmet(in inputs, c configuration) (problems []string) {
 	var known map[string]stepFacts
 	got(0, yaml.UnmarshalStrict(got(os.ReadFile("testdata/steps.yaml")), &known))
 	workflows := map[string]*workflow{}
+	var variables []string
 	for _, e := range in.registry() {
 		if e.Ref == nil {
 			workflows[e.Workflow.As] = e.Workflow
@@ -33,11 +34,10 @@ func unmet(in inputs, stream release.Stream) (problems []string) {
 			own.Takes = append(own.Takes, p.Name)
 		}
 		for _, d := range e.Ref.Dependencies {
-			own.Images = append(own.Images, d.Name)
+			own.Images, variables = append(own.Images, d.Name), append(variables, d.Env)
 		}
 		known[e.Ref.As] = own
 	}
-	c := in.configuration(stream)
 	images := append(slices.Collect(maps.Keys(c.BaseImages)), project, "release:latest")
 	for _, job := range c.Tests {
 		lacks := func(who string, wanted, present []string) {
@@ -65,15 +65,19 @@ func unmet(in inputs, stream release.Stream) (problems []string) {
 			declared, left = slices.Concat(declared, facts.Needs, facts.Takes), append(left, facts.Gives...)
 		}
 		lacks("every step", slices.Collect(maps.Keys(s.Env)), declared)
+		lacks("every step", slices.Collect(maps.Keys(s.Dependencies)), variables)
+		lacks("base_images", slices.Collect(maps.Values(s.Dependencies)), images)
 	}
 	return problems
 }
 
 func TestEveryStepGetsWhatItNeeds(t *testing.T) {
 	in := got(readInputs(root))
+	for _, c := range in.configurations() {
+		problems := unmet(in, c)
+		require(t, problems == nil, "%s: %q", c.Metadata.Variant, problems)
+	}
 	for _, stream := range release.Supported {
-		problems := unmet(in, stream)
-		require(t, problems == nil, "%s: %q", stream, problems)
 		text := string(got(yaml.Marshal(in.configuration(stream))))
 		require(t, strings.Contains(text, "CHANNEL: stable-"+stream.String()), "%s has another's LVM", stream)
 	}
@@ -83,7 +87,7 @@ func TestEveryStepGetsWhatItNeeds(t *testing.T) {
 	agent.Pre[slices.Index(agent.Pre, stepName{Ref: "lvms-catalogsource"})].Ref = "unread"
 	in.Hubs["agent"] = agent
 	delete(in.BaseImages, "assisted-service-scripts")
-	problems := fmt.Sprint(unmet(in, release.Supported[0]))
+	problems := fmt.Sprint(unmet(in, in.configuration(release.Supported[0])))
 	for _, item := range []string{
 		"LVM_OPERATOR_SUB_CHANNEL", "MISSPELT", "intranet", "lvm-catalog", "unread", "assisted-service-scripts",
 	} {

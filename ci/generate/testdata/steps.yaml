@@ -29,7 +29,7 @@ hypershift-kubevirt-install: {takes: [CNV_SUBSCRIPTION_SOURCE], images: [upi-ins
 hypershift-install: {images: [hypershift-operator], wants: [hub]}
 
 # This project's own. Their variables and images are read from their definitions.
-ocp-repro-lab: {capabilities: [nested-podman], wants: [pull-access]}
+ocp-repro-lab: {needs: [REPRO_MCE], capabilities: [nested-podman], wants: [pull-access]}
 ocp-repro-run: {needs: [REPRO_FOCUS], wants: [hub, pull-access]}
 ocp-repro-cleanup: {wants: [hub]}
 ocp-repro-bucket: {wants: [mce]}

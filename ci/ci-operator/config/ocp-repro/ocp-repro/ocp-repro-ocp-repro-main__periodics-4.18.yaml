@@ -1,20 +1,16 @@
 base_images:
-  agent-provider:
-    name: backplane-5.1
-    namespace: edge-infrastructure
-    tag: cluster-api-provider-agent
   assisted-service-scripts:
     name: ocm-2.13
     namespace: edge-infrastructure
     tag: assisted-service-scripts
+  daily-agent-provider:
+    name: ocm-2.13
+    namespace: edge-infrastructure
+    tag: cluster-api-provider-agent
   dev-scripts:
     name: test
     namespace: ocp-kni
     tag: dev-scripts
-  hive:
-    name: hive-v4.0
-    namespace: openshift
-    tag: hive
   hypershift-operator:
     name: hypershift-operator
     namespace: hypershift
@@ -60,7 +56,11 @@ tests:
   - nested-podman
   cron: '@daily'
   steps:
+    dependencies:
+      IMAGE_OF_AGENT_PROVIDER: daily-agent-provider
     env:
+      REPRO_LABEL_FILTER: '!component:hive && !component:hypershift-operator'
+      REPRO_MCE: "2.8"
       REPRO_RELEASE: "4.18"
     pre:
     - ref: ipi-install-rbac

@@ -1,20 +1,20 @@
 base_images:
-  agent-provider:
-    name: backplane-5.1
-    namespace: edge-infrastructure
-    tag: cluster-api-provider-agent
   assisted-service-scripts:
     name: ocm-2.16
     namespace: edge-infrastructure
     tag: assisted-service-scripts
+  daily-agent-provider:
+    name: ocm-2.16
+    namespace: edge-infrastructure
+    tag: cluster-api-provider-agent
+  daily-hypershift-operator:
+    name: hypershift-operator
+    namespace: hypershift
+    tag: "4.21"
   dev-scripts:
     name: test
     namespace: ocp-kni
     tag: dev-scripts
-  hive:
-    name: hive-v4.0
-    namespace: openshift
-    tag: hive
   hypershift-operator:
     name: hypershift-operator
     namespace: hypershift
@@ -60,7 +60,12 @@ tests:
   - nested-podman
   cron: '@daily'
   steps:
+    dependencies:
+      IMAGE_OF_AGENT_PROVIDER: daily-agent-provider
+      IMAGE_OF_HYPERSHIFT_OPERATOR: daily-hypershift-operator
     env:
+      REPRO_LABEL_FILTER: '!component:hive'
+      REPRO_MCE: "2.11"
       REPRO_RELEASE: "4.21"
     pre:
     - ref: ipi-install-rbac

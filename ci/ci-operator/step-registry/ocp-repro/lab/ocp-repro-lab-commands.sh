@@ -5,6 +5,8 @@ set -euo pipefail
 named="${MULTISTAGE_PARAM_OVERRIDE_REPRO_COMPONENT:-${REPRO_COMPONENT}}"
 components=(${named:+--component "${named}"})
 for variable in "${!IMAGE_OF_@}"; do
+  # The job has no image of this one.
+  [[ "${!variable}" != "${NO_IMAGE}" ]] || continue
   name="$(tr 'A-Z_' 'a-z-' <<<"${variable#IMAGE_OF_}")"
   [[ ",${named// /}" == *",${name}="* ]] || components+=(--component "${name}=${!variable}")
 done

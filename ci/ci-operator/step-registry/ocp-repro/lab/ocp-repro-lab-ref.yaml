@@ -8,13 +8,15 @@ ref:
   dependencies:
   - env: RELEASE_IMAGE_LATEST
     name: release:latest
+  - env: NO_IMAGE
+    name: ocp-repro
   - env: IMAGE_OF_AGENT_PROVIDER
-    name: agent-provider
+    name: ocp-repro
   - env: IMAGE_OF_HIVE
-    name: hive
+    name: ocp-repro
   - env: IMAGE_OF_HYPERSHIFT_OPERATOR
-    name: hypershift-operator
-  documentation: Runs in the lab every reproducer, with its real component. It needs
+    name: ocp-repro
+  documentation: Runs reproducers in the lab, each with its real component. It needs
     no cloud.
   env:
   - default: ""
@@ -22,10 +24,14 @@ ref:
       reported against)'
     name: REPRO_RELEASE
   - default: ""
+    documentation: run the cases whose component, topology and trackers match this
+      Ginkgo label filter
+    name: REPRO_LABEL_FILTER
+  - default: ""
     documentation: 'a real build, or its image, for the lab to run: repro list --components
       names them'
     name: REPRO_COMPONENT
-  - default: "5.1"
+  - default: ""
     documentation: 'the hub''s MCE version: what the lab plays, or what a live hub
       must have'
     name: REPRO_MCE
@@ -47,6 +53,10 @@ ref:
     documentation: 'for a run on demand: run the cases whose name, ''BUG CASE'', matches,
       or whose tracker key does as a whole'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_FOCUS
+  - default: ""
+    documentation: 'for a run on demand: run the cases whose component, topology and
+      trackers match this Ginkgo label filter'
+    name: MULTISTAGE_PARAM_OVERRIDE_REPRO_LABEL_FILTER
   - default: ""
     documentation: 'for a run on demand: fail only on news, or while the bug is there
       (default: known; fixed under ginkgo)'
