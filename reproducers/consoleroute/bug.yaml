@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 9d33c41d219cf8f8cf667720b0227c688555dd03, pull: 2782}
+fix: {commit: eae1c9189ec485ce4e3a94dbec4ee332c848b6ff, pull: 2782}
 reported: "4.21"
 decides: report
 cases:
@@ -13,5 +13,10 @@ cases:
     needs: lab
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the fix}
     fixed:
+      - {version: "2.8.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.3", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.1", source: each of its bundles has a Hive with the fix}
+      - {version: "2.11.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.17", source: built from master since after the fix was merged on 2025-11-25}

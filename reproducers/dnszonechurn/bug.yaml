@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: f4163cadc196e82725774a1145f40317ebae5799, pull: 2765}
+fix: {commit: b0ef85f12c37daf05ba01ebac8aa04c8422662c7, pull: 2765}
 reported: "4.21"
 decides: report
 cases:
@@ -13,5 +13,9 @@ cases:
     needs: lab
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the fix}
     fixed:
+      - {version: "2.8.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.2", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.11", source: built from master since after the fix was merged on 2025-10-21}

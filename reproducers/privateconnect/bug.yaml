@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: d1e41dead7a5b71eac75d86915aa53cdcdeb33aa, pull: 2762}
+fix: {commit: f84d11f6765b20de5a6c66998f2114b6855e94e0, pull: 2762}
 reported: "4.21"
 decides: report
 cases:
@@ -13,5 +13,9 @@ cases:
     needs: lab
     affected:
       - {version: "2.8.0", source: the fault is on the branch mce-2.8}
+      - {version: "2.9.0", source: each of its bundles has a Hive from before the fix}
     fixed:
+      - {version: "2.8.5", source: each of its bundles has a Hive with the fix}
+      - {version: "2.9.2", source: each of its bundles has a Hive with the fix}
+      - {version: "2.10.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.11", source: built from master since after the fix was merged on 2025-10-18}
