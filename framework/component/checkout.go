@@ -1,11 +1,11 @@
 package component
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +19,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
-// Checkout says where a component's repository keeps things. The lists are patterns, as for filepath.Glob.
+// Checkout says where a component's repository keeps things. The lists are patterns, as for filepath.Glob, and each
+// must match a file. For what differs between commits, a pattern may have alternatives: {config,install}/*.yaml.
 type Checkout struct {
 	// Module is the path in its go.mod, by which a checkout is recognised.
 	Module string
@@ -32,6 +33,26 @@ type Checkout struct {
 	Webhooks []string
 	// AdaptCRD does to a definition what the component's installer would.
 	AdaptCRD func(*apiextensionsv1.CustomResourceDefinition)
+	// Variants are for commits that need another AdaptCRD. The first that fits a checkout is taken.
+	Variants []Variant
+}
+
+// Variant fits a checkout in which a file that matches the pattern File contains a text.
+type Variant struct {
+	File, Contains string
+	AdaptCRD       func(*apiextensionsv1.CustomResourceDefinition)
+}
+
+// Patterns match all that the lab reads of a checkout but its go.mod. They have no alternatives left in them.
+func (c Checkout) Patterns() (all []string) {
+	patterns := slices.Concat(c.CRDs, c.RBAC, c.Webhooks)
+	for _, variant := range c.Variants {
+		patterns = append(patterns, variant.File)
+	}
+	for _, pattern := range patterns {
+		all = append(all, expand(pattern)...)
+	}
+	return all
 }
 
 // Source is what one checkout has.
@@ -82,9 +103,8 @@ func (c *Component) CopySource(dir, to string) error {
 		return nil
 	}
 	errs := []error{os.MkdirAll(to, 0o750)}
-	for _, pattern := range slices.Concat([]string{"go.mod"}, c.Checkout.CRDs, c.Checkout.RBAC, c.Checkout.Webhooks) {
-		names, _ := fs.Glob(os.DirFS(dir), pattern)
-		for _, name := range names {
+	for _, pattern := range append(c.Checkout.Patterns(), "go.mod") {
+		for _, name := range glob(dir, pattern) {
 			text, err := os.ReadFile(filepath.Join(dir, name))
 			copied := filepath.Join(to, name)
 			errs = append(errs, err, os.MkdirAll(filepath.Dir(copied), 0o750), os.WriteFile(copied, text, 0o600))
@@ -103,13 +123,14 @@ func (c *Component) ReadSource(dir string) (source Source, err error) {
 	}
 	module := ModuleOf(dir)
 	r := sourceReader{component: c, dir: dir, digest: sha256.New()}
+	adapt := r.adaptation()
 	for _, object := range r.read(c.Checkout.CRDs, true, "CustomResourceDefinition") {
 		definition := &apiextensionsv1.CustomResourceDefinition{}
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, definition); err != nil {
 			return source, fmt.Errorf("%s: the CRD %s: %w", dir, object.GetName(), err)
 		}
-		if c.Checkout.AdaptCRD != nil {
-			c.Checkout.AdaptCRD(definition)
+		if adapt != nil {
+			adapt(definition)
 		}
 		source.CRDs = append(source.CRDs, definition)
 	}
@@ -128,9 +149,26 @@ type sourceReader struct {
 	err       error
 }
 
+// adaptation chooses an AdaptCRD. Only the choice goes into the digest: the rest of such a file is nothing to the lab.
+func (r *sourceReader) adaptation() func(*apiextensionsv1.CustomResourceDefinition) {
+	for _, variant := range r.component.Checkout.Variants {
+		for _, name := range glob(r.dir, variant.File) {
+			var text []byte
+			if text, r.err = textfile.Read(filepath.Join(r.dir, name)); r.err != nil {
+				return nil
+			}
+			if bytes.Contains(text, []byte(variant.Contains)) {
+				r.digest.Write([]byte(variant.File + variant.Contains))
+				return variant.AdaptCRD
+			}
+		}
+	}
+	return r.component.Checkout.AdaptCRD
+}
+
 func (r *sourceReader) read(patterns []string, required bool, kinds ...string) (objects []*unstructured.Unstructured) {
 	for _, pattern := range patterns {
-		names, _ := fs.Glob(os.DirFS(r.dir), pattern)
+		names := glob(r.dir, pattern)
 		if names == nil && required && r.err == nil {
 			r.err = fmt.Errorf("%s is not a checkout of %s: it has no %s", r.dir, r.component.Repository, pattern)
 		}

@@ -12,7 +12,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 
 	"github.com/google/go-containerregistry/pkg/name"
 
@@ -33,7 +32,7 @@ func (s *Store) Source(ctx context.Context, c *component.Component, image string
 		return "", err
 	}
 	wanted := []string{"/go.mod"}
-	for _, pattern := range slices.Concat(c.Checkout.CRDs, c.Checkout.RBAC, c.Checkout.Webhooks) {
+	for _, pattern := range c.Checkout.Patterns() {
 		// Its neighbours come too, since a file may be a link to one.
 		wanted = append(wanted, path.Join("/", path.Dir(pattern), "*.*"))
 	}

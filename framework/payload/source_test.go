@@ -49,3 +49,24 @@ func TestAnImagesSourceIsTheCommitThatItNames(t *testing.T) {
 	g.Expect(os.RemoveAll(string(forge))).To(Succeed())
 	g.Expect(store.Source(t.Context(), c, images["old"])).To(BeADirectory())
 }
+
+func TestAnImagesSourceHasEveryAlternativeAndWhatTellsVariantsApart(t *testing.T) {
+	g, registry, forge := NewWithT(t), payloadtest.NewRegistry(t), payloadtest.Forge(t.TempDir())
+	for variable, value := range forge.Env() {
+		t.Setenv(variable, value)
+	}
+	c := &component.Component{Name: "widgets", Repository: "lab.invalid/widgets", Checkout: component.Checkout{
+		CRDs: []string{"assets/{crds/,}widgets/*.yaml"}, Variants: []component.Variant{{File: "operator/main.go"}},
+	}}
+	checkout, file := t.TempDir(), &fstest.MapFile{}
+	g.Expect(os.CopyFS(checkout, fstest.MapFS{
+		"assets/widgets/a.yaml": file, "operator/main.go": file, "vendor/operator/main.go": file,
+	})).To(Succeed())
+	image := registry.PushBuild("widgets:old", forge.Commit(t, c.Repository, checkout, "."))
+
+	dir, err := (&payload.Store{Dir: t.TempDir()}).Source(t.Context(), c, image)
+	g.Expect(err).To(Succeed())
+	g.Expect(filepath.Join(dir, "assets/widgets/a.yaml")).To(BeARegularFile())
+	g.Expect(filepath.Join(dir, "operator/main.go")).To(BeARegularFile())
+	g.Expect(filepath.Join(dir, "vendor")).NotTo(BeAnExistingFile())
+}
