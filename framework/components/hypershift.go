@@ -1,26 +1,9 @@
 package components
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"context"
-	"encoding/pem"
-	"errors"
-	"fmt"
-	"io"
-	"log"
-	"net/http/httptest"
-	"testing/fstest"
+	"strings"
 
-	"github.com/google/go-containerregistry/pkg/name"
-	"github.com/google/go-containerregistry/pkg/registry"
-	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
-	"github.com/google/go-containerregistry/pkg/v1/static"
-	"github.com/google/go-containerregistry/pkg/v1/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,7 +12,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-const hypershiftCRDs = "cmd/install/assets/crds/"
+// hypershiftCRDs has both places: older commits keep them among the other assets.
+const hypershiftCRDs = "cmd/install/assets/{crds/,}"
 
 // HyperShiftOperator runs for the Agent platform. Fixtures name its payload as {{.Values.ReleaseImage}}.
 var HyperShiftOperator = component.Provide(component.Component{
@@ -39,14 +23,34 @@ var HyperShiftOperator = component.Provide(component.Component{
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",
 		CRDs: []string{
-			hypershiftCRDs + "hypershift-operator/zz_generated.crd-manifests/*-Default.crd.yaml", hypershiftCRDs +
-				"hypershift-operator/zz_generated.crd-manifests/controlplanecomponents.crd.yaml", hypershiftCRDs +
-				"cluster-api/cluster.x-k8s.io_*.yaml", hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
+			hypershiftCRDs +
+				"hypershift-operator/zz_generated.crd-manifests/{*-Default,controlplanecomponents}.crd.yaml",
+			hypershiftCRDs + "cluster-api/cluster.x-k8s.io_*.yaml",
+			hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
 			"test/integration/framework/assets/0podmonitorCustomResourceDefinition.yaml",
 		},
-		AdaptCRD: storeV1beta1,
+		AdaptCRD: keepClusterAPI("v1beta1"),
+		// The CRDs had v1beta2 months before the operator used it, so only its code can tell.
+		Variants: []component.Variant{{
+			File:     "hypershift-operator/controllers/nodepool/capi.go",
+			Contains: `capiv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"`, AdaptCRD: keepClusterAPI("v1beta2"),
+		}},
 	},
 	StandIn: []string{"kubevirt", "agent", "hypershift-aws"}, Namespace: "hypershift",
+	Kinds: component.Kinds{
+		// By Routes and SCCs it knows that it is on OpenShift.
+		ClusterScoped: []evidence.Kind{
+			evidence.NewKind("security.openshift.io", "v1", "SecurityContextConstraints", "securitycontextconstraints"),
+		},
+		Namespaced: []evidence.Kind{
+			evidence.Routes,
+			// An operator that does not read PLATFORMS_INSTALLED watches these of the other platforms.
+			evidence.NewKind(evidence.HostedClusters.Group, "v1beta1", "AWSEndpointService", "awsendpointservices"),
+			evidence.AWSClusters, providerKind("v1beta2", "AWSMachineTemplate"),
+			providerKind("v1beta1", "AzureMachineTemplate"), providerKind("v1beta2", "IBMVPCCluster"),
+			providerKind("v1alpha1", "KubevirtCluster"), providerKind("v1beta1", "OpenStackMachineTemplate"),
+		},
+	},
 	// Every pass over a HostedCluster reads them, and the lab's API server makes none.
 	Objects: `{apiVersion: v1, kind: Endpoints, metadata: {namespace: default, name: kubernetes}}`,
 	Command: hypershiftCommand,
@@ -59,13 +63,19 @@ var HyperShiftOperator = component.Provide(component.Component{
 			{service: Ignition, servicePublishingStrategy: {type: Route}}]}}`),
 })
 
-// storeV1beta1 keeps the version of Cluster API that the operator uses. Another would lose fields without the
-// conversion webhook that the installer adds.
-func storeV1beta1(definition *apiextensionsv1.CustomResourceDefinition) {
-	for _, version := range definition.Spec.Versions {
-		if definition.Spec.Group == evidence.CAPIMachines.Group && version.Name == "v1beta1" {
-			version.Served, version.Storage, version.Deprecated, version.DeprecationWarning = true, true, false, nil
-			definition.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{version}
+func providerKind(version, kind string) evidence.Kind {
+	return evidence.NewKind(evidence.AWSClusters.Group, version, kind, strings.ToLower(kind)+"s")
+}
+
+// keepClusterAPI keeps only the version that the operator uses. Another would lose fields without the conversion
+// webhook that the installer adds.
+func keepClusterAPI(used string) func(*apiextensionsv1.CustomResourceDefinition) {
+	return func(definition *apiextensionsv1.CustomResourceDefinition) {
+		for _, version := range definition.Spec.Versions {
+			if definition.Spec.Group == evidence.CAPIMachines.Group && version.Name == used {
+				version.Served, version.Storage, version.Deprecated, version.DeprecationWarning = true, true, false, nil
+				definition.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{version}
+			}
 		}
 	}
 }
@@ -75,60 +85,18 @@ func hypershiftCommand(ctx context.Context, site component.Site) (component.Comm
 	if err := site.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(site.Namespace)); err != nil {
 		return component.Command{}, err
 	}
-	images := httptest.NewTLSServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
-	context.AfterFunc(ctx, images.Close)
-	host, version := images.Listener.Addr().String(), site.Version.Stream().String()+".0"
-	payload, operator := host+"/release:"+version, host+"/control-plane-operator:"+version
-	authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: images.Certificate().Raw})
-	command := component.Command{
+	images, err := serveImages(ctx, site.Version.Stream().String()+".0")
+	return component.Command{
 		Args: []string{
-			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + operator,
+			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + images.operator,
 			"--enable-dedicated-request-serving-isolation=false",
 		},
-		Env: []string{"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" +
-			site.Namespace, "MY_NAME=operator"},
-		Files:   map[string]string{"registry.crt": string(authority)},
-		Values:  map[string]string{"ReleaseImage": payload},
-		Assumed: []string{"the payload is " + version + " in name, and has no program in it"},
-	}
-	const feature = "io.openshift.hypershift.control-plane-operator"
-	return command, errors.Join(
-		// Without these labels it asks the payload for more, and dials the guest.
-		push(
-			ctx,
-			images,
-			operator,
-			map[string]string{feature + "-skips-haproxy": "true", feature + ".v2-isdefault": "true"},
-			nil,
-		),
-		push(ctx, images, payload, nil, fstest.MapFS{
-			"release-manifests/image-references": {Data: fmt.Appendf(nil,
-				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, `+
-					`"spec": {"tags": [
-				{"name": "hypershift", "from": {"name": %q}}, {"name": "haproxy-router", "from": {"name": %[2]q}},
-				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`, version, operator)},
-			"release-manifests/0000_50_installer_coreos-bootimages.yaml": {
-				Data: []byte(`{"apiVersion": "v1", "kind": "ConfigMap", "data": {"stream": "{}"}}`),
-			},
-		}),
-	)
-}
-
-func push(ctx context.Context, to *httptest.Server, tag string, labels map[string]string, files fstest.MapFS) error {
-	var layer bytes.Buffer
-	compressed := gzip.NewWriter(&layer)
-	archive := tar.NewWriter(compressed)
-	if err := errors.Join(archive.AddFS(files), archive.Close(), compressed.Close()); err != nil {
-		return err
-	}
-	image, err := mutate.ConfigFile(empty.Image,
-		&v1.ConfigFile{OS: "linux", Architecture: "amd64", Config: v1.Config{Labels: labels}})
-	if err == nil {
-		image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerLayer))
-	}
-	reference, nameErr := name.ParseReference(tag)
-	if err := errors.Join(err, nameErr); err != nil {
-		return err
-	}
-	return remote.Write(reference, image, remote.WithContext(ctx), remote.WithTransport(to.Client().Transport))
+		Env: []string{
+			"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" + site.Namespace,
+			"MY_NAME=operator",
+		},
+		Files:   map[string]string{"registry.crt": images.authority},
+		Values:  map[string]string{"ReleaseImage": images.payload},
+		Assumed: []string{"the payload is " + images.version + " in name, and has no program in it"},
+	}, err
 }
