@@ -23,20 +23,13 @@ var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
 
-// The second address is OVN's management port, in the default cluster network 10.132.0.0/14.
-const worker = `{apiVersion: cluster.x-k8s.io/v1beta1, kind: Machine,
-  metadata: {namespace: {{.Namespace}}-demo, name: worker,
-    annotations: {hypershift.openshift.io/nodePool: {{.Namespace}}/workers}},
-  spec: {clusterName: demo, bootstrap: {}, infrastructureRef: {}},
-  status: {addresses: [{type: InternalIP, address: 192.0.2.10}, {type: InternalIP, address: 10.132.0.2}],
-    conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`
-
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool := hub.Object("NodePool", "workers")
 	Eventually(pool.Get).Should(match.Condition("AllMachinesReady", "False"))
 
 	By("adding a worker that reports its own address and that of its pod network")
-	Expect(hub.Add(ctx, worker)).To(Succeed())
+	// The second is OVN's management port, in the default cluster network 10.132.0.0/14.
+	hypershift.ClusterAPIFor(hub, "workers").AddMachine(ctx, "worker", "192.0.2.10", "10.132.0.2")
 	Expect(pool.Patch(ctx, `{spec: {replicas: 1}}`)).To(Succeed())
 
 	r.Once(ctx, "the pool has seen the worker", pool.Get, match.Condition("AllMachinesReady", "True"))

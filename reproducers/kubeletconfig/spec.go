@@ -27,16 +27,14 @@ const edited = `{data: {config: "{apiVersion: machineconfiguration.openshift.io/
   metadata: {name: pods}, spec: {kubeletConfig: {maxPods: 200}}}"}}`
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	pool := hub.Object("NodePool", "workers")
-	machines := hub.Object("MachineDeployment", hub.Namespace+"-demo/workers")
+	pool, capi := hub.Object("NodePool", "workers"), hypershift.ClusterAPIFor(hub, "workers")
 	mirror := hub.Object("ConfigMap", hub.Namespace+"-demo/kubelet-workers")
-	Eventually(machines.Get).Should(match.Exist())
-	Expect(machines.PatchStatus(ctx,
-		`{status: {observedGeneration: 1000, replicas: 2, updatedReplicas: 2, availableReplicas: 2}}`)).To(Succeed())
+	capi.BeginRollout(ctx)
+	capi.SetUpToDate(ctx, 2)
 	Eventually(pool.Get).Should(match.Condition("UpdatingConfig", "False"))
 
 	By("raising maxPods in the pool's KubeletConfig")
-	Expect(machines.PatchStatus(ctx, `{status: {updatedReplicas: 0}}`)).To(Succeed())
+	capi.SetUpToDate(ctx, 0)
 	Expect(hub.Object("ConfigMap", "kubelet").Patch(ctx, edited)).To(Succeed())
 
 	r.Once(ctx, "the pool is updating", pool.Get, match.Condition("UpdatingConfig", "True"))

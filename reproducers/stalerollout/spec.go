@@ -23,22 +23,18 @@ var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
 
-const (
-	// What Cluster API's conversion webhook leaves on a MachineDeployment that is written in mid-rollout.
-	midRollout = `{metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"spec": {"replicas": 2},
-	  "status": {"observedGeneration": 1000, "replicas": 2, "availableReplicas": 1, "upToDateReplicas": 1}}'}}}`
-	finished = `{status: {observedGeneration: 1000, replicas: 2, updatedReplicas: 2, availableReplicas: 2,
-	  v1beta2: {upToDateReplicas: 2, availableReplicas: 2}}}`
-)
+// What Cluster API's conversion webhook leaves on a MachineDeployment that is written in mid-rollout.
+const midRollout = `{metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"spec": {"replicas": 2},
+  "status": {"observedGeneration": 1000, "replicas": 2, "availableReplicas": 1, "upToDateReplicas": 1}}'}}}`
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	pool, machines := hub.Object("NodePool", "workers"), hub.Object("MachineDeployment", hub.Namespace+"-demo/workers")
-	Eventually(machines.Get).Should(match.Exist())
+	pool, capi := hub.Object("NodePool", "workers"), hypershift.ClusterAPIFor(hub, "workers")
+	capi.BeginRollout(ctx)
 	Eventually(pool.Get).Should(match.Condition("UpdatingVersion", "True"))
-	Expect(machines.Patch(ctx, midRollout)).To(Succeed())
+	Expect(capi.MachineDeployment().Patch(ctx, midRollout)).To(Succeed())
 
 	By("finishing the rollout")
-	Expect(machines.PatchStatus(ctx, finished)).To(Succeed())
+	capi.SetUpToDate(ctx, 2)
 
 	r.Once(ctx, "the pool counts both workers", pool.Get, match.Field("status.replicas", 2))
 	return r.Should(ctx, "the pool has finished updating", pool.Get, match.Condition("UpdatingVersion", "False"))
