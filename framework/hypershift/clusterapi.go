@@ -70,9 +70,10 @@ func (c ClusterAPI) AddMachine(ctx context.Context, name string, addresses ...st
 	for _, address := range addresses {
 		reported = append(reported, fields{"type": "InternalIP", "address": address})
 	}
-	c.setStatus(ctx, machine, fields{"addresses": reported, "conditions": []metav1.Condition{
-		{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Ready", LastTransitionTime: metav1.Now()},
-	}})
+	c.setStatus(ctx, machine, fields{"addresses": reported, "conditions": []metav1.Condition{{
+		Type: "Ready", Status: metav1.ConditionTrue, Reason: "Ready", Message: "Ready",
+		LastTransitionTime: metav1.Now(),
+	}}})
 }
 
 func (c ClusterAPI) deployment(ctx context.Context) *unstructured.Unstructured {
