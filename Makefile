@@ -10,7 +10,8 @@ DIST_GO ?= CGO_ENABLED=0 go build -trimpath
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 DIST ?= dist
 
-.PHONY: repro build test test-full test-real test-real-full bench lint generate dist bench-diagnose bench-report fuzz
+.PHONY: repro build test test-full test-real test-real-full bench lint generate dist
+.PHONY: bench-branches bench-diagnose bench-report fuzz
 
 ## repro: run the autoscaler reproducer in the lab
 repro: build
@@ -41,6 +42,11 @@ BENCHTIME ?= 3x
 bench:
 	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" $(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub|RealBuilds' \
 		-benchtime $(BENCHTIME) -timeout 40m ./acceptance
+
+## bench-branches: time one bug on six branches: the example's, and with REPO and REPRO_BUILD also BUG on a checkout
+bench-branches:
+	REPRO_TEST_REPO="$(abspath $(REPO))" REPRO_TEST_BUG="$(BUG)" $(GO_TEST) -run '^$$' -bench Branches \
+		-benchtime $(BENCHTIME) -timeout 3h ./acceptance
 
 ## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB
 bench-diagnose:

@@ -147,18 +147,18 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t)
 	for cause, args := range map[string][]string{
-		"names no fix":                    {"verify"},
-		`--after: ` + h.repo + ` has no`:  {"verify", "--before", "HEAD", "--after", "nothing"},
-		"the same commit":                 {"verify", "--before", "HEAD", "--after", "."},
-		"syntax error":                    {"verify", "--before", h.commits["broken"], "--after", "HEAD"},
-		"is not a git checkout":           {"verify", "--repo", t.TempDir()},
-		"no command builds widget-operator":                   {"verify", "--build", ""},
-		"leave it out of --component":     {"verify", "--component", h.faulty},
-		"the older end":                   {"bisect", "--from", h.commits["broken"]},
-		"it wrote no program to $OUT":     {"bisect", "--from", "HEAD^", "--build", "true"},
-		"is not older than":               {"bisect", "--from", "HEAD", "--to", "HEAD^"},
-		"give either two or more builds":  {"bisect"},
-		"runs in the lab: use --target l": {"bisect", "--from", "HEAD^", "--target", "live"},
+		"names no fix":                      {"verify"},
+		`--after: ` + h.repo + ` has no`:    {"verify", "--before", "HEAD", "--after", "nothing"},
+		"the same commit":                   {"verify", "--before", "HEAD", "--after", "."},
+		"syntax error":                      {"verify", "--before", h.commits["broken"], "--after", "HEAD"},
+		"is not a git checkout":             {"verify", "--repo", t.TempDir()},
+		"no command builds widget-operator": {"verify", "--build", ""},
+		"leave it out of --component":       {"verify", "--component", h.faulty},
+		"the older end":                     {"bisect", "--from", h.commits["broken"]},
+		"it wrote no program to $OUT":       {"bisect", "--from", "HEAD^", "--build", "true"},
+		"is not older than":                 {"bisect", "--from", "HEAD", "--to", "HEAD^"},
+		"give either two or more builds":    {"bisect"},
+		"runs in the lab: use --target l":   {"bisect", "--from", "HEAD^", "--target", "live"},
 	} {
 		h.with(buildExample, args[0], args[1:]...).exits(t, report.ExitUsage, cause)
 	}
@@ -169,5 +169,5 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 	must(t, os.Remove(filepath.Join(h.repo, "go.mod")))
 	repro(t, "verify", "HIVE-2199", "--repo", h.repo, "--build", "true").
 		exits(t, report.ExitUsage, `--before: `+h.repo+` has no commit "`+
-spec.Find("foreign-machineset-deleted").Fix.Commit, `^"`)
+			spec.Find("foreign-machineset-deleted").Fix.Commit, `^"`)
 }

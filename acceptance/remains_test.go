@@ -21,7 +21,7 @@ import (
 )
 
 // traceable prepares repro so that every process under it works in its folder.
-func traceable(t *testing.T, args ...string) *process {
+func traceable(t testing.TB, args ...string) *process {
 	dir, err := os.MkdirTemp(shared, "") // The test's own is named after it, which is too long for a socket.
 	must(t, err)
 	p := command(dir, args...)

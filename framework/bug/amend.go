@@ -27,7 +27,8 @@ var lists = []verdict.Expectation{verdict.Affected, verdict.Fixed, verdict.Unaff
 // place and its comments.
 func Amend(text []byte, measured []Measurement) ([]byte, error) {
 	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil {
+	// The parser takes a comment that ends in CRLF to have a blank line after it.
+	if err := yaml.Unmarshal(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), &document); err != nil {
 		return nil, err
 	}
 	if hasAlias(&document) {

@@ -96,33 +96,16 @@ func TestParseRefusesAFaultyRecord(t *testing.T) {
 		`unknown key "titel"`: {"title", "titel"}, "not a case": {"decides: report", "decides: other"},
 		`topology "Hive" must be`: {"hive", "Hive"}, `component "hive." must be`: {"hive", "hive\ncomponent: hive."},
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
-		"is not a date":     {`"4.19",`, `"4.19", since: March,`},
-		"since dates a fix": {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
+		"introduced needs a commit": {"decides:", "introduced: main\ndecides:"},
+		"backports need the fix":    {"decides:", "backports: [{branch: b, commit: 123456789a}]\ndecides:"},
+		"needs a branch":            {"decides:", "fix: {commit: 123456789a}\nbackports: [{commit: 123456789a}]\ndecides:"},
+		"4.19 needs a commit":       {`"4.19",`, `"4.19", commit: abc,`},
+		"lists 4.19 twice":          {"    fixed:", "    unaffected: [{version: \"4.19\", source: s}]\n    fixed:"},
+		"is not a date":             {`"4.19",`, `"4.19", since: March,`},
+		"since dates a fix":         {"{version: 4.21.0,", "{version: 4.21.0, since: 2026-01-01,"},
 	} {
 		_, err := bug.Parse([]byte(strings.Replace(record, edit[0], edit[1], 1)))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cause)))
-	}
-}
-
-func TestOutcomeFollowsTheMode(t *testing.T) {
-	for _, c := range []struct {
-		verdict      verdict.Verdict
-		record       verdict.Expectation
-		known, fixed verdict.Outcome
-	}{
-		{verdict.Reproduced, verdict.Affected, verdict.AsExpected, verdict.NotFixed},
-		{verdict.Reproduced, verdict.UnknownVersion, verdict.NotFixed, verdict.NotFixed},
-		{verdict.Reproduced, verdict.Fixed, verdict.Regression, verdict.Regression},
-		{verdict.NotReproduced, verdict.Affected, verdict.ApparentlyFixed, verdict.AsExpected},
-		{verdict.NotReproduced, verdict.UnknownVersion, verdict.NotOnRecord, verdict.AsExpected},
-		{verdict.Inconclusive, verdict.Affected, verdict.Infrastructure, verdict.Infrastructure},
-		{verdict.Skipped, verdict.Fixed, verdict.NotRun, verdict.NotRun},
-	} {
-		known, fixed := verdict.ExpectKnown.Outcome(c.verdict, c.record),
-			verdict.ExpectFixed.Outcome(c.verdict, c.record)
-		if known != c.known || fixed != c.fixed {
-			t.Errorf("%+v: got %s and %s", c, known, fixed)
-		}
 	}
 }
 

@@ -82,3 +82,19 @@ func TestTheClusterProfileGivesTheBaseDomain(t *testing.T) {
 	g.Expect(load(t, "")).To(HaveField("BaseDomain", "leased.test"))
 	g.Expect(load(t, "baseDomain: own.test")).To(HaveField("BaseDomain", "own.test"))
 }
+
+func TestABuildCommandIsTakenWhole(t *testing.T) {
+	const command = `CGO_ENABLED=0 go build -tags a,b -o "$OUT" .`
+	g, file := NewWithT(t), "build:\n  hive: "+command+"\n  agent-provider: |\n    make\n    cp bin/manager $OUT\n"
+	g.Expect(load(t, file)).To(HaveField("Build", config.Commands{
+		For: map[string]string{"hive": command, "agent-provider": "make\ncp bin/manager $OUT"},
+	}))
+	g.Expect(load(t, file, "--build", command)).To(HaveField("Build", config.Commands{Any: command}))
+	g.Expect(load(t, "build: "+command)).To(HaveField("Build", config.Commands{Any: command}))
+	for text, cause := range map[string]string{
+		"build: {hive: a, hive: b}": "hive is given twice", "build: [make, all]": "build takes a plain value",
+	} {
+		_, err := load(t, text)
+		g.Expect(err).To(MatchError(ContainSubstring(cause)))
+	}
+}

@@ -33,13 +33,16 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 	path := write(t, "my manager", newProgram)
 	t.Setenv("HOME", filepath.Dir(path))
 	t.Chdir(filepath.Dir(path))
+	info, err := os.Stat(path)
+	NewWithT(t).Expect(err).To(Succeed())
 	for _, typed := range []string{path, "my manager", "~/my manager"} {
 		NewWithT(t).Expect(new(payload.Store).
 			Resolve(t.Context(), components.AgentProvider, typed)).To(Equal(config.Build{
-			Name:   "agent-provider",
-			Path:   path,
-			Source: path,
-			Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
+			Name:     "agent-provider",
+			Path:     path,
+			Source:   path,
+			Modified: info.ModTime(),
+			Digest:   fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(newProgram))),
 		}))
 	}
 }

@@ -58,7 +58,7 @@ func night(day, bugs int) Run {
 }
 
 func turn(r *verdict.Result, v verdict.Verdict) {
-	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, r.Expectation)
+	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, byVersion(r.Expectation))
 }
 
 // heavyNight has 55 results of about 4 KiB, as all bugs on five streams give. One in five changes every night.

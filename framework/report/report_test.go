@@ -21,7 +21,11 @@ const markup = `<img src=x onerror="top.hit=1"> &lt;b&gt;bold&lt;/b&gt; &amp;lt;
 func result(bug, release string, v verdict.Verdict, e verdict.Expectation) verdict.Result {
 	return verdict.Result{Bug: bug, Case: "report", Release: release, Repeat: 1, Target: "live", JiraComponent: "Hive",
 		Finding:     verdict.Finding{Verdict: v, Expected: "10 workers", Actual: "12 workers", Reason: "because"},
-		Expectation: e, Outcome: verdict.ExpectKnown.Outcome(v, e), Command: "repro run --focus " + bug}
+		Expectation: e, Outcome: verdict.ExpectKnown.Outcome(v, byVersion(e)), Command: "repro run --focus " + bug}
+}
+
+func byVersion(e verdict.Expectation) verdict.Placement {
+	return verdict.Placement{Expectation: e, Gone: e == verdict.Fixed}
 }
 
 func run(day int, results ...verdict.Result) Run {

@@ -59,19 +59,28 @@ func (r repository) commit(name, text string) Commit {
 	return Commit{ID: r.do("rev-parse", "HEAD"), Subject: text}
 }
 
-func (r repository) open(command string) *Checkout {
-	c, err := Open(r.ctx, r.dir, command, widgets, r.progress)
+// building is a checkout with a way to build it.
+type building struct {
+	*Checkout
+	Recipe
+}
+
+func (r repository) open(command string) building {
+	c, err := Open(r.ctx, r.dir, r.progress)
 	r.Expect(err).To(Succeed())
-	return c
+	return building{c, Recipe{widgets, command}}
 }
 
 // built is the text of a revision's program.
-func (r repository) built(c *Checkout, revision string) string {
+func (r repository) built(c building, revision string) string {
 	commit, err := c.Resolve(r.ctx, revision)
 	r.Expect(err).To(Succeed())
-	program, err := c.Build(r.ctx, commit)
-	r.Expect(err).To(Succeed())
-	text, err := os.ReadFile(program)
+	return r.program(c, commit)
+}
+
+func (r repository) program(c building, commit Commit) string {
+	r.Expect(c.Build(r.ctx, c.Recipe, commit)).To(Succeed())
+	text, err := os.ReadFile(c.Program(c.Recipe, commit))
 	r.Expect(err).To(Succeed())
 	return string(text)
 }
@@ -125,9 +134,7 @@ func TestBuildsAreCachedByCommitAndCommandWithTheirSource(t *testing.T) {
 	}
 	r.built(r.open(concatenate+" # again"), "HEAD")
 	r.Expect(strings.Count(string(r.progress.Contents()), "Building")).To(Equal(4))
-	program, err := c.Build(r.ctx, old)
-	r.Expect(err).To(Succeed())
-	r.Expect(os.ReadFile(program + ".src/config/crd.yaml")).To(BeEquivalentTo("old"))
+	r.Expect(os.ReadFile(c.Program(c.Recipe, old) + ".src/config/crd.yaml")).To(BeEquivalentTo("old"))
 }
 
 func TestAFolderOfAShallowLinkedCheckoutBuilds(t *testing.T) {
@@ -136,7 +143,7 @@ func TestAFolderOfAShallowLinkedCheckoutBuilds(t *testing.T) {
 		r.commit("module/a.txt", text)
 	}
 	clone := filepath.Join(t.TempDir(), "clone")
-	r.do("clone", "--depth=2", "file://"+r.dir, clone)
+	r.do("-c", "protocol.file.allow=always", "clone", "--depth=2", "file://"+r.dir, clone)
 	r.dir = clone
 	r.do("worktree", "add", clone+"-linked")
 	r.dir = clone + "-linked/module"
@@ -171,15 +178,62 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"true": "single quotes", `touch "$OUT"`: "executable", `mkdir "$OUT"`: "executable",
 		`chmod +x a.txt; ln -s "$PWD/a.txt" "$OUT"`: "executable file",
 	} {
-		r.Expect(r.open(command).Build(r.ctx, commit)).Error().To(MatchError(ContainSubstring(cause)), command)
+		c := r.open(command)
+		r.Expect(c.Build(r.ctx, c.Recipe, commit)).To(MatchError(ContainSubstring(cause)), command)
 	}
 	for _, revision := range []string{"nothing", "--all", "HEAD^", "HEAD:a.txt", "^HEAD", "HEAD..HEAD", ""} {
 		r.Expect(r.open("").Resolve(r.ctx, revision)).Error().To(MatchError(ContainSubstring("has no commit")))
 	}
-	r.write("go.mod", "module example.com/gadgets")
-	for dir, cause := range map[string]string{
-		t.TempDir(): "is not a git checkout", r.dir + "/a.txt": "is not a folder", r.dir: "names example.com/gadgets",
-	} {
-		r.Expect(Open(r.ctx, dir, "", widgets, r.progress)).Error().To(MatchError(ContainSubstring(cause)))
+	for dir, cause := range map[string]string{t.TempDir(): "is not a git checkout", r.dir + "/a.txt": "is not a folder"} {
+		r.Expect(Open(r.ctx, dir, r.progress)).Error().To(MatchError(ContainSubstring(cause)))
 	}
+}
+
+func TestACheckoutHoldsTheModuleAtItsTopOrJustBelow(t *testing.T) {
+	r := newRepository(t)
+	c := r.open("")
+	r.Expect(c.Holds(widgets)).To(BeFalse())
+	r.write("widgets/go.mod", "module example.com/widgets")
+	r.Expect(c.Holds(widgets)).To(BeTrue())
+	r.write("go.mod", "module example.com/gadgets")
+	r.Expect(c.Holds(widgets)).To(BeFalse())
+	r.write("go.mod", "module example.com/widgets")
+	r.Expect(c.Holds(widgets)).To(BeTrue())
+}
+
+func TestABranchIsItsNewestRef(t *testing.T) {
+	r := newRepository(t)
+	old, middle, newest := r.commit("a.txt", "1"), r.commit("a.txt", "2"), r.commit("a.txt", "3")
+	r.do("switch", "--detach", old.ID)
+	aside, c := r.commit("a.txt", "aside"), r.open("")
+	tipWith := func(ref string, at Commit) (Ref, error) {
+		r.do("update-ref", "refs/"+ref+"/team/b", at.ID)
+		return c.Tip(r.ctx, "team/b")
+	}
+	r.Expect(tipWith("remotes/origin", middle)).To(HaveField("ID", middle.ID))
+	r.Expect(c.Resolve(r.ctx, "team/b~1")).To(Equal(old))
+	r.Expect(tipWith("remotes/upstream", aside)).Error().To(MatchError(ContainSubstring("as in origin/team/b")))
+	r.Expect(c.Tip(r.ctx, "upstream/team/b")).To(Equal(Ref{Name: "team/b", Remote: "upstream", ID: aside.ID}))
+	r.Expect(tipWith("remotes/upstream", newest)).To(HaveField("ID", newest.ID))
+	r.Expect(tipWith("heads", old)).To(HaveField("ID", newest.ID), "a stale local branch")
+	r.Expect(tipWith("heads", aside)).To(HaveField("ID", aside.ID), "the user's own work")
+	r.Expect(c.Tip(r.ctx, "b")).Error().To(MatchError(ErrNoBranch))
+}
+
+func TestARevertUndoesOnlyItsCommitsAndWritesNothingOfTheUsers(t *testing.T) {
+	r := newRepository(t)
+	r.commit("a.txt", "a")
+	first, second := r.commit("a.txt", "half"), r.commit("a.txt", "whole")
+	r.commit("b.txt", "-later")
+	r.write("c.txt", "-edited")
+	before, c := r.files(), r.open(concatenate)
+	tree, err := c.Resolve(r.ctx, WorkingTree)
+	r.Expect(err).To(Succeed())
+	reverted, err := c.Revert(r.ctx, tree, []string{first.ID[:9], second.ID})
+	r.Expect(r.program(c, reverted), err).To(Equal("a-later-edited"))
+	r.Expect(reverted.Revision()).To(Equal(WorkingTree))
+	r.Expect(c.Revert(r.ctx, tree, []string{first.ID[:9], second.ID})).To(Equal(reverted), "so its build is cached")
+	r.Expect(c.Revert(r.ctx, tree, []string{first.ID})).Error().
+		To(And(MatchError(ErrConflict), MatchError(HaveSuffix("in a.txt"))))
+	r.Expect(r.files()).To(Equal(before))
 }
