@@ -166,9 +166,9 @@ func TestAPresubmitIsRedOnlyForWhatTheChangeBroke(t *testing.T) {
 func TestABranchThatLacksTheFeatureIsUnaffectedByItsCommit(t *testing.T) {
 	t.Parallel()
 	g, e := NewWithT(t), example(t)
-	// Neither branch's status has a colour here, and only one lacks the commit that brought the bug.
+	// Neither branch's CRD has a colour here, and only one lacks the commit that brought the bug.
 	run := e.onRepo(t, e.upstream.clone, "run", "--focus", "old-colour", "--branches", "4.18,4.19", "--record",
-		"--timeouts-rollout", "10s", "--build", `sed -i '/status:/,${/colour:/d}' config/crd.yaml && `+buildExample)
+		"--build", `sed -i /colour:/d config/crd.yaml && `+buildExample)
 	record := e.upstream.withRecord(t, run)
 	run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Skipped, verdict.Inconclusive)
 	g.Expect(run.output()).To(haveRow("old-colour", "report", "never had it", "inconclusive"))

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"go.yaml.in/yaml/v3"
@@ -24,6 +25,10 @@ import (
 // configuration with its paths made relative, the records, and the output of list and diagnose. The input
 // partial/pods.yaml is cut short on purpose. Never refresh them.
 const released = "testdata/released"
+
+// releasedLater holds what commit 0fbe55c stored: its records, a configuration, the results of a run with that and a
+// real HyperShift operator, and the output of list. Never refresh them either.
+const releasedLater = "../released-0fbe55c/"
 
 func releasedFile(t *testing.T, name string) []byte {
 	t.Helper()
@@ -77,17 +82,19 @@ func requireWhole(t *testing.T, stored, today []byte) {
 
 func TestReleasedResultsOpenWhole(t *testing.T) {
 	t.Parallel()
-	run, err := report.Read(filepath.Join(released, report.ResultsFile))
-	must(t, err)
-	again, err := json.Marshal(run)
-	must(t, err)
-	requireWhole(t, releasedFile(t, report.ResultsFile), again)
+	for from, shown := range map[string]string{"": autoscalerBug, releasedLater: "etcd-failure-stays"} {
+		run, err := report.Read(filepath.Join(released, from, report.ResultsFile))
+		must(t, err)
+		again, err := json.Marshal(run)
+		must(t, err)
+		requireWhole(t, releasedFile(t, from+report.ResultsFile), again)
 
-	page := filepath.Join(t.TempDir(), "page.html")
-	folder, err := filepath.Abs(released)
-	must(t, err)
-	repro(t, "report", folder, "--out", page).exits(t, report.ExitOK, "runs: 1")
-	NewWithT(t).Expect(os.ReadFile(page)).To(And(ContainSubstring(autoscalerBug), ContainSubstring("router-eviction")))
+		page := filepath.Join(t.TempDir(), "page.html")
+		folder, err := filepath.Abs(filepath.Join(released, from))
+		must(t, err)
+		repro(t, "report", folder, "--out", page).exits(t, report.ExitOK, "runs: 1")
+		NewWithT(t).Expect(os.ReadFile(page)).To(And(ContainSubstring(shown), ContainSubstring("router-eviction")))
+	}
 }
 
 func TestAReleasedLedgerIsStillPendingAndSurvivesAnUpdate(t *testing.T) {
@@ -105,8 +112,10 @@ func TestAReleasedLedgerIsStillPendingAndSurvivesAnUpdate(t *testing.T) {
 
 func TestReleasedRecordsOpenWhole(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"agents", "autoscaler", "awslifecycle", "router", "workerloop"} {
-		stored := releasedFile(t, "bugs/"+name+".yaml")
+	files, err := filepath.Glob(released + "*/bugs/*.yaml")
+	NewWithT(t).Expect(files, err).To(HaveLen(5 + 30))
+	for _, file := range files {
+		stored := []byte(readText(t)(file))
 		record, err := bug.Parse(stored)
 		must(t, err)
 		again, err := yaml.Marshal(record)
@@ -136,6 +145,21 @@ func TestAReleasedConfigurationOpensWhole(t *testing.T) {
 	requireWhole(t, stored, bytes.ReplaceAll(again, []byte(dir+"/"), nil))
 }
 
+func TestALaterReleasesConfigurationOpensWhole(t *testing.T) {
+	t.Parallel()
+	dir, set := t.TempDir(), flag.NewFlagSet("", flag.ContinueOnError)
+	save(t, filepath.Join(dir, "config.yaml"), releasedFile(t, releasedLater+"config.yaml"))
+	flags := config.Bind(set)
+	must(t, set.Parse([]string{"--config", filepath.Join(dir, "config.yaml")}))
+	want := config.Defaults(config.TargetLab)
+	want.Focus = "etcd-failure-stays|kubeletconfig-edit-stuck|foreign-machineset|router-eviction report"
+	want.Release, want.MCE, want.Expect, want.Procs, want.Artifacts = []string{"4.22"}, "2.17", "known", 2, dir+"/out"
+	want.Component = map[string]string{"hypershift-operator": dir + "/operator"}
+	want.Source = map[string]string{"hypershift-operator": dir + "/operator.src"}
+	want.Timeouts.Case, want.Timers.Settle, want.Lab.ComponentStart = 5*time.Minute, 2*time.Second, 2*time.Minute
+	NewWithT(t).Expect(flags.Load()).To(Equal(want))
+}
+
 // requireFields lets values and the order of lists change, except for the values of the fields that programs go by.
 func requireFields(t *testing.T, stored, today []byte, stable ...string) {
 	t.Helper()
@@ -154,8 +178,10 @@ func requireFields(t *testing.T, stored, today []byte, stable ...string) {
 func TestListKeepsItsReleasedFields(t *testing.T) {
 	t.Parallel()
 	today := repro(t, "list", "-o", "json").exits(t, report.ExitOK).stdout.Contents()
-	requireFields(t, releasedFile(t, "list.json"), today,
-		".schemaVersion", ".bugs[].name", ".bugs[].cases[]", ".bugs[].topology", ".bugs[].guard")
+	for _, from := range []string{"", releasedLater} {
+		requireFields(t, releasedFile(t, from+"list.json"), today,
+			".schemaVersion", ".bugs[].name", ".bugs[].cases[]", ".bugs[].topology", ".bugs[].guard")
+	}
 }
 
 func TestDiagnoseKeepsItsReleasedFields(t *testing.T) {

@@ -40,14 +40,14 @@ func TestAmendKeepsCommentsAndOrder(t *testing.T) {
     # None yet.
     affected: [] # really
     fixed:
-# Last.`: `cases:
+    # Last.`: `cases:
   - name: report
     # None yet.
     affected: # really
       - {version: "4.21", ENTRY
     fixed:
       - {version: "4.20", ENTRY
-# Last.
+    # Last.
 `,
 		`cases:
   - fixed:

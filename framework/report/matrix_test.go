@@ -124,3 +124,17 @@ func TestDetailIsKeptForChangesAndTheNewestWhileThereIsRoom(t *testing.T) {
 	equal(t, detailed("short"), []int{3, 4, 12, 13, 14, 15, 16, 17, 18, 19})
 	equal(t, detailed(strings.Repeat("x", earlierDetail/2)), []int{18, 19})
 }
+
+func TestANewerBuildDoesNotHideTheRegressionOfAnotherStream(t *testing.T) {
+	in := func(column string, v verdict.Verdict) verdict.Result {
+		r := result("bug", "4.22", v, verdict.Fixed)
+		r.Column = column
+		return r
+	}
+	m := History{
+		run(1, in("4.20", verdict.Reproduced)), run(2, in("main", verdict.NotReproduced)),
+		run(3, in("4.21", verdict.NotReproduced)),
+	}.matrix()
+	equal(t, m.Columns, []string{"4.20", "4.21", "main"})
+	equal(t, m.News, []newsItem{{kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 0}})
+}

@@ -42,7 +42,7 @@ func (s *session) place(result *verdict.Result) {
 func (s *session) lacksFeature(result verdict.Result) bool {
 	well := s.lab != nil && len(s.lab.Failures) == 0 && !s.labGone && !s.interrupted && !s.unresponsive
 	return well && result.Verdict == verdict.Inconclusive && !result.Crashed &&
-		(result.Stage == verdict.Precondition || result.Stage == verdict.Trigger)
+		(s.refused || result.Stage == verdict.Precondition || result.Stage == verdict.Trigger)
 }
 
 func (b Batch) givenMCE() release.Version {

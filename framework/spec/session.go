@@ -9,6 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -48,6 +51,8 @@ type session struct {
 	reproduced  bool
 	interrupted bool
 	labGone     bool
+	// refused is set when the hub would not take one of the topology's objects.
+	refused bool
 	// unresponsive is set when the last case ended without signs of life.
 	unresponsive bool
 }
@@ -144,7 +149,9 @@ func (s *session) build(ctx context.Context, r *Run) {
 		r.Must(s.env.Hub.OpenMirror(ctx, s.env.Expires()))
 	}
 	s.topology = planned
-	r.Must(planned.Build(ctx))
+	err = planned.Build(ctx)
+	s.refused = apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || meta.IsNoMatchError(err)
+	r.Must(err)
 	// A case may destroy its cluster, and what the lab says of it goes too.
 	r.Must(s.readLab(ctx))
 	s.built = true

@@ -5,7 +5,7 @@ topology: bare
 component: hive
 jiraComponent: Hive
 shipsWith: mce
-fix: {commit: 5b8cc84d03e99ce1e7be6939f1b303befa8a1296, pull: 2829, before: 458485c0473f54c27ca6b139f8a7e2686bcb792c}
+fix: {commit: 5b8cc84d03e99ce1e7be6939f1b303befa8a1296, pull: 2829}
 reported: "4.21"
 workaround: Give your own MachineSets names that do not begin with CLUSTER-POOL-.
 decides: report

@@ -30,8 +30,9 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Eventually(own.Get).Should(match.Field("spec.replicas", 1))
 
 	By("adding a MachineSet of the user's own to the spoke, and scaling the pool")
-	Expect(hub.Spoke.Add(ctx, `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet,
-		metadata: {namespace: openshift-machine-api, name: demo-worker-gpu}, spec: {replicas: 1}}`)).To(Succeed())
+	Expect(hub.Spoke.Add(ctx, `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, spec: {replicas: 1},
+		metadata: {namespace: openshift-machine-api, name: demo-worker-gpu,
+		labels: {hive.openshift.io/managed: "true"}}}`)).To(Succeed())
 	Expect(pool.Patch(ctx, `{spec: {replicas: 2}}`)).To(Succeed())
 
 	r.Once(ctx, "Hive has scaled its own MachineSet", own.Get, match.Field("spec.replicas", 2))
