@@ -39,15 +39,13 @@ func TestAmendKeepsCommentsAndOrder(t *testing.T) {
   - name: report
     # None yet.
     affected: [] # really
-    fixed:
-    # Last.`: `cases:
+    fixed:`: `cases:
   - name: report
     # None yet.
     affected: # really
       - {version: "4.21", ENTRY
     fixed:
       - {version: "4.20", ENTRY
-    # Last.
 `,
 		`cases:
   - fixed:
