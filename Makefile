@@ -43,9 +43,9 @@ bench:
 	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" $(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub|RealBuilds' \
 		-benchtime $(BENCHTIME) -timeout 40m ./acceptance
 
-## bench-branches: time one bug on six branches: the example's, and with REPO and REPRO_BUILD also BUG on a checkout
+## bench-branches: time a bug on six branches, and its verification: the example's, and BUG on REPO with REPRO_BUILD
 bench-branches:
-	REPRO_TEST_REPO="$(abspath $(REPO))" REPRO_TEST_BUG="$(BUG)" $(GO_TEST) -run '^$$' -bench Branches \
+	REPRO_TEST_REPO="$(abspath $(REPO))" REPRO_TEST_BUG="$(BUG)" $(GO_TEST) -run '^$$' -bench 'Branches|Verify' \
 		-benchtime $(BENCHTIME) -timeout 3h ./acceptance
 
 ## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB

@@ -40,24 +40,39 @@ func BenchmarkExample(b *testing.B) {
 
 // BenchmarkBranches runs one bug on six branches whose builds are cached: of the example, and of the user's checkout.
 func BenchmarkBranches(b *testing.B) {
-	onBranches := func(b *testing.B, command func() *process) {
-		command().start(b).wait()
-		measure(b, func() *process { return command().start(b) })
-	}
 	b.Run("old-colour", func(b *testing.B) {
 		e := example(b)
-		onBranches(b, func() *process {
+		measureWarm(b, func() *process {
 			return e.onRepo(b, e.upstream.clone, "run", "--focus", "old-colour", "--branches",
 				"4.18,4.19,4.20,4.21,unrecorded,main")
 		})
 	})
 	if repo, bug := os.Getenv("REPRO_TEST_REPO"), os.Getenv("REPRO_TEST_BUG"); repo != "" {
 		b.Run(bug, func(b *testing.B) {
-			onBranches(b, func() *process {
-				return command(b.TempDir(), "run", "--repo", repo, "--focus", bug, "--branches", "all")
+			measureWarm(b, func() *process {
+				return command(b.TempDir(), "run", "--repo", repo, "--focus", bug, "--branches", "all", "--quick=false")
 			})
 		})
 	}
+}
+
+// BenchmarkVerify verifies a fix whose builds are cached: of the example, and of the user's checkout.
+func BenchmarkVerify(b *testing.B) {
+	b.Run("old-colour", func(b *testing.B) {
+		e := example(b)
+		measureWarm(b, func() *process { return e.onRepo(b, e.upstream.clone, "verify", "old-colour") })
+	})
+	if repo, bug := os.Getenv("REPRO_TEST_REPO"), os.Getenv("REPRO_TEST_BUG"); repo != "" {
+		b.Run(bug, func(b *testing.B) {
+			measureWarm(b, func() *process { return command(b.TempDir(), "verify", bug, "--repo", repo, "--revert") })
+		})
+	}
+}
+
+// measureWarm runs a command once beforehand, which fills the cache.
+func measureWarm(b *testing.B, command func() *process) {
+	command().start(b).wait()
+	measure(b, func() *process { return command().start(b) })
 }
 
 // BenchmarkRealBuilds runs each bug that names its fix, with the build that has it.

@@ -75,11 +75,12 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	results := run.verdicts(t, yes, yes, yes, yes)
 	for i, actual := range []string{
 		`widget-operator panicked: .*divide by zero`, `list secrets repro-\w+ \(403\)`, `\d+ writes to widgets demo`,
-		`^status.colour is red$`,
+		`^Widget demo: status.colour is red, and should be blue$`,
 	} {
 		g.Expect(results[i].Actual).To(MatchRegexp(actual))
 		g.Expect(results[i].Rehearsal).To(BeFalse())
 	}
+	g.Expect(results[3].Reason).To(HavePrefix("The operator copies the colour only"))
 	g.Expect(run.output()).To(ContainSubstring("report: trigger: painting the widget blue"))
 	g.Expect(results[3].Timeline).To(ContainElements(
 		HaveField("Label", "painting the widget blue"), HaveField("Label", "update widgets/status (200)")))
@@ -91,7 +92,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 			"report": "call r.Once", "mistyped-field": "could not find field", "failed-expect": "Expected",
 			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour",
 			"unknown-kind":    "no kind Gadget",
-			"step-after-sign": "call r.Once",
+			"step-after-sign": "call r.Once", "stale-sign": "held before the trigger and ever since",
+			"mistyped-path": "could not find field status.color in the CRD", "another-crash": "not the reported crash",
 		}[r.Case], verdict.Inconclusive
 		if cause == "" {
 			wanted = no
@@ -100,7 +102,10 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	}
 
 	lab = reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.fixed))
-	e.start(t, "run", "--config", lab.configFile, "--focus", focus).exits(t, report.ExitOK).verdicts(t, no, no, no, no)
+	results = e.start(t, "run", "--config", lab.configFile, "--focus", focus).exits(t, report.ExitOK, "--quick skips").
+		verdicts(t, no, no, no, no)
+	g.Expect(results).To(HaveEach(HaveField("Controls", ConsistOf(HaveField("Held", true)))))
+	g.Expect(results[3].Actual).To(Equal("Widget demo: status.colour is blue, as it should be blue"))
 }
 
 func TestAProgramThatDoesNothingGivesNoVerdict(t *testing.T) {
@@ -124,7 +129,7 @@ func TestTheExampleHasItsOwnCommandLineAndSuite(t *testing.T) {
 	run.cmd.Args = []string{"ginkgo", "--no-color", "--vet=off", "-ldflags=-s -w", "-focus", "stale", "-label-filter",
 		"component: containsAny widget-operator", "--", "--component", e.faulty}
 	run.start(t).
-		exits(t, 1, "expected: its status is blue", "actual:   status.colour is red").
+		exits(t, 1, "expected: its status is blue", "actual:   Widget demo: status.colour is red").
 		verdicts(t, verdict.Reproduced)
 }
 

@@ -37,6 +37,10 @@ func command(dir string, args ...string) *process {
 		stdout: gbytes.NewBuffer(), stderr: gbytes.NewBuffer(), ended: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, p.stdout, p.stderr
 	p.cmd.Env = append(os.Environ(), "REPRO_ARTIFACTS="+p.artifacts)
+	// Most tests run builds that no record places, and are not about the wait for true time.
+	if len(args) == 0 || args[0] != "verify" {
+		p.cmd.Env = append(p.cmd.Env, "REPRO_QUICK=true")
+	}
 	return p
 }
 

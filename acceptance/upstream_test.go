@@ -129,6 +129,6 @@ func (e *exampleModule) onRepo(t testing.TB, repo string, args ...string) *proce
 	must(t, os.WriteFile(file, []byte("build:\n  widget-operator: "+buildExample+"\n"), 0o600))
 	p.cmd.Path = e.program
 	p.cmd.Env = append(p.cmd.Env, "XDG_CACHE_HOME="+e.upstream.cache, "REPRO_CONFIG="+file, "REPRO_BUILD=",
-		"PULL_BASE_SHA=")
+		"PULL_BASE_SHA=", "REPRO_QUICK=")
 	return p
 }

@@ -34,6 +34,7 @@ type Hub struct {
 	lab      *rpc.Client
 	handlers map[string]http.Handler
 	servers  []*http.Server
+	past     past
 }
 
 // Values are what a fixture, which is a Go template, can use.
@@ -103,7 +104,10 @@ func (h *Hub) Build(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return h.createFixtures(ctx)
+	if err := h.createFixtures(ctx); err != nil {
+		return err
+	}
+	return h.remember()
 }
 
 func (h *Hub) call(ctx context.Context, method string, request, reply any) error {
@@ -117,6 +121,9 @@ func (h *Hub) call(ctx context.Context, method string, request, reply any) error
 
 // Restart ends the component and starts it again. The settings take the place of those from Args, Env and File.
 func (h *Hub) Restart(ctx context.Context, settings labinfo.Settings) error {
+	if err := h.past.mark(ctx); err != nil {
+		return err
+	}
 	return h.call(ctx, labinfo.Restart, settings, &struct{}{})
 }
 

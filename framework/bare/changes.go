@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
@@ -29,7 +30,7 @@ func (o Object) Changes(ctx context.Context) func(context.Context) ([]client.Obj
 					break
 				}
 				mu.Lock()
-				states = append(states, typed(event.Object.(*unstructured.Unstructured)))
+				states = append(states, withGoType(event.Object.(*unstructured.Unstructured)))
 				mu.Unlock()
 			}
 			mu.Lock()
@@ -37,7 +38,8 @@ func (o Object) Changes(ctx context.Context) func(context.Context) ([]client.Obj
 			failure = fmt.Errorf("%s %s is gone, or its watch has ended", o.kind, o.name)
 		}()
 	}
-	return func(context.Context) ([]client.Object, error) {
+	return func(ctx context.Context) ([]client.Object, error) {
+		subject.Name(ctx, o.kind+" "+o.name)
 		mu.Lock()
 		defer mu.Unlock()
 		if failure != nil {

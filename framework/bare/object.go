@@ -7,14 +7,20 @@ import (
 	"reflect"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -45,6 +51,7 @@ func (o Object) blank() (*unstructured.Unstructured, error) {
 
 // Get returns the object in its Go type, or unstructured if no type has all its fields, or nil if it does not exist.
 func (o Object) Get(ctx context.Context) (client.Object, error) {
+	subject.Name(ctx, o.kind+" "+o.name)
 	object, err := o.blank()
 	if err == nil {
 		err = o.cluster.Get(ctx, client.ObjectKeyFromObject(object), object)
@@ -52,7 +59,7 @@ func (o Object) Get(ctx context.Context) (client.Object, error) {
 	if err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
-	return typed(object), nil
+	return o.cluster.typed(ctx, object)
 }
 
 // Message returns a function that reads that of a condition. It is empty if there is no such condition.
@@ -67,8 +74,29 @@ func (o Object) Message(condition string) func(context.Context) (string, error) 
 	}
 }
 
-// typed passes over the types of the package apis, which have only some of their fields.
-func typed(object *unstructured.Unstructured) client.Object {
+// typed also tells the matchers the schema of an object that has no Go type, against which they check a path.
+func (c *Cluster) typed(ctx context.Context, object *unstructured.Unstructured) (client.Object, error) {
+	kind, converted := object.GroupVersionKind(), withGoType(object)
+	if _, known := subject.Schema(kind); known || converted != object {
+		return converted, nil
+	}
+	mapping, err := c.mapping(kind)
+	if err != nil {
+		return nil, err
+	}
+	definition, err := apiextensionsclient.NewForConfigOrDie(c.cluster.Config).CustomResourceDefinitions().
+		Get(ctx, mapping.Resource.GroupResource().String(), metav1.GetOptions{})
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	// A kind of Kubernetes' own has no definition.
+	validation, _ := apihelpers.GetSchemaForVersion(definition, kind.Version)
+	subject.SetSchema(kind, ptr.Deref(validation, apiextensionsv1.CustomResourceValidation{}).OpenAPIV3Schema)
+	return object, nil
+}
+
+// withGoType passes over the types of the package apis, which have only some of their fields.
+func withGoType(object *unstructured.Unstructured) client.Object {
 	known, has := apis.Scheme.AllKnownTypes()[object.GroupVersionKind()]
 	if !has || known.PkgPath() == reflect.TypeFor[apis.Reference]().PkgPath() {
 		return object
@@ -117,6 +145,7 @@ func (o Object) Delete(ctx context.Context) error {
 // Objects returns a function that lists a kind in every namespace, without the probe's object.
 func (c *Cluster) Objects(kind string, options ...client.ListOption) func(context.Context) ([]client.Object, error) {
 	return func(ctx context.Context) (all []client.Object, err error) {
+		subject.Name(ctx, "each "+kind)
 		blank, err := c.Object(kind, "").blank()
 		if err != nil {
 			return nil, err
@@ -126,7 +155,8 @@ func (c *Cluster) Objects(kind string, options ...client.ListOption) func(contex
 		err = c.List(ctx, list, options...)
 		for _, item := range list.Items {
 			if item.GetLabels()[liveness.Label] == "" {
-				all = append(all, typed(&item))
+				object, typeErr := c.typed(ctx, &item)
+				all, err = append(all, object), cmp.Or(err, typeErr)
 			}
 		}
 		return all, err

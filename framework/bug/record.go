@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -17,8 +18,10 @@ const Workaround = "workaround"
 
 // Record is a bug.yaml.
 type Record struct {
-	Name     string   `yaml:"name"`
-	Title    string   `yaml:"title"`
+	Name  string `yaml:"name"`
+	Title string `yaml:"title"`
+	// Cause says in a sentence what the component does wrong. A reproduction gives it as its reason.
+	Cause    string   `yaml:"cause"`
 	Trackers []string `yaml:"trackers"`
 	// Topology names the kind of hub that the bug needs.
 	Topology string `yaml:"topology"`
@@ -82,10 +85,12 @@ const (
 
 // Case is what is known about one case.
 type Case struct {
-	Name     string  `yaml:"name"`
-	Needs    Need    `yaml:"needs"`
-	Affected []Entry `yaml:"affected"`
-	Fixed    []Entry `yaml:"fixed"`
+	Name  string `yaml:"name"`
+	Needs Need   `yaml:"needs"`
+	// Window is how long the shared judges watch, for a controller that is slow by design.
+	Window   time.Duration `yaml:"window"`
+	Affected []Entry       `yaml:"affected"`
+	Fixed    []Entry       `yaml:"fixed"`
 	// Unaffected lists what never had the bug.
 	Unaffected []Entry `yaml:"unaffected"`
 }
@@ -166,6 +171,7 @@ func (r Record) validate() error {
 		for _, e := range slices.Concat(c.Affected, c.Unaffected) {
 			require(e.Since.IsZero(), "case %s: since dates a fix, and %s is not listed as fixed", c.Name, e.Version)
 		}
+		require(c.Window == 0 || c.Window >= time.Second, "case %s: write its window like 90s or 5m", c.Name)
 		versions := map[string]bool{}
 		for _, e := range c.entries() {
 			require(isCommitOrEmpty(e.Commit), "case %s: the entry of %s needs a commit of "+digits, c.Name, e.Version)

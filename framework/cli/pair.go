@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -27,6 +28,9 @@ type pair struct {
 // newPair takes nil for a before side that is not known yet.
 func newPair(folder string, before, after *side) *pair {
 	p := &pair{folder: folder, after: after.in(filepath.Join(folder, "after"), verdict.ExpectFixed)}
+	if after.build != nil {
+		after.build.HasFix = true
+	}
 	if before != nil {
 		p.setBefore(before)
 	}
@@ -53,21 +57,49 @@ func nothingVerified(err error) error {
 // runSides runs those that have no stored results. Once they have all been checked, it sets aside what was said
 // earlier in some folders, which must not stand beside a verification that breaks off.
 func (c comparison) runSides(ctx context.Context, sides []*side, folders ...string) error {
-	return c.runPlan(ctx, engine.Plan{Config: c.cfg}, "", sides, folders)
+	var long, short []turn
+	for _, s := range sides {
+		if s == nil || s.build == nil {
+			continue
+		}
+		// On a bare hub true time is half a minute, so each side's first run has it, beside the others.
+		if first := c.record.Topology == component.Bare && !c.cfg.TrueTime; !first {
+			short = append(short, s.turn(0, c.cfg.Repeat, false))
+		} else if long = append(long, s.turn(0, 1, true)); c.cfg.Repeat > 1 {
+			short = append(short, s.turn(1, c.cfg.Repeat-1, false))
+		}
+	}
+	return c.runTurns(ctx, append(long, short...), folders)
 }
 
 // runInTrueTime runs each side once more, with no clock compressed.
 func (c comparison) runInTrueTime(ctx context.Context, sides []*side) error {
-	plan := engine.Plan{Config: c.cfg.InTrueTime(), Earlier: c.cfg.Repeat}
-	plan.Config.Repeat = 1
-	return c.runPlan(ctx, plan, ", in true time", sides, nil)
+	var turns []turn
+	for _, s := range sides {
+		turns = append(turns, s.turn(c.cfg.Repeat, 1, true))
+	}
+	return c.runTurns(ctx, turns, nil)
 }
 
-func (c comparison) runPlan(ctx context.Context, plan engine.Plan, how string, sides []*side, folders []string) error {
-	sides = slices.DeleteFunc(slices.Clone(sides), func(s *side) bool { return s == nil || s.build == nil })
-	for _, s := range sides {
-		s.build.Title = s.build.Folder + how + ": " + s.Build
-		plan.Builds = append(plan.Builds, *s.build)
+// turn is some repeats of a side.
+type turn struct {
+	*side
+	engine.Build
+}
+
+func (s *side) turn(earlier, repeat int, trueTime bool) turn {
+	build := *s.build
+	build.Earlier, build.Repeat, build.TrueTime, build.Title = earlier, repeat, trueTime, build.Folder+": "+s.Build
+	if trueTime {
+		build.Title = build.Folder + ", in true time: " + s.Build
+	}
+	return turn{s, build}
+}
+
+func (c comparison) runTurns(ctx context.Context, turns []turn, folders []string) error {
+	plan := engine.Plan{Config: c.cfg}
+	for _, t := range turns {
+		plan.Builds = append(plan.Builds, t.Build)
 	}
 	plan.NeedsAll = c.repo.branches == nil
 	run, err := c.engine.Prepare(ctx, plan)
@@ -81,7 +113,10 @@ func (c comparison) runPlan(ctx context.Context, plan engine.Plan, how string, s
 	}
 	reports, err := run.All(ctx)
 	for i, own := range reports {
-		s := sides[i]
+		s := turns[i].side
+		if slices.ContainsFunc(turns[:i], func(t turn) bool { return t.side == s }) {
+			continue
+		}
 		if s.Results, s.failure, s.leftBehind = own.Run.Results, own.Failure, own.Run.LeftBehind; own.Err != nil {
 			err = errors.Join(err, exitError{report.ExitInconclusive, own.Err})
 		}
@@ -109,7 +144,8 @@ func (c comparison) publish(p *pair, decision verification.Decision) (string, er
 	var text bytes.Buffer
 	local := slices.Concat(p.before.paths, p.after.paths, slices.Collect(maps.Values(c.cfg.Component)),
 		slices.Collect(maps.Values(c.cfg.Source)))
-	if err := decision.WriteMarkdown(&text, c.verifyLine(p.before, p.after, c.cfg.Repeat), local...); err != nil {
+	command := c.verifyLine(p.before, p.after, c.cfg.Repeat)
+	if err := decision.WriteMarkdown(&text, command, currentVersion().Version, local...); err != nil {
 		return "", err
 	}
 	page := filepath.Join(c.cfg.Artifacts, p.folder, verification.File)

@@ -55,6 +55,7 @@ type Run struct {
 	NoRehearsals bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
 	RequireReal  bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`
 	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
+	Quick        bool              `key:"quick" help:"for the edit loop: do not watch an unexpected verdict for the live window; the result verifies nothing"`
 	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
 	ExpireAfter  time.Duration     `key:"expireAfter" help:"when clusters that outlive their run may be removed (default: 8h, or all that the time-outs allow if that is longer)"`
 	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
@@ -110,7 +111,7 @@ type Timeouts struct {
 
 // Timers say how long a state must last before it counts.
 type Timers struct {
-	Settle       time.Duration `key:"settle" topology:"bare" default:"30s" lab:"1s" help:"how long the shared judges watch a component that has acted"`
+	Settle       time.Duration `key:"settle" topology:"bare" default:"30s" lab:"1s" help:"how long the shared judges watch a component for the verdict that the record expects"`
 	Probe        time.Duration `key:"probe" default:"10s" lab:"500ms" help:"how often a component is asked for a sign of life; 30 of these without one withdraw the verdict"`
 	Autoscaler   time.Duration `key:"autoscaler" topology:"hive" default:"10s" lab:"1s" help:"the ClusterAutoscaler's unneededTime and delays"`
 	PoolStuck    time.Duration `key:"poolStuck" topology:"hive" default:"15m" lab:"5s" help:"a pool that a running autoscaler leaves unchanged this long is stuck"`

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"strings"
 
 	"github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
@@ -17,7 +18,7 @@ import (
 
 // Field matches the value at a path of JSON names, such as spec.replicas. A name with dots goes in brackets:
 // metadata.labels[example.com/team]. Whole numbers of any type are equal, and a field that is not set equals nil, 0,
-// false and "". A path that the object's Go type does not have is an error.
+// false and "". A path that the object's Go type or its CRD does not have is an error.
 func Field(path string, expected any) types.GomegaMatcher {
 	f := &field{path: path, expected: expected}
 	for _, part := range pathPart.FindAllStringSubmatch(path, -1) {
@@ -67,10 +68,12 @@ func (f *field) Match(actual any) (bool, error) {
 
 // checkPath follows the type as far as it says what its JSON holds.
 func (f *field) checkPath(object client.Object) (err error) {
+	if untyped, ok := object.(*unstructured.Unstructured); ok {
+		return f.checkSchema(untyped)
+	}
 	at := reflect.TypeOf(object)
 	for _, name := range f.names {
-		_, isUnstructured := object.(*unstructured.Unstructured)
-		if isUnstructured || at.Implements(marshaler) || reflect.PointerTo(at).Implements(marshaler) {
+		if at.Implements(marshaler) || reflect.PointerTo(at).Implements(marshaler) {
 			return nil
 		}
 		if at, _, _, err = json.LookupPatchMetadataForStruct(at, name); err != nil {
@@ -85,11 +88,25 @@ func (f *field) checkPath(object client.Object) (err error) {
 
 var marshaler = reflect.TypeFor[stdjson.Marshaler]()
 
-func (f *field) FailureMessage(actual any) string {
+func (f *field) read(actual any) reading {
+	_, _ = f.Match(actual)
+	r := reading{f.path, text(f.value), "be " + text(f.expected)}
 	if actual == nil {
-		return "it does not exist"
+		r.what, r.found, r.wanted = "it", "gone", "have "+f.path
+	} else if matcher, ok := f.expected.(gomega.OmegaMatcher); ok {
+		all, joint := readings(matcher, f.value)
+		var wanted []string
+		for _, each := range all {
+			wanted = append(wanted, each.wanted)
+		}
+		r.wanted = strings.Join(wanted, joint)
 	}
-	return described{subject: f.path + " is"}.FailureMessage(f.value)
+	return r
+}
+
+func (f *field) FailureMessage(actual any) string {
+	r := f.read(actual)
+	return r.what + " is " + r.found
 }
 
 func (f *field) NegatedFailureMessage(actual any) string { return f.FailureMessage(actual) }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,42 +15,43 @@ import (
 
 // Exist matches an object that is there and is not being deleted.
 func Exist() types.GomegaMatcher {
-	return gomega.WithTransform(func(object client.Object) string {
+	return state{"it", "be there", func(object client.Object) (string, bool, error) {
 		switch {
 		case object == nil:
-			return "gone"
+			return "gone", false, nil
 		case object.GetDeletionTimestamp() != nil:
-			return "being deleted"
+			return "being deleted", false, nil
 		}
-		return "there"
-	}, described{gomega.Equal("there"), "it is"})
+		return "there", true, nil
+	}}
 }
 
 // Condition matches the status of one in status.conditions and, if given, its reason.
 func Condition(kind, status string, reason ...string) types.GomegaMatcher {
-	return gomega.WithTransform(func(object client.Object) (string, error) {
+	wanted := strings.TrimSuffix(fmt.Sprintf("be %s (%s)", status, strings.Join(reason, "")), " ()")
+	return state{kind, wanted, func(object client.Object) (string, bool, error) {
 		c, err := ConditionOf(object, kind)
 		if c.Type == "" {
-			return "not set", err
+			return "not set", false, err
 		}
-		return strings.TrimSpace(fmt.Sprintf("%s (%s) %s", c.Status, c.Reason, c.Message)), nil
-	}, described{
-		gomega.HavePrefix(status + " (" + strings.Join(reason, "") + strings.Repeat(")", len(reason))), kind + " is",
-	})
+		matches := string(c.Status) == status && (reason == nil || c.Reason == strings.Join(reason, ""))
+		return fmt.Sprintf("%s (%s)", c.Status, strings.Trim(fmt.Sprintf("%s: %.120s", c.Reason, c.Message), ": ")),
+			matches, nil
+	}}
 }
 
 // Observed matches an object whose condition is about its present generation, whatever its status.
 func Observed(kind string) types.GomegaMatcher {
-	return gomega.WithTransform(func(object client.Object) (string, error) {
+	return state{kind, "be current", func(object client.Object) (string, bool, error) {
 		c, err := ConditionOf(object, kind)
 		switch {
 		case c.Type == "":
-			return "not set", err
+			return "not set", false, err
 		case c.ObservedGeneration != object.GetGeneration():
-			return fmt.Sprintf("about generation %d of %d", c.ObservedGeneration, object.GetGeneration()), nil
+			return fmt.Sprintf("about generation %d of %d", c.ObservedGeneration, object.GetGeneration()), false, nil
 		}
-		return "current", nil
-	}, described{gomega.Equal("current"), kind + " is"})
+		return "current", true, nil
+	}}
 }
 
 // ConditionOf returns one of status.conditions, or the zero value.
@@ -75,17 +75,27 @@ func fieldsOf(object client.Object) (map[string]any, error) {
 	return runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 }
 
-// described fails with the value alone, which is what a result shows beside what was expected.
-type described struct {
-	types.GomegaMatcher
-	subject string
+// state matches one aspect of an object, which may be nil.
+type state struct {
+	what, wanted string
+	of           func(client.Object) (found string, matches bool, err error)
 }
 
-func (d described) FailureMessage(actual any) string {
-	if actual == nil {
-		return d.subject + " not set"
+func (s state) Match(actual any) (bool, error) {
+	object, isObject := actual.(client.Object)
+	if actual != nil && !isObject {
+		return false, fmt.Errorf("this matcher takes an object, not a %T", actual)
 	}
-	return fmt.Sprint(d.subject, " ", actual)
+	_, matches, err := s.of(object)
+	return matches, err
 }
 
-func (d described) NegatedFailureMessage(actual any) string { return d.FailureMessage(actual) }
+func (s state) read(actual any) reading {
+	object, _ := actual.(client.Object)
+	found, _, _ := s.of(object)
+	return reading{s.what, found, s.wanted}
+}
+
+func (s state) FailureMessage(actual any) string { return s.what + " is " + s.read(actual).found }
+
+func (s state) NegatedFailureMessage(actual any) string { return s.FailureMessage(actual) }

@@ -6,9 +6,13 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	policyv1 "k8s.io/api/policy/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 )
 
 func TestMatchersTakeTypedAndUnstructuredObjects(t *testing.T) {
@@ -37,4 +41,47 @@ func TestAConditionIsObservedOnlyAtThePresentGeneration(t *testing.T) {
 	budget.Generation = 3
 	g.Expect(budget).NotTo(Observed("Allowed"))
 	g.Expect(nil).NotTo(Observed("Allowed"))
+}
+
+func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
+	object := &appsv1.Deployment{Spec: appsv1.DeploymentSpec{Replicas: new(int32(2))}}
+	object.Name, object.Finalizers = "demo", []string{"a", "b"}
+	object.Status.Conditions = []appsv1.DeploymentCondition{{Type: "Available", Status: "True", Reason: "Enough"}}
+	for want, matcher := range map[string]OmegaMatcher{
+		"spec.replicas is 2, as it should be 2":               Field("spec.replicas", 2),
+		"spec.replicas is 2, and should be 3":                 Field("spec.replicas", 3),
+		"spec.paused is not set, and should be true":          Field("spec.paused", true),
+		"spec.replicas is 2, and should be > 2":               Field("spec.replicas", BeNumerically(">", 2)),
+		"metadata.name is demo, as it should not be empty":    Field("metadata.name", Not(BeEmpty())),
+		"Available is True (Enough), and should not be True":  Not(Condition("Available", "True")),
+		"Available is True (Enough), and should be True (No)": Condition("Available", "True", "No"),
+		"it is there, as it should be there":                  Exist(),
+		"Name is demo, as it should equal demo":               HaveField("Name", "demo"),
+		"spec.replicas is 2, as it should be 1 or be 2":       Or(Field("spec.replicas", 1), Field("spec.replicas", 2)),
+		"it is there and spec.replicas is 2; it should be there and spec.replicas should be 1": And(
+			Exist(), Field("spec.replicas", 1)),
+	} {
+		NewWithT(t).Expect(Sentence(matcher, object)).To(Equal(want))
+	}
+	g := NewWithT(t)
+	g.Expect(Sentence(Exist(), nil)).To(Equal("it is gone, and should be there"))
+	g.Expect(Sentence(Field("spec.size", 1), nil)).To(Equal("it is gone, and should have spec.size"))
+	g.Expect(Sentence(ConsistOf("a", "b"), []string{"a"})).To(Equal(`it is ["a"], and should consist of ["a", "b"]`))
+	g.Expect(Sentence(BeEmpty(), []string(nil))).To(Equal(`it is empty, as it should be empty`))
+}
+
+func TestAPathIsCheckedAgainstTheCRD(t *testing.T) {
+	widget := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "example.com/v1", "kind": "Widget"}}
+	var schema apiextensionsv1.JSONSchemaProps
+	NewWithT(t).Expect(yaml.Unmarshal([]byte(`{properties: {spec: {properties: {size: {},
+		free: {x-kubernetes-preserve-unknown-fields: true},
+		byName: {additionalProperties: {properties: {size: {}}}}}}}}`), &schema)).To(Succeed())
+	subject.SetSchema(widget.GroupVersionKind(), &schema)
+	for path, known := range map[string]bool{
+		"spec.size": true, "spec.free.any.thing": true, "spec.byName[a.b].size": true, "metadata.labels[a]": true,
+		"kind": true, "spec.sise": false, "status.size": false, "spec.byName.a.sise": false, "metadata.lables": false,
+	} {
+		_, err := Field(path, nil).Match(widget)
+		NewWithT(t).Expect(err == nil).To(Equal(known), "%s: %v", path, err)
+	}
 }

@@ -68,7 +68,7 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 	if alike < len(repeats) {
 		text += fmt.Sprintf(" in %d of %d", alike, len(repeats))
 	}
-	if r.Outcome.Fails() && kindOf(r) != kind(verdict.Infrastructure) {
+	if r.Outcome.Fails() && kindOf(r) != kind(verdict.Infrastructure) && !r.FailsControl() {
 		text += " (" + outcomeText(r) + ")"
 	}
 	return text

@@ -118,6 +118,8 @@ func news(r verdict.Result, reason string) (line string) {
 		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, reason)
 	case verdict.ApparentlyFixed:
 		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
+	case verdict.ControlFailed:
+		line = fmt.Sprintf("the symptom is gone, but it no longer holds that %s: %s", r.Expected, r.Actual)
 	case verdict.NotShown:
 		line = "not reproduced without the fix, so the spec proves nothing about that fix"
 	default:

@@ -68,9 +68,9 @@ const (
 
 // urgency orders the news, and the repeats of one case.
 var urgency = []kind{
-	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), kind(verdict.NotShown), crashed, leftBehind,
-	kind(verdict.ApparentlyFixed), kind(verdict.Infrastructure), known, intermittent, kind(verdict.NewlyFixed),
-	kind(verdict.NotOnRecord), kind(verdict.AsExpected), kind(verdict.NotRun),
+	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), kind(verdict.ControlFailed), kind(verdict.NotShown),
+	crashed, leftBehind, kind(verdict.ApparentlyFixed), kind(verdict.Infrastructure), known, intermittent,
+	kind(verdict.NewlyFixed), kind(verdict.NotOnRecord), kind(verdict.AsExpected), kind(verdict.NotRun),
 }
 
 func (k kind) compare(o kind) int { return slices.Index(urgency, k) - slices.Index(urgency, o) }
@@ -166,7 +166,7 @@ const (
 
 func (s state) weight() int {
 	switch {
-	case s.Verdict.Conclusive():
+	case s.Verdict.Conclusive() || s.Kind == kind(verdict.ControlFailed):
 		return weighsVerdict
 	case s.Kind == crashed:
 		return weighsCrash

@@ -108,7 +108,8 @@ func (run Run) ExitStatus() int {
 		return ExitOK
 	}
 	return cmp.Or(when(len(run.LeftBehind) > 0, ExitInconclusive),
-		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed, verdict.NotShown), ExitUnexpected),
+		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed, verdict.NotShown,
+			verdict.ControlFailed), ExitUnexpected),
 		when(run.has(verdict.Infrastructure) || run.AllSkipped(), ExitInconclusive))
 }
 

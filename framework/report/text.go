@@ -26,7 +26,7 @@ var headlined = []kind{
 // Headline gives a result in one line.
 func Headline(r verdict.Result) string {
 	line := fmt.Sprintf("%s on %s: %s", r.Name(), r.On(), r.Word())
-	if r.Verdict == verdict.Inconclusive {
+	if r.Verdict == verdict.Inconclusive && !r.FailsControl() {
 		line += " at stage " + string(r.Stage)
 	}
 	if r.Rehearsal {
@@ -53,7 +53,12 @@ func Describe(r verdict.Result) string {
 	field("expected:", r.Expected)
 	field("actual:", r.Actual)
 	field("reason:", r.Reason)
-	if r.Watched != nil && r.Verdict == verdict.NotReproduced {
+	for _, c := range r.Controls {
+		if c.Held {
+			field("control:", c.Text+" ("+c.Actual+")")
+		}
+	}
+	if r.Watched != nil && (r.Verdict == verdict.NotReproduced || r.Watched.RanOut || r.Watched.Quick) {
 		field("watched:", r.Watched.String())
 	}
 	field("record:", recordNote(r))

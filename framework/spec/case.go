@@ -2,6 +2,7 @@ package spec
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -90,11 +91,14 @@ func (s *session) distrust(ctx context.Context, r *Run) {
 	var objections []string
 	if s.lab != nil {
 		info := *s.lab
-		if result.Crashed = len(info.Crashes) > 0; r.judgedCrash {
+		if result.Crashed = len(info.Crashes) > 0; r.judgedCrash || r.otherCrash { // The finding speaks of it.
 			info.Crashes = maps.Clone(info.Crashes)
 			delete(info.Crashes, s.reproducer.Component)
 		}
 		objections = info.Objections(s.reproducer.Component)
+	}
+	if err != nil || objections != nil {
+		result.Controls = nil // They are as little to be trusted.
 	}
 	if s.labDied(err) {
 		s.labGone, result.Finding = true, verdict.Unknown("the lab's hub has died: %v", err)
@@ -115,10 +119,16 @@ func (s *session) complete(r *Run) verdict.Result {
 		result.Watched = nil
 	} else {
 		short := s.batch.Config.ShortTimers(s.reproducer.Topology)
-		if r.usedSettle {
-			short = append(short, s.batch.Config.ShortTimers(component.Bare)...)
+		if s.reproducer.Topology == component.Bare && r.judged {
+			short = nil // The judge says what it waited for.
 		}
-		if result.Watched.Compressed = slices.Compact(short); s.lab != nil {
+		if live := r.liveWindow(); r.waited > 0 && r.waited < live {
+			short = append(short, fmt.Sprintf("the window was %s, not %s", r.waited.Round(time.Second/10), live))
+		}
+		if result.Watched.Quick = s.batch.Config.Quick; result.Watched.Quick {
+			short = append(short, "--quick skips the wait for true time, so this verifies nothing")
+		}
+		if result.Watched.Compressed = short; s.lab != nil {
 			result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
 		}
 	}

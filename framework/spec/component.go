@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
@@ -87,6 +88,7 @@ func (c Component) Metrics(ctx context.Context) (string, error) {
 
 // Requests are the component's during the case, from the audit logs, without those about its probe.
 func (c Component) Requests(ctx context.Context) ([]Request, error) {
+	subject.Name(ctx, "its requests")
 	info, err := c.info(ctx)
 	if err != nil {
 		return nil, err

@@ -1,20 +1,21 @@
 package spec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/judging"
+	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
-
-// settleSigns is how many signs of life a window needs, however short it is.
-const settleSigns = 5
 
 // Once waits for the sign that the component has acted on the trigger, without which no judge gives a verdict. Choose
 // something that the steps have changed, and that a faulty build does too.
@@ -23,98 +24,119 @@ func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.
 	if len(taken) == 0 {
 		r.Must(errors.New("the case has no trigger: announce it with By"))
 	}
+	trigger := taken[len(taken)-1]
 	r.Must(r.watch.enter(verdict.Trigger))
-	r.Must(r.until(ctx, fmt.Sprintf("the sign that %s", sign), func(ctx context.Context) error {
+	limit := r.Timeouts.Rollout + 10*r.shortWindow()
+	r.Must(wait.For(r.paced(ctx), "the sign that "+sign, limit, func(ctx context.Context) error {
 		l, err := see(ctx, subject, matcher)
 		if err == nil && !l.matches {
 			return errors.New(l.why)
 		}
 		return err
 	}))
+	r.reaction = min(time.Since(trigger.at), time.Since(r.restarted))
+	if hub, remembers := r.session.topology.(topology.Remembering); remembers {
+		stale, err := hub.HeldAllAlong(ctx, trigger.at, func(ctx context.Context) bool {
+			l, err := see(ctx, subject, matcher)
+			return l.matches && err == nil
+		})
+		if r.Must(err); stale {
+			r.Must(fmt.Errorf("the sign that %s held before the trigger and ever since, so it shows nothing: "+
+				"choose one that the component gives in answer to %q", sign, trigger.text))
+		}
+	}
 	r.noteSteps()
 	r.acted.Store(true)
-	r.reaction = min(time.Since(taken[len(taken)-1].at), time.Since(r.restarted))
 }
 
-func (r *Run) until(ctx context.Context, goal string, check func(context.Context) error) error {
-	pace := wait.Pace{Interval: r.poll(), Log: func(line string) { r.session.logf("  %s", line) }}
-	return wait.For(wait.WithPace(ctx, pace), goal, r.Timeouts.Rollout+10*r.window(), check)
+func (r *Run) paced(ctx context.Context) context.Context {
+	return wait.WithPace(ctx, wait.Pace{Interval: r.poll(), Log: func(line string) { r.session.logf("  %s", line) }})
 }
 
-// judge looks until decide says that it has seen enough. Each look comes after the signs of life that it is given.
-func (r *Run) judge(ctx context.Context, expected string, decide func(context.Context, liveness.Signs) (bool, error)) {
+// shortWindow is timers.settle, or longer for a component, or a machine, that has shown itself to be slow.
+func (r *Run) shortWindow() time.Duration {
+	window := max(r.Timers.Settle, 2*r.reaction)
+	if r.session.batch.Config.Quick {
+		return window
+	}
+	return max(window, r.session.reproducer.Case(r.result.Case).Window)
+}
+
+// liveWindow is what a real hub's run would watch for.
+func (r *Run) liveWindow() time.Duration {
+	return max(config.Defaults(config.TargetLive).Timers.Settle, r.session.reproducer.Case(r.result.Case).Window)
+}
+
+func (r *Run) window() *judging.Window {
+	s, placement := r.session, r.session.placement(r.result.Case)
+	// No wait makes a rehearsal say more.
+	brief := s.batch.Config.Quick || s.lab != nil && !s.lab.IsReal(s.reproducer.Component)
+	w := &judging.Window{
+		Monitor: r.watch.monitor, Short: r.shortWindow(), Live: r.liveWindow(), Patience: r.Timeouts.Rollout,
+		Expected: func(v verdict.Verdict) bool { return brief || placement.Expects(v) }, LastWork: r.lastWork,
+	}
+	w.Provisional = func(v verdict.Verdict) {
+		s.logf("%s: provisional: %s. The record does not expect that, so it is watched for %s; --quick skips this",
+			r.result.Case, v, w.Live)
+	}
+	return w
+}
+
+// lastWork is zero on a real hub, which has no audit log to ask.
+func (r *Run) lastWork(ctx context.Context) time.Time {
+	requests, _ := r.Component.Requests(ctx)
+	for _, request := range slices.Backward(requests) {
+		if request.Resource != "leases" && request.Resource != "events" {
+			return request.At
+		}
+	}
+	return time.Time{}
+}
+
+// judge gives the component its window, and words the verdict. The caller adds what was seen.
+func (r *Run) judge(
+	ctx context.Context, expected string, rule func(context.Context, *judging.Window) (judging.Ruling, error),
+) verdict.Finding {
 	if r.noteSteps(); !r.acted.Load() {
 		r.Must(errors.New("nothing shows that the component acted after the last step: call r.Once before the judge"))
 	}
-	r.usedSettle = true
 	r.Stage(verdict.Observe, "%s", expected)
 	r.acted.Store(true)
-	r.Must(r.until(ctx, "the component to settle", func(ctx context.Context) error {
-		if decided, err := decide(ctx, r.Signs()); decided || err != nil {
-			return err
-		}
-		return errors.New("it is being watched")
-	}))
-}
-
-// window is timers.settle, or longer for a component, or a machine, that has shown itself to be slow.
-func (r *Run) window() time.Duration { return max(r.Timers.Settle, 2*r.reaction) }
-
-// finished reports that the component has had its time. One that answers its probe may still be busy with the trigger
-// on another worker, so a request of its own starts the window again, for up to four.
-func (r *Run) finished(ctx context.Context, signs liveness.Signs, began time.Time) bool {
-	// Asked without a pause, a component answers many times a window, so a short stop shows too.
-	r.watch.monitor.Hurry()
-	signs.Worth = min(signs.Worth, r.window()/2)
-	last := began
-	// On a real hub there is no audit log to ask.
-	if requests, _ := r.Component.Requests(ctx); len(requests) > 0 && requests[len(requests)-1].At.After(began) {
-		last = requests[len(requests)-1].At
+	ruling, err := rule(r.paced(ctx), r.window())
+	r.Must(err)
+	finding := verdict.Finding{Verdict: ruling.Verdict, Expected: expected, Reason: r.cause()}
+	if ruling.Verdict == verdict.NotReproduced {
+		finding.Reason = "The component acted on the trigger, and things were right for as long as it was watched."
+		ruling.Waited = min(ruling.Waited, cmp.Or(r.waited, ruling.Waited)) // An earlier judge may have been briefer.
 	}
-	return r.settled(signs, last, 1) || r.settled(signs, began, 4)
+	r.judged, r.waited = true, ruling.Waited
+	return finding
 }
 
-func (r *Run) settled(signs liveness.Signs, since time.Time, windows time.Duration) bool {
-	alive := signs.Since(since)
-	return alive.Time >= windows*r.window() && alive.Signs >= settleSigns
+func (r *Run) cause() string {
+	return cmp.Or(r.session.reproducer.Cause, "The component acted on the trigger, and not as expected.")
 }
 
-// Should judges that something is right. It is wrong if it is not so within timers.settle.
+// Should judges that something comes right within the window, and then stays so for another.
 func (r *Run) Should(ctx context.Context, expected string, subject any, matcher types.GomegaMatcher) verdict.Finding {
-	return r.follow(ctx, expected, subject, matcher, true)
+	return r.follow(ctx, expected, subject, matcher, (*judging.Window).Should)
 }
 
-// Stays judges that something is right, and remains so for timers.settle.
+// Stays judges that something is right, and remains so for the window.
 func (r *Run) Stays(ctx context.Context, expected string, subject any, matcher types.GomegaMatcher) verdict.Finding {
-	return r.follow(ctx, expected, subject, matcher, false)
+	return r.follow(ctx, expected, subject, matcher, (*judging.Window).Stays)
 }
 
-// follow looks until the matcher gives the decisive answer, or the component has had its time.
 func (r *Run) follow(
-	ctx context.Context, expected string, subject any, matcher types.GomegaMatcher, decisive bool,
+	ctx context.Context, expected string, subject any, matcher types.GomegaMatcher,
+	rule func(*judging.Window, context.Context, judging.Look) (judging.Ruling, error),
 ) verdict.Finding {
-	var last look
-	began := time.Now()
-	r.judge(ctx, expected, func(ctx context.Context, signs liveness.Signs) (_ bool, err error) {
-		over := r.finished(ctx, signs, began)
-		// A look that failed may have missed something, and a matcher's error is no answer.
-		if last, err = see(ctx, subject, matcher); err != nil {
-			return false, wait.Stop(err)
-		}
-		return last.matches == decisive || over, nil
+	seen := &observer{subject: subject, matcher: matcher}
+	finding := r.judge(ctx, expected, func(ctx context.Context, w *judging.Window) (judging.Ruling, error) {
+		return rule(w, ctx, seen.look)
 	})
-	if !last.secret {
-		r.Saw(last.value)
+	if finding.Actual = seen.sentence(); !seen.last.secret {
+		r.Saw(seen.last.value)
 	}
-	if last.matches {
-		return holds(expected, "The component acted on the trigger, and did as expected.")
-	}
-	return verdict.Finding{
-		Verdict: verdict.Reproduced, Expected: expected, Actual: last.why,
-		Reason: "The component acted on the trigger, and not as expected.",
-	}
-}
-
-func holds(expected, reason string) verdict.Finding {
-	return verdict.Finding{Verdict: verdict.NotReproduced, Expected: expected, Actual: expected, Reason: reason}
+	return finding
 }

@@ -13,22 +13,35 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
+// versions are those of the component at fault, most exact first.
+func (s *session) versions() []release.Version {
+	_, isReal := s.batch.Config.Builds[s.reproducer.Component]
+	isReal = isReal && !rehearses(s.batch.Config, s.reproducer.Record) ||
+		s.lab != nil && slices.Contains(s.lab.Offered, s.reproducer.Component)
+	versions := s.batch.versions(s.job, isReal, cmp.Or(s.mce, s.batch.givenMCE()))
+	if s.topology == nil || versions == nil || s.reproducer.ShipsWith != bug.Payload {
+		return versions
+	}
+	installed := s.topology.Installed().Version
+	switch {
+	case installed.IsZero():
+		return versions
+	case !s.job.Release.Version.Covers(installed): // What was asked for speaks only for a cluster that is that.
+		return []release.Version{installed}
+	}
+	return append([]release.Version{installed}, versions...)
+}
+
+func (s *session) placement(caseName string) verdict.Placement {
+	return s.batch.placement(s.job, caseName, s.versions())
+}
+
 // place holds a finished case against its record, and says which build it speaks of.
 func (s *session) place(result *verdict.Result) {
-	inLab := s.lab != nil && slices.Contains(s.lab.Offered, s.reproducer.Component)
-	versions := s.batch.versions(s.job, inLab || result.Faulty().Name != "", cmp.Or(s.mce, s.batch.givenMCE()))
-	if installed, _ := release.ParseVersion(result.ResolvedRelease); versions != nil && !installed.IsZero() &&
-		s.reproducer.ShipsWith == bug.Payload {
-		// What was asked for speaks only for a cluster that turned out to be that.
-		if !s.job.Release.Version.Covers(installed) {
-			versions = nil
-		}
-		versions = slices.Insert(versions, 0, installed)
-	}
+	versions, placement := s.versions(), s.placement(result.Case)
 	if i := slices.Index(result.Components, result.Faulty()); i >= 0 && versions != nil && result.Build == "" {
 		result.Components[i].Version = versions[0].String()
 	}
-	placement := s.batch.placement(s.job, result.Case, versions)
 	if placement.Expectation == verdict.Unaffected && placement.Why != "" && s.lacksFeature(*result) {
 		result.Finding, result.Stage = verdict.Finding{Verdict: verdict.Skipped, Reason: fmt.Sprintf(
 			"the case does not apply to this build: %s. It stopped at stage %s: %s", placement.Why, result.Stage,

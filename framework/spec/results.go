@@ -99,6 +99,9 @@ func BuildFlags(cfg config.Config) (words []string) {
 	if cfg.TrueTime {
 		words = append(words, "--true-time")
 	}
+	if cfg.Quick {
+		words = append(words, "--quick")
+	}
 	if cfg.Target == config.TargetLive {
 		words = append(words, "--target live --config FILE")
 	}

@@ -33,9 +33,12 @@ type Run struct {
 	// acted is set by Once, and unset by the next step.
 	acted atomic.Bool
 	// reaction is how long it took from the last step to that sign, without the time of a restart.
-	reaction                time.Duration
-	restarted               time.Time
-	judgedCrash, usedSettle bool
+	reaction                        time.Duration
+	restarted                       time.Time
+	judged, judgedCrash, otherCrash bool
+	// waited is the shortest window that a shared judge's verdict rests on, or zero.
+	waited   time.Duration
+	controls []control
 }
 
 // ended carries a finding out of a case that cannot go on.

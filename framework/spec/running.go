@@ -7,65 +7,35 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/onsi/gomega/types"
+
+	"github.com/ocp-repro/ocp-repro/framework/internal/judging"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// loopWrites is how often one object must be written for a component to be in a loop.
-const loopWrites = 10
-
-// ComesToRest judges that the component stops writing for two windows. It is in a hot loop if it has not after four,
-// and has written one object ten times in the last two.
-func (r *Run) ComesToRest(ctx context.Context) (f verdict.Finding) {
-	const expected = "the component stops writing"
-	began := time.Now()
-	var halfway time.Time
-	r.judge(ctx, expected, func(ctx context.Context, signs liveness.Signs) (bool, error) {
-		writes, err := r.Component.Writes(ctx)
-		if err != nil {
-			return false, wait.Stop(err)
+// ComesToRest judges that the component stops writing. It is in a hot loop if it goes on writing one object.
+func (r *Run) ComesToRest(ctx context.Context) verdict.Finding {
+	var requests []Request
+	var loop judging.Loop
+	writes := func(ctx context.Context) (all []judging.Write, err error) {
+		requests, err = r.Component.Writes(ctx)
+		for _, request := range requests {
+			all = append(all, judging.Write{At: request.At, Object: request.Object()})
 		}
-		if halfway.IsZero() && r.settled(signs, began, 2) {
-			halfway = time.Now()
-		}
-		last := began
-		if n := len(writes); n > 0 && writes[n-1].At.After(last) {
-			last = writes[n-1].At
-		}
-		object, count := busiest(writes, halfway)
-		// Each answer to the probe may bring a write or two of its own.
-		ownDoing := count >= loopWrites && count > 3*signs.Since(halfway).Signs
-		switch {
-		case r.settled(signs, last, 2):
-			f = holds(expected, "The component acted on the trigger, and then only answered its probe.")
-		case !halfway.IsZero() && ownDoing && r.settled(signs, halfway, 2) && time.Since(last) < r.window():
-			span := time.Since(halfway).Round(time.Second)
-			f = verdict.Finding{
-				Verdict: verdict.Reproduced, Expected: expected,
-				Actual: fmt.Sprintf("%d writes to %s in the last %s", count, object, span),
-				Reason: "Nothing else changed in that time, so the component keeps itself busy.",
-			}
-		default:
-			return false, nil
-		}
-		r.Saw(writes)
-		return true, nil
-	})
-	return f
-}
-
-// busiest is the object that was written most often after a time.
-func busiest(writes []Request, after time.Time) (object string, count int) {
-	counts := map[string]int{}
-	for _, write := range writes {
-		if write.At.After(after) {
-			if counts[write.Object()]++; counts[write.Object()] > count {
-				object, count = write.Object(), counts[write.Object()]
-			}
-		}
+		return all, err
 	}
-	return object, count
+	finding := r.judge(ctx, "the component stops writing",
+		func(ctx context.Context, w *judging.Window) (ruling judging.Ruling, err error) {
+			ruling, loop, err = w.ComesToRest(ctx, writes)
+			return ruling, err
+		})
+	r.Saw(requests)
+	finding.Actual = fmt.Sprintf("%d writes to %s in the last %s, and there should be none", loop.Writes, loop.Object,
+		loop.Within)
+	if finding.Verdict == verdict.NotReproduced {
+		finding.Actual = fmt.Sprintf("it made %d writes in all, and then stopped, as it should", len(requests))
+	}
+	return finding
 }
 
 var lastWords = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
@@ -74,20 +44,20 @@ var lastWords = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
 // lease.
 const stallIntervals = 12
 
-// KeepsRunning judges that the component survives a trigger, which ends with Once, and a window after it.
-// Anywhere else in a case, a crash is inconclusive.
-func (r *Run) KeepsRunning(ctx context.Context, trigger func()) verdict.Finding {
+// KeepsRunning judges that the component survives a trigger, which ends with Once, and a window after it. The
+// matchers take the end of its log, and tell the reported crash from another. Any other crash is inconclusive.
+func (r *Run) KeepsRunning(ctx context.Context, trigger func(), reported ...types.GomegaMatcher) verdict.Finding {
 	const expected = "the component keeps running"
 	r.Must(r.watch.monitor.Await(ctx, time.Now(), r.Timeouts.Rollout))
 	r.Must(r.watch.enter(verdict.Trigger))
 	alive := time.Now()
 	finding := attempt(context.Background(), func() verdict.Finding {
 		trigger()
-		began := time.Now()
-		r.judge(ctx, expected, func(ctx context.Context, signs liveness.Signs) (bool, error) {
-			return r.finished(ctx, signs, began), nil
+		finding := r.judge(ctx, expected, func(ctx context.Context, w *judging.Window) (judging.Ruling, error) {
+			return w.Stays(ctx, func(context.Context) (bool, error) { return true, nil })
 		})
-		return holds(expected, "The component acted on the trigger, and still answered its probe afterwards.")
+		finding.Actual = "the " + r.session.reproducer.Component + " still answers its probe, as it should"
+		return finding
 	})
 	// A crash has ended the case's context.
 	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
@@ -96,11 +66,23 @@ func (r *Run) KeepsRunning(ctx context.Context, trigger func()) verdict.Finding 
 	if r.Must(err); crash == "" {
 		return finding
 	}
+	log, err := r.Component.Log(after)
+	r.Must(err)
+	for _, matcher := range reported {
+		if matches, err := matcher.Match(crash + "\n" + log); !matches || err != nil {
+			r.Must(err)
+			r.otherCrash = true
+			return verdict.Unknown("this is not the reported crash: %s", crash)
+		}
+	}
 	r.judgedCrash = true
 	if gap := r.Signs().LongestGap(alive, time.Now()); gap > stallIntervals*r.Timers.Probe {
 		return verdict.Unknown("a stall of %s may have caused this: %s", gap.Round(time.Second), crash)
 	}
-	summary, log, _ := strings.Cut(strings.TrimPrefix(crash, "in the lab, "), "\n")
-	summary = strings.TrimSuffix(summary, "; its log ends:") + " " + lastWords.FindString(log)
-	return verdict.Finding{Verdict: verdict.Reproduced, Expected: expected, Actual: brief(summary), Reason: crash}
+	summary, end, _ := strings.Cut(strings.TrimPrefix(crash, "in the lab, "), "\n")
+	summary = strings.TrimSuffix(summary, "; its log ends:") + " " + lastWords.FindString(end)
+	r.judged, r.waited = true, 0
+	return verdict.Finding{
+		Verdict: verdict.Reproduced, Expected: expected, Actual: brief(summary), Reason: r.cause() + "\n" + crash,
+	}
 }

@@ -36,11 +36,13 @@ func (s *session) watched(ctx context.Context, r *Run) verdict.Finding {
 	defer func() { _, r.result.Stage = r.taken() }()
 	finding := attempt(context.WithoutCancel(ctx), func() verdict.Finding {
 		finding := s.reproducer.runCase(w.ctx, r.result.Case, r, s.topology)
-		if ended := time.Now(); finding.Verdict.Conclusive() {
-			r.result.Watched = &verdict.Watch{Seconds: verdict.Seconds(ended.Sub(w.began))}
-			if w.monitor.Begin(); !r.judgedCrash {
-				r.Must(w.monitor.Await(w.ctx, ended, w.patience))
-			}
+		if !finding.Verdict.Conclusive() {
+			return finding
+		}
+		r.result.Watched = &verdict.Watch{Seconds: verdict.Seconds(time.Since(w.began)), RanOut: r.waited > 0}
+		if w.monitor.Begin(); !r.judgedCrash {
+			finding = r.checkControls(w.ctx, finding)
+			r.Must(w.monitor.Await(w.ctx, time.Now(), w.patience))
 		}
 		return finding
 	})
@@ -48,6 +50,7 @@ func (s *session) watched(ctx context.Context, r *Run) verdict.Finding {
 	s.unresponsive = silence != nil ||
 		len(w.monitor.Signs().At) == 0 && time.Since(w.began) > w.patience
 	if silence != nil {
+		r.result.Controls = nil
 		return verdict.Unknown("%v", silence)
 	}
 	return finding

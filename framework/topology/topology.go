@@ -57,6 +57,13 @@ type Disposable interface {
 	Others() []*kube.Cluster
 }
 
+// Remembering is a topology that can show its objects as they were.
+type Remembering interface {
+	// HeldAllAlong reports that something held before the spec's first write after a time, and has ever since. It is
+	// false of what does not read the topology's objects.
+	HeldAllAlong(ctx context.Context, since time.Time, holds func(context.Context) bool) (bool, error)
+}
+
 // Site is where a guest's component runs.
 type Site struct {
 	Guest *kube.Cluster

@@ -33,6 +33,7 @@ const (
 	Trigger      Stage = "trigger"
 	Observe      Stage = "observe"
 	Judge        Stage = "judge"
+	Controls     Stage = "control"
 	Teardown     Stage = "teardown"
 )
 
@@ -52,6 +53,13 @@ type Finding struct {
 // Unknown is the finding of a judge that cannot tell.
 func Unknown(format string, args ...any) Finding {
 	return Finding{Verdict: Inconclusive, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Control is something that must still work once the symptom is gone, and what was seen of it.
+type Control struct {
+	Text   string `json:"text"`
+	Held   bool   `json:"held"`
+	Actual string `json:"actual"`
 }
 
 // Timing is a measured duration.

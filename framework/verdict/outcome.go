@@ -21,6 +21,14 @@ type Placement struct {
 	Why string
 }
 
+// Expects reports a verdict that would be no news.
+func (p Placement) Expects(v Verdict) bool {
+	if v == Reproduced {
+		return p.Expectation == Affected
+	}
+	return p.Expectation == Fixed || p.Expectation == Unaffected
+}
+
 // Mode is what a run is red on.
 type Mode string
 
@@ -48,6 +56,8 @@ const (
 	NewlyFixed Outcome = "newly-fixed"
 	// NotShown says that a spec stayed green without the fix, and so proves nothing about that fix.
 	NotShown Outcome = "not-shown"
+	// ControlFailed says that the symptom went with something that should still work.
+	ControlFailed Outcome = "control-failed"
 	// NotOnRecord is neither a pass nor a failure: the bug did not show on a build that the record cannot place.
 	NotOnRecord    Outcome = "not-on-record"
 	Infrastructure Outcome = "infrastructure"
@@ -87,4 +97,7 @@ func (m Mode) Outcome(v Verdict, p Placement) Outcome {
 // Hold holds a result against a placement.
 func (r *Result) Hold(m Mode, p Placement) {
 	r.Expectation, r.Placed, r.Outcome = p.Expectation, p.Why, m.Outcome(r.Verdict, p)
+	if r.FailsControl() {
+		r.Outcome = ControlFailed
+	}
 }

@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -35,6 +36,8 @@ type Result struct {
 	Finding
 	// Watched is what a verdict rests on. Results of the first release lack it.
 	Watched *Watch `json:"watched,omitempty"`
+	// Controls were checked after a judge found no symptom. One that fails withdraws that verdict.
+	Controls []Control `json:"controls,omitempty"`
 	// Lacks is the flag that would run a case which was skipped for want of a build.
 	Lacks string `json:"lacks,omitempty"`
 	// Crashed is set when a real component ended or panicked.
@@ -74,6 +77,10 @@ type Watch struct {
 	Seconds float64 `json:"seconds"`
 	// Compressed names each time that was shorter than on a real cluster.
 	Compressed []string `json:"compressed,omitempty"`
+	// RanOut is set if a shared judge's verdict rests on its window's running out.
+	RanOut bool `json:"ranOut,omitempty"`
+	// Quick is set if the run was told not to wait for true time.
+	Quick bool `json:"quick,omitempty"`
 }
 
 func (w Watch) String() string {
@@ -130,6 +137,11 @@ func (r Result) NeverHadIt() bool {
 	return r.Expectation == Unaffected && (r.Verdict == NotReproduced || r.Verdict == Skipped && r.Placed != "")
 }
 
+// FailsControl reports a build on which the symptom is gone, and so is something that should work.
+func (r Result) FailsControl() bool {
+	return slices.ContainsFunc(r.Controls, func(c Control) bool { return !c.Held })
+}
+
 // FiledUnder is the result's column on the page, and its class in JUnit.
 func (r Result) FiledUnder() string { return cmp.Or(r.Column, r.Release) }
 
@@ -145,6 +157,8 @@ func SpecName(bug, caseName string) string { return bug + " " + caseName }
 // Word is the verdict as people read it. A guard provokes its own symptoms, so it holds or is broken.
 func (r Result) Word() string {
 	switch {
+	case r.FailsControl():
+		return "fails a control"
 	case r.Guard && r.Verdict == NotReproduced:
 		return "holds"
 	case r.Guard && r.Verdict == Reproduced:

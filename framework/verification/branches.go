@@ -42,7 +42,9 @@ const (
 	Verified   Answer = "verified"
 	StillHasIt Answer = "still has it"
 	NeverHadIt Answer = "never had it"
-	NoAnswer   Answer = "no answer"
+	// FailsControl is for a branch on which the symptom went with something that should still work.
+	FailsControl Answer = "fails a control"
+	NoAnswer     Answer = "no answer"
 )
 
 // Branch is the answer for one branch.
@@ -83,6 +85,8 @@ func DecideBranch(record bug.Record, caseName string, runs int, seen Seen) Branc
 		b.Answer, b.Note = StillHasIt, "its fix is incomplete, or undone: "+b.After.Results[shown].Actual
 	case shown >= 0:
 		b.Answer, b.Note = StillHasIt, "it has no fix on record"
+	case slices.ContainsFunc(b.After.Results, verdict.Result.FailsControl):
+		b.Answer, b.Note = FailsControl, b.firstObjection("after")
 	case seen.Failure != nil:
 		b.Note = strings.Split(seen.Failure.Error(), "; its output ends")[0]
 	case b.After.NeverHadIt():
@@ -121,7 +125,7 @@ type Branches struct {
 func (all Branches) ExitStatus() int {
 	status := report.ExitOK
 	for _, b := range all.All {
-		if b.Answer == StillHasIt {
+		if b.Answer == StillHasIt || b.Answer == FailsControl {
 			return report.ExitUnexpected
 		} else if b.Answer == NoAnswer {
 			status = report.ExitInconclusive

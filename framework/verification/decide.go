@@ -53,7 +53,12 @@ func Decide(record bug.Record, caseName string, runs int, before, after Side) De
 	if was != "" && was == is {
 		d.object(false, "before and after are the same build (%s)", was)
 	}
-	if d.compare(); d.Verified() && !slices.ContainsFunc(d.After.Results, verdict.Result.InTrueTime) {
+	// A symptom that was seen to happen needs no more time.
+	sure := func(r verdict.Result) bool { return r.Watched == nil || !r.Watched.RanOut || r.InTrueTime() }
+	if d.compare(); d.Verified() && !slices.ContainsFunc(d.Before.Results, sure) {
+		d.object(true, "before: no run was in true time, and compressed time cannot tell a bug from a slow build")
+	}
+	if d.Verified() && !slices.ContainsFunc(d.After.Results, verdict.Result.InTrueTime) {
 		d.LacksTrueTime = true
 		d.object(true, "after: no run was in true time, and compressed time cannot tell a fix from a delay")
 	}
@@ -81,6 +86,9 @@ func (d Decision) Summarize(out io.Writer) {
 	}
 	for _, objection := range d.Objections {
 		fmt.Fprintln(out, " ", report.Printable(strings.ReplaceAll(objection.Text, "\n", "\n    ")))
+	}
+	if d.Verified() && d.Controls() == nil {
+		fmt.Fprintln(out, "  note: no control was checked, so a build that merely drops the feature would pass too")
 	}
 	if differences := d.Differences; differences != nil {
 		fmt.Fprintln(out, "  note: the sides also differ in", strings.Join(differences, ", "))
@@ -114,6 +122,13 @@ func (d *Decision) examine(side string, s Side, runs int, wanted verdict.Verdict
 	var contrary, rehearsals int
 	var builds []string
 	for i, r := range s.Results {
+		if r.FailsControl() {
+			d.object(false, "%s: run %d fails a control, that %s: %s", side, i+1, r.Expected, r.Actual)
+			continue
+		}
+		if r.Watched != nil && r.Watched.Quick {
+			d.object(true, "%s: run %d was made with --quick, which verifies nothing", side, i+1)
+		}
 		if !r.Verdict.Conclusive() {
 			d.object(true, "%s: run %d was %s: %s", side, i+1, cmp.Or(r.Verdict, "without a verdict"), r.Reason)
 			continue

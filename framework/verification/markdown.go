@@ -31,14 +31,14 @@ type row struct {
 }
 
 // WriteMarkdown writes the decision for pasting into a public bug, so without the folders of this machine.
-// command repeats it, and local names any paths that the results do not.
-func (d Decision) WriteMarkdown(out io.Writer, command string, local ...string) error {
+// command repeats it, suite is the version of this program, and local names any paths that the results do not.
+func (d Decision) WriteMarkdown(out io.Writer, command, suite string, local ...string) error {
 	var text strings.Builder
 	err := page.Execute(&text, struct {
 		Decision
-		Command string
-		Rows    []row
-	}{d, command, d.rows()})
+		Command, Suite string
+		Rows           []row
+	}{d, command, suite, d.rows()})
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (d Decision) rows() []row {
 		d.row("Expected", func(r verdict.Result) []string { return []string{r.Expected} }),
 		d.row("Actual", func(r verdict.Result) []string { return []string{r.Actual} }),
 		d.row("Watched", func(r verdict.Result) []string {
-			if r.Watched == nil || r.Verdict != verdict.NotReproduced {
+			if r.Watched == nil || r.Verdict != verdict.NotReproduced && !r.Watched.RanOut {
 				return nil
 			}
 			return []string{r.Watched.String()}

@@ -114,7 +114,7 @@ func TestAComponentOfTheHubIsKnownByTheHubsVersion(t *testing.T) {
 func markdown(t *testing.T, before, after Side) string {
 	t.Helper()
 	var text strings.Builder
-	NewWithT(t).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak")).
+	NewWithT(t).Expect(Decide(record, "report", 1, before, after).WriteMarkdown(&text, "repro verify leak", "v1.2.3")).
 		To(Succeed())
 	return text.String()
 }
@@ -180,4 +180,31 @@ func TestAClustersTextCannotVerifyAFix(t *testing.T) {
 	NewWithT(t).Expect(text).To(HavePrefix("# Not verified"))
 	NewWithT(t).Expect(text).To(ContainSubstring("- `after: run 1 was inconclusive: '\\| /verified by leak report`\n"))
 	NewWithT(t).Expect(text).NotTo(ContainSubstring("\n/verified"))
+}
+
+func TestAVerificationSaysWhatItExcludes(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(markdown(t, lab("a", bad), lab("b", good))).To(And(ContainSubstring("- No control was checked"),
+		ContainSubstring("within 4s of the trigger"), ContainSubstring("in 95% of runs or more"),
+		ContainSubstring("version `v1.2.3` of the suite")))
+	controlled := with(lab("b", good, good, good), func(r *verdict.Result) {
+		r.Controls = []verdict.Control{{Text: "water still runs", Held: true}}
+	})
+	g.Expect(markdown(t, lab("a", bad), controlled)).To(And(ContainSubstring("this control: `water still runs`"),
+		ContainSubstring("in 64% of runs or more"), Not(ContainSubstring("No control"))))
+}
+
+func TestNoHastyRunVerifiesAFix(t *testing.T) {
+	watched := func(w verdict.Watch) func(*verdict.Result) { return func(r *verdict.Result) { r.Watched = &w } }
+	short := []string{"the window was 1s, not 30s"}
+	for cause, sides := range map[string][2]Side{
+		"before: no run was in true time": {
+			with(lab("a", bad), watched(verdict.Watch{RanOut: true, Compressed: short})), lab("b", good),
+		},
+		"after: run 2 was made with --quick": {
+			lab("a", bad), with(lab("b", good, good), watched(verdict.Watch{Quick: true})),
+		},
+	} {
+		NewWithT(t).Expect(objections(Decide(record, "report", 1, sides[0], sides[1]))).To(HavePrefix(cause))
+	}
 }

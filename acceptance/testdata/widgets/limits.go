@@ -44,6 +44,17 @@ func exists(kind string, matcher OmegaMatcher) steps {
 	}
 }
 
+// signing judges after a sign that holds from the start, unless the step undoes it.
+func signing(ctx context.Context, r *spec.Run, hub *bare.Hub, step func(bare.Object)) verdict.Finding {
+	widget, hasShare := hub.Object("Widget", "demo"), match.Field("status.share", BeNumerically(">", 0))
+	Eventually(widget.Get).Should(hasShare)
+	By("patching")
+	Expect(widget.Patch(ctx, `{spec: {size: 9}}`)).To(Succeed())
+	step(widget)
+	r.Once(ctx, "it has a share", widget.Get, hasShare)
+	return r.Should(ctx, "it exists", widget.Get, match.Exist())
+}
+
 func init() {
 	const widget = "\ufeff{apiVersion: example.com/v1, kind: Widget, metadata: {name: demo}, spec: {size: %d}}\r\n"
 	const grow = `{spec: {size: 9}}`
@@ -65,6 +76,19 @@ func init() {
 			By("doing more")
 			return fine(ctx, r, hub)
 		}),
+		"mistyped-path": patching(grow, exists("Widget", match.Field("status.color", nil))),
+		"stale-sign": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+			return signing(ctx, r, hub, func(bare.Object) {})
+		},
+		"undone-sign": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+			return signing(ctx, r, hub, func(widget bare.Object) {
+				Expect(widget.PatchStatus(ctx, `{status: null}`)).To(Succeed())
+			})
+		},
+		"another-crash": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+			crash := func() { patching(`{spec: {size: 0}}`, fine)(ctx, r, hub) }
+			return r.KeepsRunning(ctx, crash, ContainSubstring("nil pointer"))
+		},
 		"restart": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 			Expect(r.Component.Restart(ctx, spec.Settings{Args: []string{"-greeting", "again"}})).To(Succeed())
 			Eventually(r.Component.Log).Should(And(ContainSubstring("starting"), ContainSubstring("again")))

@@ -1,5 +1,7 @@
 // Command operator keeps the status of Widgets. It has four planted bugs, unless it is built with
-// -ldflags '-X main.fixed=yes'.
+// -ldflags '-X main.fixed=yes'. Three other values give fixes that repro verify must see through: with late it takes
+// ten seconds to repaint a Widget, with relapse the old colour returns after five, and with lazy it drops the features
+// that have the bugs.
 package main
 
 import (
@@ -76,9 +78,19 @@ func (r reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 	}
 	if name, named := spec["secret"].(string); named && fixed == "" {
 		log.Print(r.direct.List(ctx, &corev1.SecretList{}, client.InNamespace(request.Namespace)))
-	} else if named {
+	} else if named && fixed != "lazy" {
 		log.Print(r.direct.Get(ctx, client.ObjectKey{Namespace: request.Namespace, Name: name}, &corev1.Secret{}))
 	}
+	var result ctrl.Result
+	switch fixed {
+	case "late", "relapse":
+		status["colour"], result.RequeueAfter = paint(widget, spec["colour"]), time.Second/4
+	case "lazy":
+		status = map[string]any{"observedGeneration": widget.GetGeneration(), "colour": spec["colour"]}
+		if old["colour"] != nil && widget.GetGeneration() > 1 {
+			status["colour"] = "blue"
+		}
+	}
 	widget.Object["status"] = status
-	return ctrl.Result{}, r.Status().Update(ctx, widget)
+	return result, r.Status().Update(ctx, widget)
 }

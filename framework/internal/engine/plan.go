@@ -13,8 +13,6 @@ type Plan struct {
 	Config config.Config
 	// Builds are compiled and started in this order.
 	Builds []Build
-	// Earlier counts the repeats that a former plan has put in the same folders.
-	Earlier int
 	// NeedsAll ends the run at the first build that fails. Otherwise its cases are inconclusive, and the others go on.
 	NeedsAll bool
 	// UnderGinkgo is set when the ginkgo command shows failures, so that the jobs need not.
@@ -37,4 +35,9 @@ type Build struct {
 	Cases spec.Selector
 	// Expect replaces the configuration's.
 	Expect verdict.Mode
+	// HasFix marks one that is meant to be free of the bugs, whatever the record says of it.
+	HasFix bool
+	// Repeat replaces the configuration's, and follows Earlier repeats in the same folder.
+	Repeat, Earlier int
+	TrueTime        bool
 }

@@ -27,7 +27,7 @@ func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
 	if plan.Config.Keep && len(plan.Builds) > 1 {
 		return nil, errors.New("keep holds one lab open: choose one build")
 	}
-	run := &Run{engine: e, plan: plan}
+	run := &Run{engine: e, plan: plan, built: map[string]error{}}
 	for _, build := range plan.Builds {
 		batch, err := e.batch(ctx, plan, build)
 		if ctx.Err() != nil {
@@ -56,7 +56,7 @@ func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch spec.
 	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, request, e.progress); err != nil {
 		return batch, err
 	}
-	if batch, err = spec.NewBatch(cfg, label, request.Bugs, plan.Earlier); err != nil {
+	if batch, err = spec.NewBatch(cfg, label, request.Bugs, build.Earlier); err != nil {
 		return batch, err
 	}
 	batch.UnderGinkgo = plan.UnderGinkgo
@@ -80,6 +80,9 @@ func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch spec.
 func (b Build) over(cfg config.Config) config.Config {
 	if b.Components != nil {
 		cfg.Component = labels.Merge(cfg.Component, b.Components)
+	}
+	if cfg.Repeat = cmp.Or(b.Repeat, cfg.Repeat); b.TrueTime {
+		cfg = cfg.InTrueTime()
 	}
 	if b.Release != "" {
 		cfg.Release, cfg.ReleaseImage = []string{b.Release}, ""
@@ -112,6 +115,9 @@ func (b Build) place(jobs []spec.Job) error {
 				}
 				placement.Expectation = cmp.Or(placement.Expectation, verdict.UnknownVersion)
 				jobs[i].Placed[name] = placement
+			}
+			if b.HasFix && !jobs[i].Placed[name].Expects(verdict.NotReproduced) {
+				jobs[i].Placed[name] = verdict.Placement{Expectation: verdict.Fixed, Why: "it is to have the fix"}
 			}
 		}
 	}

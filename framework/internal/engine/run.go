@@ -27,6 +27,8 @@ type Run struct {
 	// launches starts each job once, by its name.
 	launches map[string]func() <-chan struct{}
 	tally    *tally
+	// built is how each program's build has ended.
+	built map[string]error
 }
 
 // part is one build's share of a run. The compiler has batch and failure to itself until it closes compiled.
@@ -109,7 +111,11 @@ func (r *Run) compile(ctx context.Context, p *part) {
 	}
 	name, err := revision.Component.Name, revision.Failure
 	if err == nil {
-		err = revision.Checkout.Build(ctx, revision.Recipe, revision.Commit)
+		var tried bool
+		if err, tried = r.built[revision.build().Path]; !tried {
+			err = revision.Checkout.Build(ctx, revision.Recipe, revision.Commit)
+			r.built[revision.build().Path] = err
+		}
 	}
 	if err == nil {
 		p.batch.Config.Builds[name], err = builds.Inspect(ctx, p.batch.Config.Builds[name])

@@ -33,7 +33,9 @@ func Find(batches []spec.Batch) (Files, error) {
 	}
 	files := Files{}
 	for _, batch := range batches {
-		if batch.Rehearses() {
+		if batch.Config.Quick {
+			return nil, errors.New("a quick run does not wait for a new verdict to be sure: leave out --quick")
+		} else if batch.Rehearses() {
 			return nil, errors.New("a rehearsal says nothing about a build: give --repo, --component or " +
 				"--release-image, and leave out the other bugs with --no-rehearsals")
 		}
@@ -144,6 +146,8 @@ func measurement(repeats []verdict.Result) (bug.Measurement, error) {
 		switch {
 		case other.Rehearsal:
 			return bug.Measurement{}, errors.New("it was a rehearsal")
+		case other.FailsControl():
+			return bug.Measurement{}, errors.New("it fails a control")
 		case other.Verdict == verdict.Inconclusive:
 			return bug.Measurement{}, errors.New("it was inconclusive")
 		case other.Verdict == verdict.Reproduced: // A bug that showed once is there.

@@ -23,7 +23,8 @@ for (const cell of data.cells) {
 // Every kind has a sign and a word, so that colour never carries it alone. They are listed by urgency.
 const looks = new Map([
   ["unreadable", ["!", "alarm"]], ["regression", ["✕", "alarm"]], ["not-fixed", ["✕", "alarm"]],
-  ["not-shown", ["!", "alarm"]], ["crashed", ["!", "alarm"]], ["left-behind", ["!", "alarm"]],
+  ["control-failed", ["⊘", "alarm"]], ["not-shown", ["!", "alarm"]], ["crashed", ["!", "alarm"]],
+  ["left-behind", ["!", "alarm"]],
   ["apparently-fixed", ["★", "fresh"]], ["infrastructure", ["?", "unsure"]], ["known", ["●", "bug"]],
   ["intermittent", ["◐", "bug"]], ["newly-fixed", ["★", "good"]],
   ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["skipped", ["–", "quiet"]],

@@ -46,6 +46,8 @@ function facts(mark) {
     el("li", `${t.name}: `, el("b", duration(t.seconds)), t.compressed && " (on the lab's shortened clock)");
   return el("dl", [
     result.record && ["Record", result.record],
+    result.controls && ["Controls", el("ul", result.controls.map(control =>
+      el("li", el("b", control.held ? "holds" : "fails"), `: ${control.text} (${control.actual})`)))],
     result.watched && ["Watched", watched(result.watched)],
     result.timings && ["Measured", el("ul", result.timings.map(timing))],
     mark.cell.setup && ["Setup", mark.cell.setup],

@@ -1,5 +1,6 @@
 name: crash-on-zero
 title: The operator panics on a Widget of size 0
+cause: The operator divides by the size without looking at it.
 topology: bare
 component: widget-operator
 reported: "4.21"

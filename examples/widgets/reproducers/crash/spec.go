@@ -24,9 +24,12 @@ var _ = spec.Describe(record, bare.With(fixtures), spec.Cases[*bare.Hub]{"report
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget := hub.Object("Widget", "demo")
+	r.Control("a widget with a size gets its share", widget.Get, match.Field("status.share", 20),
+		func() { Expect(widget.Patch(ctx, `{spec: {size: 5}}`)).To(Succeed()) })
+
 	return r.KeepsRunning(ctx, func() {
 		By("shrinking the widget to nothing")
 		Expect(widget.Patch(ctx, `{spec: {size: 0}}`)).To(Succeed())
 		r.Once(ctx, "the operator has seen it", widget.Get, match.Field("status.observedGeneration", 2))
-	})
+	}, ContainSubstring("divide by zero"))
 }

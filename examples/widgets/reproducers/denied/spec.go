@@ -24,6 +24,7 @@ var _ = spec.Describe(record, bare.With(fixtures), spec.Cases[*bare.Hub]{"report
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget := hub.Object("Widget", "demo")
+	r.Control("it reads the Secret", r.Component.Requests, ContainElement(HaveField("Name", "paint")))
 
 	By("naming a Secret")
 	Expect(widget.Patch(ctx, `{spec: {secret: paint}}`)).To(Succeed())

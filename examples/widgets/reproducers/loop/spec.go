@@ -24,6 +24,7 @@ var _ = spec.Describe(record, bare.With(fixtures), spec.Cases[*bare.Hub]{"report
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget := hub.Object("Widget", "demo")
+	r.Control("a timed widget says when it was seen", widget.Get, match.Field("status.seen", Not(BeEmpty())))
 
 	By("making the widget timed")
 	Expect(widget.Patch(ctx, `{spec: {timed: true}}`)).To(Succeed())

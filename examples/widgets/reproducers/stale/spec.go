@@ -25,6 +25,8 @@ var _ = spec.Describe(record, bare.With(fixtures), spec.Cases[*bare.Hub]{"report
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget := hub.Object("Widget", "demo")
 	Eventually(widget.Get).Should(match.Field("status.colour", "red"))
+	r.Control("its status follows the next colour too", widget.Get, match.Field("status.colour", "green"),
+		func() { Expect(widget.Patch(ctx, `{spec: {colour: green}}`)).To(Succeed()) })
 
 	By("painting the widget blue")
 	Expect(widget.Patch(ctx, `{spec: {colour: blue}}`)).To(Succeed())
