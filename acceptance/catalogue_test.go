@@ -12,7 +12,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/cli"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -22,11 +24,25 @@ import (
 func TestTheCatalogueIsCurrent(t *testing.T) {
 	g, page := NewWithT(t), readText(t)(filepath.Join(checkout, "docs/catalogue.md"))
 	g.Expect(page == cli.Catalogue()).To(BeTrue(), "docs/catalogue.md is stale: run make generate")
-	g.Expect(page).To(ContainSubstring("| OCPBUGS-42875 | [ee3649454](https://github.com/openshift/" +
-		"cluster-autoscaler-operator/commit/ee3649454ef54a7570100f0ffb6fcb1a9e012a25) | 4.18, 4.19 |"))
-	g.Expect(page).To(ContainSubstring("| 4.21 (some), 4.22 (some) |"))
+	g.Expect(page).To(ContainSubstring("| OCPBUGS-85778, [2ce76f6aa](https://github.com/openshift/hypershift/commit/" +
+		"2ce76f6aa109db03e93362900be3e96881e1338c) | **has it** | **has it** | fixed<br>OCPBUGS-90085 |"))
+	g.Expect(page).To(ContainSubstring("| fixed (inferred) | fixed (inferred) |"))
 	for _, r := range spec.All() {
 		g.Expect(filepath.Join(checkout, "reproducers", r.Folder, "README.md")).To(BeARegularFile())
+	}
+}
+
+func TestEveryBugWithAFixHasRunOnEachBranch(t *testing.T) {
+	for _, r := range spec.All() {
+		if r.Fix == nil {
+			continue
+		}
+		for _, branch := range component.Find(r.Component).Branches {
+			expectation, measured := r.Case(r.Decides).Knows(release.MustParseVersion(branch.Version))
+			if !measured && expectation != verdict.Unaffected {
+				t.Errorf("%s has not run on %s: use repro run --branches all --record", r.Name, branch.Name)
+			}
+		}
 	}
 }
 
@@ -39,8 +55,8 @@ func TestListFiltersByComponentAndRelease(t *testing.T) {
 		"machine-config 4.20.13":  nil,
 		"agent-provider 4.20":     {"agent-shared-namespace", "backup-misses-machines"},
 	} {
-		faulty, release, _ := strings.Cut(filter, " ")
-		listed := repro(t, "list", "--component", faulty, "--release", release, "-o", "json").exits(t, report.ExitOK)
+		faulty, version, _ := strings.Cut(filter, " ")
+		listed := repro(t, "list", "--component", faulty, "--release", version, "-o", "json").exits(t, report.ExitOK)
 		var list struct{ Bugs []struct{ Name string } }
 		must(t, json.Unmarshal(listed.stdout.Contents(), &list))
 		var names []string
@@ -55,7 +71,7 @@ func TestListFiltersByComponentAndRelease(t *testing.T) {
 
 func TestTheFocusTakesAWholeTrackerKey(t *testing.T) {
 	for focus, want := range map[string][]string{
-		"HIVE-2199": {"foreign-machineset-deleted"}, "HIVE-219": nil,
+		"HIVE-2199": {"foreign-machineset-deleted"}, "HIVE-219": nil, "OCPBUGS-90085": {"kubeletconfig-edit-stuck"},
 		"hive-3068|MGMT-22340": {"autoscaler-scale-down", "host-keeps-old-ignition"},
 		// The docs show these, so no later bug's name may have them in it.
 		"autoscaler": {"autoscaler-scale-down"}, "router": {"router-eviction"}, "agent": {"agent-shared-namespace"},

@@ -46,12 +46,23 @@ func (s *Store) Source(ctx context.Context, c *component.Component, image string
 	}
 	_, _ = fmt.Fprintf(cmp.Or(s.Progress, io.Discard), "Fetching commit %s from %s\n", commit, c.Repository)
 	err = s.keep(target, func(scratch string) error {
-		return checkOut(ctx, scratch, "https://"+c.Repository, commit, wanted)
+		if err := checkOut(ctx, scratch, "https://"+c.Repository, commit, wanted); err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(scratch, content, commitFile), []byte(commit), 0o600)
 	})
 	if err != nil {
 		return "", err
 	}
 	return target, nil
+}
+
+const commitFile = ".commit"
+
+// CommitIn is the commit of a folder that Source has returned.
+func CommitIn(source string) string {
+	commit, _ := os.ReadFile(filepath.Join(source, commitFile)) // Without it, a result names no commit.
+	return string(commit)
 }
 
 func (s *Store) commitOf(ctx context.Context, ref name.Digest) (string, error) {

@@ -24,12 +24,13 @@ func TestAnImagesSourceIsTheCommitThatItNames(t *testing.T) {
 	c := &component.Component{
 		Name: "widgets", Repository: "lab.invalid/widgets", Checkout: component.Checkout{CRDs: []string{"crds/*.yaml"}},
 	}
-	store, images := &payload.Store{Dir: t.TempDir()}, map[string]string{}
+	store, images, commits := &payload.Store{Dir: t.TempDir()}, map[string]string{}, map[string]string{}
 	for _, version := range []string{"old", "new"} {
 		dir, file := t.TempDir(), &fstest.MapFile{Data: []byte(version)}
 		g.Expect(os.CopyFS(dir, fstest.MapFS{"go.mod": file, "crds/a.yaml": file, "vendor/crds/a.yaml": file})).
 			To(Succeed())
-		images[version] = registry.PushBuild("widgets:"+version, forge.Commit(t, c.Repository, dir, "."))
+		commits[version] = forge.Commit(t, c.Repository, dir, ".")
+		images[version] = registry.PushBuild("widgets:"+version, commits[version])
 	}
 	for commit, cause := range map[string]string{
 		"": "names no commit", "--upload-pack=x": "names no commit", strings.Repeat("a", 40): "git fetch",
@@ -41,7 +42,9 @@ func TestAnImagesSourceIsTheCommitThatItNames(t *testing.T) {
 		dir, err := store.Source(t.Context(), c, image)
 		g.Expect(err).To(Succeed())
 		g.Expect(os.ReadFile(filepath.Join(dir, "crds/a.yaml"))).To(BeEquivalentTo(version))
-		g.Expect(os.ReadDir(dir)).To(HaveExactElements(HaveField("Name()", "crds"), HaveField("Name()", "go.mod")))
+		g.Expect(os.ReadDir(dir)).To(HaveExactElements(
+			HaveField("Name()", ".commit"), HaveField("Name()", "crds"), HaveField("Name()", "go.mod")))
+		g.Expect(payload.CommitIn(dir)).To(Equal(commits[version]))
 	}
 	g.Expect(os.ReadDir(usersOwn)).To(BeEmpty())
 

@@ -196,6 +196,7 @@ func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err err
 			if build.Checkout, err = r.store.Source(ctx, c, build.Source); err != nil {
 				return fmt.Errorf("the CRDs of %s: %w", name, err)
 			}
+			build.Commit = payload.CommitIn(build.Checkout)
 		}
 		if build.Checkout == "" {
 			continue

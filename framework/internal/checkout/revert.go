@@ -34,8 +34,8 @@ func (c *Checkout) Revert(ctx context.Context, on Commit, commits []string) (Com
 func (c *Checkout) undo(ctx context.Context, on, commit, parent string) (string, error) {
 	ours, ourErr := c.tree.commit(ctx, on+"^{tree}", commit, "Ours")
 	theirs, theirErr := c.tree.commit(ctx, parent+"^{tree}", commit, "Theirs")
-	if err := cmp.Or(ourErr, theirErr); err != nil {
-		return "", cmp.Or(c.checkFiles(ctx, on), c.checkFiles(ctx, parent), err)
+	if err := errors.Join(ourErr, theirErr); err != nil {
+		return "", c.explain(ctx, err, on, parent)
 	}
 	text, err := c.tree.run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", ours, theirs)
 	lines := strings.Split(text, "\n")
@@ -47,5 +47,15 @@ func (c *Checkout) undo(ctx context.Context, on, commit, parent string) (string,
 	case exit != nil && exit.ExitCode() == 129:
 		return "", errors.New("this needs git 2.38 or later")
 	}
-	return "", cmp.Or(c.checkFiles(ctx, on), c.checkFiles(ctx, commit), c.checkFiles(ctx, parent), err)
+	return "", c.explain(ctx, err, on, commit, parent)
+}
+
+// explain puts the remedy for a partial clone in the place of git's error, if that is the cause.
+func (c *Checkout) explain(ctx context.Context, err error, commits ...string) error {
+	for _, commit := range commits {
+		if lacking := c.checkFiles(ctx, commit); lacking != nil {
+			return lacking
+		}
+	}
+	return err
 }
