@@ -50,10 +50,10 @@ func (c *Cluster) Add(ctx context.Context, objects string) error {
 }
 
 func (c *Cluster) add(ctx context.Context, name string, text []byte) error {
-	objects, err := fixture.Render(name, text, c.values)
+	objects, err := fixture.Load(name, text, c.values)
 	for _, object := range objects {
-		if err := fixture.Create(ctx, c.Client, c.Namespace, object); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+		if err := object.Create(ctx, c.Client, c.Namespace); err != nil {
+			return err
 		}
 		if _, err := c.mapping(object.GroupVersionKind()); err != nil {
 			return err

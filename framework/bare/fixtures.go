@@ -34,7 +34,7 @@ func Fixtures(folder fs.FS) Option {
 				return err
 			}
 			h.fixtures = append(h.fixtures, file{name, text})
-			_, err = fixture.Render(name, text, h.values)
+			_, err = fixture.Preview(name, text, h.values)
 			return err
 		})
 	}
@@ -43,12 +43,12 @@ func Fixtures(folder fs.FS) Option {
 // Plan implements topology.Topology.
 func (h *Hub) Plan() (plan topology.Plan) {
 	for _, f := range h.fixtures {
-		objects, _ := fixture.Render(f.name, f.text, h.values) // Fixtures has reported any error.
+		objects, _ := fixture.Preview(f.name, f.text, h.values) // Fixtures has reported any error.
 		for _, object := range objects {
 			if f.forSpoke() {
-				plan.Guest = append(plan.Guest, object)
+				plan.Guest = append(plan.Guest, object.Unstructured)
 			} else {
-				plan.Hub = append(plan.Hub, object)
+				plan.Hub = append(plan.Hub, object.Unstructured)
 			}
 		}
 	}
