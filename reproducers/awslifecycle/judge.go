@@ -50,12 +50,20 @@ func Judge(l Lifecycle) verdict.Finding {
 	default:
 		finding.Verdict = verdict.NotReproduced
 		finding.Actual = fmt.Sprintf(
-			"%d start-up and %d teardown gates passed in order, and all %d AWS resources are gone",
-			len(l.Startup.Gates), len(l.Teardown.Gates), len(l.Teardown.Leaks.Statuses))
+			"%d start-up and %d teardown gates passed in order, and all %d AWS resources are gone; %s",
+			len(l.Startup.Gates), len(l.Teardown.Gates), len(l.Teardown.Leaks.Statuses), l.enforced())
 		finding.Reason = "the cluster came up completely and went completely; this is a guard, " +
 			"with no known defect behind it"
 	}
 	return finding
+}
+
+// enforced keeps a guard that holds from being read as "it was fast enough".
+func (l Lifecycle) enforced() string {
+	if len(l.Limits) == 0 {
+		return "no gate's time was enforced, as aws.limits names none"
+	}
+	return "times were enforced only for " + strings.Join(slices.Sorted(maps.Keys(l.Limits)), ", ")
 }
 
 // beforeTeardown is the finding of a run that keeps its cluster: half a life cycle can break the guard, but not hold

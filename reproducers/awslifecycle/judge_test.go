@@ -196,6 +196,14 @@ func TestAnInventoryMustCoverEveryGate(t *testing.T) {
 		To(MatchError(ContainSubstring("denied")))
 }
 
+func TestAGuardThatHoldsSaysWhichTimesWereEnforced(t *testing.T) {
+	g, h := NewWithT(t), healthy()
+	l := h.play()
+	g.Expect(Judge(l).Actual).To(HaveSuffix("no gate's time was enforced, as aws.limits names none"))
+	l.Limits = map[string]time.Duration{etcdAvailable: time.Hour}
+	g.Expect(Judge(l).Actual).To(HaveSuffix("times were enforced only for " + etcdAvailable))
+}
+
 func TestLimitsAreChecked(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(ParseLimits(map[string]string{nodePoolReady: "8m", vpcGone: "90s"})).
