@@ -65,6 +65,14 @@ func (o smallOperator) evicting(after string) smallOperator {
 	return o
 }
 
+// rebuilt is a program of its own, since verify takes two wrappers of one for one build.
+func (o smallOperator) rebuilt(t *testing.T) smallOperator {
+	link := filepath.Join(filepath.Dir(o.notesFile), operatorName)
+	must(t, os.Remove(link))
+	must(t, os.WriteFile(link, []byte(readText(t)(program())+link), 0o700))
+	return o
+}
+
 func (o smallOperator) notes(t *testing.T) operatorNotes {
 	t.Helper()
 	notes, err := jsonfile.Read[operatorNotes](o.notesFile)

@@ -69,7 +69,7 @@ func TestVerifyRefusesADelay(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	build := func(after string) string {
-		return "ingress-operator=" + executable(t, newSmallOperator(t).evicting(after).script)
+		return "ingress-operator=" + executable(t, newSmallOperator(t).rebuilt(t).evicting(after).script)
 	}
 	repro(t, "verify", "router", "--before", build("30s"), "--after", build("45s"), "--repeat", "1").
 		exits(t, report.ExitUnexpected, "after, in true time", "after: still shows the bug in 1 of 2 runs")

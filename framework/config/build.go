@@ -1,6 +1,8 @@
 package config
 
 import (
+	"fmt"
+	"maps"
 	"os"
 	"strings"
 	"time"
@@ -22,6 +24,10 @@ type Build struct {
 	Checkout, CheckoutDigest string
 	// Modified is when Path last changed, as it was found. A script runs where it lies, and so could change again.
 	Modified time.Time
+	// WrapperDigest is that of a script, if Digest is that of the program which it starts. Wrapped says when each file
+	// that it names last changed.
+	WrapperDigest string
+	Wrapped       map[string]time.Time
 	// Version, Branch, Commit and Changes are as in a result, and empty unless they are known.
 	Version, Branch, Commit, Changes string
 }
@@ -30,8 +36,20 @@ type Build struct {
 func (b Build) Component() verdict.Component {
 	return verdict.Component{
 		Name: b.Name, Source: b.Source, Digest: b.Digest, CheckoutDigest: b.CheckoutDigest,
-		Version: b.Version, Branch: b.Branch, Commit: b.Commit, Changes: b.Changes,
+		Version: b.Version, Branch: b.Branch, Commit: b.Commit, Changes: b.Changes, WrapperDigest: b.WrapperDigest,
 	}
+}
+
+// CheckUnchanged refuses a build that is no longer what its digests say.
+func (b Build) CheckUnchanged() error {
+	files := map[string]time.Time{b.Path: b.Modified}
+	maps.Copy(files, b.Wrapped)
+	for path, modified := range files {
+		if now, err := os.Stat(path); err != nil || !now.ModTime().Equal(modified) {
+			return fmt.Errorf("%s has changed since it was first read, so results would name the wrong build", path)
+		}
+	}
+	return nil
 }
 
 // Commands say how to build a checkout: one for whichever component it holds, or one for each by name.

@@ -39,7 +39,11 @@ func (s *Store) locate(ctx context.Context, l component.Image, location string) 
 		if nested := filepath.Join(path, filepath.Base(l.Path)); l.Marker != "" && paths.Exists(nested) {
 			path = nested // the root of a checkout
 		}
-		return inspect(l, path, path)
+		build, err := inspect(l, path, path)
+		if err != nil {
+			return build, err
+		}
+		return unwrap(build)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return config.Build{}, err
 	}

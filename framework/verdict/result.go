@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // StandIn is the source of a component that the lab played itself.
@@ -102,6 +104,8 @@ type Component struct {
 	// Changes says what the build has on top of that commit.
 	Changes string `json:"changes,omitempty"`
 	Digest  string `json:"digest,omitempty"`
+	// WrapperDigest is that of the script which started the program.
+	WrapperDigest string `json:"wrapperDigest,omitempty"`
 	// CheckoutDigest covers the CRDs, RBAC and webhooks that it ran under.
 	CheckoutDigest string `json:"checkoutDigest,omitempty"`
 }
@@ -161,9 +165,9 @@ func (r Result) RehearsalNote() string {
 		return ""
 	case r.FaultyComponent == "":
 		return "This is a rehearsal against stand-ins: it proves the spec and says nothing about a build. " +
-			"To test a build: repro run --focus " + r.Bug + " " + live
+			"To test a build: " + self.Name + " run --focus " + r.Bug + " " + live
 	}
 	return "This is a rehearsal: a stand-in played " + r.FaultyComponent + ", so it proves the spec and says " +
-		"nothing about a build. " +
-		"To test a build: repro run --focus " + r.Bug + " --component " + r.FaultyComponent + "=PATH (or " + live + ")"
+		"nothing about a build. To test a build: " + self.Name + " run --focus " + r.Bug +
+		" --component " + r.FaultyComponent + "=PATH (or " + live + ")"
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/payload"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // Builds are real components, by name.
@@ -81,7 +82,7 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 func check(run config.Run) error {
 	if run.Target == config.TargetLive && len(run.Component)+len(run.Source) > 0 {
 		return errors.New("component replaces a stand-in of the lab, and a live hub has none: " +
-			"use --release-image, or give it to repro lab up")
+			"use --release-image, or give it to " + self.Name + " lab up")
 	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(run.Component)), slices.Sorted(maps.Keys(run.Source))) {
 		if _, err := component.Get(name); err != nil {
@@ -210,6 +211,7 @@ func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err err
 // Inspect checks a build that has been compiled, and adds its digests.
 func Inspect(ctx context.Context, build config.Build) (config.Build, error) {
 	found, err := new(payload.Store).Resolve(ctx, component.Find(build.Name), build.Path)
+	build.WrapperDigest, build.Wrapped = found.WrapperDigest, found.Wrapped
 	if build.Digest, build.Modified = found.Digest, found.Modified; err != nil || build.Checkout == "" {
 		return build, err
 	}

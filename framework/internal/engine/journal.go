@@ -58,7 +58,7 @@ func (j *journal) entry(batch spec.Batch, job spec.Job) string {
 	cfg.RunID, cfg.Artifacts, cfg.JobURL, cfg.Procs, cfg.Repeat, cfg.Timeouts.Run = "", "", "", 0, 0, 0
 	cfg.Builds = maps.Clone(cfg.Builds)
 	for name, build := range cfg.Builds {
-		build.Path, build.Checkout, build.Modified = "", "", time.Time{}
+		build.Path, build.Checkout, build.Modified, build.Wrapped = "", "", time.Time{}, nil
 		cfg.Builds[name] = build
 	}
 	job.Name, batch.Jobs = "", nil
@@ -74,7 +74,8 @@ func (j *journal) save(batch spec.Batch, job spec.Job) error {
 	}
 	run, err := report.Read(filepath.Join(batch.Config.Artifacts, report.ResultsFile))
 	results, entry := batch.Own(job, run), j.entry(batch, job)
-	if err != nil || slices.ContainsFunc(results, func(r verdict.Result) bool { return r.Verdict == verdict.Inconclusive }) {
+	unanswered := func(r verdict.Result) bool { return r.Verdict == verdict.Inconclusive }
+	if err != nil || slices.ContainsFunc(results, unanswered) {
 		return err
 	}
 	if err := copyEvidence(results, batch.Config.Artifacts, entry); err != nil {

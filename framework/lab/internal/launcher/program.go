@@ -28,8 +28,8 @@ func (s *Launcher) runReal(ctx context.Context, build config.Build, call Invocat
 	if err := call.Info.Add(ctx, realInfo(build)); err != nil {
 		return err
 	}
-	if now, err := os.Stat(build.Path); err != nil || !now.ModTime().Equal(build.Modified) {
-		return fmt.Errorf("%s has changed since it was first read, so results would name the wrong build", build.Path)
+	if err := build.CheckUnchanged(); err != nil {
+		return err
 	}
 	err := s.prepare(ctx, &call)
 	if err != nil {
