@@ -140,22 +140,19 @@ func TestBadInputForABareHubIsRefused(t *testing.T) {
 			"--component", e.faulty, "--source", "widget-operator=" + checkoutPath(t),
 		},
 		"has no build: add --component widget-operator": {"--source", "widget-operator=" + e.dir},
-		"unparsed: broken.yaml, object 2":               {"--focus", "unparsed"},
+		"unparsed: broken.yaml: line":                   {"--focus", "unparsed"},
 		"topology is mesh, and the spec builds bare":    {"--focus", "mislabelled"},
+		"add --source widget-operator=DIR":              {"--component", "widget-operator=" + elsewhere},
 		"matches no case":                               {"--label-filter", "topology:hive"},
 	} {
 		e.start(t, append([]string{"run", "--focus", "stale"}, args...)...).exits(t, report.ExitUsage, cause)
 	}
 	e.start(t, "run", "--focus", "rejected", "--component", e.faulty).
-		inconclusive(t, verdict.Provision, `widget.yaml: Widget demo: Widget.example.com "demo" is invalid: spec.size`)
-	for flag, args := range map[string][]string{
-		"--component widget-operator=PATH": nil,
-		"--source widget-operator=DIR":     {"--component", "widget-operator=" + elsewhere},
-	} {
-		run := e.start(t, append([]string{"run", "--focus", strings.Join(exampleBugs, "|")}, args...)...)
-		run.exits(t, report.ExitInconclusive, "(cases: 4): use "+flag)
-		NewWithT(t).Expect(strings.Count(run.output(), "\n")).To(BeNumerically("<=", 4))
-	}
+		inconclusive(t, verdict.Provision, `: Widget demo: Widget.example.com "demo" is invalid: spec.size`)
+	run := e.start(t, "run", "--focus", strings.Join(exampleBugs, "|")).
+		exits(t, report.ExitInconclusive, "(cases: 4): use --component widget-operator=PATH")
+	NewWithT(t).Expect(strings.Count(run.output(), "\n")).To(BeNumerically("<=", 4))
+	NewWithT(t).Expect(run.results(t)).To(HaveEach(HaveField("Command", HavePrefix(filepath.Base(e.program)+" run "))))
 }
 
 func checkoutPath(t testing.TB) string {

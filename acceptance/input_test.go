@@ -144,8 +144,10 @@ func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 // Ginkgo looks for its own import in a folder's test files, and otherwise runs them as plain Go tests.
 func TestGinkgoNeverPassesWithoutRunningTheSuite(t *testing.T) {
 	t.Parallel()
-	if !strings.Contains(readText(t)(filepath.Join(checkout, "repro_test.go")), `_ "github.com/onsi/ginkgo/v2"`) {
-		t.Error("ginkgo does not take the top folder for a suite")
+	for _, file := range []string{"repro_test.go", "e2e/e2e_test.go"} {
+		if !strings.Contains(readText(t)(filepath.Join(checkout, file)), `_ "github.com/onsi/ginkgo/v2"`) {
+			t.Errorf("ginkgo does not take the folder of %s for a suite", file)
+		}
 	}
 	needsLab(t)
 	built, err := suite()

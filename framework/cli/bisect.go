@@ -67,12 +67,12 @@ left behind.`,
 // bisection joins the search to the builds and their runs.
 type bisection struct {
 	comparison
-	// builds are oldest first.
+	// builds are oldest first, from the route's turn on.
 	builds []*side
-	// commits are theirs, and newest is the last, if they are from a checkout.
-	commits []checkout.Commit
-	newest  *engine.Revision
-	steps   int
+	// route has their commits, and newest is the last, if they are from a checkout.
+	route  checkout.Route
+	newest *engine.Revision
+	steps  int
 }
 
 func (b *bisection) addCommits(ctx context.Context, from, to string) error {
@@ -83,10 +83,10 @@ func (b *bisection) addCommits(ctx context.Context, from, to string) error {
 	if b.newest, err = b.source.At(ctx, to); err != nil {
 		return fmt.Errorf("--to: %w", err)
 	}
-	if b.commits, err = b.source.Checkout.History(ctx, older, b.newest.Commit); err != nil {
+	if b.route, err = b.source.Checkout.Route(ctx, older, b.newest.Commit); err != nil {
 		return fmt.Errorf("--from: %w", err)
 	}
-	for _, commit := range b.commits {
+	for _, commit := range b.route.Commits {
 		// Its ancestry is read only if it is to run.
 		b.builds = append(b.builds, sideAt(&engine.Revision{Source: *b.source, Commit: commit}))
 	}
@@ -110,12 +110,9 @@ func (b *bisection) addBuilds(ctx context.Context, builds []string) error {
 }
 
 func (b *bisection) find(ctx context.Context) (err error) {
-	search := bisect.Search{Run: b.run, Pick: bisect.Middle, Repeat: b.cfg.Repeat, Progress: b.progress}
+	search := bisect.Search{Run: b.run, Pick: b.pick, Repeat: b.cfg.Repeat, Progress: b.progress}
 	for _, s := range b.builds {
 		search.Names = append(search.Names, report.Printable(s.Build))
-	}
-	if b.source != nil {
-		search.Pick = b.askGit
 	}
 	if search.Journal, err = b.journal(); err != nil {
 		return err
@@ -138,17 +135,12 @@ func (b *bisection) find(ctx context.Context) (err error) {
 	return nil
 }
 
-func (b *bisection) askGit(ctx context.Context, older, newer int, skipped []int) (int, error) {
-	var commits []checkout.Commit
-	for _, i := range skipped {
-		commits = append(commits, b.commits[i])
+// pick tries the merge of a pull request first. If that is as the start was, the way round by the fork is no matter.
+func (b *bisection) pick(older, newer int, skipped []int) int {
+	if merge := b.route.Merge; older < merge && merge < newer && !slices.Contains(skipped, merge) {
+		return merge
 	}
-	id, err := b.source.Checkout.Bisect(ctx, b.commits[older], b.commits[newer], commits)
-	i := slices.IndexFunc(b.commits, func(c checkout.Commit) bool { return c.ID == id })
-	if err == nil && (i <= older || i >= newer || slices.Contains(skipped, i)) {
-		err = fmt.Errorf("git bisect chose %s, which is not open", id)
-	}
-	return i, err
+	return bisect.Middle(older, newer, skipped)
 }
 
 // journal names the file of this search by all that could change a verdict.
@@ -159,8 +151,8 @@ func (b *bisection) journal() (string, error) {
 	}{Config: b.cfg}
 	key.Config.RunID, key.Config.Artifacts, key.Config.JobURL, key.Config.Repeat, key.Config.Procs = "", "", "", 0, 0
 	for i, s := range b.builds {
-		if key.Builds = append(key.Builds, s.Build); b.commits != nil {
-			key.Builds[i] = b.commits[i].ID
+		if key.Builds = append(key.Builds, s.Build); b.source != nil {
+			key.Builds[i] = b.source.Checkout.Program(b.source.Recipe, b.route.Commits[i])
 		}
 	}
 	text, err := json.Marshal(key)
@@ -174,14 +166,16 @@ func (b *bisection) run(ctx context.Context, index, runs int) (_ verdict.Verdict
 	s := b.builds[index].in(fmt.Sprint("step-", b.steps), verdict.ExpectFixed)
 	build := *s.build
 	if build.Title = build.Folder + ": " + s.Build; b.newest != nil {
-		if build.Revision, err = b.newest.Beside(ctx, b.commits[index]); err != nil {
+		if build.Revision, err = b.newest.Beside(ctx, b.route.Commits[index]); err != nil {
 			return "", err
 		}
 	}
 	plan := engine.Plan{Config: b.cfg, Builds: []engine.Build{build}, NeedsAll: true}
 	plan.Config.Repeat = runs
 	run, err := b.engine.Prepare(ctx, plan)
-	if err != nil {
+	if errors.Is(err, checkout.ErrPartial) { // It would lack the next commit's too.
+		return "", err
+	} else if err != nil {
 		return "", bisect.Skip(err)
 	}
 	if batch := run.Batches()[0]; batch.Rehearses() {
@@ -225,16 +219,26 @@ func (b *bisection) summarize(out io.Writer, names []string, a bisect.Answer) {
 		cause, _, _ := strings.Cut(a.Skipped[build].Error(), "\n")
 		fmt.Fprintf(out, "skipped %s: %s\n", names[build], report.Printable(strings.Split(cause, "; its ")[0]))
 	}
+	suspects := names[a.Older+1 : a.Newer+1]
+	if a.Newer <= b.route.Turn { // Here the route goes back in time.
+		suspects = slices.Clone(names[a.Older:a.Newer])
+		slices.Reverse(suspects)
+		a.Older, a.Newer, a.From, a.To = a.Newer, a.Older, a.To, a.From
+	}
 	change, faulty, fixed := "fixed", b.builds[a.Older], b.builds[a.Newer]
 	if a.To == verdict.Reproduced {
 		change, faulty, fixed = "brought in", fixed, faulty
 	}
 	name := verdict.SpecName(b.record.Name, b.caseName)
-	if a.Exact() {
+	switch turn := b.route.Turn; {
+	case len(suspects) == 1:
 		fmt.Fprintf(out, "%s was %s by %s\n", name, change, names[a.Newer])
-	} else {
+	case a.Older < turn && turn < a.Newer:
+		fmt.Fprintf(out, "%s changed with one of these, on either side of a fork that was skipped:\n  %s\n", name,
+			strings.Join(slices.Concat(names[a.Older:turn], names[turn+1:a.Newer+1]), "\n  "))
+	default:
 		fmt.Fprintf(out, "%s was %s by one of these, of which all but the last were skipped:\n  %s\n", name, change,
-			strings.Join(names[a.Older+1:a.Newer+1], "\n  "))
+			strings.Join(suspects, "\n  "))
 	}
 	fmt.Fprintf(out, "  last %s: %s\n  first %s: %s\n", a.From, names[a.Older], a.To, names[a.Newer])
 	fmt.Fprintln(out, "To prove it in true time:", report.Printable(b.verifyLine(faulty, fixed, verifyRuns)))

@@ -19,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // comparison is one case, to be run on several builds: what verify and bisect share.
@@ -75,10 +76,12 @@ func newComparison(cfg config.Config, bugName, caseName string) (comparison, err
 		return comparison{}, err
 	}
 	if caseName = cmp.Or(caseName, record.Decides); record.Case(caseName).Name == "" {
-		return comparison{}, fmt.Errorf("%s has no case %q: repro list shows its cases", record.Name, caseName)
+		return comparison{}, fmt.Errorf("%s has no case %q: %s list shows its cases", record.Name, caseName,
+			self.Name)
 	}
 	if cfg.Keep || cfg.DryRun {
-		return comparison{}, errors.New("keep and dryRun are for repro run: a comparison of builds runs to its end")
+		return comparison{}, fmt.Errorf("keep and dryRun are for %s run: a comparison of builds runs to its end",
+			self.Name)
 	}
 	if len(cfg.Release) > 1 {
 		return comparison{}, errors.New("a comparison of builds takes one release")
@@ -96,7 +99,7 @@ func (c comparison) openSource(ctx context.Context) (*engine.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := engine.NewSource(c.cfg, repo, faulty)
+	source, err := engine.NewSource(ctx, c.cfg, repo, faulty)
 	return &source, err
 }
 
@@ -122,7 +125,7 @@ func findBug(name string) (bug.Record, error) {
 
 // verifyLine is the command that verifies two builds.
 func (c comparison) verifyLine(before, after *side, runs int) string {
-	words := []string{"repro verify", c.record.Name, "--case", c.caseName}
+	words := []string{self.Name, "verify", c.record.Name, "--case", c.caseName}
 	if c.source != nil {
 		words = append(words, c.source.Flags()...)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 func labCommand() *cobra.Command {
@@ -100,7 +101,7 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 		if err := cfg.WriteLive(configFile); err != nil {
 			return fmt.Errorf("--write-config: %w", err)
 		}
-		fmt.Fprintln(out, "To run against it: repro run --target live --config "+spec.ShellWord(configFile))
+		fmt.Fprintln(out, "To run against it:", self.Name, "run --target live --config", spec.ShellWord(configFile))
 	}
 	fmt.Fprintln(out, "Press Ctrl-C to end it.")
 	<-ctx.Done()

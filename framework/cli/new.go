@@ -9,6 +9,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/scaffold"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 func newCommand() *cobra.Command {
@@ -44,8 +45,8 @@ The new case is inconclusive until it is filled in.`,
 			return err
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and registered it in %s.\n"+
-			"Fill in its files, as docs/add-a-bug.md shows. Then build this program again, and: repro run --focus %s\n",
-			written.Folder, written.Registry, bug.Name)
+			"Fill in its files, as docs/add-a-bug.md shows. Then build this program again, and: %s run --focus %s\n",
+			self.Name, written.Folder, written.Registry, bug.Name)
 		return err
 	}
 	return cmd

@@ -19,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 var errResumable = fmt.Errorf("%w: repeat the command to go on", engine.ErrInterrupted)
@@ -112,7 +113,7 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 	held := slices.DeleteFunc(spec.Components(), func(c *component.Component) bool { return !repo.Holds(c) })
 	if len(held) == 0 {
 		return nil, fmt.Errorf("%s is a checkout of no known component: name the folder with its go.mod, in one of "+
-			"the repositories that repro list --components gives", repo.Dir)
+			"the repositories that %s list --components gives", repo.Dir, self.Name)
 	}
 	bugs, err := spec.Focused(cfg.Run, nil)
 	if err != nil {
@@ -121,7 +122,7 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 	var sources []engine.Source
 	for _, c := range held {
 		if slices.ContainsFunc(bugs, func(record bug.Record) bool { return bugsOf(c)(record, "") }) {
-			source, err := engine.NewSource(cfg, repo, c)
+			source, err := engine.NewSource(ctx, cfg, repo, c)
 			if err != nil {
 				return nil, err
 			}
@@ -130,8 +131,8 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 	}
 	switch {
 	case sources == nil:
-		return nil, fmt.Errorf("%s holds %s, and no chosen bug is in that: repro list --component %[2]s gives its bugs",
-			repo.Dir, held[0].Name)
+		return nil, fmt.Errorf("%s holds %s, and no chosen bug is in that: %s list --component %[2]s gives its bugs",
+			repo.Dir, held[0].Name, self.Name)
 	case len(sources) > 1 && cfg.Build.Any != "":
 		return nil, fmt.Errorf("%s holds both %s and %s: give each its command under build: in the configuration, or "+
 			"choose the bugs of one", repo.Dir, sources[0].Component.Name, sources[1].Component.Name)

@@ -7,12 +7,14 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // exitError ends a command with a status other than the one for bad input, which any other error gives.
@@ -42,7 +44,7 @@ func Main() {
 		exit = exitError{report.ExitUsage, err}
 	}
 	if exit.cause != nil {
-		fmt.Fprintln(os.Stderr, "repro:", report.Printable(exit.cause.Error()))
+		fmt.Fprintln(os.Stderr, self.Name+":", report.Printable(exit.cause.Error()))
 	}
 	os.Exit(exit.status)
 }
@@ -50,7 +52,7 @@ func Main() {
 // Root is the tree of commands.
 func Root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "repro",
+		Use:           self.Name,
 		Short:         "Reproduce reported OpenShift Hive and HyperShift bugs, in a local lab or on a real hub",
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -60,7 +62,20 @@ func Root() *cobra.Command {
 		labCommand(), diagnoseCommand(), newCommand(), versionCommand(), referenceCommand(), catalogueCommand(),
 	)
 	addCompletions(root)
+	rename(root)
 	return root
+}
+
+// rename puts this program's name into the help, which is written for repro.
+func rename(cmd *cobra.Command) {
+	inText := strings.NewReplacer("repro ", self.Name+" ").Replace
+	cmd.Long, cmd.Example = inText(cmd.Long), inText(cmd.Example)
+	if component := cmd.Flags().Lookup("component"); component != nil {
+		component.Usage = inText(component.Usage)
+	}
+	for _, below := range cmd.Commands() {
+		rename(below)
+	}
 }
 
 // bindSettings gives a command a flag for every setting. Help shows only those that shown accepts.

@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // version is set by make dist. Other builds have what the go command recorded.
@@ -39,7 +41,7 @@ func versionCommand() *cobra.Command {
 		if output.json {
 			return printJSON(cmd, v)
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "repro %s (%s, %s)\n", v.Version, v.Go, v.Platform)
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s %s (%s, %s)\n", self.Name, v.Version, v.Go, v.Platform)
 		return err
 	}
 	return cmd

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // A mirror is a ConfigMap on the hub with one scope of the ledger, an entry under each key.
@@ -29,7 +30,8 @@ func (c *Cluster) OpenMirror(ctx context.Context, expires time.Time) error {
 	mirror := mirrorOf(c.ledger.Scope)
 	// Were it entered in the ledger, this run's sweep would remove the only record of the earlier one.
 	if err := c.Refresh(ctx, mirror); err == nil {
-		return fmt.Errorf("an earlier run with this id is still on the hub: repro cleanup --run-id %s", c.ledger.Run)
+		return fmt.Errorf("an earlier run with this id is still on the hub: %s cleanup --run-id %s", self.Name,
+			c.ledger.Run)
 	} else if !apierrors.IsNotFound(err) {
 		return fmt.Errorf("looking for %s: %w", RefTo(mirror), err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // ResultsFile is the name of the results in a run's folder.
@@ -116,7 +117,8 @@ func (run Run) ExitStatus() int {
 func (run Run) leaks() []string {
 	if run.Unswept {
 		return []string{
-			"the run has not cleaned up; if it has ended, use: repro cleanup --config FILE --run-id " + run.RunID,
+			"the run has not cleaned up; if it has ended, use: " + self.Name +
+				" cleanup --config FILE --run-id " + run.RunID,
 		}
 	}
 	return run.LeftBehind

@@ -191,9 +191,21 @@ func (b Batch) Runnable() []Job {
 	return slices.DeleteFunc(slices.Clone(b.Jobs), func(job Job) bool { return job.Lacks != "" })
 }
 
+// checkSources refuses to skip the cases of a build that was named: the run could pass without testing it.
+func (b Batch) checkSources() error {
+	for _, job := range b.Jobs {
+		name := Find(job.Bug).Component
+		if job.Lacks != "" && b.Config.Target == config.TargetLab && b.Config.Component[name] != "" {
+			return fmt.Errorf("%s needs the CRDs of %s, and its build has no source: add %s, or --fetch-sources for "+
+				"an image, or choose other bugs", job.Bug, name, job.Lacks)
+		}
+	}
+	return nil
+}
+
 func (b Batch) check() error {
 	cfg := b.Config
-	var errs []error
+	errs := []error{b.checkSources()}
 	if cfg.Target == config.TargetLab && cfg.Keep && len(b.Runnable()) > 1 {
 		errs = append(errs, errors.New("keep holds one lab open: choose one bug and one release"))
 	}

@@ -4,6 +4,7 @@ package spec
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -36,21 +37,29 @@ type Reproducer struct {
 
 var registry = map[string]*Reproducer{}
 
-// Describe registers a bug. The record is compiled in, so a mistake in it panics at start-up.
+// mistakes are those of the bugs that could not be registered.
+var mistakes []error
+
+// Mistakes says what is wrong with the records that are compiled in. A program must not go on without their bugs.
+func Mistakes() error { return errors.Join(mistakes...) }
+
+// Describe registers a bug, or adds to Mistakes.
 func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, error), cases Cases[T]) *Reproducer {
-	parsed, err := bug.Parse(record)
-	if err != nil {
-		panic(err)
-	}
-	if len(cases) != len(parsed.Cases) ||
-		slices.ContainsFunc(parsed.Cases, func(c bug.Case) bool { return cases[c.Name] == nil }) {
-		panic(fmt.Sprintf("%s: the spec's cases %v are not those of bug.yaml", parsed.Name,
-			slices.Sorted(maps.Keys(cases))))
-	}
-	if registry[parsed.Name] != nil {
-		panic(parsed.Name + " is registered twice")
-	}
 	_, file, _, _ := runtime.Caller(1)
+	parsed, err := bug.Parse(record)
+	switch {
+	case err != nil:
+	case len(cases) != len(parsed.Cases) ||
+		slices.ContainsFunc(parsed.Cases, func(c bug.Case) bool { return cases[c.Name] == nil }):
+		err = fmt.Errorf("bug.yaml: its cases are not the spec's, %v", slices.Sorted(maps.Keys(cases)))
+	case registry[parsed.Name] != nil:
+		err = fmt.Errorf("bug.yaml: the bug in %s is called %s too", registry[parsed.Name].Folder, parsed.Name)
+	}
+	if err != nil {
+		// Each error begins with the file's name.
+		mistakes = append(mistakes, fmt.Errorf("%s/%w", path.Dir(file), err))
+		return &Reproducer{}
+	}
 	registry[parsed.Name] = &Reproducer{
 		Record:      parsed,
 		Folder:      path.Base(path.Dir(file)),

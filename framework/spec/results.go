@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // unfinished is a case's result until it has one of its own, so that no crash can leave it out.
@@ -73,7 +74,7 @@ func (b Batch) command(job Job, caseName string) string {
 	if cfg.ReleaseImage == "" && job.Release.Image != "" {
 		cfg.Release = []string{job.Release.Image}
 	}
-	focus := []string{"repro run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}
+	focus := []string{self.Name, "run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}
 	return strings.Join(slices.Concat(focus, b.Label.Flags, BuildFlags(cfg)), " ")
 }
 

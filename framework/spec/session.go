@@ -23,6 +23,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
@@ -216,8 +217,8 @@ func (s *session) access() string {
 	}
 	if s.stopLab == nil {
 		lines = append(lines, "It expires at "+s.env.Expires().Format(time.RFC3339)+
-			": repro cleanup --expired then removes it, and so may an AWS account's pruner.",
-			"To remove it all: repro cleanup --config FILE --artifacts "+ShellWord(s.batch.Config.Artifacts))
+			": "+self.Name+" cleanup --expired then removes it, and so may an AWS account's pruner.",
+			"To remove it all: "+self.Name+" cleanup --config FILE --artifacts "+ShellWord(s.batch.Config.Artifacts))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/launch"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // plan has no builds under a bare go test.
@@ -55,6 +56,12 @@ func Run(t T) {
 }
 
 func run(t T) error {
+	if ran, err := ranElsewhere(); err != nil {
+		return fmt.Errorf("noting that the suite runs: %w", err)
+	} else if ran {
+		runNothing(t)
+		return nil
+	}
 	ctx, stop := supervisor.Interruptible(context.Background())
 	defer stop()
 	e := engine.New(os.Stderr)
@@ -112,7 +119,7 @@ func interruptIfOrphaned(ctx context.Context, interrupt context.CancelCauseFunc)
 
 func exitOnBadInput(err error) {
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "repro:", err)
+		fmt.Fprintln(os.Stderr, self.Name+":", err)
 		os.Exit(report.ExitUsage)
 	}
 }

@@ -34,7 +34,7 @@ type Search struct {
 	// Run gives the one verdict of some runs of a build.
 	Run func(ctx context.Context, build, runs int) (verdict.Verdict, error)
 	// Pick chooses a build between two, of which at least one is not skipped.
-	Pick func(ctx context.Context, older, newer int, skipped []int) (int, error)
+	Pick func(older, newer int, skipped []int) int
 	// Repeat is how often the two builds that decide are run again.
 	Repeat int
 	// Journal is a file that holds the verdicts so far, and is removed at the end.
@@ -51,14 +51,14 @@ type Answer struct {
 }
 
 // Middle is a Pick that takes the middle one of those that are not skipped.
-func Middle(_ context.Context, older, newer int, skipped []int) (int, error) {
+func Middle(older, newer int, skipped []int) int {
 	var open []int
 	for build := older + 1; build < newer; build++ {
 		if !slices.Contains(skipped, build) {
 			open = append(open, build)
 		}
 	}
-	return open[len(open)/2], nil
+	return open[len(open)/2]
 }
 
 // journal has verdicts by build. A skip is not in it, since its cause may pass.
@@ -87,10 +87,7 @@ func (s Search) Find(ctx context.Context) (a Answer, err error) {
 		a.narrow(build, known[build])
 	}
 	for a.open() > 0 {
-		build, err := s.Pick(ctx, a.Older, a.Newer, a.skippedBetween())
-		if err != nil {
-			return a, err
-		}
+		build := s.Pick(a.Older, a.Newer, a.skippedBetween())
 		fmt.Fprintf(s.Progress, "\nBuilds left between the two: %d\n", a.open())
 		found, err := s.verdictOf(ctx, known, build)
 		if _, skip := errors.AsType[NoVerdict](err); skip && ctx.Err() == nil {

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +37,8 @@ func (c *Checkout) Ancestry(ctx context.Context, commit Commit) (*Ancestry, erro
 	}
 	a := &Ancestry{ids: strings.Fields(text)}
 	edges, _ := os.ReadFile(filepath.Join(c.records, "shallow")) // A whole clone has none.
-	a.Cut = slices.ContainsFunc(strings.Fields(string(edges)), func(id string) bool { return slices.Contains(a.ids, id) })
+	a.Cut = slices.ContainsFunc(strings.Fields(string(edges)),
+		func(id string) bool { return slices.Contains(a.ids, id) })
 	c.ancestries[commit.ID] = a
 	return a, nil
 }
@@ -45,6 +47,9 @@ func (c *Checkout) isShallow() bool { return paths.Exists(filepath.Join(c.record
 
 // Deepen is the remedy for a shallow clone.
 const Deepen = "run git fetch --unshallow in it"
+
+// ErrPartial is for a clone that has a commit and not its files.
+var ErrPartial = errors.New("is a partial clone")
 
 // CheckFiles refuses a commit that has yet to be built, and of which a partial clone lacks some files.
 func (c *Checkout) CheckFiles(ctx context.Context, r Recipe, commit Commit) error {
@@ -57,8 +62,8 @@ func (c *Checkout) CheckFiles(ctx context.Context, r Recipe, commit Commit) erro
 func (c *Checkout) checkFiles(ctx context.Context, commit string) error {
 	missing, err := c.tree.run(ctx, "rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", commit, "--")
 	if err == nil && missing != "" {
-		err = fmt.Errorf("%s is a partial clone, and lacks files of the commit %.12s: "+
-			"run git fetch --refetch --no-filter in it", c.Dir, commit)
+		err = fmt.Errorf("%s %w, and lacks files of the commit %.12s: run git fetch --refetch --no-filter in it",
+			c.Dir, ErrPartial, commit)
 	}
 	return err
 }

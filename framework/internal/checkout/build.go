@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
+	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )
 
 const (
@@ -26,12 +28,14 @@ type Recipe struct {
 	Component *component.Component
 	// Command is for sh. It writes the program to $OUT.
 	Command string
+	// Toolchain is what that function gave for the command.
+	Toolchain string
 }
 
 // Program is the path that a commit's program has once it is built. What the lab reads of the tree lies at that path
 // plus .src.
 func (c *Checkout) Program(r Recipe, commit Commit) string {
-	return filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, r.Component.Name, r.Command),
+	return filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, r.Component.Name, r.Command, r.Toolchain),
 		r.Component.Name+"-"+commit.Short())
 }
 
@@ -51,8 +55,7 @@ func (c *Checkout) Build(ctx context.Context, r Recipe, commit Commit) error {
 		scratch := filepath.Join(c.cache, "out")
 		out, built := filepath.Join(scratch, r.Component.Name), filepath.Join(scratch, name)
 		err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o750), os.MkdirAll(filepath.Dir(kept), 0o750),
-			c.tree.all(ctx, []string{"read-tree", "--reset", "-u", commit.ID}, []string{"clean", "-ffdxq"},
-				[]string{"update-ref", "--no-deref", "HEAD", commit.ID}))
+			c.checkOut(ctx, commit))
 		if err != nil {
 			return err
 		}
@@ -99,7 +102,7 @@ func (c *Checkout) runCommand(ctx context.Context, r Recipe, dir, out string) er
 		}
 	}
 	if err == nil {
-		err = r.checkOutput(out)
+		err = r.checkOutput(out, c.cache)
 	}
 	if err == nil {
 		fmt.Fprintln(c.progress, "  built in", took())
@@ -112,13 +115,18 @@ func (c *Checkout) runCommand(ctx context.Context, r Recipe, dir, out string) er
 	return err
 }
 
-// checkOutput refuses a link, which would lead into a tree that the next build changes.
-func (r Recipe) checkOutput(out string) error {
+// checkOutput refuses a link or a script that leads into the cache, where the next build changes the tree.
+func (r Recipe) checkOutput(out, cache string) error {
 	info, err := os.Lstat(out)
 	if isFolder := r.Component.Image.Marker != ""; isFolder && (err != nil || !info.IsDir()) {
 		return errors.New("it wrote no folder to $OUT")
 	} else if !isFolder && (err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 == 0) {
 		return errors.New("it wrote no program to $OUT, which must be an executable file")
+	}
+	text, _ := textfile.Read(out) // A folder, or a file too large for this, is no script.
+	if bytes.HasPrefix(text, []byte("#!")) && bytes.Contains(text, []byte(cache)) {
+		return errors.New("it wrote a script to $OUT that names a file of the build's tree, which the next build " +
+			"replaces: write the program itself")
 	}
 	return nil
 }
@@ -128,7 +136,7 @@ func tail(log string, lines int) string {
 	all := strings.Split(strings.TrimSpace(string(text)), "\n")
 	all = all[max(len(all)-lines, 0):]
 	for i, line := range all {
-		all[i] = report.Printable(fmt.Sprintf("%.400s", line))
+		all[i] = fmt.Sprintf("%.400s", report.Printable(line))
 	}
 	return strings.Join(all, "\n")
 }

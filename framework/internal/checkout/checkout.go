@@ -105,13 +105,11 @@ func (c *Checkout) inTree(ctx context.Context, work func() error) error {
 
 func (c *Checkout) borrow(ctx context.Context) error {
 	own := filepath.Join(c.tree.dir, ".git")
-	// A git that was killed leaves its locks, and an earlier bisection names commits that may be gone.
+	// A git that was killed leaves its locks.
 	var errs []error
-	for _, pattern := range []string{"*.lock", "BISECT_*", "refs/bisect"} {
-		names, _ := fs.Glob(os.DirFS(own), pattern)
-		for _, name := range names {
-			errs = append(errs, os.RemoveAll(filepath.Join(own, name)))
-		}
+	locks, _ := fs.Glob(os.DirFS(own), "*.lock")
+	for _, name := range locks {
+		errs = append(errs, os.RemoveAll(filepath.Join(own, name)))
 	}
 	_, err := c.tree.run(ctx, "init", "--quiet", "--template=", "--object-format="+c.objectFormat)
 	// A build may ask git describe for its version.

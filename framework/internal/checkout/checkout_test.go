@@ -68,7 +68,7 @@ type building struct {
 func (r repository) open(command string) building {
 	c, err := Open(r.ctx, r.dir, r.progress)
 	r.Expect(err).To(Succeed())
-	return building{c, Recipe{widgets, command}}
+	return building{c, Recipe{Component: widgets, Command: command}}
 }
 
 // built is the text of a revision's program.
@@ -152,22 +152,32 @@ func TestAFolderOfAShallowLinkedCheckoutBuilds(t *testing.T) {
 	r.Expect(r.built(c, "HEAD^") + r.built(c, ".")).To(Equal("24"))
 }
 
-func TestGitBisectsAlongFirstParentsAndRoundSkips(t *testing.T) {
+func TestARouteStartsOnAnyBranchOrInsideAPullRequest(t *testing.T) {
 	r := newRepository(t)
-	line := []Commit{r.commit("a.txt", "0"), r.commit("a.txt", "1")}
+	fork, beside := r.commit("a.txt", "0"), r.commit("a.txt", "1")
 	r.do("switch", "--create", "topic", "HEAD^")
-	inside := r.commit("b.txt", "inside")
+	inside, tip := r.commit("b.txt", "inside"), r.commit("b.txt", "tip")
 	r.do("switch", "-")
 	r.do("merge", "--message", "2", "topic")
-	line = append(line, Commit{ID: r.do("rev-parse", "HEAD"), Subject: "2"}, r.commit("a.txt", "3"),
-		r.commit("a.txt", "4"))
+	merge, last := Commit{ID: r.do("rev-parse", "HEAD"), Subject: "2"}, r.commit("a.txt", "3")
 	c := r.open(concatenate)
-	r.Expect(c.History(r.ctx, line[0], line[4])).To(Equal(line))
-	r.Expect(c.Bisect(r.ctx, line[0], line[4], nil)).To(Equal(line[2].ID))
-	r.Expect(c.Bisect(r.ctx, line[0], line[4], line[1:3])).To(Equal(line[3].ID))
-	r.Expect(c.Bisect(r.ctx, line[0], line[4], line[2:4])).To(Equal(line[1].ID))
-	r.Expect(c.History(r.ctx, line[4], line[0])).Error().To(MatchError(ContainSubstring("is not older")))
-	r.Expect(c.History(r.ctx, inside, line[4])).Error().To(MatchError(ContainSubstring("first parents")))
+	r.Expect(c.Route(r.ctx, fork, last)).To(Equal(Route{Commits: []Commit{fork, beside, merge, last}}))
+	r.Expect(c.Route(r.ctx, fork, tip)).To(Equal(Route{Commits: []Commit{fork, inside, tip}}))
+	r.Expect(c.Route(r.ctx, beside, tip)).To(Equal(Route{Commits: []Commit{beside, fork, inside, tip}, Turn: 1}))
+	r.Expect(c.Route(r.ctx, inside, last)).
+		To(Equal(Route{Commits: []Commit{inside, fork, beside, merge, last}, Turn: 1, Merge: 3}))
+	r.Expect(c.Route(r.ctx, last, inside)).Error().To(MatchError(ContainSubstring("is not older")))
+
+	r.do("config", "uploadpack.allowFilter", "true")
+	clone := func(how string) building {
+		cloned := r
+		cloned.dir = t.TempDir()
+		r.do("-c", "protocol.file.allow=always", "clone", how, "--no-single-branch", "--no-checkout",
+			"file://"+r.dir, cloned.dir)
+		return cloned.open(concatenate)
+	}
+	r.Expect(clone("--depth=1").Route(r.ctx, tip, last)).Error().To(MatchError(HaveSuffix(Deepen)))
+	r.Expect(clone("--filter=blob:none").CheckFiles(r.ctx, c.Recipe, beside)).To(MatchError(ErrPartial))
 }
 
 func TestBadInputNamesItsCause(t *testing.T) {
@@ -176,7 +186,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	for command, cause := range map[string]string{
 		`seq 100; : "$OUT"; exit 7`: "exit status 7; its output ends:\n81\n", "echo done": "no program to $OUT",
 		"true": "single quotes", `touch "$OUT"`: "executable", `mkdir "$OUT"`: "executable",
-		`chmod +x a.txt; ln -s "$PWD/a.txt" "$OUT"`: "executable file",
+		`chmod +x a.txt; ln -s "$PWD/a.txt" "$OUT"`:                            "executable file",
+		`printf '#!/bin/sh\nexec "%s"' "$PWD/a.txt" > "$OUT"; chmod +x "$OUT"`: "write the program itself",
 	} {
 		c := r.open(command)
 		r.Expect(c.Build(r.ctx, c.Recipe, commit)).To(MatchError(ContainSubstring(cause)), command)
@@ -184,7 +195,9 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	for _, revision := range []string{"nothing", "--all", "HEAD^", "HEAD:a.txt", "^HEAD", "HEAD..HEAD", ""} {
 		r.Expect(r.open("").Resolve(r.ctx, revision)).Error().To(MatchError(ContainSubstring("has no commit")))
 	}
-	for dir, cause := range map[string]string{t.TempDir(): "is not a git checkout", r.dir + "/a.txt": "is not a folder"} {
+	for dir, cause := range map[string]string{
+		t.TempDir(): "is not a git checkout", r.dir + "/a.txt": "is not a folder",
+	} {
 		r.Expect(Open(r.ctx, dir, r.progress)).Error().To(MatchError(ContainSubstring(cause)))
 	}
 }

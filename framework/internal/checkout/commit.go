@@ -108,6 +108,11 @@ func (c *Checkout) snapshot(ctx context.Context) (Commit, error) {
 		_, addErr := scratch.run(ctx, "add", "--all", "--", ":/")
 		_, dropErr := scratch.run(ctx,
 			"rm", "--quiet", "--cached", "--force", "-r", "--ignore-unmatch", "--", ":(top,glob)**/_artifacts/**")
+		// All that still differs is inside a submodule.
+		if edited, _ := scratch.run(ctx, "diff-files", "--name-only", "--ignore-submodules=untracked"); edited != "" {
+			fmt.Fprintf(c.progress, "WARNING: the build lacks the uncommitted changes in the submodules %q\n",
+				strings.Split(edited, "\n"))
+		}
 		files, treeErr := scratch.run(ctx, "write-tree")
 		committed, headErr := scratch.run(ctx, "rev-parse", commit.ID+"^{tree}")
 		if err := errors.Join(addErr, dropErr, treeErr, headErr); err != nil || files == committed {

@@ -34,10 +34,13 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 	// Each of these would run something of the user's, or write beside the user's index.
 	cmd := exec.CommandContext(ctx, "git", append([]string{
 		"-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false",
+		"-c", "submodule.recurse=false",
 		"-c", "protocol.allow=never", // A partial clone would fetch what it lacks.
 	}, args...)...)
 	var complaint bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = g.dir, slices.Concat(environment(), g.env, []string{"GIT_NO_LAZY_FETCH=1"}), &complaint
+	cmd.Dir, cmd.Stderr = g.dir, &complaint
+	// With optional locks, asking whether a submodule has changed writes its index.
+	cmd.Env = slices.Concat(environment(), g.env, []string{"GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0"})
 	output, err := cmd.Output()
 	if err != nil {
 		err = fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(complaint.Bytes()))

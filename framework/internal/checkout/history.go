@@ -2,48 +2,51 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 )
 
-// History lists the commits from one to another, both included. It follows first parents: a commit within a pull
-// request was never a build, and may lack what was merged beside it.
-func (c *Checkout) History(ctx context.Context, from, to Commit) (commits []Commit, err error) {
-	err = c.inTree(ctx, func() error {
-		if commits, err = c.tree.log(ctx, "--first-parent", from.ID+".."+to.ID); err != nil {
-			return err
-		}
-		if len(commits) == 0 {
-			return fmt.Errorf("%s is not older than %s", from.Short(), to.Short())
-		}
-		// The first commit of all has no parent, which is as wrong as another one.
-		if parent, _ := c.tree.run(ctx, "rev-parse", "--verify", commits[0].ID+"^"); parent != from.ID {
-			return fmt.Errorf("%s is not among the first parents of %s", from.Short(), to.Short())
-		}
-		commits = slices.Concat([]Commit{from}, commits[:len(commits)-1], []Commit{to})
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return commits, nil
+// Route leads from one commit to another, both included, by steps between a commit and its first parent. So a pull
+// request that lies on the way is one step, and each step is the work of one commit.
+type Route struct {
+	Commits []Commit
+	// Turn is the index of the oldest. It is 0 unless the route starts on another branch or inside a pull request, and
+	// so goes back before it goes forward.
+	Turn int
+	// Merge is the index of the commit that merged the start, or 0.
+	Merge int
 }
 
-// Bisect returns the ID of the commit that git bisect would try between two. There must be one that is not skipped.
-func (c *Checkout) Bisect(ctx context.Context, older, newer Commit, skipped []Commit) (id string, err error) {
-	commands := [][]string{
-		{"update-ref", "--no-deref", "HEAD", newer.ID},
-		{"bisect", "start", "--no-checkout", "--first-parent", newer.ID, older.ID, "--"},
+// Route finds the one between two commits.
+func (c *Checkout) Route(ctx context.Context, from, to Commit) (Route, error) {
+	back, backErr := c.tree.log(ctx, "--first-parent", from.ID)
+	forth, forthErr := c.tree.log(ctx, "--first-parent", to.ID)
+	ahead, aheadErr := c.Ahead(ctx, to.ID, from.ID)
+	descendants, err := c.tree.log(ctx, "--ancestry-path", from.ID+".."+to.ID)
+	shared := 0
+	for shared < min(len(back), len(forth)) && back[shared].ID == forth[shared].ID {
+		shared++
 	}
-	for _, commit := range skipped {
-		commands = append(commands, []string{"bisect", "skip", commit.ID})
+	switch err := errors.Join(backErr, forthErr, aheadErr, err); {
+	case err != nil:
+		return Route{}, err
+	case ahead == 0:
+		return Route{}, fmt.Errorf("%s is not older than %s", from.Short(), to.Short())
+	case shared == 0 && c.isShallow():
+		return Route{}, fmt.Errorf("%s is a shallow clone, and lacks commits between %s and %s: %s", c.Dir,
+			from.Short(), to.Short(), Deepen)
+	case shared == 0:
+		return Route{}, fmt.Errorf("%s and %s grew from different first commits", from.Short(), to.Short())
 	}
-	err = c.inTree(ctx, func() error {
-		if err := c.tree.all(ctx, commands...); err != nil {
-			return err
-		}
-		id, err = c.tree.run(ctx, "rev-parse", "BISECT_HEAD")
-		return err
-	})
-	return id, err
+	back, forth = back[shared-1:], forth[shared:]
+	slices.Reverse(back)
+	route := Route{Commits: slices.Concat(back, forth), Turn: len(back) - 1}
+	if route.Turn > 0 {
+		hasStart := func(commit Commit) bool { return slices.Contains(descendants, commit) }
+		route.Merge = max(0, slices.IndexFunc(route.Commits, hasStart))
+	}
+	// A working tree knows more of itself than the log does.
+	route.Commits[0], route.Commits[len(route.Commits)-1] = from, to
+	return route, nil
 }

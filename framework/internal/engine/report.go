@@ -7,6 +7,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // Report is what one build showed.
@@ -66,7 +67,7 @@ func (f *Folder) Summarize(out io.Writer) int {
 	fmt.Fprintln(out)
 	f.Run.Summarize(out)
 	if f.Run.LeftBehind != nil && f.live {
-		fmt.Fprintln(out, "To try again: repro cleanup --config FILE --run-id", f.Run.RunID)
+		fmt.Fprintln(out, "To try again:", self.Name, "cleanup --config FILE --run-id", f.Run.RunID)
 	}
 	fmt.Fprintln(out, "Results and evidence:", f.Dir)
 	if f.Err != nil {

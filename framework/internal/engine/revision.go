@@ -15,6 +15,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // Revision is a commit of a source, and where it stands among the component's branches.
@@ -68,8 +69,9 @@ func (r *Revision) Reverted(ctx context.Context, record bug.Record) (*Revision, 
 	reverted := &Revision{Source: r.Source, Commit: r.Commit, History: r.History, Line: r.Line, original: r}
 	commit, err := r.Checkout.Revert(ctx, r.Commit, fixes)
 	if errors.Is(err, checkout.ErrConflict) {
-		reverted.Failure = fmt.Errorf("%w. Go by commits instead: repro verify %s %s --before %s --after %s", err,
-			record.Name, strings.Join(r.Source.Flags(), " "), spec.ShellWord(fixes[0]+"^"), r.Commit.Revision())
+		reverted.Failure = fmt.Errorf("%w. Go by commits instead: %s verify %s %s --before %s --after %s", err,
+			self.Name, record.Name, strings.Join(r.Source.Flags(), " "), spec.ShellWord(fixes[0]+"^"),
+			r.Commit.Revision())
 		return reverted, nil
 	}
 	reverted.Commit = commit

@@ -13,6 +13,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // AllBranches stands for every branch that a component declares.
@@ -33,7 +34,9 @@ func OpenCheckout(ctx context.Context, cfg config.Config, dir string, progress i
 }
 
 // NewSource takes a component's build command from the configuration.
-func NewSource(cfg config.Config, repo *checkout.Checkout, of *component.Component) (Source, error) {
+func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
+	of *component.Component,
+) (Source, error) {
 	for _, name := range slices.Sorted(maps.Keys(cfg.Build.For)) {
 		if _, err := component.Get(name); err != nil {
 			return Source{}, fmt.Errorf("build: %w", err)
@@ -51,12 +54,14 @@ func NewSource(cfg config.Config, repo *checkout.Checkout, of *component.Compone
 			`--build 'go build -o "$OUT" ./cmd/manager', or put it in the configuration as build: {%[1]s: COMMAND}`,
 			of.Name)
 	}
+	redact.LearnCommand(source.Command) // The build may print it.
+	source.Toolchain = checkout.Toolchain(ctx, source.Command)
 	return source, nil
 }
 
-// Flags name the source on a command line.
+// Flags name the source on a command line that is to be published.
 func (s Source) Flags() []string {
-	return []string{"--repo", spec.ShellWord(s.Checkout.Dir), "--build", spec.ShellWord(s.Command)}
+	return []string{"--repo", spec.ShellWord(s.Checkout.Dir), "--build", spec.ShellWord(redact.Command(s.Command))}
 }
 
 // At resolves what git takes for a revision, a branch's plain name, or checkout.WorkingTree.

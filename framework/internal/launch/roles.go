@@ -2,6 +2,7 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -11,15 +12,17 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/lab"
 	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // Dispatch comes first in main and in TestMain. In a process that was started again in a role, it plays that role and
 // exits.
 func Dispatch() {
-	if err := isolate.Enter(); err != nil {
-		fmt.Fprintln(os.Stderr, "repro:", err)
+	if err := errors.Join(isolate.Enter(), spec.Mistakes()); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", self.Name, err)
 		os.Exit(report.ExitUsage)
 	}
 	// Waits report what matters of the clients' chatter.

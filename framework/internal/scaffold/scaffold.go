@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 const (
@@ -81,7 +82,7 @@ func (b Bug) validate() error {
 	case b.Topology == component.Bare && b.LiveHub:
 		return errors.New("--live-hub: a bare hub exists only in the lab")
 	case b.Topology == component.Bare && b.Component == "":
-		return errors.New("--topology bare needs --component: repro list --components names them")
+		return errors.New("--topology bare needs --component: " + self.Name + " list --components names them")
 	case b.Component == "":
 		return nil
 	}
@@ -141,9 +142,9 @@ func findModule(dir string) (top, registry string, err error) {
 func render(target string, b Bug) error {
 	data := struct {
 		Bug
-		Given  topology
-		Module string
-	}{b, topologies[b.Topology], module}
+		Given           topology
+		Module, Program string
+	}{b, topologies[b.Topology], module, self.Name}
 	form := "templates/clusters/*"
 	if b.Topology == component.Bare {
 		form = "templates/bare/*"

@@ -19,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // JobRole is the name under which a child runs.
@@ -53,8 +54,8 @@ func Start(ctx context.Context, cfg config.Config, progress io.Writer) *Supervis
 // Announce shows a run's id on a live hub until the last job has ended. Call it before any job is launched.
 func (s *Supervisor) Announce(cfg config.Config) {
 	if cfg.Target == config.TargetLive {
-		fmt.Fprintf(s.progress, "If this run is killed, clean up with: repro cleanup --config FILE --run-id %s\n",
-			cfg.RunID)
+		fmt.Fprintf(s.progress, "If this run is killed, clean up with: %s cleanup --config FILE --run-id %s\n",
+			self.Name, cfg.RunID)
 		s.atEnd = append(s.atEnd, beat(cfg))
 	}
 }
