@@ -140,7 +140,7 @@ func TestBadInputForABareHubIsRefused(t *testing.T) {
 			"--component", e.faulty, "--source", "widget-operator=" + checkoutPath(t),
 		},
 		"has no build: add --component widget-operator": {"--source", "widget-operator=" + e.dir},
-		"unparsed: broken.yaml: line":                   {"--focus", "unparsed"},
+		"unparsed: broken.yaml: yaml: line 3":           {"--focus", "unparsed"},
 		"topology is mesh, and the spec builds bare":    {"--focus", "mislabelled"},
 		"add --source widget-operator=DIR":              {"--component", "widget-operator=" + elsewhere},
 		"matches no case":                               {"--label-filter", "topology:hive"},

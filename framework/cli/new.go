@@ -46,7 +46,7 @@ The new case is inconclusive until it is filled in.`,
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and registered it in %s.\n"+
 			"Fill in its files, as docs/add-a-bug.md shows. Then build this program again, and: %s run --focus %s\n",
-			self.Name, written.Folder, written.Registry, bug.Name)
+			written.Folder, written.Registry, self.Name, bug.Name)
 		return err
 	}
 	return cmd
