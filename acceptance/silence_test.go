@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -75,12 +76,19 @@ func TestSilenceIsNoFix(t *testing.T) {
 			} else {
 				g.Expect(r.Verdict).To(Equal(verdict.Inconclusive))
 				g.Expect(r.Reason).To(ContainSubstring("no sign of life"))
+				g.Expect(r.Stage).To(BeElementOf(verdict.Trigger, verdict.Observe))
 			}
 		})
 	}
 }
 
 func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
+	var ran, judged atomic.Int32
+	t.Cleanup(func() {
+		if ran.Load() > 0 && judged.Load() == 0 {
+			t.Errorf("none of %d runs reached a verdict, so none could have been wrong", ran.Load())
+		}
+	})
 	for _, c := range []struct {
 		bug, program string
 		// lasts is about the time from the trigger to the verdict.
@@ -112,6 +120,13 @@ func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
 				r := disturbed(t, name, at, length, args...)
 				wrong := []verdict.Verdict{verdict.NotReproduced, verdict.Reproduced}[side]
 				NewWithT(t).Expect(r.Verdict).NotTo(Equal(wrong), r.Reason)
+				if ran.Add(1); r.Verdict.Conclusive() {
+					judged.Add(1)
+				} else {
+					NewWithT(t).Expect(r.Stage).
+						To(BeElementOf(verdict.Trigger, verdict.Observe, verdict.Controls), r.Reason)
+				}
+				NewWithT(t).Expect(r.FailsControl()).To(BeFalse(), r.Actual)
 			})
 		}
 	}

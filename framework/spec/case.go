@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 // evidenceTimeout bounds collection after a case, when its own context may have ended.
@@ -77,7 +78,7 @@ func (s *session) checkNeeds(r *Run) {
 		r.Skip("this lab runs a real component on its hub, and so no stand-in: use --target lab")
 	case slices.Contains(s.lab.Offered, name) && c.RunsIn(s.reproducer.Topology):
 	case c != nil && !slices.Contains(c.StandIn, s.reproducer.Topology):
-		r.result.Lacks = "repro lab up --component " + name + "=PATH"
+		r.result.Lacks = self.Name + " lab up --component " + name + "=PATH"
 		panic(ended{lacking(name, r.result.Lacks)})
 	case needs == bug.RealComponent:
 		r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub",
