@@ -70,7 +70,7 @@ func (d *driver) reset(ctx context.Context, selective []*hypershift.Cluster) err
 		for _, host := range fleet.Hosts {
 			if apis.Claimable(host.Agent) {
 				free++
-			} else if err := d.removeClaimLabel(ctx, &host.Agent); err != nil {
+			} else if err := release(ctx, d.site.Env.Hub.Client, &host.Agent); err != nil {
 				return err
 			}
 		}
@@ -81,14 +81,19 @@ func (d *driver) reset(ctx context.Context, selective []*hypershift.Cluster) err
 	})
 }
 
-// removeClaimLabel is the remedy for a stale label. The Agent lies in the run's namespace, and goes with it.
-func (d *driver) removeClaimLabel(ctx context.Context, host *apis.Agent) error {
-	if _, labelled := host.Labels[apis.ClaimLabel]; !labelled {
+// release frees a host that no AgentMachine is left to let go of. A provider that has finished with a dying
+// AgentMachine may carry on, and label the host that it had, or bind one that has just come free.
+// The Agent lies in the run's namespace, and goes with it.
+func release(ctx context.Context, hub client.Writer, host *apis.Agent) error {
+	if _, labelled := host.Labels[apis.ClaimLabel]; !labelled && host.Spec.ClusterDeploymentName == nil {
 		return nil
 	}
 	before := host.DeepCopyObject().(client.Object)
 	delete(host.Labels, apis.ClaimLabel)
-	return d.site.Env.Hub.Client.Patch(ctx, host, client.MergeFrom(before))
+	// With this, the provider would not tell other AgentMachines that the host is free.
+	delete(host.Annotations, apis.ClaimNamespaceAnnotation)
+	host.Spec.ClusterDeploymentName = nil
+	return hub.Patch(ctx, host, client.MergeFrom(before))
 }
 
 func (d *driver) bootErrors(ctx context.Context) string {
