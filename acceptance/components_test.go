@@ -198,14 +198,15 @@ func TestRealComponentsAreRefusedWhereNamespacesAreForbidden(t *testing.T) {
 
 func TestARunEndsWhenItsLabDies(t *testing.T) {
 	needsNamespaces(t)
-	needsFull(t)
 	t.Parallel()
-	// The script's parent is the lab of this run, and it leaves its folder in the run's own TMPDIR.
+	// The script's parent is the lab of this run, whose folder is in the run's own TMPDIR.
 	run := traceable(t, "run", "--focus", routerReport, "--component",
-		"ingress-operator="+executable(t, "#!/bin/sh\nkill -KILL $PPID"))
+		"ingress-operator="+executable(t, "#!/bin/sh\nsleep 600 &\nkill -KILL $PPID"))
 	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
 	NewWithT(t).Expect(run.output()).NotTo(Or(ContainSubstring("left behind"), ContainSubstring("timed out")))
+	NewWithT(t).Expect(run.survivors()).To(BeEmpty())
+	NewWithT(t).Expect(filepath.Glob(filepath.Join(run.cmd.Dir, "repro-*"))).To(BeEmpty())
 }
 
 func TestAnAgentProviderThatExitsGivesNoVerdict(t *testing.T) {

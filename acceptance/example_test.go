@@ -69,7 +69,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	t.Parallel()
 	const yes, no = verdict.Reproduced, verdict.NotReproduced
 	g, e, focus := NewWithT(t), example(t), strings.Join(exampleBugs, "|")
-	lab := reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty))
+	lab := reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty,
+		"--component", "rival="+executable(t, "#!/bin/sh"), "--source", "rival="+e.dir))
 	run := e.start(t, "run", "--config", lab.configFile, "--focus", focus, "--procs", "2").
 		exits(t, report.ExitUnexpected)
 	results := run.verdicts(t, yes, yes, yes, yes)

@@ -89,7 +89,8 @@ func (h *Hub) Build(ctx context.Context) (err error) {
 		return err
 	}
 	h.values.SpokeKubeconfig, h.values.Values = opened.SpokeComponent, opened.Values
-	if err := h.open(ctx, h.env.Hub, &h.values); err != nil {
+	declared := h.order.Kinds.With(component.Find(h.order.Component).In(component.Bare).Kinds)
+	if err := h.open(ctx, h.env.Hub, &h.values, declared); err != nil {
 		return err
 	}
 	if h.order.Spoke {
@@ -99,7 +100,7 @@ func (h *Hub) Build(ctx context.Context) (err error) {
 			return err
 		}
 		h.Spoke = &Cluster{}
-		if err := h.Spoke.open(ctx, spoke, &h.values); err != nil {
+		if err := h.Spoke.open(ctx, spoke, &h.values, h.order.SpokeKinds); err != nil {
 			return err
 		}
 	}

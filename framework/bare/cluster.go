@@ -3,6 +3,7 @@ package bare
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 	"k8s.io/client-go/restmapper"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/fixture"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -30,9 +32,14 @@ type Cluster struct {
 	values  *Values
 	// used has the kinds for the evidence, as keys.
 	used sync.Map
+	// own has the GroupKinds that the component or the spec declares, or of which the spec has made an object.
+	own sync.Map
 }
 
-func (c *Cluster) open(ctx context.Context, cluster *kube.Cluster, values *Values) error {
+func (c *Cluster) open(ctx context.Context, cluster *kube.Cluster, values *Values, own component.Kinds) error {
+	for _, kind := range slices.Concat(own.Namespaced, own.ClusterScoped) {
+		c.own.Store(kind.GroupKind(), true)
+	}
 	c.Client, c.Namespace, c.cluster, c.values = cluster.Unrecorded, values.Namespace, cluster, values
 	served, err := restmapper.GetAPIGroupResources(discovery.NewDiscoveryClientForConfigOrDie(cluster.Config))
 	if err != nil {
@@ -55,6 +62,7 @@ func (c *Cluster) add(ctx context.Context, name string, text []byte) error {
 		if err := fixture.Create(ctx, c.Client, c.Namespace, object); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
+		c.own.Store(object.GroupVersionKind().GroupKind(), true)
 		if _, err := c.mapping(object.GroupVersionKind()); err != nil {
 			return err
 		}
@@ -62,12 +70,20 @@ func (c *Cluster) add(ctx context.Context, name string, text []byte) error {
 	return err
 }
 
-// find takes a kind as kubectl does: MachinePool, or MachinePool.hive.openshift.io where two groups have one.
+// find takes a kind as kubectl does: MachinePool, or MachinePool.hive.openshift.io where two groups have one and
+// both, or neither, are the case's own.
 func (c *Cluster) find(kind string) (*meta.RESTMapping, error) {
 	named := schema.ParseGroupResource(strings.ToLower(kind))
 	kinds, err := c.mapper.KindsFor(named.WithVersion(""))
 	if err != nil {
 		return nil, fmt.Errorf("the %s serves no kind %s", c.cluster.Name, kind)
+	}
+	own := slices.DeleteFunc(slices.Clone(kinds), func(kind schema.GroupVersionKind) bool {
+		_, isOwn := c.own.Load(kind.GroupKind())
+		return !isOwn && kind.Group != ""
+	})
+	if len(own) > 0 {
+		kinds = own
 	}
 	for _, other := range kinds {
 		if first := kinds[0]; other.Group != first.Group && first.Group != "" {

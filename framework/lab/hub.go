@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -93,6 +94,12 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 		return nil, err
 	}
 	options.CRDs = append(slices.Collect(maps.Values(loaded)), fleet.Launcher.CRDs("")...)
+	for _, own := range fleet.Launcher.TakingTurns() {
+		for _, later := range own {
+			options.CRDs = slices.DeleteFunc(options.CRDs,
+				func(d *apiextensionsv1.CustomResourceDefinition) bool { return d.Name == later.Name })
+		}
+	}
 	for _, name := range req.Topologies {
 		if p, known := parts[name]; known {
 			options.Namespaced = append(options.Namespaced, p.namespaced...)

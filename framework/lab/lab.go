@@ -7,16 +7,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/hypershiftcli"
+	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
+	"github.com/ocp-repro/ocp-repro/internal/orphan"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
@@ -31,6 +35,8 @@ type request struct {
 	Config     config.Config
 	Release    release.Version
 	Topologies []string
+	// Dir is the lab's folder. The lab and its parent both own it, so that it goes whichever of them dies.
+	Dir string
 }
 
 type reply struct {
@@ -48,6 +54,38 @@ func Start(
 	if runtime.GOOS != "linux" {
 		return cfg, nil, errors.New("the lab needs Linux; here, use --target live")
 	}
+	if !isolate.Inside() { // From inside, the processes of another namespace cannot be told apart.
+		complain(orphan.ClearAbandoned())
+	}
+	home, err := orphan.NewHome()
+	if err != nil {
+		return cfg, nil, fmt.Errorf("starting the lab: %w", errors.Join(labinfo.CheckDisk(os.TempDir()), err))
+	}
+	req := request{cfg, hub, topologies, home.Dir}
+	req.Config.Builds = maps.Clone(cfg.Builds)
+	maps.DeleteFunc(req.Config.Builds, func(name string, _ config.Build) bool {
+		return !slices.ContainsFunc(topologies, component.Find(name).RunsIn)
+	})
+	aimed, end, err := startProcess(ctx, home, req, cfg.Isolated() && !isolate.Inside())
+	if err != nil {
+		defer leave(home)
+		return cfg, nil, fmt.Errorf("starting the lab: %w", errors.Join(labinfo.CheckDisk(home.Dir), err))
+	}
+	return aimed, func() { end(); leave(home) }, nil
+}
+
+func leave(home *orphan.Home) { complain(home.Leave()) }
+
+func complain(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "ERROR:", err)
+	}
+}
+
+// startProcess returns once the lab has answered.
+func startProcess(
+	ctx context.Context, home *orphan.Home, req request, contain bool,
+) (cfg config.Config, stop func(), err error) {
 	cmd, err := role.Command()
 	if err != nil {
 		return cfg, nil, err
@@ -58,34 +96,39 @@ func Start(
 		return cfg, nil, err
 	}
 	closeBorder := func() {}
-	if cfg.Isolated() && !isolate.Inside() {
+	if contain {
 		if closeBorder, err = isolate.Contain(cmd, isolate.Options{Publish: true}); err != nil {
 			return cfg, nil, err
 		}
 	}
-	req := request{cfg, hub, topologies}
-	req.Config.Builds = maps.Clone(cfg.Builds)
-	maps.DeleteFunc(req.Config.Builds, func(name string, _ config.Build) bool {
-		return !slices.ContainsFunc(topologies, component.Find(name).RunsIn)
-	})
 	lifeline, err := reexec.Start(cmd, req)
 	if err != nil {
 		closeBorder()
 		return cfg, nil, err
 	}
-	stop = func() {
-		_ = lifeline.Close()
-		_ = cmd.Wait()
-		closeBorder()
-	}
 	defer context.AfterFunc(ctx, func() { _ = lifeline.Close() })()
 	var answer reply
 	if err = json.NewDecoder(stdout).Decode(&answer); answer.Error != "" {
 		err = errors.New(answer.Error)
+	} else if errors.Is(err, io.EOF) {
+		err = errors.New("its process ended")
+	}
+	var ending sync.WaitGroup
+	ending.Go(func() {
+		// Its folder stays until stop, for the logs.
+		if err := cmd.Wait(); err != nil {
+			complain(errors.Join(fmt.Errorf("the lab has died (%w)", err), labinfo.CheckDisk(home.Dir),
+				home.EndProcesses()))
+		}
+	})
+	stop = func() {
+		_ = lifeline.Close()
+		ending.Wait()
+		closeBorder()
 	}
 	if err := errors.Join(context.Cause(ctx), err); err != nil {
 		stop()
-		return cfg, nil, fmt.Errorf("starting the lab: %w", err)
+		return cfg, nil, err
 	}
 	return answer.Config, stop, nil
 }

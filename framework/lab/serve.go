@@ -12,6 +12,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/binaries"
 	"github.com/ocp-repro/ocp-repro/framework/lab/internal/plane"
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/internal/orphan"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
@@ -47,15 +49,16 @@ func run(ctx context.Context, req request, ready func(reply) error) error {
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "repro-lab-")
+	home, err := orphan.Join(req.Dir)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer leave(home)
+	dir := home.Dir
 	if len(dir) > longestDir {
 		return fmt.Errorf("%s is too long a path for the lab's Unix sockets: set TMPDIR to a shorter one", dir)
 	}
-	logFile, err := os.Create(filepath.Join(dir, logName))
+	logFile, err := process.OpenLog(filepath.Join(dir, logName))
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
+
 	"github.com/ocp-repro/ocp-repro/framework/component"
 )
 
@@ -27,7 +29,8 @@ type Request struct {
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
 	Code      int    `json:"code"`
-	user      string
+	// credential is empty for ComponentUser, whose cluster is one case's own.
+	credential string
 }
 
 // Writes reports a request that changes something, or tries to.
@@ -46,21 +49,30 @@ func (r Request) String() string {
 // Audit reads the audit logs of a lab as they grow.
 type Audit struct {
 	// Dir is the lab's folder.
-	Dir      string
+	Dir string
+	// The rest is for the case that began at since.
+	since    time.Time
 	read     map[string]int64
 	requests []Request
 }
 
-// Requests returns a component's since a time, oldest first.
+// Credential is the id of the token with which a user came.
+func Credential(user authenticationv1.UserInfo) string {
+	return strings.Join(user.Extra["authentication.kubernetes.io/credential-id"], ",")
+}
+
+// Requests returns those of the component's programs that info lists, since a time, oldest first.
 func (a *Audit) Requests(info *Info, c *component.Component, since time.Time) (own []Request, err error) {
+	if a.read == nil || !since.Equal(a.since) { // A bare hub empties its log between cases.
+		a.since, a.read, a.requests = since, map[string]int64{}, nil
+	}
 	for _, name := range info.Audits {
 		if LogName.MatchString(name) {
-			err = errors.Join(err, a.readMore(name))
+			err = errors.Join(err, a.readMore(name, "system:serviceaccount:"+c.Namespace+":"+c.Account()))
 		}
 	}
 	for _, r := range a.requests {
-		if !r.At.Before(since) &&
-			(r.user == ComponentUser || r.user == "system:serviceaccount:"+c.Namespace+":"+c.Account()) {
+		if r.credential == "" || slices.Contains(info.Credentials, r.credential) {
 			own = append(own, r)
 		}
 	}
@@ -68,15 +80,12 @@ func (a *Audit) Requests(info *Info, c *component.Component, since time.Time) (o
 	return own, err
 }
 
-func (a *Audit) readMore(name string) error {
+func (a *Audit) readMore(name, account string) error {
 	file, err := os.Open(filepath.Join(a.Dir, name))
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if a.read == nil {
-		a.read = map[string]int64{}
-	}
 	for lines := bufio.NewReader(io.NewSectionReader(file, a.read[name], math.MaxInt64/2)); ; {
 		line, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) { // The rest of a line is yet to be written.
@@ -85,7 +94,7 @@ func (a *Audit) readMore(name string) error {
 		var event struct {
 			RequestReceivedTimestamp time.Time
 			Verb                     string
-			User                     struct{ Username string }
+			User                     authenticationv1.UserInfo
 			ObjectRef                struct{ Resource, Subresource, Namespace, Name string }
 			ResponseStatus           struct{ Code int }
 		}
@@ -93,10 +102,12 @@ func (a *Audit) readMore(name string) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 		a.read[name] += int64(len(line))
-		if ref := event.ObjectRef; ref.Resource != "" {
+		ref, user := event.ObjectRef, event.User.Username
+		if ref.Resource != "" && (user == account || user == ComponentUser) &&
+			!event.RequestReceivedTimestamp.Before(a.since) {
 			a.requests = append(a.requests, Request{
 				event.RequestReceivedTimestamp, event.Verb, path.Join(ref.Resource, ref.Subresource), ref.Namespace,
-				ref.Name, event.ResponseStatus.Code, event.User.Username,
+				ref.Name, event.ResponseStatus.Code, Credential(event.User),
 			})
 		}
 	}

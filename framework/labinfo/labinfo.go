@@ -42,6 +42,8 @@ type Info struct {
 	Logs []string `json:"logs,omitempty"`
 	// Audits are those that have the requests of real components.
 	Audits []string `json:"audits,omitempty"`
+	// Credentials are the ids of the real programs' tokens. They tell apart programs that share an account.
+	Credentials []string `json:"credentials,omitempty"`
 }
 
 // LogName is what each of Logs looks like.
@@ -67,6 +69,7 @@ func (i *Info) Merge(o Info) {
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	i.Assumed, i.Offered, i.Logs = union(i.Assumed, o.Assumed), union(i.Offered, o.Offered), union(i.Logs, o.Logs)
 	i.Failures, i.Audits = union(i.Failures, o.Failures), union(i.Audits, o.Audits)
+	i.Credentials = union(i.Credentials, o.Credentials)
 	if i.Compressed = union(i.Compressed, o.Compressed); i.Guessed == nil {
 		i.Guessed = map[string]string{}
 	}

@@ -80,7 +80,7 @@ func (s *session) saveLogs(dir string) error {
 		if !labinfo.LogName.MatchString(name) {
 			continue
 		}
-		end, err := readEnd(filepath.Join(filepath.Dir(s.env.Config.Kubeconfig), name))
+		end, err := readEnd(filepath.Join(s.labDir(), name))
 		if err == nil && end != "" {
 			err = errors.Join(os.MkdirAll(dir, 0o755),
 				os.WriteFile(filepath.Join(dir, filepath.Base(name)), []byte(redact.Text(end)), 0o644))
@@ -110,6 +110,6 @@ func readEnd(path string) (string, error) {
 		return string(end), err
 	}
 	_, lines, _ := strings.Cut(string(end), "\n")
-	lines = keyEnd.ReplaceAllString(lines, "")
-	return fmt.Sprintf("[the first %d bytes are left out]\n%s", size-int64(len(lines)), lines), err
+	// The file may itself have lost its beginning, so how much is missing is not known.
+	return "[the beginning is left out]\n" + keyEnd.ReplaceAllString(lines, ""), err
 }

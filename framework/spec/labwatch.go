@@ -3,10 +3,13 @@ package spec
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
 const labWatchInterval = 200 * time.Millisecond
@@ -23,7 +26,8 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 		defer cancel()
 		for {
 			info, err := labinfo.Read(ctx, hub, name)
-			if s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
+			if s.checkDisk() != nil || s.labDied(err) ||
+				info != nil && info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {
@@ -34,6 +38,34 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 		}
 	}()
 	return ctx, cancel
+}
+
+// labDir is where the lab's kubeconfig lies.
+func (s *session) labDir() string { return filepath.Dir(s.env.Config.Kubeconfig) }
+
+// checkDisk reports that the lab's disk has been full, even if there is room again: what was lost stays lost.
+func (s *session) checkDisk() error {
+	if err := labinfo.CheckDisk(s.labDir()); err != nil {
+		s.diskFull.Store(&err)
+	}
+	if err := s.diskFull.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// endLab stops the job's own lab. Its folder stays if anything of it does, and is then listed as left behind.
+func (s *session) endLab() error {
+	if s.stopLab(); s.env == nil {
+		return nil
+	}
+	if _, err := os.Stat(s.labDir()); err != nil {
+		return nil
+	}
+	return s.batch.Ledger(s.job).Add(ledger.Entry{
+		Action: ledger.Create, Object: ledger.Ref{Kind: "Lab", Name: s.labDir()},
+		Problem: "its files could not be removed, or its processes ended",
+	})
 }
 
 // labDied reports that err shows the run's own lab to be gone. Nothing starts its hub again.

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -37,6 +38,7 @@ type session struct {
 	progress   io.Writer
 
 	current   atomic.Pointer[Run]
+	diskFull  atomic.Pointer[error]
 	audit     labinfo.Audit
 	started   time.Time
 	env       *topology.Env
@@ -165,6 +167,10 @@ func (s *session) readLab(ctx context.Context) error {
 	if info != nil {
 		s.lab.Merge(*info)
 	}
+	if full := s.checkDisk(); full != nil {
+		s.lab.Merge(labinfo.Info{Failures: []string{full.Error()}})
+		return errors.Join(full, err)
+	}
 	return err
 }
 
@@ -199,7 +205,9 @@ func (s *session) close() {
 		s.logf("%s: ended", verdict.Teardown)
 	}
 	if s.stopLab != nil {
-		s.stopLab()
+		if err := s.endLab(); err != nil {
+			s.logf("ERROR: %v", err)
+		}
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
+	"github.com/ocp-repro/ocp-repro/internal/orphan"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
@@ -108,6 +109,9 @@ func runJob(ctx context.Context, batch spec.Batch, job spec.Job, progress io.Wri
 	cause := context.Cause(ctx)
 	if cause == nil {
 		cause = childErr
+	}
+	if batch.Config.Target == config.TargetLab { // The job may have died together with its lab.
+		errs = append(errs, orphan.ClearAbandoned())
 	}
 	if cause != nil {
 		errs = append(errs, childErr, batch.Abandon(job, cause.Error()))

@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
@@ -31,8 +30,9 @@ type server struct {
 	metrics string
 	// turn is held by the case that has the hub.
 	turn chan struct{}
-	// kept has the hub's own objects.
-	kept sets.Set[types.UID]
+	// empty is the hub as the first case found it. furnished adds the CRDs of the component furnishedFor.
+	empty, furnished plane.State
+	furnishedFor     string
 }
 
 // Serve takes orders beside the hub's kubeconfig until the hub stops.
@@ -95,10 +95,8 @@ func (l *Lab) Open(order labinfo.Order, opened *labinfo.Opened) (err error) {
 		Info: l.fleet.Publisher.Entry(order.Name + ".bare"),
 		Site: component.Site{Name: order.Name, Version: order.Version, Owner: types.NamespacedName{Name: "demo"}},
 	}
-	if l.kept == nil {
-		if l.kept, err = uids(l.ctx, hub); err != nil {
-			return err
-		}
+	if err := l.furnish(l.ctx, order.Component); err != nil {
+		return err
 	}
 	// Before the garbage collector starts, which looks for new kinds only twice a minute.
 	if err := hub.AddKinds(l.ctx, order.Kinds.With(l.call.Component.Kinds)); err != nil {
@@ -112,7 +110,7 @@ func (l *Lab) Open(order labinfo.Order, opened *labinfo.Opened) (err error) {
 		if err != nil {
 			return err
 		}
-		l.call.Spoke, l.stops = spoke, append(l.stops, spoke.Stop)
+		l.call.Spoke = spoke
 		opened.SpokeAdmin, opened.SpokeComponent = string(spoke.AdminKubeconfig), string(spoke.ComponentKubeconfig)
 	}
 	if err := l.startNeighbours(order); err != nil {
@@ -199,7 +197,7 @@ func (l *Lab) Restart(settings labinfo.Settings, _ *struct{}) error {
 	return err
 }
 
-// Close ends what Open started, and empties the hub for the next case.
+// Close ends what Open started, and rolls the hub back for the next case.
 func (l *Lab) Close(struct{}, *struct{}) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -210,8 +208,13 @@ func (l *Lab) Close(struct{}, *struct{}) error {
 	for _, stop := range append([]func(){l.stopProgram}, l.stops...) {
 		stop()
 	}
+	var err error
+	if l.call.Spoke != nil {
+		err = l.call.Spoke.Destroy(l.ctx)
+	}
 	if l.open, l.stops = false, nil; l.ctx.Err() != nil {
 		return nil
 	}
-	return errors.Join(l.call.Info.Remove(l.ctx), empty(l.ctx, l.fleet.Hub, l.kept))
+	// The rollback comes first, as it takes away any webhook that would refuse the lab's own write.
+	return errors.Join(err, l.reset(l.ctx), l.call.Info.Remove(l.ctx))
 }

@@ -5,7 +5,6 @@ package launcher
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -64,21 +63,20 @@ func (s *Launcher) Load() (err error) {
 			return err
 		}
 	}
-	return s.checkApart()
+	return nil
 }
 
-// checkApart refuses two builds on a bare hub of which one would run under the other's CRD.
-func (s *Launcher) checkApart() error {
-	owners := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(s.sources)) {
-		for _, definition := range s.sources[name].CRDs {
-			if other := cmp.Or(owners[definition.Name], name); other != name && s.Bare {
-				return fmt.Errorf("%s and %s both define %s: give each a lab of its own", other, name, definition.Name)
-			}
-			owners[definition.Name] = name
-		}
+// TakingTurns has the CRDs, by component, of builds that share a bare hub. The hub serves each one's only during its
+// cases, since two may define one kind, or kinds of one name.
+func (s *Launcher) TakingTurns() map[string][]*apiextensionsv1.CustomResourceDefinition {
+	if !s.Bare || len(s.Builds) < 2 {
+		return nil
 	}
-	return nil
+	own := map[string][]*apiextensionsv1.CustomResourceDefinition{}
+	for name, source := range s.sources {
+		own[name] = source.CRDs
+	}
+	return own
 }
 
 // CRDs are those of the builds that talk to the guests of a topology or, given none, to the hub.

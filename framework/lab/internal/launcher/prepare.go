@@ -71,13 +71,20 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 	if err := cluster.SubResource("token").Create(ctx, account, token); err != nil {
 		return err
 	}
+	credential, err := credentialOf(ctx, cluster, token.Status.Token)
+	if err == nil && source.RBAC != nil {
+		err = cluster.AwaitOwnerKinds(ctx)
+	}
+	if err != nil {
+		return err
+	}
 	site.Kubeconfig = filepath.Join(site.Dir, "kubeconfig")
 	certificate, key := cluster.ServingPair()
 	return errors.Join(
 		os.WriteFile(site.Kubeconfig, cluster.KubeconfigFor(token.Status.Token), 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.crt"), certificate, 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.key"), key, 0o600),
-		call.Info.Add(ctx, labinfo.Info{Assumed: assumed}))
+		call.Info.Add(ctx, labinfo.Info{Assumed: assumed, Credentials: []string{credential}}))
 }
 
 // placeholder is the namespace that kustomize replaces.

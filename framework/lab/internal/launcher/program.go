@@ -60,19 +60,19 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 	if err != nil {
 		return err
 	}
-	defer log.Close()
+	_ = log.Close() // It only had to get a name of its own.
 	info := labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed, Logs: []string{inLab(log.Name())}}
 	var ports []int
-	for _, cluster := range slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke}, func(p *plane.Plane) bool {
-		return p == nil
-	}) {
+	clusters := slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke},
+		func(p *plane.Plane) bool { return p == nil })
+	for _, cluster := range clusters {
 		ports, info.Audits = append(ports, cluster.Port), append(info.Audits, inLab(cluster.AuditLog()))
 	}
 	if err := call.Info.Add(ctx, info); err != nil {
 		return err
 	}
-	program := process.Program{
-		Name: "the real " + c.Name, Path: build.Path, Dir: call.Site.Dir, Log: log.Name(),
+	program := &process.Program{
+		Name: "the real " + c.Name, Path: build.Path, Dir: call.Site.Dir, Log: log.Name(), EndOnPanic: true,
 		Args: slices.Concat(command.Args, call.Settings.Args),
 		Env: slices.Concat([]string{"KUBECONFIG=" + call.Site.Kubeconfig, "AWS_EC2_METADATA_DISABLED=true"},
 			command.Env, call.Settings.Env),
@@ -97,7 +97,9 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		// In a network of its own, only its API servers and the spec's servers answer.
 		return isolate.Apart(ports, run)
 	})
-	group.Go(func() error { return crashOf(c.Name, program.WatchForPanic(running)) })
+	for _, cluster := range clusters {
+		group.Go(func() error { return limitRequests(running, program.Name, cluster.AuditLog()) })
+	}
 	group.Go(func() error {
 		err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call))
 		if err != nil && running.Err() == nil {

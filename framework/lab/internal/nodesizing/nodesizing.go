@@ -15,6 +15,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/yaml"
+
+	"github.com/ocp-repro/ocp-repro/framework/lab/internal/process"
 )
 
 const scriptTimeout = 20 * time.Second
@@ -67,8 +69,9 @@ func Reservation(ctx context.Context, templates string, node Node) (Reserved, er
 	for name, value := range defaults {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	output, err := cmd.CombinedOutput()
-	if err != nil {
+	output := &process.Tail{}
+	cmd.Stdout, cmd.Stderr = output, output
+	if err := cmd.Run(); err != nil {
 		return Reserved{},
 			fmt.Errorf("the node-sizing script, which needs bash, awk and jq, failed: %w\n%s", err, output)
 	}

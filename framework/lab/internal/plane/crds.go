@@ -36,6 +36,11 @@ func (p *Plane) AddKinds(ctx context.Context, kinds component.Kinds) error {
 	return p.addKinds(ctx, kinds, nil)
 }
 
+// AddCRDs returns once the API server serves them.
+func (p *Plane) AddCRDs(ctx context.Context, definitions []*crd) error {
+	return p.addKinds(ctx, component.Kinds{}, definitions)
+}
+
 // addKinds takes each kind's definition from given, or else from the host's folder, or else makes a schemaless one.
 func (p *Plane) addKinds(ctx context.Context, kinds component.Kinds, given []*crd) error {
 	wanted := map[string]*crd{}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"go.etcd.io/etcd/server/v3/embed"
+	"go.etcd.io/etcd/server/v3/storage/wal"
 	"go.uber.org/zap"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/keyutil"
@@ -64,6 +65,7 @@ func (h *Host) Open(ctx context.Context) error {
 		[]byte(auditPolicy), 0o600)); err != nil {
 		return err
 	}
+	wal.SegmentSizeBytes = 8 << 20 // It allocates two at once, of 64 MB by default.
 	config := embed.NewConfig()
 	config.Dir, config.UnsafeNoFsync, config.EnableGRPCGateway = h.path("etcd"), true, false
 	config.ListenClientUrls, config.ListenPeerUrls = []url.URL{h.etcdURL()}, nil

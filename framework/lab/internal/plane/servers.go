@@ -34,9 +34,9 @@ const (
 	portAttempts = 3
 )
 
-func (p *Plane) program(name string, args ...string) process.Program {
+func (p *Plane) program(name string, args ...string) *process.Program {
 	// These servers make much garbage while they start; the limit keeps the longer leash from costing memory.
-	return process.Program{
+	return &process.Program{
 		Path: p.Binaries.Path(name),
 		Args: args,
 		Env:  []string{"GOGC=200", "GOMEMLIMIT=300MiB"},
@@ -68,16 +68,17 @@ func (p *Plane) tryAPIServer() error {
 	server := p.program(binaries.APIServer, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
 		fmt.Sprintf("--secure-port=%d", port), "--endpoint-reconciler-type=none", "--tls-cert-file="+h.path("tls.crt"),
 		"--tls-private-key-file="+h.path("tls.key"), "--etcd-servers="+etcd.String(),
-		"--etcd-prefix=/"+filepath.Base(p.Dir), "--token-auth-file="+tokens, "--authorization-mode=RBAC",
+		"--etcd-prefix="+p.etcdPrefix(), "--token-auth-file="+tokens, "--authorization-mode=RBAC",
 		"--anonymous-auth=false", "--service-account-issuer=https://kubernetes.default.svc",
 		"--service-cluster-ip-range=172.30.0.0/16", "--service-account-key-file="+h.path("signing.key"),
 		"--service-account-signing-key-file="+h.path("signing.key"), "--disable-admission-plugins=ServiceAccount",
-		"--enable-priority-and-fairness=false", "--profiling=false")
+		"--enable-priority-and-fairness=false", "--profiling=false",
+		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement") // OpenShift has it on.
 	if p.APIOnly { // No controller would take the taint not-ready off a new Node.
 		server.Args = append(server.Args, "--disable-admission-plugins=TaintNodesByCondition")
 	}
 	if h.Audit {
-		// In MB. The judges follow the file, so it must never be rotated.
+		// In MB. The judges follow the file, so it must never be rotated. The launcher limits its growth.
 		server.Args = append(server.Args, "--audit-log-maxsize=1000000")
 		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog())
 	}

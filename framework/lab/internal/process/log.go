@@ -1,68 +1,67 @@
 package process
 
 import (
-	"bufio"
-	"context"
-	"fmt"
+	"errors"
+	"io"
 	"os"
-	"regexp"
-	"slices"
-	"strings"
-	"time"
+	"sync"
 )
 
 const (
-	tailLines = 12
-	lineRunes = 400
-	logPoll   = 50 * time.Millisecond
+	// logLimit is the size at which a log loses its beginning. What is kept is more than a case's evidence takes.
+	logLimit = 8 << 20
+	logKept  = 1 << 20
 )
 
-var (
-	// crash is how the Go runtime begins its last words.
-	crash = regexp.MustCompile(`^(panic|fatal error): `)
-	// survivedPanic is what client-go and controller-runtime log when they recover from one and carry on.
-	survivedPanic = "Observed a panic"
-	// panicValue finds the cause among the fields of a structured line.
-	panicValue = regexp.MustCompile(`\bpanic"?[=:] ?"((?:[^"\\]|\\.)*)"`)
-)
-
-// Tail returns the end of the log. If that is part of a stack trace, the line with the cause comes first.
-func (p Program) Tail() string {
-	data, _ := os.ReadFile(p.Log)
-	lines := strings.Split(strings.TrimSpace(string(data)), "\n")
-	start := max(len(lines)-tailLines, 0)
-	tail := slices.Clone(lines[start:])
-	if i := slices.IndexFunc(lines[:start], crash.MatchString); i >= 0 {
-		tail = slices.Insert(tail, 0, lines[i], "...")
-	}
-	for i, line := range tail {
-		tail[i] = fmt.Sprintf("%.*s", lineRunes, line)
-	}
-	return strings.Join(tail, "\n")
+// Log is a file that holds the end of all that is written to it.
+type Log struct {
+	mu   sync.Mutex
+	path string
+	file *os.File
+	size int64
 }
 
-// WatchForPanic follows the log until ctx ends, or until the program reports a panic that it survived.
-func (p Program) WatchForPanic(ctx context.Context) error {
-	file, err := os.Open(p.Log)
+// OpenLog adds to a file, which need not exist.
+func OpenLog(path string) (*Log, error) {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	return &Log{path: path, file: file, size: size}, err
+}
+
+// Write drops what the disk has no room for: a broken pipe would end the program, and pass for its crash.
+func (l *Log) Write(text []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.size < logLimit || l.shorten() == nil {
+		n, _ := l.file.Write(text)
+		l.size += int64(n)
+	}
+	return len(text), nil
+}
+
+// shorten replaces the file, so that a reader never sees it half written.
+func (l *Log) shorten() error {
+	short, err := os.OpenFile(l.path+".new", os.O_CREATE|os.O_TRUNC|os.O_RDWR, 0o600)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	log, line := bufio.NewReader(file), ""
-	for ctx.Err() == nil {
-		more, err := log.ReadString('\n')
-		if line += more; err != nil {
-			time.Sleep(logPoll)
-			continue
-		}
-		if strings.Contains(line, survivedPanic) {
-			if value := panicValue.FindStringSubmatch(line); value != nil {
-				line = value[1]
-			}
-			return fmt.Errorf("%s panicked: %.*s\nits log ends:\n%s", p.name(), 2*lineRunes, strings.TrimSpace(line),
-				p.Tail())
-		}
-		line = ""
+	if _, err = io.Copy(short, io.NewSectionReader(l.file, l.size-logKept, logKept)); err == nil {
+		err = os.Rename(short.Name(), l.path)
 	}
+	if err != nil {
+		return errors.Join(err, short.Close())
+	}
+	_ = l.file.Close()
+	l.file, l.size = short, logKept
 	return nil
+}
+
+// Close closes the file.
+func (l *Log) Close() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.file.Close()
 }

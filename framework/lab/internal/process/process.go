@@ -1,20 +1,25 @@
-// Package process runs the lab's programs so that none outlives it.
+// Package process runs the lab's programs so that none outlives it, or fills the memory or the disk with its log.
 package process
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/internal/orphan"
 )
 
-// Program is something to run. It sees only Env, so no credential of the user's reaches it.
+// drainTimeout is for output that a process holds open after it has left the program's group.
+const drainTimeout = 5 * time.Second
+
+// Program is something to run once. It sees only Env, so no credential of the user's reaches it.
 type Program struct {
 	// Name is what messages call it, if not its file name.
 	Name      string
@@ -24,32 +29,64 @@ type Program struct {
 	Dir string
 	// Log is the file that its output is added to.
 	Log string
+	// EndOnPanic ends it when it reports a panic that it survived.
+	EndOnPanic bool
+
+	tail Tail
 }
 
-// Run returns nil once ctx has ended the program. If it exits by itself, the error has the end of its log.
-func (p Program) Run(ctx context.Context) error {
-	log, err := os.OpenFile(p.Log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+// Run returns nil once ctx has ended the program. If it ends otherwise, the error has the end of its log.
+func (p *Program) Run(ctx context.Context) error {
+	log, err := OpenLog(p.Log)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
+	running, end := context.WithCancel(ctx)
+	defer end()
+	var panicked string
+	if p.EndOnPanic {
+		p.tail.Panicked = func(cause string) { panicked = cause; end() }
+	}
+	cmd := exec.CommandContext(running, p.Path, p.Args...)
 	cmd.Dir = cmp.Or(p.Dir, filepath.Dir(p.Log))
 	cmd.Env = append([]string{"HOME=" + cmd.Dir}, p.Env...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, orphan.Prevent(&syscall.SysProcAttr{Setpgid: true})
+	switch err = runGroup(cmd, io.MultiWriter(log, &p.tail)); {
+	case ctx.Err() != nil:
+		return nil
+	case panicked != "":
+		return fmt.Errorf("%s panicked: %s\nits log ends:\n%s", p.name(), panicked, p.Tail())
+	case err == nil:
+		err = fmt.Errorf("%s", cmd.ProcessState)
+	}
+	return fmt.Errorf("%s ended (%w); its log ends:\n%s", p.name(), err, p.Tail())
+}
+
+// runGroup has its own pipe, since with that of exec it would wait for the children of a wrapper script.
+func runGroup(cmd *exec.Cmd, output io.Writer) error {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	drained := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(output, reader)
+		close(drained)
+	}()
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = writer, writer, orphan.Prevent(&syscall.SysProcAttr{Setpgid: true})
 	// The kernel ties the death signal to the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err = cmd.Run(); cmd.Process != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // what it started, if it was a wrapper script
 	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	if err == nil {
-		err = fmt.Errorf("%s", cmd.ProcessState)
-	}
-	return fmt.Errorf("%s ended (%w); its log ends:\n%s", p.name(), err, p.Tail())
+	_, _ = writer.Close(), reader.SetReadDeadline(time.Now().Add(drainTimeout))
+	<-drained
+	return err
 }
 
-func (p Program) name() string { return cmp.Or(p.Name, filepath.Base(p.Path)) }
+// Tail returns the end of what the program has printed so far.
+func (p *Program) Tail() string { return p.tail.String() }
+
+func (p *Program) name() string { return cmp.Or(p.Name, filepath.Base(p.Path)) }
