@@ -8,11 +8,15 @@ import (
 	"syscall"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
 const labWatchInterval = 200 * time.Millisecond
+
+var errLabGone = errors.New("the lab has failed")
 
 // whileLabIsWell returns a context that ends once part of the lab has failed. No verdict
 // can follow that, so a case need not wait out its time-outs.
@@ -37,6 +41,19 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 			}
 		}
 	}()
+	return ctx, cancel
+}
+
+// whileLabLives returns a context that ends, with errLabGone, once the job's own lab has died or filled its disk.
+func (s *session) whileLabLives(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if s.stopLab != nil {
+		go wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if _, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || s.checkDisk() != nil {
+				cancel(errLabGone)
+			}
+		}, labWatchInterval)
+	}
 	return ctx, cancel
 }
 

@@ -192,17 +192,22 @@ func (s *session) close() {
 	if s.stopLab == nil { // A lab of the job's own takes the topology with it.
 		s.discard()
 	}
-	if s.labGone || s.unresponsive && s.stopLab != nil {
-		// All that the run made was in the lab, and a component that hangs would only hold up its removal.
+	// A component that hangs would only hold up the removal of what goes with the lab.
+	goesWithLab := s.labGone || s.stopLab != nil && (s.unresponsive || s.diskFull.Load() != nil)
+	if !goesWithLab && s.env != nil && !s.batch.Config.Keep && s.reproducer.Topology != component.Bare {
+		s.logf("%s: removing what the run made", verdict.Teardown)
+		ctx, cancel := s.whileLabLives(s.paced(context.Background()))
+		if err := sweep.Run(ctx, s.env.Config.Sweep(), s.batch.Ledger(s.job)); err != nil {
+			s.logf("ERROR: %v", err)
+		}
+		goesWithLab = errors.Is(context.Cause(ctx), errLabGone)
+		cancel(nil)
+		s.logf("%s: ended", verdict.Teardown)
+	}
+	if goesWithLab {
 		if err := s.batch.Ledger(s.job).Forget(); err != nil {
 			s.logf("ERROR: %v", err)
 		}
-	} else if s.env != nil && !s.batch.Config.Keep && s.reproducer.Topology != component.Bare {
-		s.logf("%s: removing what the run made", verdict.Teardown)
-		if err := sweep.Run(s.paced(context.Background()), s.env.Config.Sweep(), s.batch.Ledger(s.job)); err != nil {
-			s.logf("ERROR: %v", err)
-		}
-		s.logf("%s: ended", verdict.Teardown)
 	}
 	if s.stopLab != nil {
 		if err := s.endLab(); err != nil {
