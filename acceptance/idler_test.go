@@ -120,7 +120,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 			faulty.Insert(r.Component)
 		}
 	}
-	// HyperShift brings its own copy of the agent provider's CRDs, so the two cannot share a hub.
+	// HyperShift has a hub of its own, since its CRDs are the slowest to load again after another's case.
 	apart := sets.New(components.HyperShiftOperator.Name)
 	for _, names := range [][]string{sets.List(apart), sets.List(faulty.Difference(apart))} {
 		t.Run(names[0], func(t *testing.T) {

@@ -20,9 +20,10 @@ func TestACaseSeesOnlyTheRequestsOfItsOwnProgram(t *testing.T) {
 	requests := func(own string, since time.Time, tokens ...string) ([]Request, error) {
 		var log strings.Builder
 		for _, token := range tokens {
-			fmt.Fprintf(&log, `{"requestReceivedTimestamp": %q, "objectRef": {"resource": "pods", "name": %q}, "user": `+
-				`{"username": "system:serviceaccount:a:b", "extra": {"authentication.kubernetes.io/credential-id": `+
-				"[%[2]q]}}}\n", since.Format(time.RFC3339Nano), token)
+			fmt.Fprintf(&log, `{"requestReceivedTimestamp": %q, "objectRef": {"resource": "pods", "name": %q}, `+
+				`"user": {"username": "system:serviceaccount:a:b", `+
+				`"extra": {"authentication.kubernetes.io/credential-id": [%[2]q]}}}`+"\n",
+				since.Format(time.RFC3339Nano), token)
 		}
 		g.Expect(os.WriteFile(filepath.Join(audit.Dir, "lab.log"), []byte(log.String()), 0o600)).To(Succeed())
 		info := &Info{Audits: []string{"lab.log"}, Credentials: []string{own}}
