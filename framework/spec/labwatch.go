@@ -3,13 +3,20 @@ package spec
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"syscall"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
 const labWatchInterval = 200 * time.Millisecond
+
+var errLabGone = errors.New("the lab has failed")
 
 // whileLabIsWell returns a context that ends once part of the lab has failed. No verdict
 // can follow that, so a case need not wait out its time-outs.
@@ -23,7 +30,8 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 		defer cancel()
 		for {
 			info, err := labinfo.Read(ctx, hub, name)
-			if s.labDied(err) || info != nil && info.Objections(s.reproducer.Component) != nil {
+			if s.checkDisk() != nil || s.labDied(err) ||
+				info != nil && info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {
@@ -34,6 +42,47 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 		}
 	}()
 	return ctx, cancel
+}
+
+// whileLabLives returns a context that ends, with errLabGone, once the job's own lab has died or filled its disk.
+func (s *session) whileLabLives(ctx context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if s.stopLab != nil {
+		go wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if _, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || s.checkDisk() != nil {
+				cancel(errLabGone)
+			}
+		}, labWatchInterval)
+	}
+	return ctx, cancel
+}
+
+// labDir is where the lab's kubeconfig lies.
+func (s *session) labDir() string { return filepath.Dir(s.env.Config.Kubeconfig) }
+
+// checkDisk reports that the lab's disk has been full, even if there is room again: what was lost stays lost.
+func (s *session) checkDisk() error {
+	if err := labinfo.CheckDisk(s.labDir()); err != nil {
+		s.diskFull.Store(&err)
+	}
+	if err := s.diskFull.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// endLab stops the job's own lab. Its folder stays if anything of it does, and is then listed as left behind.
+func (s *session) endLab() error {
+	if s.stopLab(); s.env == nil {
+		return nil
+	}
+	if _, err := os.Stat(s.labDir()); err != nil {
+		return nil
+	}
+	return s.batch.Ledger(s.job).Add(ledger.Entry{
+		Action: ledger.Create, Object: ledger.Ref{Kind: "Lab", Name: s.labDir()},
+		Problem: "its files could not be removed, or its processes ended",
+	})
 }
 
 // labDied reports that err shows the run's own lab to be gone. Nothing starts its hub again.
