@@ -100,10 +100,17 @@ func TestVerifyAnswersForEachBranch(t *testing.T) {
 		haveRow("unrecorded", short("unrecorded"), "verified", "-", "/verified by old-colour report on unrecorded"),
 		Not(ContainSubstring("REGRESSION"))))
 	g.Expect(run.published(t, "release-4.20/"+verification.File)).To(And(
-		ContainSubstring("first colour (WID-20)\n"), ContainSubstring("| Branch | none | `release-4.20` |"),
-		ContainSubstring("| Version | none | `4.20` |"), ContainSubstring("s in true time"),
-		ContainSubstring("| Commit | `%s` | `%s` |", e.upstream.commits["introduced"], e.upstream.commits["release-4.20"]),
-		HaveSuffix("\n"+pasted+"\n")))
+		ContainSubstring("first colour (WID-20)\n"),
+		ContainSubstring("| Branch | none | `release-4.20` |"),
+		ContainSubstring("| Version | none | `4.20` |"),
+		ContainSubstring("s in true time"),
+		ContainSubstring(
+			"| Commit | `%s` | `%s` |",
+			e.upstream.commits["introduced"],
+			e.upstream.commits["release-4.20"],
+		),
+		HaveSuffix("\n"+pasted+"\n"),
+	))
 	g.Expect(run.published(t, "release-4.21/"+verification.File)).NotTo(ContainSubstring("/verified"))
 	g.Expect(run.published(t, verification.File)).
 		To(And(ContainSubstring("| `still has it` | `WID-21` |"), Not(ContainSubstring("\n/verified"))))

@@ -153,7 +153,13 @@ func (c *Cluster) getAsOf(
 	}
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(kind)
-	err = c.listAsOf(ctx, api, list, client.InNamespace(key.Namespace), client.MatchingFields{"metadata.name": key.Name})
+	err = c.listAsOf(
+		ctx,
+		api,
+		list,
+		client.InNamespace(key.Namespace),
+		client.MatchingFields{"metadata.name": key.Name},
+	)
 	if err != nil {
 		return err
 	} else if len(list.Items) == 0 {

@@ -63,7 +63,10 @@ func (m Measurement) putIn(c *yaml.Node) {
 	var stays bool
 	for _, name := range lists {
 		list := valueOf(c, string(name))
-		i := slices.IndexFunc(list.Content, func(e *yaml.Node) bool { return versionOf(e).String() == m.Version.String() })
+		i := slices.IndexFunc(
+			list.Content,
+			func(e *yaml.Node) bool { return versionOf(e).String() == m.Version.String() },
+		)
 		if i < 0 {
 			continue
 		}

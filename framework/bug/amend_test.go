@@ -98,7 +98,7 @@ func TestAmendKeepsCommentsAndOrder(t *testing.T) {
 func TestAmendRefusesWhatItWouldSpoil(t *testing.T) {
 	for cause, cases := range map[string]string{
 		"has no case report": `cases: [{name: other}]`,
-		"alias":              `cases: [{name: report, fixed: &both [{version: "4.20", source: s}]}, {name: other, fixed: *both}]`,
+		"alias":              `cases: [{name: report, fixed: &a []}, {name: other, fixed: *a}]`,
 	} {
 		NewWithT(t).Expect(bug.Amend([]byte(heading+cases), []bug.Measurement{measured("4.20", verdict.Affected)})).
 			Error().To(MatchError(ContainSubstring(cause)))

@@ -31,7 +31,11 @@ type stream struct{ affected, fixed, unaffected entries }
 
 func (c Case) of(s release.Stream) stream {
 	within := func(v release.Version) bool { return v.Stream() == s }
-	return stream{entries(c.Affected).where(within), entries(c.Fixed).where(within), entries(c.Unaffected).where(within)}
+	return stream{
+		entries(c.Affected).where(within),
+		entries(c.Fixed).where(within),
+		entries(c.Unaffected).where(within),
+	}
 }
 
 // place goes by a stream's own entries. A stream without any has a fix if the nearest earlier one ends with it.

@@ -16,10 +16,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-const catalogueIntroduction = `# Catalogue
+var catalogueIntroduction = strings.ReplaceAll(`# Catalogue
 
-This page says which streams have each bug, at the tip of the branch that the stream is built from. ` + "`make generate`" + `
-writes it from the %d records in ` + "`reproducers/`" + `, and [Branches](branches.md) says how they are measured.
+This page says which streams have each bug, at the tip of the branch that the stream is built from. ~make generate~
+writes it from the %d records in ~reproducers/~, and [Branches](branches.md) says how they are measured.
 
 | A cell says | When |
 |---|---|
@@ -27,9 +27,10 @@ writes it from the %d records in ` + "`reproducers/`" + `, and [Branches](branch
 | fixed | the stream's newest builds are free of it; its older ones may not be |
 | never had it | the branch lacks the commit that brought the bug |
 | a key after the answer | the branch has a backport of the fix, under that tracker key |
-| (inferred) | the answer comes from reading the source, or from another branch; without this mark, it was measured by running that branch |
+| (inferred) | the answer comes from reading the source, or from another branch |
+| no such mark | the answer was measured, by running that branch |
 | ? | the record does not say |
-`
+`, "~", "`")
 
 func catalogueCommand() *cobra.Command {
 	return &cobra.Command{

@@ -42,7 +42,8 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 	}
 	flags := bindSettings(cmd, func(s config.Setting) bool { return s.Main })
 	repo := bindRepo(cmd, "also build each fixed bug's revert, to show that its spec goes red without the fix")
-	cmd.Flags().StringVar(&repo.revision, "rev", "", "with --repo, the revision `REV` to build (default: the working tree)")
+	cmd.Flags().
+		StringVar(&repo.revision, "rev", "", "with --repo, the revision `REV` to build (default: the working tree)")
 	record := cmd.Flags().Bool("record", false, "write what the run measures into each bug.yaml of this module")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := loadRun(flags, repo.labsAtOnce())

@@ -30,8 +30,8 @@ With --branches it verifies the tip of each branch, and answers for each: verifi
 an interruption, the same command goes on where it stopped.
 
 The other flags apply to both builds. The fix is verified if every run before reproduces and no run after does,
-with the component at fault real on both sides and nothing else changed. No control may fail. One run after
-must be in true time, and on a bare hub so is one before.
+with the component at fault real on both sides and nothing else changed.
+No control may fail. One run after must be in true time, and on a bare hub so is one before.
 
 Exit status: 0 verified, 1 not verified, 2 bad input or a build that fails, 3 a run was inconclusive or something was
 left behind.`,

@@ -64,7 +64,9 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 	case r.Verdict == verdict.NotReproduced && r.Expectation == verdict.Fixed:
 		text = "fixed"
 	}
-	alike := len(slices.DeleteFunc(slices.Clone(repeats), func(o verdict.Result) bool { return o.Verdict != r.Verdict }))
+	alike := len(
+		slices.DeleteFunc(slices.Clone(repeats), func(o verdict.Result) bool { return o.Verdict != r.Verdict }),
+	)
 	if alike < len(repeats) {
 		text += fmt.Sprintf(" in %d of %d", alike, len(repeats))
 	}

@@ -28,7 +28,8 @@ func (r *Run) Control(text string, subject any, matcher types.GomegaMatcher, ste
 // checkControls withdraws a finding of no symptom at the first control that fails. A build that never had the bug may
 // lack the feature too, and has no fix that could be lazy.
 func (r *Run) checkControls(ctx context.Context, finding verdict.Finding) verdict.Finding {
-	if finding.Verdict != verdict.NotReproduced || r.session.placement(r.result.Case).Expectation == verdict.Unaffected {
+	if finding.Verdict != verdict.NotReproduced ||
+		r.session.placement(r.result.Case).Expectation == verdict.Unaffected {
 		return finding
 	}
 	for _, c := range r.controls {

@@ -25,7 +25,10 @@ func (c *Checkout) Revert(ctx context.Context, on Commit, commits []string) (Com
 		if err != nil {
 			return Commit{}, fmt.Errorf("reverting %.12s on %.12s: %w", commit, reverted.Base, err)
 		}
-		reverted.Changes = strings.TrimSuffix(fmt.Sprintf("a revert of %.12s and %s", commit, reverted.Changes), " and ")
+		reverted.Changes = strings.TrimSuffix(
+			fmt.Sprintf("a revert of %.12s and %s", commit, reverted.Changes),
+			" and ",
+		)
 	}
 	return reverted, nil
 }

@@ -1,5 +1,5 @@
-// Package engine runs a plan, which is builds × cases × repeats, and gives its results. Every command that runs a spec
-// does so by making a plan.
+// Package engine runs a plan, which is builds × cases × repeats, and gives its results. Every command that runs a
+// spec does so by making a plan.
 package engine
 
 import (

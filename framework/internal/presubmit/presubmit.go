@@ -84,9 +84,17 @@ func inDoubt(r verdict.Result) bool {
 }
 
 // CompareWithBase runs the cases that are in doubt on the base too, and holds the change's results against those.
-func (c Change) CompareWithBase(ctx context.Context, e *engine.Engine, reports []engine.Report, progress io.Writer) error {
+func (c Change) CompareWithBase(
+	ctx context.Context,
+	e *engine.Engine,
+	reports []engine.Report,
+	progress io.Writer,
+) error {
 	for i, b := range c.bases {
-		doubted := slices.DeleteFunc(slices.Clone(reports[i].Results), func(r verdict.Result) bool { return !inDoubt(r) })
+		doubted := slices.DeleteFunc(
+			slices.Clone(reports[i].Results),
+			func(r verdict.Result) bool { return !inDoubt(r) },
+		)
 		if len(doubted) == 0 {
 			continue
 		}
