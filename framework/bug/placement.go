@@ -37,7 +37,8 @@ func (r Record) Place(caseName string, b Build) verdict.Placement {
 	}
 	for _, v := range b.Versions {
 		if expectation := c.place(v); expectation != verdict.UnknownVersion {
-			gone := expectation == verdict.Fixed && !c.mayPredateFix(v, r.BackportsTo(b.Branch) != nil)
+			// A commit that has none of the landmarks is older than whatever showed the bug to be gone.
+			gone := expectation == verdict.Fixed && b.History == nil && !c.mayPredateFix(v, r.BackportsTo(b.Branch) != nil)
 			return verdict.Placement{Expectation: expectation, Gone: gone}
 		}
 	}
@@ -122,8 +123,8 @@ func (r Record) byAncestry(c Case, b Build) verdict.Placement {
 		// A bug that shows on the very commit which was to mend it has not come back.
 		l.Gone = l.Gone && (age > 0 || r.Fix == nil || l.commit != r.Fix.Commit)
 		return l.Placement
-	// A branch that needed a backport got the bug by a commit of its own.
-	case r.Introduced != "" && backports == nil:
+	// A branch that needed a backport, or is listed as affected, got the bug by a commit of its own.
+	case r.Introduced != "" && backports == nil && !own.affected.has(release.Version.IsStream):
 		why := fmt.Sprintf("it lacks %.12s, which brought the bug", r.Introduced)
 		return verdict.Placement{Expectation: verdict.Unaffected, Why: why}
 	case len(own.unaffected) > 0:

@@ -98,7 +98,7 @@ func TestParseRefusesAFaultyRecord(t *testing.T) {
 		"lists 4.21 twice": {"{version: 4.21.0,", `{version: "4.21",`}, "a version and a source": {", source: s", ""},
 		"introduced needs a commit": {"decides:", "introduced: main\ndecides:"},
 		"backports need the fix":    {"decides:", "backports: [{branch: b, commit: 123456789a}]\ndecides:"},
-		"needs a branch":            {"decides:", "fix: {commit: 123456789a}\nbackports: [{commit: 123456789a}]\ndecides:"},
+		"needs a branch":            {"decides:", "backports: [{commit: 123456789a}]\ndecides:"},
 		"4.19 needs a commit":       {`"4.19",`, `"4.19", commit: abc,`},
 		"lists 4.19 twice":          {"    fixed:", "    unaffected: [{version: \"4.19\", source: s}]\n    fixed:"},
 		"is not a date":             {`"4.19",`, `"4.19", since: March,`},

@@ -87,11 +87,12 @@ func (s stream) place(v release.Version) verdict.Expectation {
 	return s.between(v)
 }
 
-// mayPredateFix reports a build that counts as fixed only since its stream is, though the fix came to that stream late.
+// mayPredateFix reports a release that counts as fixed only since the tip of its stream is, which may have got the fix
+// after that release.
 func (c Case) mayPredateFix(v release.Version, backported bool) bool {
 	own := c.of(v.Stream())
-	late, dated := backported || !own.since().IsZero(), v.IsNightly() && !own.since().IsZero()
-	return late && !dated && !v.IsStream() && !own.fixed.has(func(o release.Version) bool { return !o.IsStream() })
+	late := backported || !own.since().IsZero() || slices.ContainsFunc(own.fixed, Entry.Measured)
+	return late && v.IsNumbered() && !own.fixed.has(func(o release.Version) bool { return !o.IsStream() })
 }
 
 // since is the earliest date that a fixed entry gives, or zero.

@@ -26,10 +26,12 @@ type pair struct {
 }
 
 // newPair takes nil for a before side that is not known yet.
-func newPair(folder string, before, after *side) *pair {
+func (c comparison) newPair(folder string, before, after *side) *pair {
 	p := &pair{folder: folder, after: after.in(filepath.Join(folder, "after"), verdict.ExpectFixed)}
 	if after.build != nil {
-		after.build.HasFix = true
+		after.build.Assumed = map[string]verdict.Placement{
+			verdict.SpecName(c.record.Name, c.caseName): {Expectation: verdict.Fixed, Why: "it is to have the fix"},
+		}
 	}
 	if before != nil {
 		p.setBefore(before)
@@ -70,6 +72,17 @@ func (c comparison) runSides(ctx context.Context, sides []*side, folders ...stri
 		}
 	}
 	return c.runTurns(ctx, append(long, short...), folders)
+}
+
+// lackingTrueTime returns the sides of which a decision wants one more run.
+func (p *pair) lackingTrueTime(d verification.Decision) (sides []*side) {
+	if d.BeforeLacksTrueTime && p.before.build != nil {
+		sides = append(sides, p.before)
+	}
+	if d.LacksTrueTime && p.after.build != nil {
+		sides = append(sides, p.after)
+	}
+	return sides
 }
 
 // runInTrueTime runs each side once more, with no clock compressed.

@@ -85,14 +85,14 @@ func (c comparison) pair(ctx context.Context, before, after string) (*pair, erro
 		return nil, fmt.Errorf("--after: %w", err)
 	}
 	if c.source == nil {
-		return newPair("", older, newer), nil
+		return c.newPair("", older, newer), nil
 	}
 	commit := older.build.Revision.Commit
 	if commit.ID == newer.build.Revision.Commit.ID {
 		return nil, errors.New("before and after are the same commit, " + commit.Short())
 	}
 	beside, err := newer.build.Revision.Beside(ctx, commit)
-	return newPair("", sideAt(beside), newer), err
+	return c.newPair("", sideAt(beside), newer), err
 }
 
 func (c comparison) reverting(ctx context.Context, revision string) (*pair, error) {
@@ -110,17 +110,15 @@ func (c comparison) reverting(ctx context.Context, revision string) (*pair, erro
 	if err != nil {
 		return nil, fmt.Errorf("--revert: %w", err)
 	}
-	return newPair("", sideAt(before), sideAt(after)), nil
+	return c.newPair("", sideAt(before), sideAt(after)), nil
 }
 
 func (c comparison) verify(ctx context.Context, p *pair) error {
 	if err := c.runSides(ctx, []*side{p.before, p.after}, ""); err != nil {
 		return nothingVerified(err)
 	}
-	if c.decide(p).LacksTrueTime {
-		if err := c.runInTrueTime(ctx, []*side{p.after}); err != nil {
-			return nothingVerified(err)
-		}
+	if err := c.runInTrueTime(ctx, p.lackingTrueTime(c.decide(p))); err != nil {
+		return nothingVerified(err)
 	}
 	decision := c.decide(p)
 	decision.Summarize(c.out)

@@ -51,12 +51,15 @@ func (c comparison) verifyBranches(ctx context.Context) error {
 }
 
 func (c comparison) newBranch(ctx context.Context, tip *engine.Revision) (*branch, error) {
-	b := &branch{pair: newPair(url.PathEscape(tip.Branch), nil, sideAt(tip)), tip: tip}
+	b := &branch{pair: c.newPair(url.PathEscape(tip.Branch), nil, sideAt(tip)), tip: tip}
 	fixes, err := tip.Fixes(c.record)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := tip.Place(c.record, c.caseName); err != nil || len(fixes) == 0 {
+	if placement, err := tip.Place(c.record, c.caseName); err != nil || len(fixes) == 0 {
+		if placement.Expectation == verdict.Unaffected { // It has no fix to verify.
+			b.after.build.Assumed = nil
+		}
 		return b, err
 	}
 	var before *engine.Revision
@@ -135,9 +138,7 @@ func (c comparison) olderCommit(ctx context.Context, tip *engine.Revision) (stri
 func (c comparison) runTipsInTrueTime(ctx context.Context, branches []*branch) error {
 	var sides []*side
 	for _, b := range branches {
-		if c.answer(b).LacksTrueTime {
-			sides = append(sides, b.after)
-		}
+		sides = append(sides, b.lackingTrueTime(c.answer(b).Decision)...)
 	}
 	return c.runInTrueTime(ctx, sides)
 }
@@ -169,7 +170,7 @@ func (c comparison) answerBranches(branches []*branch) error {
 	if err := errors.Join(append(errs, os.WriteFile(page, text.Bytes(), 0o644))...); err != nil {
 		return exitError{report.ExitInconclusive, err}
 	}
-	fmt.Fprintf(c.out, "For the bug report: %s, and for each clone the one in its branch's folder\n", page)
+	fmt.Fprintf(c.out, "For the bug report: %s, and for each verified clone the one in its branch's folder\n", page)
 	if left != nil {
 		return leftBehind(left)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // controlStay is how long a control must go on holding. The judge has just watched the component for its own window.
-const controlStay = time.Second / 2
+const controlStay = time.Second
 
 type control struct {
 	text    string

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,9 +55,13 @@ func (s *session) place(result *verdict.Result) {
 // lacksFeature reports a case that never came to its symptom, though the lab and the component were well.
 func (s *session) lacksFeature(result verdict.Result) bool {
 	well := s.lab != nil && len(s.lab.Failures) == 0 && !s.labGone && !s.interrupted && !s.unresponsive
+	early := result.Stage == verdict.Precondition || result.Stage == verdict.Trigger
 	return well && result.Verdict == verdict.Inconclusive && !result.Crashed &&
-		(s.refused || result.Stage == verdict.Precondition || result.Stage == verdict.Trigger)
+		(s.refused || early && neverCame.MatchString(result.Reason))
 }
+
+// neverCame is how a wait of ours or Gomega's runs out, and how a matcher misses a field. Gomega gives only text.
+var neverCame = regexp.MustCompile(`(?i)^timed out after|could not find field`)
 
 func (b Batch) givenMCE() release.Version {
 	mce, _ := release.ParseVersion(b.Config.MCE) // Releases has checked it.

@@ -32,7 +32,9 @@ func TestABranchIsFreeOfABugOnlyIfThatWasShown(t *testing.T) {
 		"but only briefly": {
 			Seen{Basis: WhereItForked, Before: lab("a", good), After: with(lab("b", good), compressed)}, NoAnswer, 3,
 		},
-		"a delay":  {Seen{Basis: BeforeItsFix, Before: lab("a", bad), After: with(lab("b", good), compressed)}, NoAnswer, 3},
+		"a delay": {
+			Seen{Basis: BeforeItsFix, Before: lab("a", bad), After: with(lab("b", good), compressed)}, NoAnswer, 3,
+		},
 		"no build": {Seen{Basis: BeforeItsFix, After: lab("b", good), Failure: errors.New("it failed")}, NoAnswer, 3},
 	} {
 		g, b := NewWithT(t), DecideBranch(record, "report", 1, c.seen)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -29,8 +30,8 @@ type Decision struct {
 	Objections []Objection
 	// Differences names what comes with a new payload besides the component at fault.
 	Differences []string
-	// LacksTrueTime is set when a run of the after side in true time is all that is missing.
-	LacksTrueTime bool
+	// LacksTrueTime and BeforeLacksTrueTime name the sides whose run in true time is all that is missing.
+	LacksTrueTime, BeforeLacksTrueTime bool
 }
 
 // Objection is one reason to withhold the verification.
@@ -53,13 +54,17 @@ func Decide(record bug.Record, caseName string, runs int, before, after Side) De
 	if was != "" && was == is {
 		d.object(false, "before and after are the same build (%s)", was)
 	}
-	// A symptom that was seen to happen needs no more time.
-	sure := func(r verdict.Result) bool { return r.Watched == nil || !r.Watched.RanOut || r.InTrueTime() }
-	if d.compare(); d.Verified() && !slices.ContainsFunc(d.Before.Results, sure) {
+	if d.compare(); !d.Verified() {
+		return d
+	}
+	// A symptom that was seen to happen needs no more time. A bare hub's older results do not say whether it was.
+	sure := func(r verdict.Result) bool {
+		return r.Watched == nil || r.InTrueTime() || !r.Watched.RanOut && record.Topology != component.Bare
+	}
+	if d.BeforeLacksTrueTime = !slices.ContainsFunc(d.Before.Results, sure); d.BeforeLacksTrueTime {
 		d.object(true, "before: no run was in true time, and compressed time cannot tell a bug from a slow build")
 	}
-	if d.Verified() && !slices.ContainsFunc(d.After.Results, verdict.Result.InTrueTime) {
-		d.LacksTrueTime = true
+	if d.LacksTrueTime = !slices.ContainsFunc(d.After.Results, verdict.Result.InTrueTime); d.LacksTrueTime {
 		d.object(true, "after: no run was in true time, and compressed time cannot tell a fix from a delay")
 	}
 	return d

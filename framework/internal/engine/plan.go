@@ -35,8 +35,8 @@ type Build struct {
 	Cases spec.Selector
 	// Expect replaces the configuration's.
 	Expect verdict.Mode
-	// HasFix marks one that is meant to be free of the bugs, whatever the record says of it.
-	HasFix bool
+	// Assumed says, by the name of a spec, what the build is to show whatever the record says.
+	Assumed map[string]verdict.Placement
 	// Repeat replaces the configuration's, and follows Earlier repeats in the same folder.
 	Repeat, Earlier int
 	TrueTime        bool

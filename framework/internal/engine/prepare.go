@@ -44,6 +44,9 @@ func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
 
 func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch spec.Batch, err error) {
 	cfg, label := build.over(plan.Config), spec.Label{}
+	if err := spec.CheckRunID(cfg.RunID); err != nil {
+		return batch, err
+	}
 	request := builds.Request{PullSecret: cfg.PullSecret, Copies: &e.copies}
 	if request.Bugs, err = spec.Focused(cfg.Run, build.Cases); err != nil {
 		return batch, err
@@ -116,8 +119,9 @@ func (b Build) place(jobs []spec.Job) error {
 				placement.Expectation = cmp.Or(placement.Expectation, verdict.UnknownVersion)
 				jobs[i].Placed[name] = placement
 			}
-			if b.HasFix && !jobs[i].Placed[name].Expects(verdict.NotReproduced) {
-				jobs[i].Placed[name] = verdict.Placement{Expectation: verdict.Fixed, Why: "it is to have the fix"}
+			if assumed, is := b.Assumed[verdict.SpecName(job.Bug, name)]; is &&
+				assumed.Expectation != jobs[i].Placed[name].Expectation {
+				jobs[i].Placed[name] = assumed
 			}
 		}
 	}

@@ -30,6 +30,8 @@ type Revision struct {
 	// Failure says why there is nothing to compile.
 	Failure error
 
+	// ships is set for the newest commit of a declared branch, unless that has yet to be pushed.
+	ships bool
 	// original is set for one that has a fix reverted.
 	original *Revision
 }
@@ -47,7 +49,7 @@ func (r *Revision) Name() string {
 
 // Version is what it ships as, if it is the tip of a declared branch.
 func (r *Revision) Version() string {
-	if r.Branch != "" && r.Branch == r.Line.Name {
+	if r.ships {
 		return r.Line.Version
 	}
 	return ""

@@ -130,9 +130,16 @@ func (s Source) revision(ctx context.Context, commit checkout.Commit, branch str
 	}
 	if i := slices.IndexFunc(s.Component.Branches, func(b component.Branch) bool { return b.Name == branch }); i >= 0 {
 		r.Line = s.Component.Branches[i]
+	} else if err := r.findLine(ctx); err != nil {
+		return nil, err
+	}
+	if r.Branch == "" || r.Branch != r.Line.Name {
 		return r, nil
 	}
-	return r, r.findLine(ctx)
+	refs, err := s.Checkout.Refs(ctx, r.Branch)
+	remotes := slices.DeleteFunc(refs, func(ref checkout.Ref) bool { return ref.Remote == "" })
+	r.ships = len(remotes) == 0 || slices.ContainsFunc(remotes, func(ref checkout.Ref) bool { return ref.ID == commit.ID })
+	return r, err
 }
 
 // findLine takes the declared branch that lacks the fewest of the revision's commits. Of several, it takes one whose

@@ -63,6 +63,7 @@ func (w *Window) ComesToRest(
 	ctx context.Context, writes func(context.Context) ([]Write, error),
 ) (ruling Ruling, loop Loop, err error) {
 	began := time.Now()
+	w.questions = 2 * leastSigns // Each answer excuses some writes, so more questions would hide a slow loop.
 	ruling, err = w.watch(ctx, func(ctx context.Context, signs liveness.Signs) (Ruling, error) {
 		all, err := writes(ctx)
 		last := began
@@ -100,7 +101,8 @@ func busiest(writes []Write, after time.Time) Loop {
 	return loop
 }
 
-// Holds gives a control the live window to come right, and needs it to stay so for a moment.
+// Holds gives a control the live window to come right, and needs it to stay so for a moment in which the component
+// is seen to work.
 func (w *Window) Holds(ctx context.Context, look Look, moment time.Duration) (bool, error) {
 	began := time.Now()
 	var right time.Time
@@ -110,7 +112,8 @@ func (w *Window) Holds(ctx context.Context, look Look, moment time.Duration) (bo
 		switch {
 		case matches && right.IsZero():
 			right = time.Now()
-		case matches && time.Since(right) >= moment:
+		// Of two signs, the second answers a question that was asked after the control's steps.
+		case matches && time.Since(right) >= moment && signs.Since(right).Signs >= 2:
 			return Ruling{Verdict: verdict.NotReproduced}, err
 		case !matches && (!right.IsZero() || lasted(vouching(signs, began, w.long()), began, w.long())):
 			return Ruling{Verdict: verdict.Reproduced}, err

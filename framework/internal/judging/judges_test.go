@@ -1,6 +1,7 @@
 package judging
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -28,8 +29,9 @@ type span struct{ from, to time.Duration }
 type scene struct {
 	right  span
 	stalls []span
-	// writes is when it writes one object every 50 ms.
+	// writes is when it writes one object, every 50 ms unless a pause is given.
 	writes span
+	pause  time.Duration
 	// chatty makes it request something all the time.
 	chatty   bool
 	expected verdict.Verdict
@@ -93,7 +95,7 @@ func (c scene) judge(t *testing.T, judge string) (out seen) {
 			out.Verdict = map[bool]verdict.Verdict{true: no, false: yes}[held]
 		default:
 			out.Ruling, _, out.err = w.ComesToRest(ctx, func(context.Context) (all []Write, _ error) {
-				for at := c.writes.from; at < min(c.writes.to, time.Since(began)); at += s / 20 {
+				for at := c.writes.from; at < min(c.writes.to, time.Since(began)); at += cmp.Or(c.pause, s/20) {
 					all = append(all, Write{began.Add(at), "widget"})
 				}
 				return all, nil
@@ -106,6 +108,7 @@ func (c scene) judge(t *testing.T, judge string) (out seen) {
 
 func TestEachJudgeWaitsAsLongAsItsVerdictNeeds(t *testing.T) {
 	always, late, relapse := span{0, never}, span{10 * s, never}, span{0, 5 * s}
+	first := func(v verdict.Verdict) []verdict.Verdict { return []verdict.Verdict{v} }
 	for name, c := range map[string]struct {
 		judge string
 		scene
@@ -115,28 +118,29 @@ func TestEachJudgeWaitsAsLongAsItsVerdictNeeds(t *testing.T) {
 	}{
 		"a fix on record":    {"Should", scene{right: always, expected: no}, no, s, nil},
 		"a bug on record":    {"Should", scene{expected: yes}, yes, s, nil},
-		"a new fix":          {"Should", scene{right: always, expected: yes}, no, liveTime, []verdict.Verdict{no}},
-		"a new bug":          {"Should", scene{expected: no}, yes, liveTime, []verdict.Verdict{yes}},
-		"a slow fix":         {"Should", scene{right: late, expected: no}, no, 11 * s, []verdict.Verdict{yes}},
+		"a new fix":          {"Should", scene{right: always, expected: yes}, no, liveTime, first(no)},
+		"a new bug":          {"Should", scene{expected: no}, yes, liveTime, first(yes)},
+		"a slow fix":         {"Should", scene{right: late, expected: no}, no, 11 * s, first(yes)},
 		"a slow new fix":     {"Should", scene{right: late}, no, 40 * s, []verdict.Verdict{yes, no}},
-		"a relapse":          {"Should", scene{right: relapse}, yes, 5 * s, []verdict.Verdict{no}},
+		"a relapse":          {"Should", scene{right: relapse}, yes, 5 * s, first(no)},
 		"a quick relapse":    {"Should", scene{right: span{0, s / 2}, expected: no}, yes, s / 2, nil},
 		"a busy one":         {"Should", scene{right: always, expected: no, chatty: true}, no, 4 * s, nil},
 		"a busy one, live":   {"Should", scene{right: always, chatty: true, inTrueTime: true}, no, liveTime, nil},
 		"true time":          {"Should", scene{right: relapse, expected: no, inTrueTime: true}, yes, 5 * s, nil},
-		"a stall":            {"Should", scene{expected: yes, stalls: []span{{s / 2, 8 * s}}}, yes, 8500 * s / 1000, nil},
+		"a stall":            {"Should", scene{expected: yes, stalls: []span{{s / 2, 8 * s}}}, yes, 17 * s / 2, nil},
 		"seen at once":       {"Stays", scene{right: late}, yes, 0, nil},
 		"staying, on record": {"Stays", scene{right: always, expected: no}, no, s, nil},
-		"staying, unplaced":  {"Stays", scene{right: always}, no, liveTime, []verdict.Verdict{no}},
-		"a late symptom":     {"Stays", scene{right: span{0, 25 * s}}, yes, 25 * s, []verdict.Verdict{no}},
+		"staying, unplaced":  {"Stays", scene{right: always}, no, liveTime, first(no)},
+		"a late symptom":     {"Stays", scene{right: span{0, 25 * s}}, yes, 25 * s, first(no)},
 		"a slow control":     {"Control", scene{right: late}, no, 11 * s, nil},
 		"a failed control":   {"Control", scene{}, yes, liveTime, nil},
 		"a brief control":    {"Control", scene{right: span{0, s / 2}}, yes, s / 2, nil},
 		"rest":               {"Rest", scene{expected: no}, no, 2500 * s / 1000, nil},
 		"a loop":             {"Rest", scene{writes: always, expected: yes}, yes, 4 * s, nil},
-		"a new loop":         {"Rest", scene{writes: always, expected: no}, yes, liveTime, []verdict.Verdict{yes}},
-		"a long burst":       {"Rest", scene{writes: span{0, 10 * s}, expected: no}, no, 12 * s, []verdict.Verdict{yes}},
+		"a new loop":         {"Rest", scene{writes: always, expected: no}, yes, liveTime, first(yes)},
+		"a long burst":       {"Rest", scene{writes: span{0, 10 * s}, expected: no}, no, 12 * s, first(yes)},
 		"a late loop":        {"Rest", scene{writes: late}, yes, liveTime, []verdict.Verdict{no, yes}},
+		"a slow loop":        {"Rest", scene{writes: always, pause: s / 2, inTrueTime: true}, yes, liveTime, nil},
 		"rest, live":         {"Rest", scene{inTrueTime: true}, no, liveTime, nil},
 	} {
 		g, got := NewWithT(t), c.scene.judge(t, c.judge)

@@ -2,6 +2,7 @@
 package judging
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -36,6 +37,8 @@ type Window struct {
 
 	announced []verdict.Verdict
 	asked     time.Time
+	// questions replaces liveQuestions.
+	questions time.Duration
 }
 
 // Ruling is a verdict, and the time that it rests on.
@@ -74,7 +77,7 @@ func (w *Window) rule(v verdict.Verdict, short, live func() bool) Ruling {
 		w.announced = append(w.announced, v)
 		w.Provisional(v)
 	}
-	if w.ask(w.long() / liveQuestions); !live() {
+	if w.ask(w.long() / cmp.Or(w.questions, liveQuestions)); !live() {
 		return Ruling{}
 	}
 	return Ruling{v, w.long()}

@@ -3,13 +3,9 @@ package presubmit
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"slices"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -75,102 +71,4 @@ func findBase(ctx context.Context, r *engine.Revision) (base, error) {
 	}
 	last, err := r.Checkout.Resolve(ctx, r.Commit.Base)
 	return base{commit: last}, err
-}
-
-// inDoubt reports a result that the change may be the cause of.
-func inDoubt(r verdict.Result) bool {
-	expectsNoBug := r.Expectation == verdict.Fixed || r.Expectation == verdict.Unaffected
-	return r.Verdict == verdict.Reproduced || r.Verdict == verdict.NotReproduced && !expectsNoBug
-}
-
-// CompareWithBase runs the cases that are in doubt on the base too, and holds the change's results against those.
-func (c Change) CompareWithBase(
-	ctx context.Context,
-	e *engine.Engine,
-	reports []engine.Report,
-	progress io.Writer,
-) error {
-	for i, b := range c.bases {
-		doubted := slices.DeleteFunc(
-			slices.Clone(reports[i].Results),
-			func(r verdict.Result) bool { return !inDoubt(r) },
-		)
-		if len(doubted) == 0 {
-			continue
-		}
-		revision, before := c.plan.Builds[i].Revision, doubted
-		if b.commit.ID != revision.Commit.ID {
-			ran, err := c.run(ctx, e, revision, b, doubted)
-			if err != nil {
-				return err
-			}
-			before = ran.Results
-			reports[i].Err = errors.Join(reports[i].Err, ran.Err)
-		} else {
-			b.whole = false // There is no change, so the record alone can say that a bug is back.
-		}
-		err := reports[i].Amend(func(r *verdict.Result) {
-			if was := verdictOf(before, *r); was.Conclusive() && r.Verdict.Conclusive() {
-				b.hold(r, was)
-			} else if was != "" {
-				fmt.Fprintf(progress, "The base gave no verdict on %s, so the record alone judges it.\n", r.Name())
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c Change) run(
-	ctx context.Context, e *engine.Engine, revision *engine.Revision, b base, doubted []verdict.Result,
-) (engine.Report, error) {
-	older, err := revision.Beside(ctx, b.commit)
-	if err != nil {
-		return engine.Report{}, err
-	}
-	build := engine.Build{
-		Revision: older, Folder: "base", Expect: verdict.ExpectFixed,
-		Title: "the base, to see what was so before the change: " + b.commit.String(),
-		Cases: func(record bug.Record, name string) bool {
-			return verdictOf(doubted, verdict.Result{Bug: record.Name, Case: name}) != ""
-		},
-	}
-	reports, err := e.Run(ctx, engine.Plan{Config: c.plan.Config, Builds: []engine.Build{build}})
-	if err != nil {
-		return engine.Report{}, err
-	}
-	return reports[0], nil
-}
-
-// verdictOf sums up the runs of one case. A bug that showed once is there, and is absent only if no run was in doubt.
-func verdictOf(results []verdict.Result, like verdict.Result) (sum verdict.Verdict) {
-	for _, r := range results {
-		if r.Name() == like.Name() && (r.Verdict == verdict.Reproduced || sum == "" || sum == verdict.NotReproduced) {
-			sum = r.Verdict
-		}
-	}
-	return sum
-}
-
-func (b base) hold(r *verdict.Result, was verdict.Verdict) {
-	placement := verdict.Placement{
-		Expectation: verdict.Affected, Why: "the bug was there before the change, on " + b.commit.Short(),
-	}
-	switch {
-	case was == verdict.NotReproduced && r.Verdict == verdict.NotReproduced && !b.whole:
-		return
-	case was == verdict.NotReproduced:
-		placement = verdict.Placement{
-			Expectation: verdict.Fixed, Gone: r.Case != bug.Workaround,
-			Why: "the bug did not show before the change, on " + b.commit.Short(),
-		}
-		if r.Expectation == verdict.Unaffected {
-			placement.Expectation, placement.Gone = verdict.Unaffected, false
-		}
-	case !b.whole && r.Expectation != verdict.UnknownVersion:
-		return
-	}
-	r.Hold(verdict.ExpectNoWorse, placement)
 }

@@ -57,7 +57,8 @@ func checkVersion(batch spec.Batch, record bug.Record) error {
 	switch cfg := batch.Config; {
 	case cfg.Target == config.TargetLive:
 	case batch.Label.Build != "" && cfg.Builds[record.Component].Version == "":
-		return fmt.Errorf("%s is not the tip of a branch that %s declares, and so has no version: use --branches",
+		return fmt.Errorf("%s is not the tip of a branch that %s declares, as its remote has it, "+
+			"and so has no version: use --branches",
 			batch.Label.Build, record.Component)
 	case batch.Label.Build != "":
 	case record.ShipsWith == bug.MCE && cfg.MCE == "":
@@ -150,6 +151,10 @@ func measurement(repeats []verdict.Result) (bug.Measurement, error) {
 			return bug.Measurement{}, errors.New("it fails a control")
 		case other.Verdict == verdict.Inconclusive:
 			return bug.Measurement{}, errors.New("it was inconclusive")
+		// Only the shared judges wait for true time by themselves.
+		case other.Verdict.Conclusive() && !other.InTrueTime() && spec.Find(r.Bug).Topology != component.Bare &&
+			!(verdict.Placement{Expectation: other.Expectation}).Expects(other.Verdict):
+			return bug.Measurement{}, errors.New("it is news from compressed time: run it with --true-time")
 		case other.Verdict == verdict.Reproduced: // A bug that showed once is there.
 			r = other
 		}
