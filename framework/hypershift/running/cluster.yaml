@@ -44,7 +44,10 @@ metadata:
 ---
 apiVersion: hypershift.openshift.io/v1beta1
 kind: HostedCluster
-metadata: {name: demo}
+metadata:
+  name: demo
+  # Without it, some operators look this image up in a payload on quay.io, and end their pass there.
+  annotations: {hypershift.openshift.io/capi-manager-image: lab.invalid/cluster-capi-controllers}
 spec:
   release: {image: {{quote .Values.ReleaseImage}}}
   pullSecret: {name: pull-secret}
