@@ -1,5 +1,6 @@
 name: no-console-no-api-url
 title: A cluster without a console never gets its API URL, and Hive retries for ever
+cause: Hive takes a missing console Route for a passing error, and tries again before it has saved the API URL.
 trackers: [ACM-20933]
 topology: bare
 component: hive

@@ -4,6 +4,7 @@ package consoleroute
 import (
 	"context"
 	"embed"
+	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -29,10 +30,19 @@ var _ = spec.Describe(record,
 	bare.With(fixtures, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterDeployment")),
 	spec.Cases[*bare.Hub]{"report": report})
 
+const laterRoute = `{apiVersion: route.openshift.io/v1, kind: Route,
+  metadata: {namespace: openshift-console, name: console},
+  spec: {host: later.lab.invalid, to: {kind: Service, name: console}}}`
+
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster := hub.Object("ClusterDeployment", "demo")
 	hasURL := match.Field("status.apiURL", HavePrefix("https://"))
 	Eventually(cluster.Get).Should(hasURL)
+	r.Control("a console that comes later gets its URL", cluster.Get,
+		match.Field("status.webConsoleURL", "https://later.lab.invalid"), func() {
+			Expect(hub.Spoke.Add(ctx, laterRoute)).To(Succeed())
+			Expect(cluster.Patch(ctx, hive.DropLabel)).To(Succeed())
+		})
 
 	By("making it a newly installed cluster that has no console")
 	Expect(hub.Spoke.Object("Route", "openshift-console/console").Delete(ctx)).To(Succeed())
@@ -40,5 +50,25 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		To(Succeed())
 
 	r.Once(ctx, "Hive has seen it installed", cluster.Get, match.Field("status.installedTimestamp", Not(BeEmpty())))
-	return r.Should(ctx, "its status has the API URL", cluster.Get, hasURL)
+	if url := r.Should(ctx, "its status has the API URL", cluster.Get, hasURL); url.Verdict != verdict.NotReproduced {
+		return url
+	}
+	// Each of Hive's own writes brings another pass.
+	return r.Stays(ctx, "it has the API URL, and Hive stops asking for the Route", misses(r),
+		HaveField("RouteNotFound", BeNumerically("<=", 6)))
+}
+
+type tally struct{ RouteNotFound int }
+
+// misses counts Hive's requests for a Route that is not there.
+func misses(r *spec.Run) func(context.Context) (tally, error) {
+	return func(ctx context.Context) (count tally, err error) {
+		requests, err := r.Component.Requests(ctx)
+		for _, request := range requests {
+			if request.Resource == "routes" && request.Code == http.StatusNotFound {
+				count.RouteNotFound++
+			}
+		}
+		return count, err
+	}
 }
