@@ -1,5 +1,6 @@
 name: dnszone-status-churn
 title: Each denial by AWS rewrites a DNSZone's status, since the message names the session
+cause: Hive copies AWS's message into the condition without scrubbing the session's name, which is new each time.
 trackers: [HIVE-2973]
 topology: bare
 component: hive

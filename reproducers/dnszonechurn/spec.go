@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -30,9 +31,14 @@ var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("dnszone"), b
 var denials atomic.Int64
 
 // deny answers as AWS does for an assumed role, whose session is new each time.
-func deny(w http.ResponseWriter, _ *http.Request) {
+func deny(w http.ResponseWriter, request *http.Request) {
+	role := "dns"
+	if strings.Contains(request.Header.Get("Authorization"), "key-of-the-auditor") {
+		role = "auditor"
+	}
 	http.Error(w, fmt.Sprintf(`{"__type": "AccessDeniedException", "Message": "User: arn:aws:sts::123456789012:`+
-		`assumed-role/dns/%d is not authorized to perform: tag:GetResources"}`, denials.Add(1)), http.StatusBadRequest)
+		`assumed-role/%s/%d is not authorized to perform: tag:GetResources"}`, role, denials.Add(1)),
+		http.StatusBadRequest)
 }
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
@@ -40,6 +46,10 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Eventually(zone.Get).Should(match.Condition("InsufficientCredentials", "True"))
 	first, err := zone.Message("InsufficientCredentials")(ctx)
 	Expect(err).NotTo(HaveOccurred())
+	r.Control("a denial of another role changes the message", zone.Message("InsufficientCredentials"),
+		ContainSubstring("assumed-role/auditor"), func() {
+			Expect(zone.Patch(ctx, `{spec: {aws: {credentialsSecretRef: {name: auditor}}}}`)).To(Succeed())
+		})
 
 	By("having Hive try again, and be denied again")
 	before := denials.Load()
