@@ -1,5 +1,6 @@
 name: fake-cluster-never-deleted
 title: A fake cluster that is deleted while it provisions is never deprovisioned
+cause: Hive refuses to deprovision a cluster whose metadata lacks the hosted zone's role, even a fake one.
 trackers: [OCPBUGS-85813]
 topology: bare
 component: hive

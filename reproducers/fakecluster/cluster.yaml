@@ -17,3 +17,16 @@ spec:
   platform:
     aws: {region: us-east-1, credentialsSecretRef: {name: cloud-credentials}}
   clusterMetadata: {clusterID: demo, infraID: demo-x7k2, adminKubeconfigSecretRef: {name: demo-admin-kubeconfig}}
+---
+# The same, but not fake.
+apiVersion: hive.openshift.io/v1
+kind: ClusterDeployment
+metadata:
+  name: real
+  finalizers: [hive.openshift.io/deprovision]
+spec:
+  clusterName: real
+  baseDomain: lab.invalid
+  platform:
+    aws: {region: us-east-1, credentialsSecretRef: {name: cloud-credentials}}
+  clusterMetadata: {clusterID: real, infraID: real-m4p9, adminKubeconfigSecretRef: {name: real-admin-kubeconfig}}

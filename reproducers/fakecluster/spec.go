@@ -25,15 +25,20 @@ var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("clusterDeplo
 	spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	cluster := hub.Object("ClusterDeployment", "demo")
+	cluster, genuine := hub.Object("ClusterDeployment", "demo"), hub.Object("ClusterDeployment", "real")
+	deprovisioning := match.Condition("Provisioned", "False", "Deprovisioning")
 	Eventually(cluster.Get).Should(hive.Labelled())
+	Eventually(genuine.Get).Should(hive.Labelled())
+	// Deleted now, it has the judge's whole window to go wrong.
+	Expect(genuine.Delete(ctx)).To(Succeed())
+	r.Control("a real cluster with as little metadata is held back", genuine.Get,
+		And(match.Field("metadata.finalizers", ContainElement("hive.openshift.io/deprovision")), Not(deprovisioning)))
 
 	By("deleting the cluster before its metadata is complete")
 	Expect(cluster.Delete(ctx)).To(Succeed())
 	Expect(cluster.Patch(ctx, hive.DropLabel)).To(Succeed())
 
 	r.Once(ctx, "Hive has seen the deletion", cluster.Get, hive.Labelled())
-	return r.Should(ctx, "Hive deprovisions the cluster, or lets it go", cluster.Get, Or(
-		match.Condition("Provisioned", "False", "Deprovisioning"),
-		match.Field("metadata.finalizers", []string{"example.com/keep"})))
+	return r.Should(ctx, "Hive deprovisions the cluster, or lets it go", cluster.Get,
+		Or(deprovisioning, match.Field("metadata.finalizers", []string{"example.com/keep"})))
 }
