@@ -1,5 +1,6 @@
 name: foreign-machineset-deleted
 title: Hive deletes a MachineSet that it does not manage, if its name begins like those of a pool
+cause: Hive counts a MachineSet as a pool's by the beginning of its name, though it lacks the pool's label.
 trackers: [HIVE-2199]
 topology: bare
 component: hive

@@ -23,11 +23,21 @@ var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, hive.Installed), spec.Cases[*bare.Hub]{"report": report})
 
+const surplusSet = `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet,
+  metadata: {namespace: openshift-machine-api, name: surplus, labels: {hive.openshift.io/machine-pool: worker}},
+  spec: {replicas: 1, template: {spec: {providerSpec: {value: {apiVersion: machine.openshift.io/v1beta1,
+    kind: AWSMachineProviderConfig, placement: {availabilityZone: us-east-1b}}}}}}}`
+
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool := hub.Object("MachinePool", "demo-worker")
 	own := hub.Spoke.Object("MachineSet", "openshift-machine-api/demo-x7k2-worker-us-east-1a")
 	foreign := hub.Spoke.Object("MachineSet", "openshift-machine-api/demo-worker-gpu")
 	Eventually(own.Get).Should(match.Field("spec.replicas", 1))
+	r.Control("a surplus set of the pool's is deleted",
+		hub.Spoke.Object("MachineSet", "openshift-machine-api/surplus").Get, Not(match.Exist()), func() {
+			Expect(hub.Spoke.Add(ctx, surplusSet)).To(Succeed())
+			Expect(pool.Patch(ctx, `{spec: {replicas: 3}}`)).To(Succeed())
+		})
 
 	By("adding a MachineSet of the user's own to the spoke, and scaling the pool")
 	Expect(hub.Spoke.Add(ctx, `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, spec: {replicas: 1},
