@@ -1,5 +1,7 @@
 name: ibmcloud-zones-deleted
 title: On IBM Cloud, Hive deletes all but one of a MachinePool's MachineSets
+cause: Hive finds no failure domain in IBM Cloud's MachineSets, so it pairs every zone with the first and deletes the
+  rest.
 trackers: [HIVE-3002]
 topology: bare
 component: hive

@@ -26,6 +26,8 @@ var _ = spec.Describe(record, bare.With(fixtures, hive.Reachable), spec.Cases[*b
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool := hub.Object("MachinePool", "demo-worker")
 	Eventually(pool.Get).Should(match.Field("status.replicas", 3))
+	r.Control("the last zone has its share of the replicas",
+		hub.Spoke.Object("MachineSet", "openshift-machine-api/demo-x7k2-worker-3").Get, match.Field("spec.replicas", 2))
 
 	By("scaling a pool of three zones")
 	Expect(pool.Patch(ctx, `{spec: {replicas: 6}}`)).To(Succeed())
