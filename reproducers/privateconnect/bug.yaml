@@ -1,5 +1,6 @@
 name: private-connect-panic
 title: Hive panics on deleting a preserved GCP cluster with Private Service Connect, which then never goes
+cause: Hive asks a GCP cluster's AWS settings, which are nil, whether its private link is enabled.
 trackers: [HIVE-2954]
 topology: bare
 component: hive

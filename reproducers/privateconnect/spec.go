@@ -4,6 +4,7 @@ package privateconnect
 import (
 	"context"
 	"embed"
+	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -22,17 +23,25 @@ var record []byte
 var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("privatelink"),
+	bare.Server("AWS_ENDPOINT_URL", deny),
 	bare.File("PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"gcp": {"credentialsSecretRef": {"name": "clouds"}}}`),
 	bare.File("AWS_PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"credentialsSecretRef": {"name": "clouds"}}`)),
 	spec.Cases[*bare.Hub]{"report": report})
 
+func deny(w http.ResponseWriter, _ *http.Request) {
+	http.Error(w, "<ErrorResponse><Error><Code>AccessDenied</Code></Error></ErrorResponse>", http.StatusForbidden)
+}
+
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	cluster := hub.Object("ClusterDeployment", "demo")
+	cluster, unpreserved := hub.Object("ClusterDeployment", "demo"), hub.Object("ClusterDeployment", "unpreserved")
 	Eventually(cluster.Get).Should(match.Condition("PrivateLinkReady", "Unknown"))
+	r.Control("Hive tries to remove the hosted zone of a cluster that is not preserved", unpreserved.Get,
+		match.Condition("PrivateLinkFailed", "True", "CleanupForDeprovisionFailed"),
+		func() { Expect(unpreserved.Delete(ctx)).To(Succeed()) })
 
 	return r.KeepsRunning(ctx, func() {
 		By("deleting the ClusterDeployment, and preserving its cluster")
 		Expect(cluster.Delete(ctx)).To(Succeed())
 		r.Once(ctx, "Hive has let it go", cluster.Get, BeNil())
-	})
+	}, ContainSubstring("nil pointer dereference"), ContainSubstring("(*AWSHubActuator).CleanupRequired"))
 }
