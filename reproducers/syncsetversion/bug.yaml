@@ -1,5 +1,6 @@
 name: syncset-version-deletes
 title: Hive deletes an object from the spoke when a SyncSet changes only its API version
+cause: Hive compares API versions too when it looks for what a SyncSet has dropped, and so deletes what it just applied.
 trackers: [HIVE-3060]
 topology: bare
 component: hive
