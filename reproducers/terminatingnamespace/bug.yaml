@@ -1,5 +1,6 @@
 name: namespace-stuck-on-pull-secret
 title: A namespace with a ClusterDeployment never finishes deleting on a hub that pulls Hive's image with a Secret
+cause: Hive ends each pass when it cannot copy its pull Secret, even into a namespace that is being deleted.
 trackers: [OCPBUGS-85791]
 topology: bare
 component: hive

@@ -35,6 +35,15 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(cluster.Patch(ctx, `{spec: {preserveOnDelete: true},
 		metadata: {finalizers: [hive.openshift.io/deprovision, example.com/keep]}}`)).To(Succeed())
 
+	leaving, blocked := hub.Object("ClusterDeployment", "leaving/demo"), hub.Object("ClusterDeployment", "blocked/demo")
+	Eventually(blocked.Get).Should(hive.Labelled())
+	r.Control("in a namespace that lives on, Hive does not go past a copy that fails", blocked.Get, Not(deprovision))
+	r.Control("in a namespace that lives on, a deleted cluster gets its copy",
+		hub.Object("Secret", "leaving/private-images").Get, match.Exist(), func() {
+			Expect(leaving.Delete(ctx)).To(Succeed())
+			Expect(leaving.Patch(ctx, `{metadata: {annotations: null}}`)).To(Succeed())
+		})
+
 	By("deleting the namespace, and in it the Secret before the ClusterDeployment")
 	Expect(hub.Object("Namespace", hub.Namespace).Delete(ctx)).To(Succeed())
 	Expect(copied.Delete(ctx)).To(Succeed())
