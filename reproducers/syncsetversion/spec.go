@@ -37,7 +37,8 @@ const moveTo = `{spec: {resources: [{apiVersion: %s, kind: HorizontalPodAutoscal
   spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shop}}}]}}`
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	set, synced := hub.Object("SyncSet", "shop"), hub.Spoke.Object("HorizontalPodAutoscaler.autoscaling", "default/shop")
+	set := hub.Object("SyncSet", "shop")
+	synced := hub.Spoke.Object("HorizontalPodAutoscaler.autoscaling", "default/shop")
 	Eventually(synced.Get).Should(match.Exist())
 	first, err := synced.Get(ctx)
 	Expect(err).NotTo(HaveOccurred())
