@@ -1,5 +1,6 @@
 name: false-cidr-conflict
 title: A NodePool reports a conflict with the cluster network for the address of its workers' own pod network
+cause: The operator takes any address of a Machine in the cluster network for a conflict, even if it has others outside.
 trackers: [OCPBUGS-84269]
 topology: bare
 component: hypershift-operator
