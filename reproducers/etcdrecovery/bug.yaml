@@ -1,5 +1,6 @@
 name: etcd-failure-stays
 title: A HostedCluster asks for manual repair of etcd for ever, though etcd has healed
+cause: While a failed recovery Job exists, the operator reports the failure and never looks at etcd again.
 trackers: [OCPBUGS-84577]
 topology: bare
 component: hypershift-operator

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
@@ -21,18 +22,29 @@ var record []byte
 //go:embed *.yaml
 var fixtures embed.FS
 
+//go:embed job.yaml
+var failedJob string
+
 var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running, bare.Env("ENABLE_ETCD_RECOVERY=1")),
 	spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	cluster := hub.Object("HostedCluster", "demo")
+	cluster, etcd := hub.Object("HostedCluster", "demo"), hub.Object("StatefulSet", hub.Namespace+"-demo/etcd")
 	failed := match.Condition("EtcdRecoveryActive", "False", "EtcdRecoveryJobFailed")
 	Expect(cluster.Patch(ctx, `{spec: {channel: candidate}}`)).To(Succeed())
 	Eventually(cluster.Get).Should(failed)
+	r.Control("a cluster whose etcd stays down after a failed Job goes on asking for a repair", cluster.Get, failed,
+		func() {
+			Expect(etcd.PatchStatus(ctx, `{status: {readyReplicas: 2, availableReplicas: 2}}`)).To(Succeed())
+			Expect(client.IgnoreAlreadyExists(hub.Add(ctx, failedJob))).To(Succeed())
+			for _, channel := range []string{"candidate", "fast"} {
+				Expect(cluster.Patch(ctx, `{spec: {channel: `+channel+`}}`)).To(Succeed())
+				Eventually(cluster.Get).Should(match.Observed("ReconciliationSucceeded"))
+			}
+		})
 
 	By("bringing back etcd's third member")
-	Expect(hub.Object("StatefulSet", hub.Namespace+"-demo/etcd").
-		PatchStatus(ctx, `{status: {readyReplicas: 3, availableReplicas: 3}}`)).To(Succeed())
+	Expect(etcd.PatchStatus(ctx, `{status: {readyReplicas: 3, availableReplicas: 3}}`)).To(Succeed())
 	Expect(cluster.Patch(ctx, `{spec: {channel: stable}}`)).To(Succeed())
 
 	r.Once(ctx, "the operator has been through the cluster", cluster.Get, match.Observed("ReconciliationSucceeded"))
