@@ -1,5 +1,6 @@
 name: kubeletconfig-edit-stuck
 title: After an edit to a KubeletConfig, a NodePool is stuck updating and its workers never get the change
+cause: The operator marks its copy of a KubeletConfig immutable, so the API server refuses its own update.
 trackers: [OCPBUGS-85778]
 topology: bare
 component: hypershift-operator

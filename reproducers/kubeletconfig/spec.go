@@ -4,6 +4,7 @@ package kubeletconfig
 import (
 	"context"
 	"embed"
+	"fmt"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -23,19 +24,25 @@ var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
 
-const edited = `{data: {config: "{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig,
-  metadata: {name: pods}, spec: {kubeletConfig: {maxPods: 200}}}"}}`
+const setMaxPods = `{data: {config: "{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig,
+  metadata: {name: pods}, spec: {kubeletConfig: {maxPods: %d}}}"}}`
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool, capi := hub.Object("NodePool", "workers"), hypershift.ClusterAPIFor(hub, "workers")
+	original := hub.Object("ConfigMap", "kubelet")
 	mirror := hub.Object("ConfigMap", hub.Namespace+"-demo/kubelet-workers")
 	capi.BeginRollout(ctx)
 	capi.SetUpToDate(ctx, 2)
 	Eventually(pool.Get).Should(match.Condition("UpdatingConfig", "False"))
+	r.Control("a copy that an older operator left immutable takes an edit too", mirror.Get,
+		match.Field("data.config", ContainSubstring("maxPods: 300")), func() {
+			Expect(mirror.Patch(ctx, `{immutable: true}`)).To(Succeed())
+			Expect(original.Patch(ctx, fmt.Sprintf(setMaxPods, 300))).To(Succeed())
+		})
 
 	By("raising maxPods in the pool's KubeletConfig")
 	capi.SetUpToDate(ctx, 0)
-	Expect(hub.Object("ConfigMap", "kubelet").Patch(ctx, edited)).To(Succeed())
+	Expect(original.Patch(ctx, fmt.Sprintf(setMaxPods, 200))).To(Succeed())
 
 	r.Once(ctx, "the pool is updating", pool.Get, match.Condition("UpdatingConfig", "True"))
 	return r.Should(ctx, "the control plane's copy has the new maxPods", mirror.Get,
