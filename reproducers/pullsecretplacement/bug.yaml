@@ -1,5 +1,6 @@
 name: placement-needs-pull-secret
 title: Without its pull secret, a HostedCluster's placement never reaches its control plane
+cause: The operator ends its pass at a pull secret that it cannot read, before it updates the HostedControlPlane.
 trackers: [OCPBUGS-77268]
 topology: bare
 component: hypershift-operator

@@ -26,7 +26,13 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Eventually(controlPlane.Get).Should(match.Exist())
 	Expect(hub.Object("Secret", "pull-secret").Delete(ctx)).To(Succeed())
 	Expect(cluster.Patch(ctx, `{spec: {channel: stable}}`)).To(Succeed())
-	Eventually(cluster.Message("ReconciliationSucceeded")).Should(ContainSubstring(`"pull-secret" not found`))
+	outcome, missing := cluster.Message("ReconciliationSucceeded"), ContainSubstring(`"pull-secret" not found`)
+	Eventually(outcome).Should(missing)
+	r.Control("tolerations reach the control plane too", controlPlane.Get,
+		match.Field("spec.tolerations", HaveLen(1)), func() {
+			Expect(cluster.Patch(ctx, `{spec: {tolerations: [{key: large, operator: Exists}]}}`)).To(Succeed())
+		})
+	r.Control("the cluster still reports that its pull secret is missing", outcome, missing)
 
 	By("moving the control plane to other nodes")
 	Expect(cluster.Patch(ctx, `{spec: {nodeSelector: {size: large}}}`)).To(Succeed())
