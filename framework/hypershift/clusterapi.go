@@ -49,11 +49,20 @@ func (c ClusterAPI) BeginRollout(ctx context.Context) {
 // SetUpToDate says that all of the pool's workers are available, and how many have its latest template. With all of
 // them, the rollout has finished. That holds for the MachineDeployment's later generations too.
 func (c ClusterAPI) SetUpToDate(ctx context.Context, workers int) {
+	c.setUpToDate(ctx, workers, workers)
+}
+
+// SetSeeminglyFinished is SetUpToDate, except that v1beta1's own count, which can run ahead, has all the workers.
+func (c ClusterAPI) SetSeeminglyFinished(ctx context.Context, workers int) {
+	c.setUpToDate(ctx, workers, c.deployment(ctx).Object["spec"].(fields)["replicas"])
+}
+
+func (c ClusterAPI) setUpToDate(ctx context.Context, workers int, inV1Beta1 any) {
 	deployment := c.deployment(ctx)
 	all := deployment.Object["spec"].(fields)["replicas"]
 	c.setStatus(ctx, deployment, fields{
 		"observedGeneration": 1000, "replicas": all, "availableReplicas": all,
-		"updatedReplicas": workers, "upToDateReplicas": workers,
+		"updatedReplicas": inV1Beta1, "upToDateReplicas": workers,
 		"v1beta2": fields{"availableReplicas": all, "upToDateReplicas": workers},
 	})
 }

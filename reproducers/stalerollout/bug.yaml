@@ -1,5 +1,6 @@
 name: rollout-never-finishes
 title: A NodePool stays in UpdatingVersion after its rollout has finished
+cause: The operator checks a rollout's end against an annotation that a write to the status does not refresh.
 trackers: [OCPBUGS-92013]
 topology: bare
 component: hypershift-operator

@@ -1,9 +1,12 @@
+{{range list "workers" "control"}}
+---
 apiVersion: hypershift.openshift.io/v1beta1
 kind: NodePool
-metadata: {name: workers}
+metadata: {name: {{.}}}
 spec:
   clusterName: demo
-  release: {image: {{quote .Values.ReleaseImage}}}
+  release: {image: {{quote $.Values.ReleaseImage}}}
   replicas: 2
   platform: {type: Agent}
   management: {upgradeType: Replace}
+{{end}}

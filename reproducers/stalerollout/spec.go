@@ -32,6 +32,14 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	capi.BeginRollout(ctx)
 	Eventually(pool.Get).Should(match.Condition("UpdatingVersion", "True"))
 	Expect(capi.MachineDeployment().Patch(ctx, midRollout)).To(Succeed())
+	r.Control("a pool with an old worker left is still updating", hub.Object("NodePool", "control").Get,
+		And(match.Field("status.replicas", 2), match.Field("status.version", ""),
+			match.Condition("UpdatingVersion", "True")), func() {
+			other := hypershift.ClusterAPIFor(hub, "control")
+			other.BeginRollout(ctx)
+			Expect(other.MachineDeployment().Patch(ctx, midRollout)).To(Succeed())
+			other.SetSeeminglyFinished(ctx, 1)
+		})
 
 	By("finishing the rollout")
 	capi.SetUpToDate(ctx, 2)
