@@ -1,5 +1,6 @@
 name: autoscaler-scale-down
 title: A Hive pool over three zones stays at 12 workers after its load is gone
+cause: Node sizing reserves 2 GiB of an 8 GiB worker, so DaemonSets alone keep it over the autoscaler's threshold.
 trackers: [HIVE-3068, OCPBUGS-75869, OCPBUGS-78201]
 topology: hive
 component: machine-config

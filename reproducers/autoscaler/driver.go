@@ -1,9 +1,11 @@
 package autoscaler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -74,6 +76,18 @@ func (d *driver) awaitSize(ctx context.Context, size Size) error {
 		}
 		return nil
 	})
+}
+
+// leastReserved is the worker that keeps the least memory from pods.
+func (d *driver) leastReserved(ctx context.Context) (Node, error) {
+	if err := d.look(ctx); err != nil {
+		return Node{}, err
+	}
+	nodes := d.seen.Pool.Nodes()
+	if nodes == nil {
+		return Node{}, errors.New("the pool has no workers")
+	}
+	return slices.MinFunc(nodes, func(a, b Node) int { return cmp.Compare(a.ReservedMiB, b.ReservedMiB) }), nil
 }
 
 // idleAtMaximum reports the state that a reproduction leaves.

@@ -47,6 +47,8 @@ type Node struct {
 	Created     time.Time
 	Ready       bool
 	Allocatable kube.Resources
+	// ReservedMiB is the memory that pods cannot have: the system's, and the margin for evictions.
+	ReservedMiB int64
 	// Utilization is the share of its GPUs or else the larger of the CPU and memory shares. Resource says which.
 	Utilization float64
 	Resource    string
@@ -161,6 +163,7 @@ func (w workers) weigh(node *corev1.Node, r rules) Node {
 		Allocatable: kube.ResourcesOf(node.Status.Allocatable), Threshold: r.threshold, AtThreshold: w.minor >= kube422,
 		Leaving: slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == deletingTaint }),
 	}
+	n.ReservedMiB = (node.Status.Capacity.Memory().Value() - n.Allocatable.Memory) >> 20
 	l := load{corev1.ResourceList{}, corev1.ResourceList{}, corev1.ResourceList{}}
 	for _, p := range w.pods[node.Name] {
 		switch {

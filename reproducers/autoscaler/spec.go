@@ -4,7 +4,9 @@ package autoscaler
 import (
 	"context"
 	_ "embed"
+
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/hive"
@@ -17,8 +19,13 @@ var record []byte
 
 var _ = spec.Describe(record, hive.New, spec.Cases[*hive.Spoke]{"report": report, "workaround": workaround})
 
+// minReservedMiB leaves a fix some room below the 1 GiB that a worker reserves without node sizing.
+const minReservedMiB = 768
+
 func report(ctx context.Context, r *spec.Run, spoke *hive.Spoke) verdict.Finding {
 	pool := newDriver(spoke, r.Timeouts, r.Timers)
+	r.Control("every worker still reserves memory for its system", pool.leastReserved,
+		HaveField("ReservedMiB", BeNumerically(">=", minReservedMiB)))
 	surge(ctx, r, pool)
 	return observe(ctx, r, pool)
 }
