@@ -1,5 +1,6 @@
 name: paused-pool-shrinks
 title: The autoscaler removes nodes from a pool that is paused
+cause: The autoscaler does not look at the annotation that pauses a MachineDeployment.
 trackers: [OCPBUGS-78152]
 topology: bare
 component: cluster-autoscaler

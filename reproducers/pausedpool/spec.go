@@ -22,6 +22,9 @@ var _ = spec.Describe(record, bare.With(nil, hypershift.Autoscaled), spec.Cases[
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	workers := hub.Object("MachineDeployment", "workers")
+	r.Control("the pool shrinks once it is resumed", workers.Get, match.Field("spec.replicas", 1), func() {
+		Expect(workers.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: null}}}`)).To(Succeed())
+	})
 
 	By("pausing one pool, and letting both shrink")
 	Expect(workers.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}}}`)).To(Succeed())
