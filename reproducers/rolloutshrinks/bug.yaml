@@ -1,5 +1,6 @@
 name: pool-shrinks-in-rollout
 title: The autoscaler scales a NodePool down in the middle of its upgrade
+cause: The autoscaler takes nodes from a MachineDeployment even while an older MachineSet of it has replicas.
 trackers: [OCPBUGS-60790]
 topology: bare
 component: cluster-autoscaler

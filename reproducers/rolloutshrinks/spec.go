@@ -6,6 +6,7 @@ import (
 	"embed"
 
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
@@ -23,11 +24,17 @@ var fixtures embed.FS
 var _ = spec.Describe(record, bare.With(fixtures, hypershift.Autoscaled), spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	workers := hub.Object("MachineDeployment", "workers")
+	r.Control("the pool shrinks once its rollout is rolled back", workers.Get, match.Field("spec.replicas", 1), func() {
+		Expect(hub.Object("MachineSet", "workers-1").Patch(ctx,
+			`{metadata: {annotations: {machinedeployment.clusters.x-k8s.io/revision: "3"}}}`)).To(Succeed())
+		Expect(hub.Object("MachineSet", "workers-2").Patch(ctx, `{spec: {replicas: 0}}`)).To(Succeed())
+	})
+
 	By("letting both pools shrink, while one rolls out")
 	hypershift.LetShrink(ctx, hub)
 
 	r.Once(ctx, "the other pool has shrunk", hub.Object("MachineDeployment", "control").Get,
 		match.Field("spec.replicas", 1))
-	return r.Stays(ctx, "the pool in the rollout has 2 replicas", hub.Object("MachineDeployment", "workers").Get,
-		match.Field("spec.replicas", 2))
+	return r.Stays(ctx, "the pool in the rollout has 2 replicas", workers.Get, match.Field("spec.replicas", 2))
 }
