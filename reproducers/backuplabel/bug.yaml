@@ -1,5 +1,6 @@
 name: backup-misses-machines
 title: A backup by label leaves out the AgentCluster and its AgentMachines
+cause: The provider puts the backup label on the Secrets that it uses, and never on an AgentCluster or AgentMachine.
 trackers: [MGMT-22728]
 topology: bare
 component: agent-provider

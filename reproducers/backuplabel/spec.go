@@ -4,8 +4,11 @@ package backuplabel
 import (
 	"context"
 	_ "embed"
+	"errors"
 
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
@@ -19,19 +22,30 @@ var record []byte
 
 var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hub]{"report": report})
 
-const label = "metadata.labels[cluster.open-cluster-management.io/backup]"
+const label = "cluster.open-cluster-management.io/backup"
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	worker := hub.Object("AgentMachine", "worker")
+	backup := func(ctx context.Context) (taken []string, err error) {
+		for _, kind := range []string{"AgentCluster", "AgentMachine"} {
+			labelled, listErr := hub.Objects(kind, client.MatchingLabels{label: "true"})(ctx)
+			for _, object := range labelled {
+				taken = append(taken, kind+" "+object.GetName())
+			}
+			err = errors.Join(err, listErr)
+		}
+		return taken, err
+	}
+	r.Control("a worker that is already installed gets the label, and keeps its others", worker.Get,
+		And(match.Field("metadata.labels["+label+"]", "true"), match.Field("metadata.labels.rack", "a")), func() {
+			Expect(worker.PatchStatus(ctx, `{status: {ready: true}}`)).To(Succeed())
+			Expect(worker.Patch(ctx, `{metadata: {labels: {rack: a, `+label+`: null}}}`)).To(Succeed())
+		})
 
 	By("adding a worker")
 	agent.AddWorker(ctx, hub)
 
 	r.Once(ctx, "the provider has given it a host", worker.Get, match.Condition("AgentReserved", "True"))
-	finding := r.Should(ctx, "the AgentMachine has the backup label", worker.Get, match.Field(label, "true"))
-	if finding.Verdict == verdict.Reproduced {
-		return finding
-	}
-	return r.Should(ctx, "the AgentCluster has the backup label too", hub.Object("AgentCluster", "demo").Get,
-		match.Field(label, "true"))
+	return r.Should(ctx, "a backup by label takes the AgentCluster and the AgentMachine", backup,
+		ContainElements("AgentCluster demo", "AgentMachine worker"))
 }
