@@ -1,5 +1,6 @@
 name: paused-cluster-loses-deployment
 title: Removing a paused AgentCluster for a restore destroys its ClusterDeployment
+cause: The provider leaves a paused AgentCluster as the owner of its ClusterDeployment, so both are deleted.
 trackers: [OCPBUGS-32592]
 topology: bare
 component: agent-provider

@@ -31,6 +31,12 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, deployment := hub.Object("AgentCluster", "demo"), hub.Object("ClusterDeployment", "demo")
 	Eventually(cluster.Get).Should(match.Field("status.ready", true))
 	Expect(deployment.Get(ctx)).To(match.Exist())
+	nextCluster, nextDeployment := hub.Object("AgentCluster", "next"), hub.Object("ClusterDeployment", "next")
+	r.Control("a cluster that is not paused takes its ClusterDeployment with it", nextDeployment.Get,
+		Not(match.Exist()), func() {
+			Eventually(nextCluster.Get).Should(match.Field("status.clusterDeploymentRef.name", "next"))
+			Expect(nextCluster.Delete(ctx)).To(Succeed())
+		})
 
 	By("pausing the AgentCluster and deleting it, then making another")
 	Expect(cluster.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}}}`)).To(Succeed())
@@ -38,6 +44,6 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(hub.Add(ctx, next)).To(Succeed())
 	Eventually(hub.Object("ConfigMap", "dependent").Get).ShouldNot(match.Exist())
 
-	r.Once(ctx, "the provider has got to the next cluster", hub.Object("ClusterDeployment", "next").Get, match.Exist())
+	r.Once(ctx, "the provider has got to the next cluster", nextDeployment.Get, match.Exist())
 	return r.Stays(ctx, "the paused cluster's ClusterDeployment is there", deployment.Get, match.Exist())
 }
