@@ -1,5 +1,8 @@
 name: paused-machine-unbinds-host
 title: A running host is reclaimed when the Machine of its paused AgentMachine is removed for a restore
+cause: >-
+  The provider heeds an AgentMachine's pause only once that is being deleted, so it unbinds the host when the Machine
+  goes first.
 trackers: [OCPBUGS-32592]
 topology: bare
 component: agent-provider

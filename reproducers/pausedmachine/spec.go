@@ -24,12 +24,17 @@ var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hu
 const waitingForHook = `{status: {conditions: [{type: PreTerminateDeleteHookSucceeded, status: "False"},
   {type: Deleting, status: "True", reason: WaitingForPreTerminateHook}]}}`
 
+const unpause = `{metadata: {annotations: {cluster.x-k8s.io/paused: null}}}`
+
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	agent.AddWorker(ctx, hub)
 	worker, machine := hub.Object("AgentMachine", "worker"), hub.Object("Machine", "worker")
 	Expect(worker.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}, finalizers: null}}`)).
 		To(Succeed())
 	Eventually(worker.Get).Should(agent.HasFinalizer())
+	host := hub.Object("Agent", "host")
+	r.Control("the host is unbound once the pause ends", host.Get, match.Field("spec.clusterDeploymentName.name", ""),
+		func() { Expect(worker.Patch(ctx, unpause)).To(Succeed()) })
 
 	By("deleting the Machine of the paused AgentMachine")
 	Expect(machine.Delete(ctx)).To(Succeed())
@@ -37,6 +42,6 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(worker.Patch(ctx, agent.DropFinalizer)).To(Succeed())
 
 	r.Once(ctx, "the provider has passed over it", worker.Get, agent.HasFinalizer())
-	return r.Stays(ctx, "the host is bound to the cluster", hub.Object("Agent", "host").Get,
+	return r.Stays(ctx, "the host is bound to the cluster", host.Get,
 		match.Field("spec.clusterDeploymentName.name", "demo"))
 }
