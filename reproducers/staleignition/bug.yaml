@@ -1,5 +1,6 @@
 name: host-keeps-old-ignition
 title: A host that is still installing keeps its old ignition token after its Machine gets new bootstrap data
+cause: The provider gives an Agent its ignition token when it binds it, and never again.
 trackers: [MGMT-22340]
 topology: bare
 component: agent-provider

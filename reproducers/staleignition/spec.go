@@ -3,7 +3,7 @@ package staleignition
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -18,17 +18,26 @@ import (
 //go:embed bug.yaml
 var record []byte
 
-var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hub]{"report": report})
+//go:embed *.yaml
+var fixtures embed.FS
+
+var _ = spec.Describe(record, bare.With(fixtures, agent.Running), spec.Cases[*bare.Hub]{"report": report})
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	agent.AddWorker(ctx, hub)
 	const token = "spec.ignitionEndpointTokenReference.name"
-	host := hub.Object("Agent", "host")
+	host, machine := hub.Object("Agent", "host"), hub.Object("Machine", "worker")
 	Expect(host.Get(ctx)).To(match.Field(token, "agent-user-data-1"))
+	bootFrom := func(secret string) {
+		Expect(machine.Patch(ctx, `{spec: {bootstrap: {dataSecretName: `+secret+`}}}`)).To(Succeed())
+	}
+	r.Control("the host is still bound", host.Get, match.Field("spec.clusterDeploymentName.name", "demo"))
+	r.Control("the headers that go with the token follow too", host.Get,
+		match.Field("spec.ignitionEndpointHTTPHeaders.TargetConfigVersionHash", "c3"),
+		func() { bootFrom("user-data-3") })
 
 	By("giving the Machine new bootstrap data")
-	Expect(hub.Object("Machine", "worker").Patch(ctx, `{spec: {bootstrap: {dataSecretName: user-data-2}}}`)).
-		To(Succeed())
+	bootFrom("user-data-2")
 
 	r.Once(ctx, "the provider has made the new token", hub.Object("Secret", "agent-user-data-2").Get, match.Exist())
 	return r.Should(ctx, "the host points at the new token", host.Get, match.Field(token, "agent-user-data-2"))
