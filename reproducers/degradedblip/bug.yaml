@@ -1,5 +1,6 @@
 name: degraded-on-a-blip
 title: One failed check of the Machine API turns the autoscaler's operator Degraded
+cause: The operator reports Degraded at the first check of the Machine API that fails.
 trackers: [OCPBUGS-42875]
 topology: bare
 component: autoscaler-operator

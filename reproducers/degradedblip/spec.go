@@ -4,8 +4,10 @@ package degradedblip
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -23,6 +25,9 @@ var record []byte
 
 var _ = spec.Describe(record, bare.With(nil), spec.Cases[*bare.Hub]{"report": report})
 
+const machineAPI = `{status: {conditions: [{type: Available, status: "True"},
+  {type: Degraded, status: %q, message: "%d machines fail"}]}}`
+
 func conditions(operator client.Object) []configv1.ClusterOperatorStatusCondition {
 	return operator.(*configv1.ClusterOperator).Status.Conditions
 }
@@ -33,17 +38,29 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	healthy, err := operator.Get(ctx)
 	Expect(err).To(Succeed())
 	changes := operator.Changes(ctx)
+	// It is the healthy state while there is none.
 	reaction := func(ctx context.Context) (client.Object, error) {
 		all, err := changes(ctx)
 		all = slices.DeleteFunc(all,
 			func(o client.Object) bool { return reflect.DeepEqual(conditions(o), conditions(healthy)) })
-		return append(all, nil)[0], err
+		return append(all, healthy)[0], err
 	}
+	tell := func(degraded string, machines int) {
+		Expect(hub.Object("ClusterOperator", "machine-api").PatchStatus(ctx,
+			fmt.Sprintf(machineAPI, degraded, machines))).To(Succeed())
+	}
+	r.Control("a fault that lasts makes it Degraded", operator.Get, match.Condition("Degraded", "True"), func() {
+		for machines := range 5 { // Each change brings a check, which would otherwise take 15 s.
+			tell("True", machines+1)
+		}
+	})
 
-	By("turning the Machine API's operator Degraded")
-	Expect(hub.Object("ClusterOperator", "machine-api").PatchStatus(ctx,
-		`{status: {conditions: [{type: Available, status: "True"}, {type: Degraded, status: "True"}]}}`)).To(Succeed())
+	By("turning the Machine API's operator Degraded, until it has been checked")
+	tell("True", 1)
+	r.Once(ctx, "the operator has checked it", r.Component.Requests,
+		ContainElement(And(HaveField("Name", "machine-api"), HaveField("At", BeTemporally(">", time.Now())))))
+	tell("False", 0)
 
-	r.Once(ctx, "the operator has changed its conditions", reaction, match.Exist())
-	return r.Should(ctx, "its first reaction is not Degraded", reaction, match.Condition("Degraded", "False"))
+	return r.Stays(ctx, "its first reaction, if it has one, is not Degraded", reaction,
+		match.Condition("Degraded", "False"))
 }
