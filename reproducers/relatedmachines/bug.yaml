@@ -1,5 +1,6 @@
 name: inspect-omits-machines
 title: Inspecting the autoscaler's operator gathers none of the MachineSets and Machines that it scales
+cause: The operator's related objects are a fixed list, which has no MachineSet and no Machine.
 trackers: [OCPBUGS-52155]
 topology: bare
 component: autoscaler-operator

@@ -41,6 +41,9 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		}
 		return names, err
 	}
+	r.Control("it still lists its own kinds and its namespace", related,
+		ContainElements("machineautoscalers", "clusterautoscalers", "namespaces/"+apis.MachineAPINamespace))
+	r.Control("it names no Machine that it does not scale", related, Not(ContainElement("machines/master-0")))
 
 	By("autoscaling a MachineSet")
 	Expect(hub.Add(ctx, bounds)).To(Succeed())
