@@ -1,5 +1,8 @@
 name: upgrade-never-progressing
 title: The autoscaler's operator takes on a new minor version without ever reporting Progressing
+cause: >-
+  The operator reports Progressing only while an autoscaler's Deployment is behind, and never for a change of its own
+  version.
 trackers: [OCPBUGS-65578]
 topology: bare
 component: autoscaler-operator
