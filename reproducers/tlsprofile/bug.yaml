@@ -1,5 +1,6 @@
 name: tls-profile-restart
 title: The autoscaler's operator exits when a TLS profile changes that it was not asked to follow
+cause: The operator shuts down at each change of the cluster's TLS profile, whatever tlsAdherence says.
 trackers: [OCPBUGS-87827]
 topology: bare
 component: autoscaler-operator

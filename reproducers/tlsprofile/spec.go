@@ -4,6 +4,7 @@ package tlsprofile
 import (
 	"context"
 	"embed"
+	"regexp"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -23,14 +24,30 @@ var fixtures embed.FS
 
 var _ = spec.Describe(record, bare.With(fixtures, bare.BesideComponent), spec.Cases[*bare.Hub]{"report": report})
 
+var tlsVersion = regexp.MustCompile(`VersionTLS\d+`)
+
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	server := hub.Object("APIServer", "cluster")
+	loggedVersions := func(ctx context.Context) ([]string, error) {
+		log, err := r.Component.Log(ctx)
+		return tlsVersion.FindAllString(log, -1), err
+	}
+	r.Control("it still follows the APIServer", r.Component.Requests,
+		ContainElement(And(HaveField("Resource", "apiservers"), HaveField("Verb", BeElementOf("list", "watch")))))
+	r.Control("it starts with the profile if it is asked to", loggedVersions, ContainElement("VersionTLS13"), func() {
+		// A running operator would rightly exit. At a version that the FeatureGate lacks, it waits and watches nothing.
+		Expect(r.Component.Restart(ctx, spec.Settings{Env: []string{"RELEASE_VERSION=0.0.0"}})).To(Succeed())
+		Expect(server.Patch(ctx, `{spec: {tlsAdherence: StrictAllComponents}}`)).To(Succeed())
+		Expect(server.Get(ctx)).To(match.Field("spec.tlsAdherence", "StrictAllComponents"))
+		Expect(r.Component.Restart(ctx, spec.Settings{})).To(Succeed())
+	})
+
 	return r.KeepsRunning(ctx, func() {
 		By("giving the cluster the Modern TLS profile, and a pool a new maximum")
-		Expect(hub.Object("APIServer", "cluster").Patch(ctx,
-			`{spec: {tlsSecurityProfile: {type: Modern, modern: {}}}}`)).To(Succeed())
+		Expect(server.Patch(ctx, `{spec: {tlsSecurityProfile: {type: Modern, modern: {}}}}`)).To(Succeed())
 		Expect(hub.Object("MachineAutoscaler", "workers").Patch(ctx, `{spec: {maxReplicas: 3}}`)).To(Succeed())
 
 		r.Once(ctx, "the operator has passed on the maximum", hub.Object("MachineSet", "workers").Get,
 			match.Field("metadata.annotations["+apis.MaxSizeAnnotation+"]", "3"))
-	})
+	}, ContainSubstring("TLS profile changed"))
 }
