@@ -1,5 +1,6 @@
 name: conditions-metric-missing
 title: After the ingress operator restarts, the metric that its alerts rest on is gone
+cause: The operator sets the metric only when it changes an IngressController's status, and a restart changes none.
 trackers: [OCPBUGS-61508]
 topology: bare
 component: ingress-operator
