@@ -1,5 +1,7 @@
 name: load-balancer-status-panic
 title: The ingress operator panics on every pass over an IngressController whose status lacks its load balancer
+cause: >-
+  The operator never restores the load balancer in an IngressController's status, and reads it without a check for nil.
 trackers: [OCPBUGS-43919]
 topology: bare
 component: ingress-operator

@@ -26,6 +26,8 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	shard := hub.Object("IngressController", "shard")
 	routers := hub.Object("Deployment", "openshift-ingress/router-shard")
 	Eventually(hub.Object("Service", "openshift-ingress/router-shard").Get).Should(match.Exist())
+	r.Control("the missing field is restored", shard.Get,
+		match.Field("status.endpointPublishingStrategy.loadBalancer.scope", "External"))
 
 	return r.KeepsRunning(ctx, func() {
 		By("removing the load balancer from its status, and adding a replica")
@@ -33,5 +35,5 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		Expect(shard.Patch(ctx, `{spec: {replicas: 2}}`)).To(Succeed())
 
 		r.Once(ctx, "the operator has scaled the routers", routers.Get, match.Field("spec.replicas", 2))
-	})
+	}, ContainSubstring("nil pointer dereference"), ContainSubstring("ensureIngressController"))
 }
