@@ -11,6 +11,8 @@ import (
 	operatorv1 "github.com/openshift/api/operator/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
@@ -36,6 +38,21 @@ func (d driver) routers(ctx context.Context) ([]corev1.Pod, error) {
 	err := d.cluster.Guest.List(ctx, &pods, client.InNamespace(apis.IngressNamespace),
 		client.MatchingLabels{apis.RouterLabel: apis.DefaultIngress})
 	return pods.Items, err
+}
+
+// refusals asks to evict each router, as a dry run, and lists the reasons why one may not be.
+func (d driver) refusals(ctx context.Context) (reasons []string, _ error) {
+	routers, err := d.routers(ctx)
+	for _, router := range routers {
+		dryRun := &policyv1.Eviction{DeleteOptions: &metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}}}
+		answer := d.cluster.Guest.SubResource("eviction").Create(ctx, &router, dryRun)
+		if apierrors.IsTooManyRequests(answer) {
+			reasons = append(reasons, router.Name+": "+answer.Error())
+		} else {
+			err = errors.Join(err, client.IgnoreNotFound(answer))
+		}
+	}
+	return reasons, err
 }
 
 // scale sets the IngressController's count, and waits for its operator to pass that on.

@@ -4,8 +4,9 @@ package router
 import (
 	"context"
 	_ "embed"
-	. "github.com/onsi/ginkgo/v2"
 
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/kubevirt"
@@ -24,6 +25,7 @@ func report(ctx context.Context, r *spec.Run, cluster *kubevirt.Cluster) verdict
 	r.Must(routers.checkNothingSpreads(ctx))
 	history, err := watchRouters(ctx, cluster.Guest)
 	r.Must(err)
+	r.Control("nothing refuses the eviction of a router, which a drain needs", routers.refusals, BeEmpty())
 
 	r.Stage(verdict.Trigger, "scaling the default IngressController to 2")
 	r.Must(routers.scale(ctx, 2))
