@@ -4,7 +4,9 @@ package agents
 import (
 	"context"
 	_ "embed"
+
 	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
@@ -45,6 +47,8 @@ func Compete(ctx context.Context, r *spec.Run, site *agent.Site, selective ...*h
 // DeleteMachines takes two Machines away from hosts that have yet to join.
 func DeleteMachines(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
 	hosts := freeHosts(ctx, r, site, nil)
+	r.Control("a host that has joined is given back when its pool shrinks", hosts.held, HaveLen(agent.Workers-1),
+		func() { r.Must(hosts.shrink(ctx, agent.Workers-1)) })
 
 	r.Stage(verdict.Trigger, "deleting %d Machines while their hosts install", half)
 	r.Must(hosts.scale(ctx, site.Own, agent.Workers))
