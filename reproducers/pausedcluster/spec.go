@@ -34,7 +34,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	nextCluster, nextDeployment := hub.Object("AgentCluster", "next"), hub.Object("ClusterDeployment", "next")
 	r.Control("a cluster that is not paused takes its ClusterDeployment with it", nextDeployment.Get,
 		Not(match.Exist()), func() {
-			Eventually(nextCluster.Get).Should(match.Field("status.clusterDeploymentRef.name", "next"))
+			Eventually(nextCluster.Get).Should(match.Field("status.clusterDeploymentReference.name", "next"))
 			Expect(nextCluster.Delete(ctx)).To(Succeed())
 		})
 
