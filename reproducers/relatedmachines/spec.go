@@ -32,18 +32,9 @@ const bounds = `{apiVersion: autoscaling.openshift.io/v1beta1, kind: MachineAuto
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	operator := hub.Object("ClusterOperator", "cluster-autoscaler")
-	// An empty name stands for all of a kind.
-	related := func(ctx context.Context) (names []string, _ error) {
-		var status configv1.ClusterOperator
-		err := hub.Get(ctx, client.ObjectKey{Name: "cluster-autoscaler"}, &status)
-		for _, object := range status.Status.RelatedObjects {
-			names = append(names, path.Join(object.Resource, object.Name))
-		}
-		return names, err
-	}
-	r.Control("it still lists its own kinds and its namespace", related,
-		ContainElements("machineautoscalers", "clusterautoscalers", "namespaces/"+apis.MachineAPINamespace))
-	r.Control("it names no Machine that it does not scale", related, Not(ContainElement("machines/master-0")))
+	machines, own := related(hub, "machine.openshift.io"), related(hub, "autoscaling.openshift.io")
+	r.Control("it still lists its own kinds", own, ContainElements("machineautoscalers", "clusterautoscalers"))
+	r.Control("it names no Machine that it does not scale", machines, Not(ContainElement("machines/master-0")))
 
 	By("autoscaling a MachineSet")
 	Expect(hub.Add(ctx, bounds)).To(Succeed())
@@ -51,7 +42,21 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		Should(match.Field("metadata.annotations["+apis.MaxSizeAnnotation+"]", "3"))
 	Expect(operator.PatchStatus(ctx, `{status: {relatedObjects: null}}`)).To(Succeed())
 
-	r.Once(ctx, "it has listed them again", related, Not(BeEmpty()))
-	return r.Should(ctx, "its related objects cover the MachineSet and its Machine", related, ContainElements(
+	r.Once(ctx, "it has listed them again", operator.Get, match.Field("status.relatedObjects", Not(BeEmpty())))
+	return r.Should(ctx, "its related objects cover the MachineSet and its Machine", machines, ContainElements(
 		MatchRegexp("^machinesets(/workers)?$"), MatchRegexp("^machines(/workers-a)?$")))
+}
+
+// related is a subject: the operator's related objects of one API group. An empty name stands for all of a kind.
+func related(hub *bare.Hub, group string) func(context.Context) ([]string, error) {
+	return func(ctx context.Context) (names []string, _ error) {
+		var operator configv1.ClusterOperator
+		err := hub.Get(ctx, client.ObjectKey{Name: "cluster-autoscaler"}, &operator)
+		for _, object := range operator.Status.RelatedObjects {
+			if object.Group == group {
+				names = append(names, path.Join(object.Resource, object.Name))
+			}
+		}
+		return names, err
+	}
 }

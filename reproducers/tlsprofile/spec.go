@@ -32,8 +32,16 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		log, err := r.Component.Log(ctx)
 		return tlsVersion.FindAllString(log, -1), err
 	}
-	r.Control("it still follows the APIServer", r.Component.Requests,
-		ContainElement(And(HaveField("Resource", "apiservers"), HaveField("Verb", BeElementOf("list", "watch")))))
+	verbs := func(ctx context.Context) (used []string, _ error) {
+		requests, err := r.Component.Requests(ctx)
+		for _, request := range requests {
+			if request.Resource == "apiservers" {
+				used = append(used, request.Verb)
+			}
+		}
+		return used, err
+	}
+	r.Control("it still watches the APIServer", verbs, ContainElement("watch"))
 	r.Control("it starts with the profile if it is asked to", loggedVersions, ContainElement("VersionTLS13"), func() {
 		// A running operator would rightly exit. At a version that the FeatureGate lacks, it waits and watches nothing.
 		Expect(r.Component.Restart(ctx, spec.Settings{Env: []string{"RELEASE_VERSION=0.0.0"}})).To(Succeed())
