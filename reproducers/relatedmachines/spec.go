@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"path"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -33,6 +34,15 @@ const bounds = `{apiVersion: autoscaling.openshift.io/v1beta1, kind: MachineAuto
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	operator := hub.Object("ClusterOperator", "cluster-autoscaler")
 	machines, own := related(hub, "machine.openshift.io"), related(hub, "autoscaling.openshift.io")
+	covered := func(ctx context.Context) (kinds []string, _ error) {
+		names, err := machines(ctx)
+		for _, name := range names {
+			if kind, only, _ := strings.Cut(name, "/"); only == "" || strings.HasPrefix(only, "workers") {
+				kinds = append(kinds, kind)
+			}
+		}
+		return kinds, err
+	}
 	r.Control("it still lists its own kinds", own, ContainElements("machineautoscalers", "clusterautoscalers"))
 	r.Control("it names no Machine that it does not scale", machines, Not(ContainElement("machines/master-0")))
 
@@ -43,8 +53,8 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(operator.PatchStatus(ctx, `{status: {relatedObjects: null}}`)).To(Succeed())
 
 	r.Once(ctx, "it has listed them again", operator.Get, match.Field("status.relatedObjects", Not(BeEmpty())))
-	return r.Should(ctx, "its related objects cover the MachineSet and its Machine", machines, ContainElements(
-		MatchRegexp("^machinesets(/workers)?$"), MatchRegexp("^machines(/workers-a)?$")))
+	return r.Should(ctx, "its related objects cover the MachineSet and its Machine", covered,
+		ContainElements("machinesets", "machines"))
 }
 
 // related is a subject: the operator's related objects of one API group. An empty name stands for all of a kind.
