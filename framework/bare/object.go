@@ -69,6 +69,7 @@ func (o Object) Message(condition string) func(context.Context) (string, error) 
 		if err != nil {
 			return "", err
 		}
+		subject.Name(ctx, "the message of "+condition)
 		found, err := match.ConditionOf(object, condition)
 		return found.Message, err
 	}

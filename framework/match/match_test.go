@@ -57,7 +57,7 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 		"Available is True (Enough), and should be True (No)": Condition("Available", "True", "No"),
 		"it is there, as it should be there":                  Exist(),
 		"Name is demo, as it should equal demo":               HaveField("Name", "demo"),
-		"spec.replicas is 2, as it should be 1 or be 2":       Or(Field("spec.replicas", 1), Field("spec.replicas", 2)),
+		"spec.replicas is 2, and should be 1 or be 3":         Or(Field("spec.replicas", 1), Field("spec.replicas", 3)),
 		"it is there and spec.replicas is 2; it should be there and spec.replicas should be 1": And(
 			Exist(), Field("spec.replicas", 1)),
 	} {

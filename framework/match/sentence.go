@@ -58,6 +58,11 @@ func readings(matcher types.GomegaMatcher, actual any) (all []reading, joint str
 	case *matchers.AndMatcher:
 		return within(m.Matchers), " and "
 	case *matchers.OrMatcher:
+		for _, one := range m.Matchers {
+			if matches, _ := one.Match(actual); matches { // The others do not matter then.
+				return readings(one, actual)
+			}
+		}
 		return within(m.Matchers), " or "
 	case *matchers.NotMatcher:
 		all, joint = readings(m.Matcher, actual)

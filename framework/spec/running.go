@@ -56,7 +56,7 @@ func (r *Run) KeepsRunning(ctx context.Context, trigger func(), reported ...type
 		finding := r.judge(ctx, expected, func(ctx context.Context, w *judging.Window) (judging.Ruling, error) {
 			return w.Stays(ctx, func(context.Context) (bool, error) { return true, nil })
 		})
-		finding.Actual = "the " + r.session.reproducer.Component + " still answers its probe, as it should"
+		finding.Actual = "the real " + r.session.reproducer.Component + " still answers its probe, as it should"
 		return finding
 	})
 	// A crash has ended the case's context.
