@@ -24,7 +24,7 @@ cases:
       - {version: "2.10.4", source: each of its bundles has a Hive with the fix}
       - {version: "2.11.5", source: each of its bundles has a Hive with the fix}
       - {version: "2.17.2", source: each of its bundles has a Hive with the fix}
-      - {version: "5.2", source: built from master since after the fix was merged on 2026-06-17}
+      - {version: "5.2", commit: c02e51732cbcd84a43785dc49d70e718d0999cba, source: not reproduced on master}
     unaffected:
       - {version: "2.8.0", source: the branch mce-2.8 lacks the commit that brought it}
       - {version: "2.9.0", source: each of its bundles has a Hive from before the bug}

@@ -1,7 +1,6 @@
 name: ibmcloud-zones-deleted
 title: On IBM Cloud, Hive deletes all but one of a MachinePool's MachineSets
-cause: Hive finds no failure domain in IBM Cloud's MachineSets, so it pairs every zone with the first and deletes the
-  rest.
+cause: Hive finds no failure domain in IBM Cloud's MachineSets, so it pairs every zone with the first and deletes the rest.
 trackers: [HIVE-3002]
 topology: bare
 component: hive
@@ -23,3 +22,4 @@ cases:
       - {version: "2.10.2", source: each of its bundles has a Hive with the fix}
       - {version: "2.11.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.17", source: built from master since after the fix was merged on 2026-01-27}
+      - {version: "5.2", commit: c02e51732cbcd84a43785dc49d70e718d0999cba, source: not reproduced on master}

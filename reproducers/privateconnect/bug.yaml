@@ -20,3 +20,4 @@ cases:
       - {version: "2.9.2", source: each of its bundles has a Hive with the fix}
       - {version: "2.10.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.11", source: built from master since after the fix was merged on 2025-10-18}
+      - {version: "5.2", commit: c02e51732cbcd84a43785dc49d70e718d0999cba, source: not reproduced on master}

@@ -23,3 +23,4 @@ cases:
       - {version: "2.10.3", source: each of its bundles has a Hive with the fix}
       - {version: "2.11.1", source: each of its bundles has a Hive with the fix}
       - {version: "2.17", source: built from master since after the fix was merged on 2026-02-10}
+      - {version: "5.2", commit: c02e51732cbcd84a43785dc49d70e718d0999cba, source: not reproduced on master}
