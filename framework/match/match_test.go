@@ -48,16 +48,16 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 	object.Name, object.Finalizers = "demo", []string{"a", "b"}
 	object.Status.Conditions = []appsv1.DeploymentCondition{{Type: "Available", Status: "True", Reason: "Enough"}}
 	for want, matcher := range map[string]OmegaMatcher{
-		"spec.replicas is 2, as it should be 2":               Field("spec.replicas", 2),
-		"spec.replicas is 2, and should be 3":                 Field("spec.replicas", 3),
-		"spec.paused is not set, and should be true":          Field("spec.paused", true),
-		"spec.replicas is 2, and should be > 2":               Field("spec.replicas", BeNumerically(">", 2)),
-		"metadata.name is demo, as it should not be empty":    Field("metadata.name", Not(BeEmpty())),
-		"Available is True (Enough), and should not be True":  Not(Condition("Available", "True")),
-		"Available is True (Enough), and should be True (No)": Condition("Available", "True", "No"),
-		"it is there, as it should be there":                  Exist(),
-		"Name is demo, as it should equal demo":               HaveField("Name", "demo"),
-		"spec.replicas is 2, and should be 1 or be 3":         Or(Field("spec.replicas", 1), Field("spec.replicas", 3)),
+		"spec.replicas is 2, as it should be 2":                               Field("spec.replicas", 2),
+		"spec.replicas is 2, and should be 3":                                 Field("spec.replicas", 3),
+		"spec.paused is not set, and should be true":                          Field("spec.paused", true),
+		"spec.replicas is 2, and should be > 2":                               Field("spec.replicas", BeNumerically(">", 2)),
+		"metadata.name is demo, which is right, since it should not be empty": Field("metadata.name", Not(BeEmpty())),
+		"Available is True (Enough), and should not be True":                  Not(Condition("Available", "True")),
+		"Available is True (Enough), and should be True (No)":                 Condition("Available", "True", "No"),
+		"it is there, as it should be there":                                  Exist(),
+		"Name is demo, as it should equal demo":                               HaveField("Name", "demo"),
+		"spec.replicas is 2, and should be 1 or be 3":                         Or(Field("spec.replicas", 1), Field("spec.replicas", 3)),
 		"it is there and spec.replicas is 2; it should be there and spec.replicas should be 1": And(
 			Exist(), Field("spec.replicas", 1)),
 	} {

@@ -35,8 +35,12 @@ func Sentence(matcher types.GomegaMatcher, actual any) string {
 		wanted = append(wanted, r.wanted)
 	}
 	middle := ", and should "
-	if matches, _ := matcher.Match(actual); len(found) > 1 {
+	if matches, _ := matcher.Match(actual); len(found) > 1 && matches {
+		middle = ", as wanted: "
+	} else if len(found) > 1 {
 		middle = "; "
+	} else if matches && strings.HasPrefix(wanted[0], "not ") {
+		middle = ", which is right, since it should "
 	} else if matches {
 		middle = ", as it should "
 	}

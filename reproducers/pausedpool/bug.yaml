@@ -16,6 +16,8 @@ decides: report
 cases:
   - name: report
     needs: lab
+    # A faulty autoscaler may take a few more scans to get to this pool.
+    window: 5s
     affected:
       - {version: "4.18.0", source: released on 2025-02-25 and the backport came on 2026-03-30}
       - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2026-03-30}

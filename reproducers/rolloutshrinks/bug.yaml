@@ -14,6 +14,8 @@ decides: report
 cases:
   - name: report
     needs: lab
+    # A faulty autoscaler may take a few more scans to get to this pool.
+    window: 5s
     affected:
       - {version: "4.18", source: release-4.18 lacks the fix}
       - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-03}
