@@ -1,8 +1,7 @@
 name: paused-machine-unbinds-host
 title: A running host is reclaimed when the Machine of its paused AgentMachine is removed for a restore
 cause: >-
-  The provider heeds an AgentMachine's pause only once that is being deleted, so it unbinds the host when the Machine
-  goes first.
+  The provider heeds an AgentMachine's pause only once that is being deleted, so it unbinds the host when the Machine goes first.
 trackers: [OCPBUGS-32592]
 topology: bare
 component: agent-provider
@@ -15,4 +14,9 @@ cases:
   - name: report
     needs: lab
     fixed:
-      - {version: "2.8", source: release-ocm-2.13 has the fix}
+      - {version: "2.8", commit: c59d4422a1033ce75cf364b806be3d120130e5d5, source: not reproduced on release-ocm-2.13}
+      - {version: "2.9", commit: 5b9024f5216af25fa929d5edbd658e966eecd409, source: not reproduced on release-ocm-2.14}
+      - {version: "2.10", commit: c9e1cc7e5170dd33b931d9b5050047bbe8576008, source: not reproduced on release-ocm-2.15}
+      - {version: "2.11", commit: aaed8558a711c2d69132559d4574a3b63b7fd2a9, source: not reproduced on release-ocm-2.16}
+      - {version: "2.17", commit: 7c8b3d95f3f2271190cedd7ff6e5c8b8f241f1bb, source: not reproduced on release-ocm-2.17}
+      - {version: "5.1", commit: 79696ce0764acd8ef785073d32c0d39f8ada753e, source: not reproduced on master}
