@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	steps "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -20,12 +21,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -91,6 +94,33 @@ func idle(ctx context.Context, api client.Client, name string) {
 	}
 }
 
+// reachTheirTrigger are the bugs whose scene needs nothing of the component. The others wait for it before that.
+var reachTheirTrigger = []string{
+	"backup-misses-machines", "inspect-omits-machines", "paused-pool-shrinks", "pool-shrinks-in-rollout",
+	"tls-profile-restart",
+}
+
+// idlerBugVariable adds a bug that asks only for what the idler does. Its verdict shows that the lab can give one.
+const idlerBugVariable = "REPRO_TEST_IDLER_BUG"
+
+func init() {
+	if os.Getenv(idlerBugVariable) == "" {
+		return
+	}
+	const record = `{name: idler-answers, title: t, topology: bare, component: hive, reported: "4.21", decides: report,
+  cases: [{name: report}]}`
+	answers := func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+		pool, answered := hub.Object("MachinePool", "asked"), match.Condition("Seen", "True")
+		steps.By("adding a pool that looks like a probe's")
+		Expect(hub.Add(ctx, `{apiVersion: hive.openshift.io/v1, kind: MachinePool, metadata: {name: asked,
+  labels: {`+liveness.Label+`: asked}}, spec: {name: asked, clusterDeploymentRef: {name: none}, platform: {}}}`)).
+			To(Succeed())
+		r.Once(ctx, "it has answered", pool.Get, answered)
+		return r.Stays(ctx, "the answer stays", pool.Get, answered)
+	}
+	spec.Describe([]byte(record), bare.With(nil), spec.Cases[*bare.Hub]{"report": answers})
+}
+
 // realCRDs is a folder with a component's CRDs where its checkout has them.
 func realCRDs(t *testing.T, c *component.Component) string {
 	pattern, laidOutElsewhere := map[*component.Component]string{
@@ -133,7 +163,8 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 				}
 			}
 			filter := "topology:bare && component: containsAny {" + strings.Join(names, ",") + "}"
-			results := repro(t, "run", "--config", labUp(t, args...).configFile, "--timeouts-rollout", "1s",
+			lab := labUp(t, args...).configFile
+			results := repro(t, "run", "--config", lab, "--timeouts-rollout", "1s",
 				"--timers-settle", "50ms", "--label-filter", filter).exits(t, report.ExitInconclusive).results(t)
 			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
 			for _, r := range results {
@@ -141,8 +172,15 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 					g := NewWithT(t)
 					g.Expect(r.Verdict).To(Equal(verdict.Inconclusive))
 					// A fixture that is refused would have ended it earlier.
-					g.Expect(r.Stage).To(BeElementOf(verdict.Precondition, verdict.Trigger, verdict.Observe), r.Reason)
+					stage := map[bool]verdict.Stage{false: verdict.Precondition, true: verdict.Trigger}
+					g.Expect(r.Stage).To(Equal(stage[slices.Contains(reachTheirTrigger, r.Bug)]), r.Reason)
+					g.Expect(r.Reason).To(MatchRegexp(`(?i)^timed out after`))
 				})
+			}
+			if slices.Contains(names, components.Hive.Name) {
+				run := command(t.TempDir(), "run", "--config", lab, "--focus", "idler-answers")
+				run.cmd.Env = append(run.cmd.Env, idlerBugVariable+"=1")
+				run.start(t).verdicts(t, verdict.NotReproduced)
 			}
 		})
 	}

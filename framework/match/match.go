@@ -35,8 +35,8 @@ func Condition(kind, status string, reason ...string) types.GomegaMatcher {
 			return "not set", false, err
 		}
 		matches := string(c.Status) == status && (reason == nil || c.Reason == strings.Join(reason, ""))
-		return fmt.Sprintf("%s (%s)", c.Status, strings.Trim(fmt.Sprintf("%s: %.120s", c.Reason, c.Message), ": ")),
-			matches, nil
+		why := strings.Trim(fmt.Sprintf("%s: %.120s", c.Reason, c.Message), ": ")
+		return strings.TrimSuffix(fmt.Sprintf("%s (%s)", c.Status, why), " ()"), matches, nil
 	}}
 }
 

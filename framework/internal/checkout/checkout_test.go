@@ -236,7 +236,9 @@ func TestABranchIsItsNewestRef(t *testing.T) {
 func TestARevertUndoesOnlyItsCommitsAndWritesNothingOfTheUsers(t *testing.T) {
 	r := newRepository(t)
 	r.commit("a.txt", "a")
+	r.write("a_test.go", "of the fix")
 	first, second := r.commit("a.txt", "half"), r.commit("a.txt", "whole")
+	r.write("a_test.go", "since rewritten")
 	r.commit("b.txt", "-later")
 	r.write("c.txt", "-edited")
 	before, c := r.files(), r.open(concatenate)
