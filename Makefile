@@ -1,7 +1,7 @@
 export AWS_EC2_METADATA_DISABLED = true
 
 # Labs spend most of their time waiting, so more of them than there are cores can run at once.
-PARALLEL ?= 3
+PARALLEL ?= 4
 GO_TEST = REPRO_TEST_LAB=1 go test -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
 
 # What make dist builds, and what it calls it.

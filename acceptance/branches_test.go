@@ -236,7 +236,8 @@ func TestBadInputForBranchesIsRefusedBeforeAnythingIsBuilt(t *testing.T) {
 	refused("--record: unrecorded is not the tip of a branch", h.clone, "run", "--record", "--branches", "unrecorded")
 	refused("run it in the module that has the record", h.clone, "run", "--record", "--branches", "main")
 	repro(t, "run", "--branches", "all").exits(t, report.ExitUsage, "--branches needs a checkout")
-	repro(t, "run", "--focus", "router", "--record").exits(t, report.ExitUsage, "--record: a rehearsal says nothing")
+	repro(t, "run", "--focus", "router", "--record").exits(t, report.ExitUsage, "--record: a quick run")
+	repro(t, "run", "--focus", "router", "--record", "--quick=false").exits(t, report.ExitUsage, "--record: a rehearsal")
 	NewWithT(t).Expect(filesIn(t, dir)).To(Equal(untouched))
 
 	// Each remedy works.

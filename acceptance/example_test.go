@@ -93,7 +93,7 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 			"report": "call r.Once", "mistyped-field": "could not find field", "failed-expect": "Expected",
 			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour",
 			"unknown-kind":    "no kind Gadget",
-			"step-after-sign": "call r.Once", "stale-sign": "held before the trigger and ever since",
+			"step-after-sign": "call r.Once", "old-sign": "held before the trigger and ever since",
 			"mistyped-path": "could not find field status.color in the CRD", "another-crash": "not the reported crash",
 		}[r.Case], verdict.Inconclusive
 		if cause == "" {

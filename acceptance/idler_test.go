@@ -162,10 +162,13 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 					args = append(args, "--source", name+"="+realCRDs(t, c))
 				}
 			}
-			filter := "topology:bare && component: containsAny {" + strings.Join(names, ",") + "}"
 			lab := labUp(t, args...).configFile
-			results := repro(t, "run", "--config", lab, "--timeouts-rollout", "1s",
-				"--timers-settle", "50ms", "--label-filter", filter).exits(t, report.ExitInconclusive).results(t)
+			var results []verdict.Result
+			for _, name := range names { // In turn, since the hub loads a component's CRDs anew after another's case.
+				results = append(results, repro(t, "run", "--config", lab, "--timeouts-rollout", "1s",
+					"--timers-settle", "50ms", "--label-filter", "topology:bare && component:"+name).
+					exits(t, report.ExitInconclusive).results(t)...)
+			}
 			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
 			for _, r := range results {
 				t.Run(r.Name(), func(t *testing.T) {

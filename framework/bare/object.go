@@ -3,6 +3,7 @@ package bare
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"reflect"
 	"strings"
@@ -157,7 +158,7 @@ func (c *Cluster) Objects(kind string, options ...client.ListOption) func(contex
 		for _, item := range list.Items {
 			if item.GetLabels()[liveness.Label] == "" {
 				object, typeErr := c.typed(ctx, &item)
-				all, err = append(all, object), cmp.Or(err, typeErr)
+				all, err = append(all, object), errors.Join(err, typeErr)
 			}
 		}
 		return all, err

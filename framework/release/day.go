@@ -25,6 +25,9 @@ func (d Day) IsZero() bool { return d.start.IsZero() }
 
 func (d Day) String() string { return d.start.Format(time.DateOnly) }
 
+// MarshalText implements encoding.TextMarshaler.
+func (d Day) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (d *Day) UnmarshalText(text []byte) (err error) {
 	if d.start, err = time.Parse(time.DateOnly, strings.TrimSpace(string(text))); err != nil {

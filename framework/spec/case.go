@@ -126,12 +126,13 @@ func (s *session) complete(r *Run) verdict.Result {
 		if live := r.liveWindow(); r.waited > 0 && r.waited < live {
 			short = append(short, fmt.Sprintf("the window was %s, not %s", r.waited.Round(time.Second/10), live))
 		}
+		if s.lab != nil {
+			short = append(short, s.lab.Compressed...)
+		}
 		if result.Watched.Quick = s.batch.Config.Quick; result.Watched.Quick {
 			short = append(short, "--quick skips the wait for true time, so this verifies nothing")
 		}
-		if result.Watched.Compressed = short; s.lab != nil {
-			result.Watched.Compressed = append(result.Watched.Compressed, s.lab.Compressed...)
-		}
+		result.Watched.Compressed = short
 	}
 	if result.Verdict != verdict.Inconclusive {
 		result.Stage = ""

@@ -77,7 +77,7 @@ func init() {
 			return fine(ctx, r, hub)
 		}),
 		"mistyped-path": patching(grow, exists("Widget", match.Field("status.color", nil))),
-		"stale-sign": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+		"old-sign": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 			return signing(ctx, r, hub, func(bare.Object) {})
 		},
 		"undone-sign": func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
