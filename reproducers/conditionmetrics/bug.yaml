@@ -15,7 +15,7 @@ cases:
   - name: report
     needs: lab
     affected:
-      - {version: "4.18", source: release-4.18 lacks the fix}
+      - {version: "4.18", commit: fa958db6ac41da40aa032efa02cd4bb7365e59b9, source: reproduced on release-4.18}
       - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-19}
       - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2025-12-04}
     fixed:

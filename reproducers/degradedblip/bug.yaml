@@ -12,9 +12,10 @@ cases:
   - name: report
     needs: lab
     affected:
-      - {version: "4.18", source: release-4.18 lacks the fix}
-      - {version: "4.19", source: release-4.19 lacks the fix}
+      - {version: "4.18", commit: 474ad65cde3d965a565d41cac5bfd96a92f880fa, source: reproduced on release-4.18}
+      - {version: "4.19", commit: dd778375334821fb94db695ec1963e2f7f001893, source: reproduced on release-4.19}
     fixed:
-      - {version: "4.20", source: release-4.20 has the fix}
-      - {version: "4.21", source: release-4.21 has the fix}
-      - {version: "4.22", source: release-4.22 has the fix}
+      - {version: "4.20", commit: 147e5a7ff20b46ade7dd932b47e06ca82729f5e8, source: not reproduced on release-4.20}
+      - {version: "4.21", commit: dec12ba632a4810b4ff43a9172f462a1dd291e44, source: not reproduced on release-4.21}
+      - {version: "4.22", commit: 260ea1b5967f47768a0727e8c84d451dc9de5ced, source: not reproduced on release-4.22}
+      - {version: "5.1", commit: 5673ba0dfb2487c5b1594892dbdb0b05244de815, source: not reproduced on main}
