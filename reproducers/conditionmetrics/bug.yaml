@@ -19,7 +19,8 @@ cases:
       - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-19}
       - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2025-12-04}
     fixed:
-      - {version: "4.19", since: 2025-12-21, source: release-4.19 has the fix}
-      - {version: "4.20", since: 2025-12-06, source: release-4.20 has the fix}
-      - {version: "4.21", source: release-4.21 has the fix}
-      - {version: "4.22", source: release-4.22 has the fix}
+      - {version: "4.19", since: 2025-12-21, commit: a3c5d8daff2a53d7e05649a31a233fa1f0cf0977, source: not reproduced on release-4.19}
+      - {version: "4.20", since: 2025-12-06, commit: f86aaea4136dfea16e62290bd50ecdd1a8b22b3f, source: not reproduced on release-4.20}
+      - {version: "4.21", commit: 3da316787326c64b8e844f7cb7da3a05b78a1337, source: not reproduced on release-4.21}
+      - {version: "4.22", commit: 0c0c6484347beac1b187360a23c929819938db38, source: not reproduced on release-4.22}
+      - {version: "5.1", commit: acca9642a81370bc1a587155f7e1e7998b7c5489, source: not reproduced on master}

@@ -193,6 +193,7 @@ func (l *Lab) Restart(settings labinfo.Settings, _ *struct{}) error {
 		return errors.New("the component has not been started")
 	}
 	l.stopProgram()
+	l.call.Again = true
 	_, err := l.start(settings)
 	return err
 }

@@ -34,6 +34,8 @@ type Invocation struct {
 	Metrics string
 	// StandIn plays the component until its context ends.
 	StandIn func(context.Context, component.Command) error
+	// Again is set for a restart. Any kind that is new by then is the program's own, as on a real cluster.
+	Again bool
 	// Ready, if set, is told when a real program is.
 	Ready func(component.Command)
 }

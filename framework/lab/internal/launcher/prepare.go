@@ -72,7 +72,7 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		return err
 	}
 	credential, err := credentialOf(ctx, cluster, token.Status.Token)
-	if err == nil && source.RBAC != nil {
+	if err == nil && source.RBAC != nil && !call.Again {
 		err = cluster.AwaitOwnerKinds(ctx)
 	}
 	if err != nil {

@@ -2,6 +2,7 @@ package plane
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -46,7 +47,7 @@ func (p *Plane) AwaitOwnerKinds(ctx context.Context) error {
 			review := &authenticationv1.SelfSubjectReview{ObjectMeta: metav1.ObjectMeta{OwnerReferences: owners[:1]}}
 			_, err := reviews.Create(ctx, review, metav1.CreateOptions{})
 			if err != nil && !strings.Contains(err.Error(), "set finalizers on") {
-				return err
+				return errors.New(err.Error()) // As a denial, it would end the wait.
 			}
 		}
 		return nil
