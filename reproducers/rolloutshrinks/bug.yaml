@@ -17,11 +17,12 @@ cases:
     # A faulty autoscaler may take a few more scans to get to this pool.
     window: 5s
     affected:
-      - {version: "4.18", source: release-4.18 lacks the fix}
+      - {version: "4.18", commit: 34730793bf4057072ed97b421e6b3af57166cc14, source: reproduced on release-4.18}
       - {version: "4.19.0", source: released on 2025-06-17 and the backport came on 2025-12-03}
       - {version: "4.20.0", source: released on 2025-10-21 and the backport came on 2025-12-01}
     fixed:
-      - {version: "4.19", since: 2025-12-05, source: release-4.19 has the fix}
-      - {version: "4.20", since: 2025-12-03, source: release-4.20 has the fix}
-      - {version: "4.21", source: release-4.21 has the fix}
-      - {version: "4.22", source: release-4.22 has the fix}
+      - {version: "4.19", since: 2025-12-05, commit: 33b1498504745b15dff672a68f4005e35855cc4e, source: not reproduced on release-4.19}
+      - {version: "4.20", since: 2025-12-03, commit: 6b1d2ef88e19d32143d389de6999c765c7e30cad, source: not reproduced on release-4.20}
+      - {version: "4.21", commit: 838a5957d0bebc33c7a0a8a7efd4f5dcb4098286, source: not reproduced on release-4.21}
+      - {version: "4.22", commit: 521e545fb92e7138b2ce2bc05f871f53a6c112fb, source: not reproduced on release-4.22}
+      - {version: "5.1", commit: 70920d3c6f5ff55d0eb72368767a81aea1a62abb, source: not reproduced on main}
