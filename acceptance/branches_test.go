@@ -184,6 +184,7 @@ func TestABranchThatLacksTheFeatureIsUnaffectedByItsCommit(t *testing.T) {
 }
 
 func TestARebuildDuringARunChangesNoResult(t *testing.T) {
+	needsFull(t)
 	t.Parallel()
 	e, program := example(t), filepath.Join(t.TempDir(), "operator")
 	succeeds(t, e.dir, "cp", "bin/operator", program)
@@ -237,7 +238,14 @@ func TestBadInputForBranchesIsRefusedBeforeAnythingIsBuilt(t *testing.T) {
 	refused("run it in the module that has the record", h.clone, "run", "--record", "--branches", "main")
 	repro(t, "run", "--branches", "all").exits(t, report.ExitUsage, "--branches needs a checkout")
 	repro(t, "run", "--focus", "router", "--record").exits(t, report.ExitUsage, "--record: a quick run")
-	repro(t, "run", "--focus", "router", "--record", "--quick=false").exits(t, report.ExitUsage, "--record: a rehearsal")
+	repro(
+		t,
+		"run",
+		"--focus",
+		"router",
+		"--record",
+		"--quick=false",
+	).exits(t, report.ExitUsage, "--record: a rehearsal")
 	NewWithT(t).Expect(filesIn(t, dir)).To(Equal(untouched))
 
 	// Each remedy works.

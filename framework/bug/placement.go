@@ -38,7 +38,8 @@ func (r Record) Place(caseName string, b Build) verdict.Placement {
 	for _, v := range b.Versions {
 		if expectation := c.place(v); expectation != verdict.UnknownVersion {
 			// A commit that has none of the landmarks is older than whatever showed the bug to be gone.
-			gone := expectation == verdict.Fixed && b.History == nil && !c.mayPredateFix(v, r.BackportsTo(b.Branch) != nil)
+			gone := expectation == verdict.Fixed && b.History == nil &&
+				!c.mayPredateFix(v, r.BackportsTo(b.Branch) != nil)
 			return verdict.Placement{Expectation: expectation, Gone: gone}
 		}
 	}

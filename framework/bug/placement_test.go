@@ -81,7 +81,8 @@ func TestABuildWithoutACommitIsNoRegressionUnlessItsVersionWasFixed(t *testing.T
 
 func TestARecordWithoutCommitsPlacesACommitByItsBranchsVersion(t *testing.T) {
 	g, plain := NewWithT(t), parse(t, record)
-	g.Expect(plain.Place("report", buildOf("4.19", history("0")))).To(Equal(verdict.Placement{Expectation: verdict.Fixed}))
+	g.Expect(plain.Place("report", buildOf("4.19", history("0")))).
+		To(Equal(verdict.Placement{Expectation: verdict.Fixed}))
 	g.Expect(plain.Place("report", bug.Build{History: history("0")}).Expectation).To(Equal(verdict.UnknownVersion))
 	g.Expect(plain.NeedsOlderCommits("report", history("0"))).To(BeFalse())
 }

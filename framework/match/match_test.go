@@ -48,22 +48,24 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 	object.Name, object.Finalizers = "demo", []string{"a", "b"}
 	object.Status.Conditions = []appsv1.DeploymentCondition{{Type: "Available", Status: "True", Reason: "Enough"}}
 	for want, matcher := range map[string]OmegaMatcher{
-		"spec.replicas is 2, as it should be 2":                               Field("spec.replicas", 2),
-		"spec.replicas is 2, and should be 3":                                 Field("spec.replicas", 3),
-		"spec.paused is not set, and should be true":                          Field("spec.paused", true),
-		"spec.replicas is 2, and should be > 2":                               Field("spec.replicas", BeNumerically(">", 2)),
-		"metadata.name is demo, which is right, since it should not be empty": Field("metadata.name", Not(BeEmpty())),
-		"Available is True (Enough), and should not be True":                  Not(Condition("Available", "True")),
-		"Available is True (Enough), and should be True (No)":                 Condition("Available", "True", "No"),
-		"it is there, as it should be there":                                  Exist(),
-		"Name is demo, as it should equal demo":                               HaveField("Name", "demo"),
-		"spec.replicas is 2, and should be 1 or be 3":                         Or(Field("spec.replicas", 1), Field("spec.replicas", 3)),
+		"spec.replicas is 2, as it should be 2":               Field("spec.replicas", 2),
+		"spec.replicas is 2, and should be 3":                 Field("spec.replicas", 3),
+		"spec.paused is not set, and should be true":          Field("spec.paused", true),
+		"spec.replicas is 2, and should be > 2":               Field("spec.replicas", BeNumerically(">", 2)),
+		"Available is True (Enough), and should not be True":  Not(Condition("Available", "True")),
+		"Available is True (Enough), and should be True (No)": Condition("Available", "True", "No"),
+		"it is there, as it should be there":                  Exist(),
+		"Name is demo, as it should equal demo":               HaveField("Name", "demo"),
+		"spec.replicas is 2, and should be 1 or be 3": Or(
+			Field("spec.replicas", 1), Field("spec.replicas", 3)),
 		"it is there and spec.replicas is 2; it should be there and spec.replicas should be 1": And(
 			Exist(), Field("spec.replicas", 1)),
 	} {
 		NewWithT(t).Expect(Sentence(matcher, object)).To(Equal(want))
 	}
 	g := NewWithT(t)
+	g.Expect(Sentence(Field("metadata.name", Not(BeEmpty())), object)).
+		To(Equal("metadata.name is demo, which is right, since it should not be empty"))
 	g.Expect(Sentence(Exist(), nil)).To(Equal("it is gone, and should be there"))
 	g.Expect(Sentence(Field("spec.size", 1), nil)).To(Equal("it is gone, and should have spec.size"))
 	g.Expect(Sentence(ConsistOf("a", "b"), []string{"a"})).To(Equal(`it is ["a"], and should consist of ["a", "b"]`))

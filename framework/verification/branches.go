@@ -125,9 +125,10 @@ type Branches struct {
 func (all Branches) ExitStatus() int {
 	status := report.ExitOK
 	for _, b := range all.All {
-		if b.Answer == StillHasIt || b.Answer == FailsControl {
+		switch b.Answer {
+		case StillHasIt, FailsControl:
 			return report.ExitUnexpected
-		} else if b.Answer == NoAnswer {
+		case NoAnswer:
 			status = report.ExitInconclusive
 		}
 	}

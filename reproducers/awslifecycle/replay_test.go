@@ -121,7 +121,10 @@ func TestTheReportsClustersReplay(t *testing.T) {
 					l.Startup.Components.Find(r["component"]+componentAvailable)
 				g.Expect(available.At.Sub(created.At).Seconds()).To(BeEquivalentTo(second(r, "_creation_to_available")))
 			}
-			everyReversalFails(t, recordedHistory)
+			// Both clusters have the same gates, and reversing every pair of them takes a minute.
+			if cluster == "hc1" || os.Getenv("REPRO_TEST_FULL") != "" {
+				everyReversalFails(t, recordedHistory)
+			}
 		})
 	}
 }

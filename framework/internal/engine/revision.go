@@ -72,7 +72,7 @@ func (r *Revision) Reverted(ctx context.Context, record bug.Record) (*Revision, 
 	commit, err := r.Checkout.Revert(ctx, r.Commit, fixes)
 	if errors.Is(err, checkout.ErrConflict) {
 		reverted.Failure = fmt.Errorf("%w. Go by commits instead: %s verify %s %s --before %s --after %s", err,
-			self.Name, record.Name, strings.Join(r.Source.Flags(), " "), spec.ShellWord(fixes[0]+"^"),
+			self.Name, record.Name, strings.Join(r.Flags(), " "), spec.ShellWord(fixes[0]+"^"),
 			r.Commit.Revision())
 		return reverted, nil
 	}
@@ -122,7 +122,7 @@ func (r *Revision) build() config.Build {
 // label files the tip of a stream's branch under that stream, and any other revision under its own name.
 func (r *Revision) label() spec.Label {
 	named := cmp.Or(r.original, r)
-	label := spec.Label{Caption: r.Name(), Build: r.Name(), Column: r.Name(), Flags: r.Source.Flags()}
+	label := spec.Label{Caption: r.Name(), Build: r.Name(), Column: r.Name(), Flags: r.Flags()}
 	switch {
 	case r.Version() != "" && r.Line.Stream() != "":
 		label.Column = r.Line.Stream()

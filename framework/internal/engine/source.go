@@ -138,7 +138,8 @@ func (s Source) revision(ctx context.Context, commit checkout.Commit, branch str
 	}
 	refs, err := s.Checkout.Refs(ctx, r.Branch)
 	remotes := slices.DeleteFunc(refs, func(ref checkout.Ref) bool { return ref.Remote == "" })
-	r.ships = len(remotes) == 0 || slices.ContainsFunc(remotes, func(ref checkout.Ref) bool { return ref.ID == commit.ID })
+	r.ships = len(remotes) == 0 ||
+		slices.ContainsFunc(remotes, func(ref checkout.Ref) bool { return ref.ID == commit.ID })
 	return r, err
 }
 

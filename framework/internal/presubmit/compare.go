@@ -47,7 +47,11 @@ func (c Change) CompareWithBase(ctx context.Context, e *engine.Engine, reports [
 			if err != nil {
 				return err
 			}
-			build := engine.Build{Revision: older, Folder: "base", Title: "the base of the change: " + b.commit.String()}
+			build := engine.Build{
+				Revision: older,
+				Folder:   "base",
+				Title:    "the base of the change: " + b.commit.String(),
+			}
 			if before, err = c.run(ctx, e, build, doubted, doubted); err != nil {
 				return err
 			}
