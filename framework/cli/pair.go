@@ -59,16 +59,21 @@ func nothingVerified(err error) error {
 // runSides runs those that have no stored results. Once they have all been checked, it sets aside what was said
 // earlier in some folders, which must not stand beside a verification that breaks off.
 func (c comparison) runSides(ctx context.Context, sides []*side, folders ...string) error {
+	// On a bare hub true time is half a minute, so each side's first run has it, beside the others.
+	inTrueTime := 0
+	if c.record.Topology == component.Bare && !c.cfg.TrueTime {
+		inTrueTime = 1
+	}
 	var long, short []turn
 	for _, s := range sides {
 		if s == nil || s.build == nil {
 			continue
 		}
-		// On a bare hub true time is half a minute, so each side's first run has it, beside the others.
-		if first := c.record.Topology == component.Bare && !c.cfg.TrueTime; !first {
-			short = append(short, s.turn(0, c.cfg.Repeat, false))
-		} else if long = append(long, s.turn(0, 1, true)); c.cfg.Repeat > 1 {
-			short = append(short, s.turn(1, c.cfg.Repeat-1, false))
+		if inTrueTime > 0 {
+			long = append(long, s.turn(0, inTrueTime, true))
+		}
+		if rest := c.cfg.Repeat - inTrueTime; rest > 0 {
+			short = append(short, s.turn(inTrueTime, rest, false))
 		}
 	}
 	return c.runTurns(ctx, append(long, short...), folders)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -56,7 +57,7 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 	switch {
 	case r.Stage == verdict.Compile:
 		return "no build"
-	case r.Guard || r.Case == "workaround":
+	case r.Guard || r.Case == bug.Workaround:
 	case r.Verdict == verdict.Reproduced:
 		text = "has it"
 	case r.NeverHadIt():
@@ -79,7 +80,7 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 func explain(r verdict.Result) string {
 	switch {
 	case r.Stage == verdict.Compile: // It is the same for all of a build's cases.
-		return r.On() + ": " + strings.Split(r.Reason, "; its output ends")[0]
+		return r.On() + ": " + WithoutOutput(r.Reason)
 	case r.Verdict == verdict.Reproduced && r.Placed != "":
 		return fmt.Sprintf("%s on %s: reproduced, though %s", r.Name(), r.On(), r.Placed)
 	}

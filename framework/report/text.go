@@ -99,6 +99,15 @@ func Printable(text string) string {
 	}, redact.Text(text))
 }
 
+// OutputFollows stands between the cause of a failed build and the end of its output.
+const OutputFollows = "; its output ends:\n"
+
+// WithoutOutput is the cause alone, for a line of a table.
+func WithoutOutput(failure string) string {
+	cause, _, _ := strings.Cut(failure, OutputFollows)
+	return cause
+}
+
 func outcomeText(r verdict.Result) string {
 	switch {
 	case r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion:

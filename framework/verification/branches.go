@@ -88,7 +88,7 @@ func DecideBranch(record bug.Record, caseName string, runs int, seen Seen) Branc
 	case slices.ContainsFunc(b.After.Results, verdict.Result.FailsControl):
 		b.Answer, b.Note = FailsControl, b.firstObjection("after")
 	case seen.Failure != nil:
-		b.Note = strings.Split(seen.Failure.Error(), "; its output ends")[0]
+		b.Note = report.WithoutOutput(seen.Failure.Error())
 	case b.After.NeverHadIt():
 		b.Answer, b.Note = NeverHadIt, b.After.Results[0].Placed
 	case b.Verified():

@@ -107,7 +107,7 @@ func (c *Checkout) runCommand(ctx context.Context, r Recipe, dir, out string) er
 	if err == nil {
 		fmt.Fprintln(c.progress, "  built in", took())
 	} else if end := tail(log.Name(), tailLines); end != "" {
-		err = fmt.Errorf("%w; its output ends:\n%s", err, end)
+		err = fmt.Errorf("%w%s%s", err, report.OutputFollows, end)
 	}
 	if err != nil && !strings.Contains(r.Command, "OUT") {
 		return fmt.Errorf("%w\nIf your shell has replaced $OUT, put the command in single quotes", err)
