@@ -25,9 +25,9 @@ linters:
             - "!**/framework/internal/{launch,engine,presubmit}/**"
             - "!$test"
           deny:
-            - pkg: github.com/ocp-repro/ocp-repro/framework/lab$
+            - pkg: github.com/ocp-repro/ocp-repro/framework/internal/lab$
               desc: a spec must not be able to tell a lab from a real hub
-            - pkg: github.com/ocp-repro/ocp-repro/framework/lab/
+            - pkg: github.com/ocp-repro/ocp-repro/framework/internal/lab/
               desc: a spec must not be able to tell a lab from a real hub
             - {pkg: github.com/ocp-repro/ocp-repro/framework/cli, desc: imports run down from the programs}
             - {pkg: github.com/ocp-repro/ocp-repro/framework/suite, desc: imports run down from the programs}

@@ -35,26 +35,26 @@ test-real: REAL_TESTS = TestRealBuildsShowEachBugAndItsFix
 test-real-full: REAL_TESTS = TestRealBuilds
 test-real test-real-full:
 	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make $@ BUILDS=DIR" >&2; exit 2; }
-	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" $(GO_TEST) -v -count 1 -run $(REAL_TESTS) -timeout 3h ./acceptance
+	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" $(GO_TEST) -v -count 1 -run $(REAL_TESTS) -timeout 3h ./framework/internal/acceptance
 
 ## bench: measure each bug's time and peak memory in the lab, and a bare hub's start; BUILDS adds upstream's builds
 BENCHTIME ?= 3x
 bench:
 	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" $(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub|RealBuilds' \
-		-benchtime $(BENCHTIME) -timeout 40m ./acceptance
+		-benchtime $(BENCHTIME) -timeout 40m ./framework/internal/acceptance
 
 ## bench-branches: time a bug on six branches, and its verification: the example's, and BUG on REPO with REPRO_BUILD
 bench-branches:
 	REPRO_TEST_REPO="$(abspath $(REPO))" REPRO_TEST_BUG="$(BUG)" $(GO_TEST) -run '^$$' -bench 'Branches|Verify' \
-		-benchtime $(BENCHTIME) -timeout 3h ./acceptance
+		-benchtime $(BENCHTIME) -timeout 3h ./framework/internal/acceptance
 
 ## bench-diagnose: measure repro diagnose on generated must-gathers of 100 MB and 1 GB
 bench-diagnose:
-	go test -vet=off -run '^$$' -bench Diagnose -benchtime 1x ./acceptance
+	go test -vet=off -run '^$$' -bench Diagnose -benchtime 1x ./framework/internal/acceptance
 
 ## bench-report: measure the page of 1,400 generated runs
 bench-report:
-	go test -vet=off -run '^$$' -bench History -benchtime 1x ./framework/report
+	go test -vet=off -run '^$$' -bench History -benchtime 1x ./framework/internal/report
 
 ## fuzz: fuzz the readers of repro diagnose
 FUZZTIME ?= 1m
@@ -76,7 +76,7 @@ lint:
 generate: build
 	bin/repro reference > docs/reference.md
 	bin/repro catalogue > docs/catalogue.md
-	go run ./ci/generate
+	go run ./framework/internal/prowgen
 
 ## dist: build an archive for each of PLATFORMS, and their checksums
 dist:

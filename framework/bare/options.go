@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 )
 
 // Option asks for more than the hub's API server.

@@ -20,7 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/bisect"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 

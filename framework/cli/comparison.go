@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/spec"

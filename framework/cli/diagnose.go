@@ -13,8 +13,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/internal/gather"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/report"
 )
 
 func diagnoseCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/framework/verification"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 

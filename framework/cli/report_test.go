@@ -9,7 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
 func TestReportKeepsResultsAndOwnsUpToDamagedOnes(t *testing.T) {

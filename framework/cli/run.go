@@ -13,8 +13,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/internal/presubmit"
 	"github.com/ocp-repro/ocp-repro/framework/internal/recording"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )

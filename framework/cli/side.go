@@ -14,12 +14,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/payload"
+	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/framework/verification"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
 // verifyRuns is how often each build runs unless --repeat says otherwise.

@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/framework/verification"
 )
 
 // branch is the verification of one branch's tip.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 )
 
 // Cluster answers queries, from files or from an API server. It ignores label selectors.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )

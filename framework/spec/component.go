@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
-	"github.com/ocp-repro/ocp-repro/framework/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	ginkgotypes "github.com/onsi/ginkgo/v2/types"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 

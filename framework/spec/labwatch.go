@@ -10,7 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/ocp-repro/ocp-repro/framework/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 

@@ -8,14 +8,15 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	_ "github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -28,7 +29,7 @@ type Cases[T topology.Topology] map[string]func(context.Context, *Run, T) verdic
 // Reproducer is a registered bug.
 type Reproducer struct {
 	bug.Record
-	// Folder is the name of the one that has its spec.
+	// Folder is the one that has its spec, from the folder reproducers.
 	Folder string
 	// NewTopology reads the user's files and prepares the clusters, without touching a hub.
 	NewTopology func(*topology.Env) (topology.Topology, error)
@@ -62,7 +63,7 @@ func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, 
 	}
 	registry[parsed.Name] = &Reproducer{
 		Record:      parsed,
-		Folder:      path.Base(path.Dir(file)),
+		Folder:      regexp.MustCompile(`^.*/reproducers/`).ReplaceAllString(path.Dir(file), ""),
 		NewTopology: func(env *topology.Env) (topology.Topology, error) { return given(env) },
 		runCase: func(ctx context.Context, name string, r *Run, t topology.Topology) verdict.Finding {
 			return cases[name](ctx, r, t.(T))

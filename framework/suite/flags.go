@@ -14,8 +14,8 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"

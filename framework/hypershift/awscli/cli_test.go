@@ -15,7 +15,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/awscli"
-	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/awsapi"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 

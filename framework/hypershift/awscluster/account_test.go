@@ -13,8 +13,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/awsapi"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 )

@@ -6,7 +6,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
-	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/awsapi"
 )
 
 func TestThePreflightTriesAllThatTheLeakCheckWillAsk(t *testing.T) {

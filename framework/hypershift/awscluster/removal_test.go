@@ -8,7 +8,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift"
-	"github.com/ocp-repro/ocp-repro/framework/lab/awsapi"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/awsapi"
 )
 
 // undo works from the ledger, as a later cleanup does.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/payload"
+	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
 )
 
 // Copies keeps programs and their sources as they were when a command first read them, so that a rebuild meanwhile

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
 )

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
 // ErrInterrupted says that a run was stopped from outside. Its results so far are stored.

@@ -10,10 +10,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
-	"github.com/ocp-repro/ocp-repro/framework/lab"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )

@@ -16,8 +16,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/ocp-repro/ocp-repro/framework/bug"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/self"

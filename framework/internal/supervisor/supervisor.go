@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
-	"github.com/ocp-repro/ocp-repro/framework/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/orphan"

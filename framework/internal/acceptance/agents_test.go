@@ -1,0 +1,164 @@
+package acceptance_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+	"github.com/ocp-repro/ocp-repro/reproducers/agent-provider/agent-shared-namespace"
+)
+
+const agentReport = "agent-shared-namespace report"
+
+// withControls makes the program know a control, which no user needs, as a bug of its own.
+const withControls = "ACCEPTANCE_CONTROLS"
+
+func init() {
+	if os.Getenv(withControls) == "" {
+		return
+	}
+	const record = `{name: %s, title: control, topology: agent, reported: "4.18", decides: report, ` +
+		`cases: [{name: report}]}`
+	spec.Describe(fmt.Appendf(nil, record, "deleted-on-any-provider"), agent.New,
+		spec.Cases[*agent.Site]{"report": agents.DeleteMachines})
+	spec.Describe(fmt.Appendf(nil, record, "one-selector"), agent.New,
+		spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
+			return agents.Compete(ctx, r, site, site.Own)
+		}})
+}
+
+var racks atomic.Int32
+
+// rackOf is the text of an inventory whose hosts no other test has. Only controllers under lab.invalid answer.
+func rackOf(domain string) string {
+	rack, text := racks.Add(1), "hosts:\n"
+	for i := range agent.Workers {
+		text += fmt.Sprintf(
+			"  - {name: host-%d, mac: 52-54-00-AA-%02X-%02X, bmc: {address: 'redfish://rack%[2]d-%[1]d.%[4]s', "+
+				"username: u, password: hunter2}}\n", i, rack, i, domain)
+	}
+	return text
+}
+
+func inventoryFlag(t *testing.T, text string) string {
+	return "--agent-inventory=" + writeFile(t, "inventory.yaml", "%s", text)
+}
+
+func TestAgentBugReproduces(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	results := rehearsal(t, "agent-shared-namespace").exits(t, 0).
+		verdicts(t, verdict.Reproduced, verdict.Skipped, verdict.NotReproduced)
+	g.Expect([]string{results[0].Actual, results[2].Actual}).To(Equal([]string{"2 of 4 workers", "4 of 4 workers"}))
+	g.Expect(regexp.MustCompile(`host-\d was meant for \S+-a, and \S+-b took it`).FindAllString(results[0].Reason, -1)).
+		To(HaveLen(2))
+	g.Expect(results[0].Reason).
+		To(And(ContainSubstring("the provider's design"), ContainSubstring(`do not give "Removing from cluster"`)))
+	g.Expect(results[0].HubOperators).To(ContainElement(verdict.Component{Name: "mce", Source: "hub", Version: "2.8"}))
+	g.Expect(results[1].Reason).To(ContainSubstring("needs the real agent-provider"))
+}
+
+// runControl has hosts of its own on the shared hub.
+func runControl(t *testing.T, name string) *process {
+	run := command(t.TempDir(), "run", "--target", "live", "--config", sharedLab(t).configFile, "--focus", name,
+		inventoryFlag(t, rackOf("lab.invalid")))
+	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
+	return run.start(t)
+}
+
+func TestASelectorOnOnePoolAloneDoesNotHelp(t *testing.T) {
+	t.Parallel()
+	runControl(t, "one-selector").exits(t, 1, "2 of 4 workers", "does not list this build as affected").
+		verdicts(t, verdict.Reproduced)
+}
+
+// The shared hub plays the newest MCE, which unbinds a host at once.
+func TestAHostIsUnboundOnlyOnceItsDiskIsWritten(t *testing.T) {
+	t.Parallel()
+	run := runControl(t, "deleted-on-any-provider").exits(t, 0)
+	evidence := run.verdicts(t, verdict.NotReproduced)[0].Evidence
+	seen, err := jsonfile.Read[agents.Observation](filepath.Join(run.artifacts, evidence, "observation.json"))
+	must(t, err)
+	last := map[string]apis.AgentStatus{}
+	var leftFrom []string
+	for _, change := range seen.History.Agents {
+		host, before := change.Object, last[change.Object.Name]
+		if host.Status.DebugInfo.State.Removing() && !before.DebugInfo.State.Removing() {
+			leftFrom = append(leftFrom, before.Progress.CurrentStage)
+		}
+		last[host.Name] = host.Status
+	}
+	NewWithT(t).Expect(leftFrom).To(HaveExactElements(apis.Rebooting, apis.Rebooting))
+}
+
+func TestHostsThatNeverBootAreInconclusive(t *testing.T) {
+	t.Parallel()
+	h := sharedLab(t)
+	run := h.run(t, "--focus", agentReport, "--timeouts-nodes", "3s", inventoryFlag(t, rackOf("unplugged.invalid")))
+	run.inconclusive(t, verdict.Precondition, "0 of 4 are free; host-0: failed to get the power state")
+	holdsNothingOf(t, h.Cluster, run.namespace(t))
+}
+
+func TestBadInventoryIsRefusedBeforeAnythingIsCreated(t *testing.T) {
+	t.Parallel()
+	h, good := sharedLab(t), rackOf("lab.invalid")
+	macs := regexp.MustCompile(`mac: [^,]+`).FindAllString(good, -1)
+	for cause, args := range map[string][]string{
+		"duplicate MAC": {
+			inventoryFlag(t,
+				strings.Replace(good, macs[1], "mac: "+strings.ToLower(strings.ReplaceAll(macs[0][5:], "-", ":")), 1)),
+		},
+		"the BMC address is missing": {
+			inventoryFlag(t, regexp.MustCompile(`address: '\S+-2\.\S+ `).ReplaceAllString(good, "")),
+		},
+		"--agent-wipe-hosts": {inventoryFlag(t, good), "--agent-wipe-hosts=false"},
+	} {
+		run := h.run(t, append(args, "--focus", "agent")...).exits(t, 2, cause)
+		NewWithT(t).Expect(run.artifacts).NotTo(BeADirectory())
+	}
+}
+
+func TestAgentRunRefusesANamespaceThatOthersUse(t *testing.T) {
+	t.Parallel()
+	h := sharedLab(t)
+	args := []string{"--focus", agentReport, "--run-id", "occupied", inventoryFlag(t, rackOf("lab.invalid"))}
+	name := regexp.MustCompile(`agentNamespace: (\S+)`).
+		FindStringSubmatch(h.run(t, append(args, "--dry-run")...).exits(t, 0).output())[1]
+	neighbour := &hyperv1.HostedCluster{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "neighbour"}}
+	neighbour.Spec.Platform.Agent = &hyperv1.AgentPlatformSpec{AgentNamespace: name}
+	must(t, h.Unrecorded.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}))
+	must(t,
+		h.Unrecorded.Create(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}))
+	must(t, h.Unrecorded.Create(t.Context(), neighbour))
+
+	run := h.run(t, args...)
+	run.inconclusive(t, verdict.Preflight, "already holds 1 Agents")
+	run.inconclusive(t, verdict.Preflight, "HostedCluster default/neighbour takes its Agents from")
+	must(t, h.Refresh(t.Context(), &apis.Agent{ObjectMeta: metav1.ObjectMeta{Namespace: name, Name: "precious"}}))
+}
+
+func TestHyperShiftBugsOnEveryRelease(t *testing.T) {
+	needsFull(t)
+	t.Parallel()
+	for _, r := range repro(t, "run", "--focus", "router|agent", "--release", "4.18,4.19,4.20,4.21,4.22", "--procs",
+		"2").exits(t, 0).results(t) {
+		NewWithT(t).Expect(r.Verdict).To(Equal(map[string]verdict.Verdict{
+			"report": verdict.Reproduced, "machine-deleted": verdict.Skipped, "workaround": verdict.NotReproduced,
+		}[r.Case]))
+	}
+}

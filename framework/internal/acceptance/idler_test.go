@@ -1,0 +1,190 @@
+package acceptance_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	steps "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/framework/liveness"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+const idlerName = "idler"
+
+// playIdler is the main function of a program that answers its probe and does nothing else, if this process has its
+// name. So it passes for alive, and a spec runs against it.
+func playIdler() {
+	if filepath.Base(os.Args[0]) != idlerName {
+		return
+	}
+	cluster, err := kube.Connect(os.Getenv("KUBECONFIG"), ledger.Ledger{})
+	if err != nil {
+		panic(err)
+	}
+	for range time.Tick(100 * time.Millisecond) {
+		idle(context.Background(), cluster.Unrecorded, os.Getenv(idlerVariable))
+	}
+}
+
+// idlerVariable has the name of the component that the idler takes the place of.
+const idlerVariable = "IDLE_AS"
+
+const seen = `{"status": {"conditions": [{"type": "Seen", "status": "True", "reason": "Seen", "message": "Seen",
+	"lastTransitionTime": "2026-01-01T00:00:00Z"}]}}`
+
+// idle answers once. A write that fails is made up for by the next.
+func idle(ctx context.Context, api client.Client, name string) {
+	merge := func(patch string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(patch)) }
+	switch name {
+	case components.ClusterAutoscaler.Name:
+		status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+			Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName,
+			Annotations: map[string]string{apis.AutoscalerHeartbeat: time.Now().String()},
+		}}
+		_, _ = api.Create(ctx, status.DeepCopy()), api.Update(ctx, status)
+		return
+	case components.AutoscalerOperator.Name:
+		operator := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: "cluster-autoscaler"}}
+		_, _ = api.Create(ctx, operator), api.Status().Patch(ctx, operator, merge(seen))
+	}
+	answer := map[string]struct {
+		kind  evidence.Kind
+		patch string
+	}{
+		components.Hive.Name:               {evidence.MachinePools, seen},
+		components.HyperShiftOperator.Name: {evidence.HostedClusters, seen},
+		components.AgentProvider.Name:      {apis.AgentMachines, seen},
+		components.IngressOperator.Name:    {evidence.IngressControllers, `{"status": {"observedGeneration": 99999}}`},
+		components.AutoscalerOperator.Name: {
+			evidence.MachineAutoscalers, `{"status": {"lastTargetRef": {"kind": "MachineSet", "name": "any"}}}`,
+		},
+	}[name]
+	probes := &unstructured.UnstructuredList{}
+	probes.SetGroupVersionKind(answer.kind.GroupVersionKind)
+	_ = api.List(ctx, probes, client.HasLabels{liveness.Label})
+	for _, probe := range probes.Items {
+		if err := api.Status().Patch(ctx, &probe, merge(answer.patch)); err != nil {
+			fmt.Println(err)
+		}
+	}
+}
+
+// reachTheirTrigger are the bugs whose scene needs nothing of the component. The others wait for it before that.
+var reachTheirTrigger = []string{
+	"backup-misses-machines", "inspect-omits-machines", "paused-pool-shrinks", "pool-shrinks-in-rollout",
+	"tls-profile-restart",
+}
+
+// idlerBugVariable adds a bug that asks only for what the idler does. Its verdict shows that the lab can give one.
+const idlerBugVariable = "REPRO_TEST_IDLER_BUG"
+
+func init() {
+	if os.Getenv(idlerBugVariable) == "" {
+		return
+	}
+	const record = `{name: idler-answers, title: t, topology: bare, component: hive, reported: "4.21", decides: report,
+  cases: [{name: report}]}`
+	answers := func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+		pool, answered := hub.Object("MachinePool", "asked"), match.Condition("Seen", "True")
+		steps.By("adding a pool that looks like a probe's")
+		Expect(hub.Add(ctx, `{apiVersion: hive.openshift.io/v1, kind: MachinePool, metadata: {name: asked,
+  labels: {`+liveness.Label+`: asked}}, spec: {name: asked, clusterDeploymentRef: {name: none}, platform: {}}}`)).
+			To(Succeed())
+		r.Once(ctx, "it has answered", pool.Get, answered)
+		return r.Stays(ctx, "the answer stays", pool.Get, answered)
+	}
+	spec.Describe([]byte(record), bare.With(nil), spec.Cases[*bare.Hub]{"report": answers})
+}
+
+// realCRDs is a folder with a component's CRDs where its checkout has them.
+func realCRDs(t *testing.T, c *component.Component) string {
+	pattern, laidOutElsewhere := map[*component.Component]string{
+		components.AgentProvider: "agent/capi-provider*.yaml", components.AutoscalerOperator: "autoscaling/*.yaml",
+	}[c]
+	if !laidOutElsewhere {
+		return contractData(t, "component-crds", c.Name)
+	}
+	dir := t.TempDir()
+	files, err := filepath.Glob(contractData(t, "crds", pattern))
+	must(t, err)
+	for _, file := range files {
+		name := strings.Replace(c.Checkout.CRDs[0], "*", filepath.Base(file), 1)
+		save(t, filepath.Join(dir, name), []byte(readText(t)(file)))
+	}
+	return dir
+}
+
+func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T) {
+	needsNamespaces(t)
+	t.Parallel()
+	idler := filepath.Join(t.TempDir(), idlerName)
+	must(t, os.Symlink(program(), idler))
+	args, faulty := []string{"--bare", "--crds", contractData(t, "crds")}, sets.New[string]()
+	for _, r := range spec.All() {
+		if r.Topology == component.Bare {
+			faulty.Insert(r.Component)
+		}
+	}
+	// HyperShift has a hub of its own, since its CRDs are the slowest to load again after another's case.
+	apart := sets.New(components.HyperShiftOperator.Name)
+	for _, names := range [][]string{sets.List(apart), sets.List(faulty.Difference(apart))} {
+		t.Run(names[0], func(t *testing.T) {
+			g, args := NewWithT(t), slices.Clone(args)
+			for _, name := range names {
+				script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, spec.ShellWord(idler))
+				args = append(args, "--component", name+"="+executable(t, script))
+				if c := component.Find(name); c.Checkout.CRDs != nil {
+					args = append(args, "--source", name+"="+realCRDs(t, c))
+				}
+			}
+			lab := labUp(t, args...).configFile
+			var results []verdict.Result
+			for _, name := range names { // In turn, since the hub loads a component's CRDs anew after another's case.
+				results = append(results, repro(t, "run", "--config", lab, "--timeouts-rollout", "1s",
+					"--timers-settle", "50ms", "--label-filter", "topology:bare && component:"+name).
+					exits(t, report.ExitInconclusive).results(t)...)
+			}
+			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
+			for _, r := range results {
+				t.Run(r.Name(), func(t *testing.T) {
+					g := NewWithT(t)
+					g.Expect(r.Verdict).To(Equal(verdict.Inconclusive))
+					// A fixture that is refused would have ended it earlier.
+					stage := map[bool]verdict.Stage{false: verdict.Precondition, true: verdict.Trigger}
+					g.Expect(r.Stage).To(Equal(stage[slices.Contains(reachTheirTrigger, r.Bug)]), r.Reason)
+					g.Expect(r.Reason).To(MatchRegexp(`(?i)^timed out after`))
+				})
+			}
+			if slices.Contains(names, components.Hive.Name) {
+				run := command(t.TempDir(), "run", "--config", lab, "--focus", "idler-answers")
+				run.cmd.Env = append(run.cmd.Env, idlerBugVariable+"=1")
+				run.start(t).verdicts(t, verdict.NotReproduced)
+			}
+		})
+	}
+}

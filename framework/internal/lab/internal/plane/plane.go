@@ -1,0 +1,151 @@
+package plane
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/metadata/metadatainformer"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
+)
+
+// poll is how often the lab looks at what it is starting.
+const poll = 25 * time.Millisecond
+
+// Options describe a control plane.
+type Options struct {
+	Name   string
+	Stream facts.Stream
+	// Namespaced and ClusterScoped are the custom kinds to serve, beside those of CRDs.
+	Namespaced, ClusterScoped []evidence.Kind
+	CRDs                      []*crd
+	Namespaces                []string
+	// APIOnly leaves out the scheduler and the controller manager, for a cluster in which no pod runs.
+	APIOnly bool
+	// NoScheduler leaves out that alone.
+	NoScheduler bool
+	// Failed is told when a server or a stand-in dies.
+	Failed func(error)
+}
+
+// Plane is one cluster's control plane.
+type Plane struct {
+	// Client reads from the API server itself, so a stand-in always sees its own writes.
+	client.Client
+	Options
+	Clientset kubernetes.Interface
+	// Config and Kubeconfig, a file, are for the lab's own programs. AdminKubeconfig is the text to hand to users.
+	Config          *rest.Config
+	Kubeconfig      string
+	AdminKubeconfig []byte
+	// ComponentKubeconfig is an administrator's whose requests are audited.
+	ComponentKubeconfig []byte
+	Port                int
+	Binaries            binaries.Set
+	Dir                 string
+
+	host      *Host
+	ctx       context.Context
+	cancel    context.CancelFunc
+	running   sync.WaitGroup
+	metadata  metadata.Interface
+	informers metadatainformer.SharedInformerFactory
+}
+
+// Start returns once the API server serves every kind. The plane runs until Stop, or until ctx ends.
+func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error) {
+	p := &Plane{Options: options, host: h}
+	p.ctx, p.cancel = context.WithCancel(wait.WithPace(ctx, wait.Pace{Interval: poll}))
+	defer func() {
+		if err != nil {
+			p.Stop()
+			err = fmt.Errorf("starting the control plane of %s: %w", options.Name, err)
+		}
+	}()
+	if p.Binaries, err = h.Binaries.Get(p.ctx, options.Stream.KubeMinor); err != nil {
+		return nil, err
+	}
+	if p.Dir, err = os.MkdirTemp(h.Dir, "cluster-"); err != nil {
+		return nil, err
+	}
+	if err := p.startAPIServer(); err != nil {
+		return nil, err
+	}
+	if err := p.addKinds(p.ctx, component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped},
+		options.CRDs); err != nil {
+		return nil, err
+	}
+	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
+		return nil, err
+	}
+	p.metadata = metadata.NewForConfigOrDie(p.Config)
+	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
+	// After the CRDs: the garbage collector looks for new kinds only twice a minute.
+	if !options.APIOnly {
+		p.Go(func(ctx context.Context) error { return p.RunControllers(ctx, !options.NoScheduler) })
+	}
+	return p, p.bootstrap(p.ctx)
+}
+
+func (p *Plane) bootstrap(ctx context.Context) error {
+	objects := []client.Object{&rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: "cluster-admins"},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"},
+		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: adminGroup}},
+	}}
+	for _, name := range append([]string{metav1.NamespaceDefault, metav1.NamespacePublic}, p.Namespaces...) {
+		objects = append(objects, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	}
+	return p.Ensure(ctx, objects...)
+}
+
+// Go runs a part of the cluster until the plane stops. An error before then is a failure of the lab.
+func (p *Plane) Go(run func(context.Context) error) {
+	p.running.Go(func() {
+		if err := run(p.ctx); err != nil && p.ctx.Err() == nil {
+			p.Logf("%v", err)
+			p.Failed(err)
+		}
+	})
+}
+
+// Stop ends the servers and the stand-ins, and waits for them.
+func (p *Plane) Stop() {
+	p.cancel()
+	p.running.Wait()
+}
+
+// Start is Go for a part that may end before the plane does. The function that it returns stops the part and waits for
+// it.
+func (p *Plane) Start(run func(context.Context) error) (stop func()) {
+	ctx, cancel := context.WithCancel(p.ctx)
+	done := make(chan struct{})
+	p.Go(func(context.Context) error {
+		defer close(done)
+		if err := run(ctx); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	})
+	return func() { cancel(); <-done }
+}
+
+// Logf adds a line to the lab's log.
+func (p *Plane) Logf(format string, args ...any) {
+	p.host.Log.Printf("%s: %s", p.Name, fmt.Sprintf(format, args...))
+}
