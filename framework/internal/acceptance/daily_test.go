@@ -11,7 +11,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/hive"
+	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload/payloadtest"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -71,7 +72,7 @@ func TestTheDailyJobIsRedWhenABugReturnsOrABuildIsMissing(t *testing.T) {
 }
 
 func TestRealBuildsTurnTheDailyJobGreenAndRed(t *testing.T) {
-	hive, record := components.Hive, spec.Find("foreign-machineset-deleted")
+	hive, record := hive.Component, spec.Find("foreign-machineset-deleted")
 	_, builds, _ := strings.Cut(upstream(t, hive.Name, hive.Name+"-"+record.Fix.Commit[:9]), "=")
 	job := newDailyJob(t, "main", "lab-hive")
 	job.parameters[onDemand+"FOCUS"] = record.Name
@@ -89,7 +90,7 @@ func TestHivesDailyJobNeedsTheCommitOfItsImage(t *testing.T) {
 	t.Parallel()
 	job := newDailyJob(t, "main", "lab-hive")
 	job.images["daily-hive"] = job.registry.Push("hive:latest",
-		payloadtest.Layer{{Name: components.Hive.Image.Path, Content: "#!/bin/sh"}})
+		payloadtest.Layer{{Name: hive.Component.Image.Path, Content: "#!/bin/sh"}})
 	job.parameters[onDemand+"FOCUS"] = "foreign-machineset"
 	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "the CRDs of hive", "names no commit")
 }
@@ -114,7 +115,7 @@ func ingressCheckout(t *testing.T) string {
 
 func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 	t.Parallel()
-	job, ingress := newDailyJob(t, "4.22", "lab"), components.IngressOperator
+	job, ingress := newDailyJob(t, "4.22", "lab"), ingress.Component
 	operator := filepath.Join(job.root, "bin", operatorName)
 	must(t, os.Symlink("repro", operator))
 	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, job.registry.Host(), job.root)

@@ -23,7 +23,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/agent"
+	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
+	"github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
+	"github.com/ocp-repro/ocp-repro/framework/components/hive"
+	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -61,14 +66,14 @@ const seen = `{"status": {"conditions": [{"type": "Seen", "status": "True", "rea
 func idle(ctx context.Context, api client.Client, name string) {
 	merge := func(patch string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(patch)) }
 	switch name {
-	case components.ClusterAutoscaler.Name:
+	case autoscaler.Component.Name:
 		status := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 			Namespace: apis.MachineAPINamespace, Name: apis.AutoscalerStatusName,
 			Annotations: map[string]string{apis.AutoscalerHeartbeat: time.Now().String()},
 		}}
 		_, _ = api.Create(ctx, status.DeepCopy()), api.Update(ctx, status)
 		return
-	case components.AutoscalerOperator.Name:
+	case autoscaleroperator.Component.Name:
 		operator := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: "cluster-autoscaler"}}
 		_, _ = api.Create(ctx, operator), api.Status().Patch(ctx, operator, merge(seen))
 	}
@@ -76,11 +81,11 @@ func idle(ctx context.Context, api client.Client, name string) {
 		kind  evidence.Kind
 		patch string
 	}{
-		components.Hive.Name:               {evidence.MachinePools, seen},
-		components.HyperShiftOperator.Name: {evidence.HostedClusters, seen},
-		components.AgentProvider.Name:      {apis.AgentMachines, seen},
-		components.IngressOperator.Name:    {evidence.IngressControllers, `{"status": {"observedGeneration": 99999}}`},
-		components.AutoscalerOperator.Name: {
+		hive.Component.Name:       {evidence.MachinePools, seen},
+		hypershift.Component.Name: {evidence.HostedClusters, seen},
+		agent.Component.Name:      {apis.AgentMachines, seen},
+		ingress.Component.Name:    {evidence.IngressControllers, `{"status": {"observedGeneration": 99999}}`},
+		autoscaleroperator.Component.Name: {
 			evidence.MachineAutoscalers, `{"status": {"lastTargetRef": {"kind": "MachineSet", "name": "any"}}}`,
 		},
 	}[name]
@@ -124,7 +129,7 @@ func init() {
 // realCRDs is a folder with a component's CRDs where its checkout has them.
 func realCRDs(t *testing.T, c *component.Component) string {
 	pattern, laidOutElsewhere := map[*component.Component]string{
-		components.AgentProvider: "agent/capi-provider*.yaml", components.AutoscalerOperator: "autoscaling/*.yaml",
+		agent.Component: "agent/capi-provider*.yaml", autoscaleroperator.Component: "autoscaling/*.yaml",
 	}[c]
 	if !laidOutElsewhere {
 		return contractData(t, "component-crds", c.Name)
@@ -151,7 +156,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 		}
 	}
 	// HyperShift has a hub of its own, since its CRDs are the slowest to load again after another's case.
-	apart := sets.New(components.HyperShiftOperator.Name)
+	apart := sets.New(hypershift.Component.Name)
 	for _, names := range [][]string{sets.List(apart), sets.List(faulty.Difference(apart))} {
 		t.Run(names[0], func(t *testing.T) {
 			g, args := NewWithT(t), slices.Clone(args)
@@ -180,7 +185,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 					g.Expect(r.Reason).To(MatchRegexp(`(?i)^timed out after`))
 				})
 			}
-			if slices.Contains(names, components.Hive.Name) {
+			if slices.Contains(names, hive.Component.Name) {
 				run := command(t.TempDir(), "run", "--config", lab, "--focus", "idler-answers")
 				run.cmd.Env = append(run.cmd.Env, idlerBugVariable+"=1")
 				run.start(t).verdicts(t, verdict.NotReproduced)

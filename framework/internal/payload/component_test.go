@@ -15,7 +15,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/agent"
+	"github.com/ocp-repro/ocp-repro/framework/components/machineconfig"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/internal/payload/payloadtest"
@@ -37,7 +38,7 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 	NewWithT(t).Expect(err).To(Succeed())
 	for _, typed := range []string{path, "my manager", "~/my manager"} {
 		NewWithT(t).Expect(new(payload.Store).
-			Resolve(t.Context(), components.AgentProvider, typed)).To(Equal(config.Build{
+			Resolve(t.Context(), agent.Component, typed)).To(Equal(config.Build{
 			Name:     "agent-provider",
 			Path:     path,
 			Source:   path,
@@ -50,7 +51,7 @@ func TestALocalProgramHasItsPathAndChecksum(t *testing.T) {
 func TestAFoldersDigestFollowsItsContentAlone(t *testing.T) {
 	g := NewWithT(t)
 	digest := func(location string) string {
-		build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), components.MachineConfig, location)
+		build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), machineconfig.Component, location)
 		g.Expect(err).NotTo(HaveOccurred())
 		return build.Digest
 	}
@@ -91,7 +92,7 @@ func TestProgramsThatCannotRunHereAreExplained(t *testing.T) {
 	}
 	resolve := func(program []byte) error {
 		_, err := new(payload.Store).
-			Resolve(t.Context(), components.AgentProvider, write(t, "manager", string(program)))
+			Resolve(t.Context(), agent.Component, write(t, "manager", string(program)))
 		return err
 	}
 	g.Expect(resolve(shell)).To(Succeed())

@@ -9,37 +9,38 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
+	"github.com/ocp-repro/ocp-repro/framework/components/machineconfig"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/internal/payload/payloadtest"
 )
 
 const (
-	oldProgram = "#!/bin/sh\necho old\n"
-	newProgram = "#!/bin/sh\necho new\n"
-	autoscaler = "usr/bin/cluster-autoscaler"
-	templates  = "etc/mcc/templates/"
-	sizing     = "common/_base/files/kubelet-auto-sizing.yaml"
+	oldProgram  = "#!/bin/sh\necho old\n"
+	newProgram  = "#!/bin/sh\necho new\n"
+	programPath = "usr/bin/cluster-autoscaler"
+	templates   = "etc/mcc/templates/"
+	sizing      = "common/_base/files/kubelet-auto-sizing.yaml"
 )
 
 func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
-	old := Layer{{Name: autoscaler, Content: oldProgram}}
+	old := Layer{{Name: programPath, Content: oldProgram}}
 	for title, test := range map[string]struct {
 		layers  []Layer
 		problem string
 	}{
-		"upper layer wins": {layers: []Layer{old, {{Name: "./" + autoscaler, Content: newProgram}}}},
+		"upper layer wins": {layers: []Layer{old, {{Name: "./" + programPath, Content: newProgram}}}},
 		"lower layer shows": {
-			layers: []Layer{{{Name: "/" + autoscaler, Content: newProgram}}, {{Name: "usr/bin/other"}}},
+			layers: []Layer{{{Name: "/" + programPath, Content: newProgram}}, {{Name: "usr/bin/other"}}},
 		},
 		"deleted and added": {
-			layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: autoscaler, Content: newProgram}}},
+			layers: []Layer{old, {{Name: "usr/bin/.wh..wh..opq"}, {Name: programPath, Content: newProgram}}},
 		},
 		"relative link": {
-			layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: autoscaler, Symlink: "../../opt/ca"}}},
+			layers: []Layer{{{Name: "opt/ca", Content: newProgram}}, {{Name: programPath, Symlink: "../../opt/ca"}}},
 		},
 		"absolute link": {
-			layers: []Layer{{{Name: autoscaler, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}},
+			layers: []Layer{{{Name: programPath, Symlink: "/opt/ca"}}, {{Name: "opt/ca", Content: newProgram}}},
 		},
 		"linked folder": {
 			layers: []Layer{
@@ -47,19 +48,19 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 			},
 		},
 		"link above the root": {
-			layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: autoscaler, Symlink: "../../../../../ca"}}},
+			layers: []Layer{{{Name: "ca", Content: newProgram}, {Name: programPath, Symlink: "../../../../../ca"}}},
 		},
 		"hard link": {
 			layers: []Layer{
-				{{Name: "ca", Content: newProgram}, {Name: autoscaler, Hardlink: "ca"}},
+				{{Name: "ca", Content: newProgram}, {Name: programPath, Hardlink: "ca"}},
 				{{Name: "ca", Content: oldProgram}},
 			},
 		},
 		"whiteout in its layer": {layers: []Layer{
-			old, {{Name: "usr/.wh.bin"}, {Name: autoscaler, Content: newProgram}},
+			old, {{Name: "usr/.wh.bin"}, {Name: programPath, Content: newProgram}},
 		}},
 		"whiteout of /name": {
-			layers:  []Layer{{{Name: "/" + autoscaler}}, {{Name: "usr/bin/.wh.cluster-autoscaler"}}},
+			layers:  []Layer{{{Name: "/" + programPath}}, {{Name: "usr/bin/.wh.cluster-autoscaler"}}},
 			problem: "is not in the image",
 		},
 		"whiteout": {
@@ -71,17 +72,17 @@ func TestAProgramIsReadAsTheContainerWouldSeeIt(t *testing.T) {
 		"opaque folder":        {layers: []Layer{old, {{Name: "usr/.wh..wh..opq"}}}, problem: "is not in the image"},
 		"folder became a file": {layers: []Layer{old, {{Name: "usr/bin"}}}, problem: "is not in the image"},
 		"link to a host's file": {
-			layers: []Layer{{{Name: autoscaler, Symlink: "/bin/sh"}}}, problem: "/bin is not in the image",
+			layers: []Layer{{{Name: programPath, Symlink: "/bin/sh"}}}, problem: "/bin is not in the image",
 		},
 		"loop": {
-			layers: []Layer{{{Name: autoscaler, Symlink: "cluster-autoscaler"}}}, problem: "loop of links",
+			layers: []Layer{{{Name: programPath, Symlink: "cluster-autoscaler"}}}, problem: "loop of links",
 		},
-		"loop of hard links": {layers: []Layer{{{Name: autoscaler, Hardlink: autoscaler}}}, problem: "loop of links"},
+		"loop of hard links": {layers: []Layer{{{Name: programPath, Hardlink: programPath}}}, problem: "loop of links"},
 	} {
 		t.Run(title, func(t *testing.T) {
 			g := NewWithT(t)
 			store := payload.Store{Dir: t.TempDir()}
-			build, err := store.Resolve(t.Context(), components.ClusterAutoscaler,
+			build, err := store.Resolve(t.Context(), autoscaler.Component,
 				NewRegistry(t).Push("ca:1", test.layers...))
 			if test.problem != "" {
 				g.Expect(err).To(MatchError(ContainSubstring(test.problem)))
@@ -118,7 +119,7 @@ func TestAFolderIsMergedFromItsLayers(t *testing.T) {
 			{Name: templates + "dangling", Symlink: "/nowhere"},
 			{Name: "usr/bin/unwanted"},
 		})
-	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), components.MachineConfig, image)
+	build, err := (&payload.Store{Dir: t.TempDir()}).Resolve(t.Context(), machineconfig.Component, image)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(filesUnder(t, build.Path)).
 		To(Equal(map[string]string{sizing: "new", "kept": "kept", "master/link": "kept"}))
@@ -129,8 +130,8 @@ func TestAFurtherFolderComesFromABuildsImage(t *testing.T) {
 	registry.Push("ca:1",
 		Layer{{Name: "crds/a.yaml", Content: "a"}, {Name: "crds/gone.yaml"}, {Name: "usr/bin/other", Content: "o"}},
 		Layer{{Name: "crds/.wh.gone.yaml"}, {Name: "crds/v2/b.yaml", Content: "b"}},
-		Layer{{Name: autoscaler, Content: newProgram}})
-	build, err := store.Resolve(t.Context(), components.ClusterAutoscaler, registry.Host()+"/ca:1")
+		Layer{{Name: programPath, Content: newProgram}})
+	build, err := store.Resolve(t.Context(), autoscaler.Component, registry.Host()+"/ca:1")
 	g.Expect(err).NotTo(HaveOccurred())
 	folder := func(path string) (map[string]string, error) {
 		dir, err := store.Folder(t.Context(), build.Source, path)
@@ -174,7 +175,7 @@ func TestNothingIsWrittenOutsideTheCache(t *testing.T) {
 			image := NewRegistry(t).Push("mco:1", append(test.layer, File{Name: templates + sizing}))
 			build, err := (&payload.Store{
 				Dir: filepath.Join(outside, "cache"),
-			}).Resolve(t.Context(), components.MachineConfig, image)
+			}).Resolve(t.Context(), machineconfig.Component, image)
 			if test.refused {
 				g.Expect(err).To(MatchError(ContainSubstring("leads out of the image")))
 			} else {
@@ -196,7 +197,7 @@ func TestLimits(t *testing.T) {
 		"loop of links": {{Name: templates + sizing}, {Name: templates + "again", Symlink: "."}},
 	} {
 		store := payload.Store{Dir: t.TempDir(), Limit: limit}
-		_, err := store.Resolve(t.Context(), components.MachineConfig, NewRegistry(t).Push("mco:1", layer))
+		_, err := store.Resolve(t.Context(), machineconfig.Component, NewRegistry(t).Push("mco:1", layer))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(problem)))
 		NewWithT(t).Expect(os.ReadDir(store.Dir)).To(BeEmpty())
 	}

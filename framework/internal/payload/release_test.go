@@ -11,7 +11,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/agent"
+	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
 	. "github.com/ocp-repro/ocp-repro/framework/internal/payload/payloadtest"
 )
@@ -23,8 +24,8 @@ func TestAPayloadGivesItsVersionAndComponents(t *testing.T) {
 	registry := NewRegistry(t)
 	base := Layer{{Name: "usr/lib/large"}}
 	component := registry.PushList("content:ca",
-		registry.Image(foreign, Layer{{Name: autoscaler, Content: oldProgram}}),
-		registry.Image(runtime.GOARCH, base, Layer{{Name: autoscaler, Content: newProgram}}))
+		registry.Image(foreign, Layer{{Name: programPath, Content: oldProgram}}),
+		registry.Image(runtime.GOARCH, base, Layer{{Name: programPath, Content: newProgram}}))
 	pinned := registry.Push("release:4.21.3", base,
 		References("4.21.3", map[string]string{"cluster-autoscaler": component}))
 	var progress strings.Builder
@@ -34,20 +35,20 @@ func TestAPayloadGivesItsVersionAndComponents(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect([]string{release.Version, release.Image}).To(Equal([]string{"4.21.3", pinned}))
 	g.Expect(pinned).To(HaveSuffix("@" + release.Digest))
-	build, err := release.Component(t.Context(), components.ClusterAutoscaler)
+	build, err := release.Component(t.Context(), autoscaler.Component)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(build.Source).To(Equal(component))
 	g.Expect(os.ReadFile(build.Path)).To(BeEquivalentTo(newProgram))
 	g.Expect(progress.String()).To(ContainSubstring("layer 2"))
 	g.Expect(progress.String()).NotTo(ContainSubstring("layer 1"), "the base layer is not needed")
 
-	_, err = release.Component(t.Context(), components.AgentProvider)
+	_, err = release.Component(t.Context(), agent.Component)
 	g.Expect(err).To(MatchError(ContainSubstring("--component agent-provider=IMAGE")))
 
 	registry.Close()
 	release, err = store.Release(t.Context(), "docker://"+pinned)
 	g.Expect(err).NotTo(HaveOccurred(), "a cached digest needs no registry")
-	g.Expect(release.Component(t.Context(), components.ClusterAutoscaler)).To(Equal(build))
+	g.Expect(release.Component(t.Context(), autoscaler.Component)).To(Equal(build))
 }
 
 func TestAMovedTagIsFetchedAgain(t *testing.T) {
@@ -55,7 +56,7 @@ func TestAMovedTagIsFetchedAgain(t *testing.T) {
 	store := payload.Store{Dir: t.TempDir()}
 	for _, program := range []string{oldProgram, newProgram} {
 		registry.Push("provider:latest", Layer{{Name: "manager", Content: program}})
-		build, err := store.Resolve(t.Context(), components.AgentProvider, registry.Host()+"/provider:latest")
+		build, err := store.Resolve(t.Context(), agent.Component, registry.Host()+"/provider:latest")
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		NewWithT(t).Expect(os.ReadFile(build.Path)).To(BeEquivalentTo(program))
 	}
@@ -64,7 +65,7 @@ func TestAMovedTagIsFetchedAgain(t *testing.T) {
 func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 	g := NewWithT(t)
 	registry := NewRegistry(t)
-	image := registry.Image(foreign, Layer{{Name: autoscaler, Content: newProgram}})
+	image := registry.Image(foreign, Layer{{Name: programPath, Content: newProgram}})
 	for _, component := range []string{
 		registry.PushImage("content:one", image), registry.PushList("content:list", image),
 	} {
@@ -74,7 +75,7 @@ func TestAForeignPayloadGivesItsVersionButNoComponent(t *testing.T) {
 		}).Release(t.Context(), registry.PushList("release:1", registry.Image(foreign, references)))
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(release.Version).To(Equal("4.21.0-okd-scos.9"))
-		_, err = release.Component(t.Context(), components.ClusterAutoscaler)
+		_, err = release.Component(t.Context(), autoscaler.Component)
 		g.Expect(err).To(
 			MatchError(ContainSubstring(foreign + " and this machine is " + runtime.GOARCH + ": use a matching one")))
 	}

@@ -8,7 +8,7 @@ import (
 	ginkgotypes "github.com/onsi/ginkgo/v2/types"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
@@ -95,7 +95,7 @@ func TestEveryBugRunsOnceADayOnEachBranchWithAnImage(t *testing.T) {
 			}
 		}
 		require(t, len(variants) > 0, "%s runs in no daily job", record.Name)
-		require(t, record.Component != components.Hive.Name || len(variants) == 1,
+		require(t, record.Component != hive.Component.Name || len(variants) == 1,
 			"%s is Hive's, and runs in %v", record.Name, variants)
 		c := component.Find(record.Component)
 		if c == nil {

@@ -17,7 +17,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	_ "github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -50,7 +51,7 @@ type products struct {
 
 // productsOf goes by the agent provider, whose branches are named after MCE's image streams.
 func productsOf(stream release.Stream) products {
-	branch, _ := components.AgentProvider.BranchOf(stream.String())
+	branch, _ := agent.Component.BranchOf(stream.String())
 	return products{branch.Version, strings.TrimPrefix(branch.Name, "release-")}
 }
 

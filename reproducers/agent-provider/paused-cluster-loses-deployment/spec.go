@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
-	"github.com/ocp-repro/ocp-repro/framework/hypershift/agent"
+	"github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
-	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"

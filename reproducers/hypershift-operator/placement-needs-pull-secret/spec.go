@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
-	"github.com/ocp-repro/ocp-repro/framework/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"

@@ -15,7 +15,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/agentprovider"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/assisted"
@@ -83,7 +83,7 @@ func (p platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 }
 
 func runProvider(ctx context.Context, g *guest.Guest, provider agentprovider.Provider) error {
-	err := g.Run(ctx, components.AgentProvider, func(ctx context.Context, _ component.Command) error {
+	err := g.Run(ctx, declared.Component, func(ctx context.Context, _ component.Command) error {
 		return provider.Run(ctx)
 	})
 	if err == nil || ctx.Err() != nil {

@@ -18,7 +18,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/autoscaler"
@@ -27,7 +27,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 )
 
-var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: components.AutoscalerDeployment}
+var deploymentKey = client.ObjectKey{Namespace: apis.MachineAPINamespace, Name: declared.Deployment}
 
 type operator struct {
 	spoke    *guest.Guest
@@ -95,7 +95,7 @@ func (o *operator) syncDeployment(ctx context.Context) error {
 				NodeSelector: map[string]string{kubelet.MasterLabel: ""},
 				Tolerations:  []corev1.Toleration{{Key: kubelet.MasterLabel, Operator: corev1.TolerationOpExists}},
 				Containers: []corev1.Container{
-					{Name: "cluster-autoscaler", Image: components.ClusterAutoscaler.Name},
+					{Name: "cluster-autoscaler", Image: declared.Component.Name},
 				},
 			},
 		},
@@ -119,7 +119,7 @@ func (o *operator) runDeployment(ctx context.Context) error {
 	o.stop()
 	if o.running = args; args != nil {
 		o.stop = o.spoke.Start(func(ctx context.Context) error {
-			return o.spoke.Run(ctx, components.ClusterAutoscaler, func(
+			return o.spoke.Run(ctx, declared.Component, func(
 				ctx context.Context, command component.Command,
 			) error {
 				return autoscaler.Run(ctx, o.spoke.Plane, command.Args)

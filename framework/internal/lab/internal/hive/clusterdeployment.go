@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/autoscaleroperator"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/guest"
@@ -43,7 +43,7 @@ type controller struct {
 // Run starts Hive on the fleet's hub.
 func Run(fleet *guest.Fleet) {
 	c := controller{fleet: fleet, hub: fleet.Hub, unadopted: &sync.Map{}}
-	if _, isReal := fleet.Launcher.Builds[components.Hive.Name]; isReal {
+	if _, isReal := fleet.Launcher.Builds[declared.Component.Name]; isReal {
 		c.real = &realHive{fleet: fleet}
 	}
 	c.hub.Control("Hive", c.pass, evidence.ClusterDeployments, evidence.MachinePools)
@@ -162,7 +162,7 @@ func (c controller) startPools(ctx context.Context, spoke *guest.Guest, platform
 	if c.real != nil {
 		return c.real.start(ctx, spoke, platform)
 	}
-	return spoke.Info.Add(ctx, launcher.StandIns(components.Hive.Name))
+	return spoke.Info.Add(ctx, launcher.StandIns(declared.Component.Name))
 }
 
 // deprovision needs the cloud's credentials, as the real one does: without them the spoke stays.

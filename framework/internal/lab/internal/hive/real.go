@@ -14,7 +14,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/launcher"
@@ -39,7 +39,7 @@ func (r *realHive) start(ctx context.Context, spoke *guest.Guest, platform strin
 		return err
 	}
 	call := launcher.Invocation{
-		Component: components.Hive, Cluster: r.fleet.Hub, Spoke: spoke.Plane, Info: spoke.Info,
+		Component: declared.Component, Cluster: r.fleet.Hub, Spoke: spoke.Plane, Info: spoke.Info,
 		Site: component.Site{Version: spoke.Version},
 	}
 	r.fleet.Hub.Go(func(ctx context.Context) error {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/ingress"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
@@ -31,7 +31,7 @@ func Plane() plane.Options {
 // Start runs the operator until the guest stops.
 func Start(g *guest.Guest) {
 	g.Go(func(ctx context.Context) error {
-		return g.Run(ctx, components.IngressOperator, func(ctx context.Context, _ component.Command) error {
+		return g.Run(ctx, declared.Component, func(ctx context.Context, _ component.Command) error {
 			return standIn(ctx, g)
 		})
 	})

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	declared "github.com/ocp-repro/ocp-repro/framework/components/ingress"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/kubelet"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -108,7 +108,7 @@ func deploymentSpec(controller *operatorv1.IngressController, singleReplica, apa
 		Containers: []corev1.Container{
 			{
 				Name:      "router",
-				Image:     components.RouterImage,
+				Image:     declared.RouterImage,
 				Resources: corev1.ResourceRequirements{Requests: kubelet.ResourceList(routerRequests, 0)},
 			},
 		},

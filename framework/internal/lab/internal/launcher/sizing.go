@@ -7,7 +7,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/machineconfig"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/nodesizing"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
@@ -37,11 +37,11 @@ type reservation struct {
 
 // Reserved returns what the system keeps of a node.
 func (s *Launcher) Reserved(ctx context.Context, sizing Sizing, shape facts.Shape) (kube.Resources, error) {
-	build, isReal := s.Builds[components.MachineConfig.Name]
+	build, isReal := s.Builds[machineconfig.Component.Name]
 	if !isReal {
-		info := StandIns(components.MachineConfig.Name)
+		info := StandIns(machineconfig.Component.Name)
 		if info.Assumed = []string{sizing.Assumed}; sizing.Guess != "" {
-			info.Guessed = map[string]string{components.MachineConfig.Name: sizing.Guess}
+			info.Guessed = map[string]string{machineconfig.Component.Name: sizing.Guess}
 		}
 		return sizing.Table.Reserved(shape), sizing.Info.Add(ctx, info)
 	}
@@ -51,7 +51,7 @@ func (s *Launcher) Reserved(ctx context.Context, sizing Sizing, shape facts.Shap
 		return kube.Resources{}, err
 	}
 	if reserved.err != nil {
-		sizing.Info.Fail(fmt.Errorf("the real %s: %w", components.MachineConfig.Name, reserved.err))
+		sizing.Info.Fail(fmt.Errorf("the real %s: %w", machineconfig.Component.Name, reserved.err))
 	}
 	return reserved.Resources, reserved.err
 }

@@ -1,4 +1,5 @@
-package components
+// Package agent declares Cluster API's agent provider, and has the fixtures and helpers of its specs on a bare hub.
+package agent
 
 import (
 	"context"
@@ -10,13 +11,14 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// AgentProvider runs on the hub, once for each hosted cluster. Alone, it finds its hosts in its own namespace.
-var AgentProvider = component.Provide(component.Component{
+// Component runs on the hub, once for each hosted cluster. Alone, it finds its hosts in its own namespace.
+var Component = component.Provide(component.Component{
 	Name: "agent-provider", Repository: "github.com/openshift/cluster-api-provider-agent",
-	Image: component.Image{Path: "manager"}, Branches: branches("master", afterACM),
+	Image: component.Image{Path: "manager"}, Branches: branches.PerStream("master", branches.AfterACM),
 	// HyperShift gives it its rights, in Go code. The checkout's role is stale: it may not even update a Machine.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-api-provider-agent", CRDs: []string{"config/crd/bases/*.yaml"},
@@ -26,14 +28,14 @@ var AgentProvider = component.Provide(component.Component{
 		var hosted hyperv1.HostedCluster
 		err := site.Get(ctx, site.Owner, &hosted)
 		hosts := ptr.Deref(hosted.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace
-		return providerCommand(site, hosts), err
+		return commandFor(site, hosts), err
 	},
 	Alone: &component.Alone{
 		Kinds: component.Kinds{Namespaced: append([]evidence.Kind{
 			apis.Agents, apis.AgentClusterInstalls, evidence.ClusterDeployments, evidence.HostedControlPlanes,
 		}, apis.ProviderCAPIKinds...)},
 		Command: func(_ context.Context, site component.Site) (component.Command, error) {
-			return providerCommand(site, site.Namespace), nil
+			return commandFor(site, site.Namespace), nil
 		},
 	},
 	Ready: func(ctx context.Context, site component.Site) error {
@@ -49,7 +51,7 @@ var AgentProvider = component.Provide(component.Component{
 		spec: {agentLabelSelector: {matchLabels: {ocp-repro.io/probe: no-host}}}}`),
 })
 
-func providerCommand(site component.Site, hosts string) component.Command {
+func commandFor(site component.Site, hosts string) component.Command {
 	return component.Command{Args: []string{
 		"--namespace", site.Namespace, "--agent-namespace", hosts,
 		"--metrics-bind-address=0", "--health-probe-bind-address=0",

@@ -1,4 +1,4 @@
-package components
+package hypershift
 
 import (
 	"archive/tar"

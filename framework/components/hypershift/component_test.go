@@ -1,4 +1,4 @@
-package components_test
+package hypershift_test
 
 import (
 	"os"
@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/components"
+	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 )
 
 // hypershiftCheckout has the least that passes for one. Like upstream's, its Machines are stored as v1beta2.
@@ -34,7 +34,7 @@ func TestHyperShiftGetsTheClusterAPIThatItImportsWhereverItsCRDsLie(t *testing.T
 		{"cmd/install/assets/crds", "core/v1beta2", "v1beta2"},
 	} {
 		t.Run(test.imported, func(t *testing.T) {
-			source, err := components.HyperShiftOperator.ReadSource(hypershiftCheckout(t, test.assets, test.imported))
+			source, err := hypershift.Component.ReadSource(hypershiftCheckout(t, test.assets, test.imported))
 			NewWithT(t).Expect(source.CRDs, err).To(ContainElement(HaveField("Spec.Versions", HaveExactElements(
 				And(HaveField("Name", test.served), HaveField("Served", true), HaveField("Storage", true))))))
 		})

@@ -1,4 +1,6 @@
-package components
+// Package hypershift declares the HyperShift operator, and has the fixtures and helpers that play a hosted cluster on a
+// bare hub.
+package hypershift
 
 import (
 	"context"
@@ -9,24 +11,25 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// hypershiftCRDs has both places: older commits keep them among the other assets.
-const hypershiftCRDs = "cmd/install/assets/{crds/,}"
+// assets has both places: older commits keep them among the other assets.
+const assets = "cmd/install/assets/{crds/,}"
 
-// HyperShiftOperator runs for the Agent platform. Fixtures name its payload as {{.Values.ReleaseImage}}.
-var HyperShiftOperator = component.Provide(component.Component{
+// Component runs for the Agent platform. Fixtures name its payload as {{.Values.ReleaseImage}}.
+var Component = component.Provide(component.Component{
 	Name: "hypershift-operator", Repository: "github.com/openshift/hypershift",
-	Image: component.Image{Path: "usr/bin/hypershift-operator"}, Branches: branches("main", inMCE),
+	Image: component.Image{Path: "usr/bin/hypershift-operator"}, Branches: branches.PerStream("main", branches.InMCE),
 	// Its RBAC is Go code, which only another program prints.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",
 		CRDs: []string{
-			hypershiftCRDs +
+			assets +
 				"hypershift-operator/zz_generated.crd-manifests/{*-Default,controlplanecomponents}.crd.yaml",
-			hypershiftCRDs + "cluster-api/cluster.x-k8s.io_*.yaml",
-			hypershiftCRDs + "cluster-api-provider-agent/*.yaml",
+			assets + "cluster-api/cluster.x-k8s.io_*.yaml",
+			assets + "cluster-api-provider-agent/*.yaml",
 			"test/integration/framework/assets/0podmonitorCustomResourceDefinition.yaml",
 		},
 		AdaptCRD: keepClusterAPI("v1beta1"),
@@ -53,7 +56,7 @@ var HyperShiftOperator = component.Provide(component.Component{
 	},
 	// Every pass over a HostedCluster reads them, and the lab's API server makes none.
 	Objects: `{apiVersion: v1, kind: Endpoints, metadata: {namespace: default, name: kubernetes}}`,
-	Command: hypershiftCommand,
+	Command: commandFor,
 	// It says at once that a cluster which names no Secret that exists is not valid.
 	Probe: component.RestoresStatus(`{apiVersion: hypershift.openshift.io/v1beta1, kind: HostedCluster, spec: {
 		pausedUntil: "true", platform: {type: None}, release: {image: none}, pullSecret: {name: none}, services: [
@@ -80,7 +83,7 @@ func keepClusterAPI(used string) func(*apiextensionsv1.CustomResourceDefinition)
 	}
 }
 
-func hypershiftCommand(ctx context.Context, site component.Site) (component.Command, error) {
+func commandFor(ctx context.Context, site component.Site) (component.Command, error) {
 	// It cannot run without leader election, and would wait a minute for the lease of its last start.
 	if err := site.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(site.Namespace)); err != nil {
 		return component.Command{}, err

@@ -1,4 +1,5 @@
-package components
+// Package autoscaleroperator declares the cluster autoscaler's operator.
+package autoscaleroperator
 
 import (
 	"context"
@@ -11,14 +12,15 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// AutoscalerOperator runs beside a healthy Machine API, at the first version of the release's stream.
-var AutoscalerOperator = component.Provide(component.Component{
+// Component runs beside a healthy Machine API, at the first version of the release's stream.
+var Component = component.Provide(component.Component{
 	Name: "autoscaler-operator", Repository: "github.com/openshift/cluster-autoscaler-operator",
 	Image:    component.Image{Tag: "cluster-autoscaler-operator", Path: "usr/bin/cluster-autoscaler-operator"},
-	Branches: branches("main", inPayload),
+	Branches: branches.PerStream("main", branches.InPayload),
 	// It would register its webhooks for a Service that no API server here can reach. Its controllers validate too.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-autoscaler-operator", CRDs: []string{"install/*autoscaler.crd.yaml"},

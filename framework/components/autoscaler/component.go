@@ -1,4 +1,5 @@
-package components
+// Package autoscaler declares the cluster autoscaler. On a bare hub it scales the pools of hypershift.Autoscaled.
+package autoscaler
 
 import (
 	"context"
@@ -12,26 +13,33 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// AutoscalerDeployment is the name of the Deployment that the autoscaler runs from.
-const AutoscalerDeployment = "cluster-autoscaler-default"
+// Deployment is the name of the Deployment that the autoscaler runs from.
+const Deployment = "cluster-autoscaler-default"
 
-// ClusterAutoscaler runs in a spoke, with the arguments of the Deployment that its operator keeps.
-var ClusterAutoscaler = component.Provide(component.Component{
-	Name: "cluster-autoscaler", Repository: "github.com/openshift/kubernetes-autoscaler",
-	Image:    component.Image{Tag: "cluster-autoscaler", Path: "usr/bin/cluster-autoscaler"},
-	Checkout: component.Checkout{Module: "k8s.io/autoscaler/cluster-autoscaler"}, Branches: branches("main", inPayload),
-	Guests: "hive", StandIn: []string{"hive"}, Namespace: apis.MachineAPINamespace,
+// Component runs in a spoke, with the arguments of the Deployment that its operator keeps.
+var Component = component.Provide(component.Component{
+	Name:       "cluster-autoscaler",
+	Repository: "github.com/openshift/kubernetes-autoscaler",
+	Image:      component.Image{Tag: "cluster-autoscaler", Path: "usr/bin/cluster-autoscaler"},
+	Checkout: component.Checkout{
+		Module: "k8s.io/autoscaler/cluster-autoscaler",
+	},
+	Branches:  branches.PerStream("main", branches.InPayload),
+	Guests:    "hive",
+	StandIn:   []string{"hive"},
+	Namespace: apis.MachineAPINamespace,
 	Command: func(ctx context.Context, site component.Site) (component.Command, error) {
 		var deployment appsv1.Deployment
-		key := client.ObjectKey{Namespace: site.Namespace, Name: AutoscalerDeployment}
+		key := client.ObjectKey{Namespace: site.Namespace, Name: Deployment}
 		if err := site.Get(ctx, key, &deployment); err != nil {
 			return component.Command{}, err
 		}
 		args := deployment.Spec.Template.Spec.Containers[0].Args
-		return autoscalerCommand(site, evidence.MachineSets.Group, args...), nil
+		return commandFor(site, evidence.MachineSets.Group, args...), nil
 	},
 	// Alone it scales Cluster API's MachineDeployments, as it does for a hosted cluster.
 	Alone: &component.Alone{
@@ -39,12 +47,12 @@ var ClusterAutoscaler = component.Provide(component.Component{
 			evidence.CAPIMachineDeployments, evidence.CAPIMachineSets, evidence.CAPIMachines,
 		}},
 		Command: func(_ context.Context, site component.Site) (component.Command, error) {
-			return autoscalerCommand(site, evidence.CAPIMachines.Group,
+			return commandFor(site, evidence.CAPIMachines.Group,
 				"--cloud-provider=clusterapi", "--namespace="+site.Namespace, "--v=1"), nil
 		},
 	},
 	Ready: func(ctx context.Context, site component.Site) error {
-		beat, err := autoscalerHeartbeat(ctx, site)
+		beat, err := heartbeat(ctx, site)
 		if scanned, _ := time.Parse(evidence.TimestampLayout, beat); err != nil || scanned.After(site.Started) {
 			return err
 		}
@@ -52,9 +60,9 @@ var ClusterAutoscaler = component.Provide(component.Component{
 	},
 	// It needs nothing to do: it rewrites its status after every scan.
 	Probe: func(ctx context.Context, site component.Site) (func(context.Context) error, error) {
-		last, err := autoscalerHeartbeat(ctx, site)
+		last, err := heartbeat(ctx, site)
 		return func(ctx context.Context) error {
-			if beat, err := autoscalerHeartbeat(ctx, site); err != nil || beat != last && beat != "" {
+			if beat, err := heartbeat(ctx, site); err != nil || beat != last && beat != "" {
 				return err
 			}
 			return errors.New("it has not rewritten its status")
@@ -62,7 +70,7 @@ var ClusterAutoscaler = component.Provide(component.Component{
 	},
 })
 
-func autoscalerCommand(site component.Site, group string, args ...string) (command component.Command) {
+func commandFor(site component.Site, group string, args ...string) (command component.Command) {
 	// In place of what it takes from its pod: the credentials, a port of its own and a lease to wait for.
 	command.Args = append(args, "--kubeconfig="+site.Kubeconfig, "--address=127.0.0.1:0", "--leader-elect=false")
 	command.Env = []string{
@@ -78,7 +86,7 @@ func autoscalerCommand(site component.Site, group string, args ...string) (comma
 	return command
 }
 
-func autoscalerHeartbeat(ctx context.Context, site component.Site) (string, error) {
+func heartbeat(ctx context.Context, site component.Site) (string, error) {
 	var status corev1.ConfigMap
 	err := site.Get(ctx, client.ObjectKey{Namespace: site.Namespace, Name: apis.AutoscalerStatusName}, &status)
 	return status.Annotations[apis.AutoscalerHeartbeat], client.IgnoreNotFound(err)

@@ -1,4 +1,5 @@
-package components
+// Package ingress declares the ingress operator.
+package ingress
 
 import (
 	"context"
@@ -17,16 +18,17 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 )
 
-// IngressOperator runs in a KubeVirt guest, or alone. With no DNS zone and no canary image, it has nothing to dial.
-var IngressOperator = component.Provide(component.Component{
+// Component runs in a KubeVirt guest, or alone. With no DNS zone and no canary image, it has nothing to dial.
+var Component = component.Provide(component.Component{
 	Name: "ingress-operator", Repository: "github.com/openshift/cluster-ingress-operator",
 	Image:    component.Image{Tag: "cluster-ingress-operator", Path: "usr/bin/ingress-operator"},
-	Branches: branches("master", inPayload),
+	Branches: branches.PerStream("master", branches.InPayload),
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-ingress-operator",
 		CRDs: []string{
@@ -74,7 +76,7 @@ kind: Infrastructure
 metadata: {name: cluster}
 status: {platformStatus: {type: None}, controlPlaneTopology: External, infrastructureTopology: HighlyAvailable}`,
 	},
-	Command:    ingressCommand,
+	Command:    commandFor,
 	FixedPorts: true, // its manager's metrics, on 8080
 	Ready: func(ctx context.Context, site component.Site) error {
 		key := client.ObjectKey{Namespace: apis.IngressNamespace, Name: "router-" + apis.DefaultIngress}
@@ -101,7 +103,7 @@ func configKind(kind, plural string) evidence.Kind {
 	return evidence.NewKind(configv1.GroupName, "v1", kind, plural)
 }
 
-func ingressCommand(ctx context.Context, site component.Site) (component.Command, error) {
+func commandFor(ctx context.Context, site component.Site) (component.Command, error) {
 	command := component.Command{Args: []string{
 		"start", "--namespace=" + site.Namespace, "--image=" + RouterImage,
 		"--release-version=" + site.Version.String(), "--shutdown-file=",

@@ -1,17 +1,19 @@
-package components
+// Package hive declares Hive's manager, and has the fixtures and helpers of its specs on a bare hub.
+package hive
 
 import (
 	"context"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
 )
 
-// Hive is its manager, with the machinepool controller. A bug adds others with hive.Controllers.
-var Hive = component.Provide(component.Component{
+// Component is the manager, with the machinepool controller. A bug adds others with Controllers.
+var Component = component.Provide(component.Component{
 	Name: "hive", Repository: "github.com/openshift/hive",
 	Image: component.Image{Path: "opt/services/manager"},
 	// Its pipelines build every MCE from master, up to this one.
-	Branches: onlyBranch("master", "5.2"),
+	Branches: branches.Only("master", "5.2"),
 	// Its webhooks are served by another program.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hive", CRDs: []string{"config/crds/*.yaml"},
