@@ -11,8 +11,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -45,9 +45,9 @@ func catalogueCommand() *cobra.Command {
 // Catalogue is docs/catalogue.md.
 func Catalogue() string {
 	var page strings.Builder
-	fmt.Fprintf(&page, catalogueIntroduction, len(spec.All()))
-	sections := map[string][]*spec.Reproducer{}
-	for _, r := range spec.All() {
+	fmt.Fprintf(&page, catalogueIntroduction, len(catalogue.All()))
+	sections := map[string][]*catalogue.Reproducer{}
+	for _, r := range catalogue.All() {
 		// The backtick sorts components before the guards.
 		heading := cmp.Or(code(r.Component), "guards, with no known defect")
 		sections[heading] = append(sections[heading], r)
@@ -97,7 +97,7 @@ func columnsOf(c *component.Component) (columns []column) {
 }
 
 // bugRows has a row for each case that the record says something of.
-func bugRows(page *strings.Builder, r *spec.Reproducer, c *component.Component, columns []column) {
+func bugRows(page *strings.Builder, r *catalogue.Reproducer, c *component.Component, columns []column) {
 	links := slices.Clone(r.Trackers)
 	if r.Fix != nil && c != nil {
 		links = append(links, fmt.Sprintf("[%.9s](https://%s/commit/%[1]s)", r.Fix.Commit, c.Repository))

@@ -12,11 +12,11 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 func cleanupCommand() *cobra.Command {
@@ -59,7 +59,7 @@ Exit status: 0 nothing remains, 2 bad input, 3 something remains and is listed.`
 }
 
 func cleanUp(cmd *cobra.Command, cfg config.Config) error {
-	if err := spec.CheckRunID(cfg.RunID); err != nil {
+	if err := schedule.CheckRunID(cfg.RunID); err != nil {
 		return err
 	}
 	cfg.LearnCredentials()

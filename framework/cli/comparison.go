@@ -15,9 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
@@ -106,7 +107,7 @@ func (c comparison) openSource(ctx context.Context) (*engine.Source, error) {
 // findBug takes a bug's name or tracker key, or a part of a name that no other has.
 func findBug(name string) (bug.Record, error) {
 	var all, matches []string
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		if r.Name == name {
 			return r.Record, nil
 		}
@@ -116,7 +117,7 @@ func findBug(name string) (bug.Record, error) {
 		}
 	}
 	if len(matches) == 1 {
-		return spec.Find(matches[0]).Record, nil
+		return catalogue.Find(matches[0]).Record, nil
 	} else if matches != nil {
 		all = matches
 	}
@@ -137,5 +138,5 @@ func (c comparison) verifyLine(before, after *side, runs int) string {
 	if words = append(words, "--after", after.word()); runs != verifyRuns {
 		words = append(words, "--repeat", strconv.Itoa(runs))
 	}
-	return strings.Join(append(words, spec.BuildFlags(c.cfg)...), " ")
+	return strings.Join(append(words, schedule.BuildFlags(c.cfg)...), " ")
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 )
 
 // addCompletions works from what help calls each value, so that a new flag or command needs nothing here.
@@ -36,7 +36,7 @@ func addCompletions(root *cobra.Command) {
 }
 
 func completeBugs(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		names = append(names, cobra.CompletionWithDesc(r.Name, r.Title))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp

@@ -13,12 +13,14 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/self"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 func labCommand() *cobra.Command {
@@ -69,7 +71,7 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, request, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
-	releases, err := spec.Releases(cfg)
+	releases, err := schedule.Releases(cfg)
 	if err != nil {
 		return err
 	}
@@ -96,12 +98,12 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 	}
 	defer stopLab()
 	out := cmd.OutOrStdout()
-	fmt.Fprintln(out, "The lab is up. Its hub: export KUBECONFIG="+spec.ShellWord(cfg.Kubeconfig))
+	fmt.Fprintln(out, "The lab is up. Its hub: export KUBECONFIG="+shell.Word(cfg.Kubeconfig))
 	if configFile != "" {
 		if err := cfg.WriteLive(configFile); err != nil {
 			return fmt.Errorf("--write-config: %w", err)
 		}
-		fmt.Fprintln(out, "To run against it:", self.Name, "run --target live --config", spec.ShellWord(configFile))
+		fmt.Fprintln(out, "To run against it:", self.Name, "run --target live --config", shell.Word(configFile))
 	}
 	fmt.Fprintln(out, "Press Ctrl-C to end it.")
 	<-ctx.Done()
@@ -129,8 +131,11 @@ func servedBugs(named map[string]string, bare bool) (bugs []bug.Record, topologi
 		return nil, nil, fmt.Errorf("the real %s needs a hub of its own, without guests", onHub[0])
 	}
 	bare = bare || onHub != nil ||
-		!slices.ContainsFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Topology != component.Bare })
-	for _, r := range spec.All() {
+		!slices.ContainsFunc(
+			catalogue.All(),
+			func(r *catalogue.Reproducer) bool { return r.Topology != component.Bare },
+		)
+	for _, r := range catalogue.All() {
 		if bare == (r.Topology == component.Bare) {
 			bugs, topologies = append(bugs, r.Record), append(topologies, r.Topology)
 		}

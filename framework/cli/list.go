@@ -12,9 +12,9 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 type listedBug struct {
@@ -75,7 +75,7 @@ func listCommand() *cobra.Command {
 				Introduced: r.Introduced,
 				Fix:        r.Fix,
 				Backports:  r.Backports,
-				Labels:     spec.Labels(r.Record),
+				Labels:     catalogue.Labels(r.Record),
 				Guard:      r.Guard,
 				Reported:   r.Reported.String(),
 				Decides:    r.Decides,
@@ -102,13 +102,13 @@ func listCommand() *cobra.Command {
 	return cmd
 }
 
-func filterBugs(faulty, version string) ([]*spec.Reproducer, error) {
-	all := spec.All()
+func filterBugs(faulty, version string) ([]*catalogue.Reproducer, error) {
+	all := catalogue.All()
 	if faulty != "" {
 		if _, err := component.Get(faulty); err != nil {
 			return nil, fmt.Errorf("--component: %w", err)
 		}
-		all = slices.DeleteFunc(all, func(r *spec.Reproducer) bool { return r.Component != faulty })
+		all = slices.DeleteFunc(all, func(r *catalogue.Reproducer) bool { return r.Component != faulty })
 	}
 	if version == "" {
 		return all, nil
@@ -120,7 +120,7 @@ func filterBugs(faulty, version string) ([]*spec.Reproducer, error) {
 	versions := map[bug.Carrier]release.Version{
 		bug.Payload: asked.Version, bug.MCE: release.MustParseVersion(facts.Of(asked.Version).MCE),
 	}
-	return slices.DeleteFunc(all, func(r *spec.Reproducer) bool { return !r.Affects(versions[r.ShipsWith]) }), nil
+	return slices.DeleteFunc(all, func(r *catalogue.Reproducer) bool { return !r.Affects(versions[r.ShipsWith]) }), nil
 }
 
 type listedComponent struct {
@@ -140,7 +140,7 @@ func listComponents(cmd *cobra.Command, asJSON bool) error {
 	}{SchemaVersion: 1}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "COMPONENT\tRUNS IN\tSTAND-IN\tREPOSITORY")
-	for _, c := range spec.Components() {
+	for _, c := range catalogue.Components() {
 		list.Components = append(list.Components, listedComponent{
 			c.Name, c.Repository, c.Topology(), append([]string{}, c.StandIn...), c.Image.Tag != "", c.NeedsCRDs(),
 		})

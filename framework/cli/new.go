@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/scaffold"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
@@ -33,7 +33,7 @@ The new case is inconclusive until it is filled in.`,
 	_ = cmd.RegisterFlagCompletionFunc("topology",
 		cobra.FixedCompletions(scaffold.Topologies(), cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if bug.Name = args[0]; spec.Find(bug.Name) != nil {
+		if bug.Name = args[0]; catalogue.Find(bug.Name) != nil {
 			return fmt.Errorf("there is a bug called %s already", bug.Name)
 		}
 		here, err := os.Getwd()

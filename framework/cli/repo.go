@@ -14,9 +14,9 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/self"
@@ -101,7 +101,7 @@ func (f *repoFlags) plan(ctx context.Context, cfg config.Config, progress io.Wri
 }
 
 // bugsOf selects those that a real build of a component can show.
-func bugsOf(c *component.Component) spec.Selector {
+func bugsOf(c *component.Component) catalogue.Selector {
 	return func(record bug.Record, _ string) bool { return record.Component == c.Name && c.RunsIn(record.Topology) }
 }
 
@@ -110,12 +110,12 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 	if err != nil {
 		return nil, err
 	}
-	held := slices.DeleteFunc(spec.Components(), func(c *component.Component) bool { return !repo.Holds(c) })
+	held := slices.DeleteFunc(catalogue.Components(), func(c *component.Component) bool { return !repo.Holds(c) })
 	if len(held) == 0 {
 		return nil, fmt.Errorf("%s is a checkout of no known component: name the folder with its go.mod, in one of "+
 			"the repositories that %s list --components gives", repo.Dir, self.Name)
 	}
-	bugs, err := spec.Focused(cfg.Run, nil)
+	bugs, err := catalogue.Focused(cfg.Run, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -154,11 +154,11 @@ func (f *repoFlags) revisions(ctx context.Context, source engine.Source) ([]*eng
 
 // withReverts runs the deciding case of each bug that a revision has mended, with its fix and without.
 func withReverts(ctx context.Context, cfg config.Config, revision *engine.Revision) ([]engine.Build, error) {
-	bugs, err := spec.Focused(cfg.Run, bugsOf(revision.Component))
+	bugs, err := catalogue.Focused(cfg.Run, bugsOf(revision.Component))
 	if err != nil {
 		return nil, err
 	}
-	deciding := func(names ...string) spec.Selector {
+	deciding := func(names ...string) catalogue.Selector {
 		return func(record bug.Record, name string) bool {
 			return name == record.Decides && slices.Contains(names, record.Name)
 		}

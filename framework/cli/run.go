@@ -14,8 +14,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/presubmit"
 	"github.com/ocp-repro/ocp-repro/framework/internal/recording"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -70,7 +70,7 @@ func loadRun(flags *config.Flags, procs int) (config.Config, error) {
 	if err != nil {
 		return cfg, err
 	}
-	return spec.Identified(cfg)
+	return schedule.Identified(cfg)
 }
 
 // labsAtOnce is one more than there are cores, since a lab spends some of its time waiting. Each takes up to 1 GiB.

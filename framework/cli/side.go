@@ -18,9 +18,9 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 var namesComponent = regexp.MustCompile(`^[\w\s-]+=`)
@@ -107,7 +107,7 @@ func (s *side) word() string {
 	if s.build != nil && s.build.Revision != nil {
 		return s.build.Revision.Commit.Revision()
 	}
-	return spec.ShellWord(s.Build)
+	return shell.Word(s.Build)
 }
 
 // readEarlier takes a results.json, or the folder of the run that wrote it.

@@ -29,7 +29,7 @@ func (r *Run) Control(text string, subject any, matcher types.GomegaMatcher, ste
 // lack the feature too, and has no fix that could be lazy.
 func (r *Run) checkControls(ctx context.Context, finding verdict.Finding) verdict.Finding {
 	if finding.Verdict != verdict.NotReproduced ||
-		r.session.placement(r.result.Case).Expectation == verdict.Unaffected {
+		r.trial.Session.Placement(r.trial.Result.Case).Expectation == verdict.Unaffected {
 		return finding
 	}
 	for _, c := range r.controls {
@@ -41,7 +41,7 @@ func (r *Run) checkControls(ctx context.Context, finding verdict.Finding) verdic
 		held, err := r.window().Holds(r.paced(ctx), seen.look, controlStay)
 		r.Must(err)
 		checked := verdict.Control{Text: c.text, Held: held, Actual: seen.sentence()}
-		if r.result.Controls = append(r.result.Controls, checked); !checked.Held {
+		if r.trial.Result.Controls = append(r.trial.Result.Controls, checked); !checked.Held {
 			finding.Verdict, finding.Expected, finding.Actual = verdict.Inconclusive, c.text, checked.Actual
 			finding.Reason = "The symptom did not show, but a control fails: what should still work does not."
 			break

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/onsi/gomega"
@@ -17,6 +16,7 @@ import (
 	"github.com/onsi/gomega/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
@@ -42,16 +42,14 @@ func init() {
 // useGomega makes Expect and Eventually the case's: a failure ends it as inconclusive, and a wait has its times, ends
 // with its context and says what it sees.
 func (r *Run) useGomega(ctx context.Context) {
-	g := gomega.NewGomega(func(message string, _ ...int) { panic(ended{verdict.Unknown("%s", message)}) })
+	g := gomega.NewGomega(func(message string, _ ...int) { trial.End(verdict.Unknown("%s", message)) })
 	g.SetDefaultEventuallyTimeout(r.Timeouts.Rollout)
-	g.SetDefaultEventuallyPollingInterval(r.poll())
+	g.SetDefaultEventuallyPollingInterval(r.trial.Poll())
 	g.SetDefaultConsistentlyDuration(r.Timers.Settle)
-	g.SetDefaultConsistentlyPollingInterval(r.poll())
+	g.SetDefaultConsistentlyPollingInterval(r.trial.Poll())
 	g.(interface{ EnforceDefaultTimeoutsWhenUsingContexts() }).EnforceDefaultTimeoutsWhenUsingContexts()
 	gomega.Default = caseGomega{g, ctx}
 }
-
-func (r *Run) poll() time.Duration { return r.Timeouts.Poll / 8 }
 
 type caseGomega struct {
 	gomega.Gomega

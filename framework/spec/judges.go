@@ -10,7 +10,6 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/judging"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -20,12 +19,12 @@ import (
 // Once waits for the sign that the component has acted on the trigger, without which no judge gives a verdict. Choose
 // something that the steps have changed, and that a faulty build does too.
 func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.GomegaMatcher) {
-	taken, _ := r.taken()
+	taken, _ := r.trial.Taken()
 	if len(taken) == 0 {
 		r.Must(errors.New("the case has no trigger: announce it with By"))
 	}
 	trigger := taken[len(taken)-1]
-	r.Must(r.watch.enter(verdict.Trigger))
+	r.Must(r.trial.Watch.Enter(verdict.Trigger))
 	limit := r.Timeouts.Rollout + 10*r.shortWindow()
 	r.Must(wait.For(r.paced(ctx), "the sign that "+sign, limit, func(ctx context.Context) error {
 		l, err := see(ctx, subject, matcher)
@@ -34,50 +33,52 @@ func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.
 		}
 		return err
 	}))
-	r.reaction = min(time.Since(trigger.at), time.Since(r.restarted))
-	if hub, remembers := r.session.topology.(topology.Remembering); remembers {
-		stale, err := hub.HeldAllAlong(ctx, trigger.at, func(ctx context.Context) bool {
+	r.reaction = min(time.Since(trigger.At), time.Since(r.restarted))
+	if hub, remembers := r.trial.Topology.(topology.Remembering); remembers {
+		stale, err := hub.HeldAllAlong(ctx, trigger.At, func(ctx context.Context) bool {
 			l, err := see(ctx, subject, matcher)
 			return l.matches && err == nil
 		})
 		if r.Must(err); stale {
 			r.Must(fmt.Errorf("the sign that %s held before the trigger and ever since, so it shows nothing: "+
-				"choose one that the component gives in answer to %q", sign, trigger.text))
+				"choose one that the component gives in answer to %q", sign, trigger.Text))
 		}
 	}
-	r.noteSteps()
-	r.acted.Store(true)
+	r.trial.NoteSteps()
+	r.trial.Acted.Store(true)
 }
 
 func (r *Run) paced(ctx context.Context) context.Context {
-	return wait.WithPace(ctx, wait.Pace{Interval: r.poll(), Log: func(line string) { r.session.logf("  %s", line) }})
+	return wait.WithPace(
+		ctx,
+		wait.Pace{Interval: r.trial.Poll(), Log: func(line string) { r.trial.Logf("  %s", line) }},
+	)
 }
 
 // shortWindow is timers.settle, or longer for a component, or a machine, that has shown itself to be slow.
 func (r *Run) shortWindow() time.Duration {
 	window := max(r.Timers.Settle, 2*r.reaction)
-	if r.session.batch.Config.Quick {
+	if r.trial.Quick {
 		return window
 	}
-	return max(window, r.session.reproducer.Case(r.result.Case).Window)
-}
-
-// liveWindow is what a real hub's run would watch for.
-func (r *Run) liveWindow() time.Duration {
-	return max(config.Defaults(config.TargetLive).Timers.Settle, r.session.reproducer.Case(r.result.Case).Window)
+	return max(window, r.trial.Record.Case(r.trial.Result.Case).Window)
 }
 
 func (r *Run) window() *judging.Window {
-	s, placement := r.session, r.session.placement(r.result.Case)
+	c, placement := r.trial, r.trial.Session.Placement(r.trial.Result.Case)
 	// No wait makes a rehearsal say more.
-	brief := s.batch.Config.Quick || s.lab != nil && !s.lab.IsReal(s.reproducer.Component)
+	brief := c.Quick || c.Lab != nil && !c.Lab.IsReal(c.Record.Component)
 	w := &judging.Window{
-		Monitor: r.watch.monitor, Short: r.shortWindow(), Live: r.liveWindow(), Patience: r.Timeouts.Rollout,
-		Expected: func(v verdict.Verdict) bool { return brief || placement.Expects(v) }, LastWork: r.lastWork,
+		Monitor:  r.trial.Watch.Monitor,
+		Short:    r.shortWindow(),
+		Live:     r.trial.LiveWindow(),
+		Patience: r.Timeouts.Rollout,
+		Expected: func(v verdict.Verdict) bool { return brief || placement.Expects(v) },
+		LastWork: r.lastWork,
 	}
 	w.Provisional = func(v verdict.Verdict) {
-		s.logf("%s: provisional: %s. The record does not expect that, so it is watched for %s; --quick skips this",
-			r.result.Case, v, w.Live)
+		c.Logf("%s: provisional: %s. The record does not expect that, so it is watched for %s; --quick skips this",
+			r.trial.Result.Case, v, w.Live)
 	}
 	return w
 }
@@ -97,24 +98,27 @@ func (r *Run) lastWork(ctx context.Context) time.Time {
 func (r *Run) judge(
 	ctx context.Context, expected string, rule func(context.Context, *judging.Window) (judging.Ruling, error),
 ) verdict.Finding {
-	if r.noteSteps(); !r.acted.Load() {
+	if r.trial.NoteSteps(); !r.trial.Acted.Load() {
 		r.Must(errors.New("nothing shows that the component acted after the last step: call r.Once before the judge"))
 	}
 	r.Stage(verdict.Observe, "%s", expected)
-	r.acted.Store(true)
+	r.trial.Acted.Store(true)
 	ruling, err := rule(r.paced(ctx), r.window())
 	r.Must(err)
 	finding := verdict.Finding{Verdict: ruling.Verdict, Expected: expected, Reason: r.cause()}
 	if ruling.Verdict == verdict.NotReproduced {
 		finding.Reason = "The component acted on the trigger, and things were right for as long as it was watched."
-		ruling.Waited = min(ruling.Waited, cmp.Or(r.waited, ruling.Waited)) // An earlier judge may have been briefer.
+		ruling.Waited = min(
+			ruling.Waited,
+			cmp.Or(r.trial.Waited, ruling.Waited),
+		) // An earlier judge may have been briefer.
 	}
-	r.judged, r.waited = true, ruling.Waited
+	r.trial.Judged, r.trial.Waited = true, ruling.Waited
 	return finding
 }
 
 func (r *Run) cause() string {
-	return cmp.Or(r.session.reproducer.Cause, "The component acted on the trigger, and not as expected.")
+	return cmp.Or(r.trial.Record.Cause, "The component acted on the trigger, and not as expected.")
 }
 
 // Should judges that something comes right within the window, and then stays so for another.

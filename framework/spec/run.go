@@ -3,15 +3,11 @@ package spec
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"runtime/debug"
-	"sync/atomic"
 	"time"
-
-	"github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -24,86 +20,58 @@ type Run struct {
 	Timeouts  config.Timeouts
 	Timers    config.Timers
 
-	session *session
-	result  verdict.Result
-	kept    []*evidence.Snapshot
-	seen    []byte
-	watch   *watch
-	steps   steps
-	// acted is set by Once, and unset by the next step.
-	acted atomic.Bool
-	// reaction is how long it took from the last step to that sign, without the time of a restart.
-	reaction                        time.Duration
-	restarted                       time.Time
-	judged, judgedCrash, otherCrash bool
-	// waited is the shortest window that a shared judge's verdict rests on, or zero.
-	waited   time.Duration
-	controls []control
+	trial *trial.Case
+	// reaction is how long it took from the last step to the sign of Once, without the time of a restart.
+	reaction  time.Duration
+	restarted time.Time
+	controls  []control
 }
 
-// ended carries a finding out of a case that cannot go on.
-type ended struct{ verdict.Finding }
-
-func newRun(s *session, caseName string) *Run {
-	r := &Run{session: s, result: s.batch.unfinished(s.job, caseName)}
+func newRun(ctx context.Context, c *trial.Case) *Run {
+	r := &Run{Timeouts: c.Env.Config.Timeouts, Timers: c.Env.Config.Timers, trial: c}
 	r.Component = Component{r}
+	r.useGomega(ctx)
 	return r
+}
+
+// conclude holds a verdict to its controls, and to a sign of life after the last look.
+func (r *Run) conclude(ctx context.Context, finding verdict.Finding) verdict.Finding {
+	if !finding.Verdict.Conclusive() {
+		return finding
+	}
+	r.trial.Result.Watched = &verdict.Watch{
+		Seconds: verdict.Seconds(r.trial.Watch.Elapsed()),
+		RanOut:  r.trial.Waited > 0,
+	}
+	if r.trial.Watch.Monitor.Begin(); !r.trial.JudgedCrash {
+		finding = r.checkControls(ctx, finding)
+		r.Must(r.trial.Watch.Monitor.Await(ctx, time.Now(), r.Timeouts.Rollout))
+	}
+	return finding
 }
 
 // Stage is By for a step that begins a stage.
 func (r *Run) Stage(stage verdict.Stage, format string, args ...any) {
-	r.enter(stage)
-	ginkgo.By(fmt.Sprintf(format, args...))
-	r.noteSteps()
-	r.Must(r.session.store(r.result))
-	if r.watch != nil {
-		r.Must(r.watch.enter(stage))
-	}
-	if stage == verdict.Teardown { // What the lab says of a cluster goes with it.
-		ctx, cancel := context.WithTimeout(context.Background(), evidenceTimeout)
-		defer cancel()
-		r.Must(r.session.readLab(ctx))
-	}
+	r.trial.Stage(stage, format, args...)
 }
 
 // Must ends the case as inconclusive if err is not nil.
-func (r *Run) Must(err error) {
-	if err != nil {
-		panic(ended{verdict.Unknown("%v", err)})
-	}
-}
+func (r *Run) Must(err error) { r.trial.Must(err) }
 
 // Skip ends the case because a stated prerequisite, such as an opt-in, is missing.
-func (r *Run) Skip(format string, args ...any) {
-	panic(ended{verdict.Finding{Verdict: verdict.Skipped, Reason: fmt.Sprintf(format, args...)}})
-}
+func (r *Run) Skip(format string, args ...any) { r.trial.Skip(format, args...) }
 
 // Keep saves the snapshots that were judged, in place of those taken of the same clusters when the case ends.
-func (r *Run) Keep(snapshots ...*evidence.Snapshot) { r.kept = append(r.kept, snapshots...) }
+func (r *Run) Keep(snapshots ...*evidence.Snapshot) {
+	r.trial.Kept = append(r.trial.Kept, snapshots...)
+}
 
 // Signs are the signs of life of the component so far. Measure a quiet spell by them, not by the clock.
-func (r *Run) Signs() liveness.Signs { return r.watch.monitor.Signs() }
+func (r *Run) Signs() liveness.Signs { return r.trial.Watch.Monitor.Signs() }
 
 // Saw saves the judge's input with the evidence, as JSON, so that the verdict can be checked.
 func (r *Run) Saw(observation any) {
 	var err error
-	r.seen, err = json.Marshal(observation)
+	r.trial.Seen, err = json.Marshal(observation)
 	r.Must(err)
-}
-
-// attempt gives every way out of steps a finding.
-func attempt(ctx context.Context, steps func() verdict.Finding) (finding verdict.Finding) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case ended:
-			finding = cause.Finding
-		default:
-			finding = verdict.Unknown("the spec panicked: %v\n%s", cause, debug.Stack())
-		}
-		if ctx.Err() != nil && finding.Verdict != verdict.Skipped {
-			finding = verdict.Unknown("interrupted or out of time; %s", finding.Reason)
-		}
-	}()
-	return steps()
 }

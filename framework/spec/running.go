@@ -10,6 +10,7 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/judging"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -48,19 +49,19 @@ const stallIntervals = 12
 // matchers take the end of its log, and tell the reported crash from another. Any other crash is inconclusive.
 func (r *Run) KeepsRunning(ctx context.Context, trigger func(), reported ...types.GomegaMatcher) verdict.Finding {
 	const expected = "the component keeps running"
-	r.Must(r.watch.monitor.Await(ctx, time.Now(), r.Timeouts.Rollout))
-	r.Must(r.watch.enter(verdict.Trigger))
+	r.Must(r.trial.Watch.Monitor.Await(ctx, time.Now(), r.Timeouts.Rollout))
+	r.Must(r.trial.Watch.Enter(verdict.Trigger))
 	alive := time.Now()
-	finding := attempt(context.Background(), func() verdict.Finding {
+	finding := trial.Attempt(context.Background(), func() verdict.Finding {
 		trigger()
 		finding := r.judge(ctx, expected, func(ctx context.Context, w *judging.Window) (judging.Ruling, error) {
 			return w.Stays(ctx, func(context.Context) (bool, error) { return true, nil })
 		})
-		finding.Actual = "the real " + r.session.reproducer.Component + " still answers its probe, as it should"
+		finding.Actual = "the real " + r.trial.Record.Component + " still answers its probe, as it should"
 		return finding
 	})
 	// A crash has ended the case's context.
-	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
+	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), trial.EvidenceTimeout)
 	defer cancel()
 	crash, err := r.Component.Crash(after)
 	if r.Must(err); crash == "" {
@@ -71,17 +72,17 @@ func (r *Run) KeepsRunning(ctx context.Context, trigger func(), reported ...type
 	for _, matcher := range reported {
 		if matches, err := matcher.Match(crash + "\n" + log); !matches || err != nil {
 			r.Must(err)
-			r.otherCrash = true
+			r.trial.OtherCrash = true
 			return verdict.Unknown("this is not the reported crash: %s", crash)
 		}
 	}
-	r.judgedCrash = true
+	r.trial.JudgedCrash = true
 	if gap := r.Signs().LongestGap(alive, time.Now()); gap > stallIntervals*r.Timers.Probe {
 		return verdict.Unknown("a stall of %s may have caused this: %s", gap.Round(time.Second), crash)
 	}
 	summary, end, _ := strings.Cut(strings.TrimPrefix(crash, "in the lab, "), "\n")
 	summary = strings.TrimSuffix(summary, "; its log ends:") + " " + lastWords.FindString(end)
-	r.judged, r.waited = true, 0
+	r.trial.Judged, r.trial.Waited = true, 0
 	return verdict.Finding{
 		Verdict: verdict.Reproduced, Expected: expected, Actual: brief(summary), Reason: r.cause() + "\n" + crash,
 	}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -48,11 +48,11 @@ func planFromFlags(flags *config.Flags) (engine.Plan, error) {
 	if limit := cfg.Timeouts.Run; timeoutIsChosen() && (limit == 0 || suiteConfig.Timeout < limit) {
 		cfg.Timeouts.Run = max(suiteConfig.Timeout.Round(time.Second), time.Second)
 	}
-	focus, err := spec.ParseFocus(strings.Join(suiteConfig.FocusStrings, "|"))
+	focus, err := catalogue.ParseFocus(strings.Join(suiteConfig.FocusStrings, "|"))
 	if err != nil {
 		return engine.Plan{}, fmt.Errorf("-focus: %w", err)
 	}
-	skip, err := spec.ParseFocus(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
+	skip, err := catalogue.ParseFocus(cmp.Or(strings.Join(suiteConfig.SkipStrings, "|"), "^$"))
 	if err != nil {
 		return engine.Plan{}, fmt.Errorf("-skip: %w", err)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
@@ -22,7 +22,7 @@ func ranElsewhere() (bool, error) {
 		return false, err
 	}
 	key := fmt.Appendln(nil, os.Getppid(), ginkgo.GinkgoRandomSeed())
-	for _, bug := range spec.All() {
+	for _, bug := range catalogue.All() {
 		key = fmt.Appendln(key, bug.Name)
 	}
 	first, err := claim(filepath.Join(cache, "ocp-repro", "suites"), fmt.Sprintf("%.8x", sha256.Sum256(key)), binary)

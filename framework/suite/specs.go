@@ -7,9 +7,10 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -17,10 +18,11 @@ import (
 const resultPoll = 100 * time.Millisecond
 
 // runSpecs gives Ginkgo one ordered container a job, and reports whether all passed.
-func runSpecs(t T, batch spec.Batch, jobs *engine.Run, interrupt context.CancelCauseFunc) bool {
+func runSpecs(t T, batch schedule.Batch, jobs *engine.Run, interrupt context.CancelCauseFunc) bool {
 	for _, job := range batch.Jobs {
 		// The release is a label, so that it stays out of the spec's name.
-		labels := ginkgo.Label(append(spec.Labels(spec.Find(job.Bug).Record), job.Release.Version.String())...)
+		labels := ginkgo.Label(
+			append(catalogue.Labels(catalogue.Find(job.Bug).Record), job.Release.Version.String())...)
 		ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, labels, func() {
 			for _, name := range job.Cases {
 				ginkgo.It(name, func(ctx context.Context) {
@@ -47,7 +49,7 @@ func runSpecs(t T, batch spec.Batch, jobs *engine.Run, interrupt context.CancelC
 	return ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
 }
 
-func await(batch spec.Batch, job spec.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
+func await(batch schedule.Batch, job schedule.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
 	for {
 		select {
 		case <-jobEnded:

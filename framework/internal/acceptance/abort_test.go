@@ -16,9 +16,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
@@ -48,8 +48,11 @@ var abortSample = []string{
 }
 
 // clusterBugs are those that need no build, and can make clusters.
-func clusterBugs() []*spec.Reproducer {
-	return slices.DeleteFunc(spec.All(), func(r *spec.Reproducer) bool { return r.Topology == component.Bare })
+func clusterBugs() []*catalogue.Reproducer {
+	return slices.DeleteFunc(
+		catalogue.All(),
+		func(r *catalogue.Reproducer) bool { return r.Topology == component.Bare },
+	)
 }
 
 func TestAnAbortedRunLeavesNothing(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 // BenchmarkLab runs every case of each bug, from the start of the lab to its end.
@@ -77,7 +77,7 @@ func measureWarm(b *testing.B, command func() *process) {
 
 // BenchmarkRealBuilds runs each bug that names its fix, with the build that has it.
 func BenchmarkRealBuilds(b *testing.B) {
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		if r.Fix != nil {
 			b.Run(r.Name, func(b *testing.B) {
 				fixed := upstream(b, r.Component, pairOf(r)[1])

@@ -14,9 +14,9 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
@@ -27,13 +27,13 @@ func TestTheCatalogueIsCurrent(t *testing.T) {
 	g.Expect(page).To(ContainSubstring("| OCPBUGS-85778, [2ce76f6aa](https://github.com/openshift/hypershift/commit/" +
 		"2ce76f6aa109db03e93362900be3e96881e1338c) | **has it** | **has it** | fixed<br>OCPBUGS-90085 |"))
 	g.Expect(page).To(ContainSubstring("| fixed (inferred) | fixed (inferred) |"))
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		g.Expect(filepath.Join(checkout, "reproducers", r.Folder, "README.md")).To(BeARegularFile())
 	}
 }
 
 func TestEveryBugWithAFixHasRunOnEachBranch(t *testing.T) {
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		if r.Fix == nil {
 			continue
 		}
@@ -76,7 +76,7 @@ func TestTheFocusTakesAWholeTrackerKey(t *testing.T) {
 		// The docs show these, so no later bug's name may have them in it.
 		"autoscaler": {"autoscaler-scale-down"}, "router": {"router-eviction"}, "agent": {"agent-shared-namespace"},
 	} {
-		records, _ := spec.Focused(config.Run{Focus: focus}, nil)
+		records, _ := catalogue.Focused(config.Run{Focus: focus}, nil)
 		var names []string
 		for _, record := range records {
 			names = append(names, record.Name)
@@ -86,7 +86,7 @@ func TestTheFocusTakesAWholeTrackerKey(t *testing.T) {
 }
 
 // pairOf gives the entries of the user's folder from before and after a bug's fix, or nothing for a guard.
-func pairOf(r *spec.Reproducer) []string {
+func pairOf(r *catalogue.Reproducer) []string {
 	if r.Fix != nil {
 		stem := r.Component + "-" + r.Fix.Commit[:9]
 		return []string{stem + "-before", stem + "-after"}
@@ -99,7 +99,7 @@ func pairOf(r *spec.Reproducer) []string {
 }
 
 // deciding is the focus of the case that shows whether a bug is fixed.
-func deciding(r *spec.Reproducer) string { return "^" + verdict.SpecName(r.Name, r.Decides) + "$" }
+func deciding(r *catalogue.Reproducer) string { return "^" + verdict.SpecName(r.Name, r.Decides) + "$" }
 
 func TestRealBuildsShowEachBugAndItsFix(t *testing.T) {
 	folder := buildsFolder(t)
@@ -107,7 +107,7 @@ func TestRealBuildsShowEachBugAndItsFix(t *testing.T) {
 	for side, want := range []verdict.Verdict{verdict.Reproduced, verdict.NotReproduced} {
 		name, began, ran := []string{"before", "after"}[side], time.Now(), 0
 		t.Run(name, func(t *testing.T) {
-			for _, r := range spec.All() {
+			for _, r := range catalogue.All() {
 				if pairOf(r) == nil {
 					continue
 				}

@@ -11,9 +11,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
@@ -169,5 +169,5 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 	must(t, os.Remove(filepath.Join(h.repo, "go.mod")))
 	repro(t, "verify", "HIVE-2199", "--repo", h.repo, "--build", "true").
 		exits(t, report.ExitUsage, `--before: `+h.repo+` has no commit "`+
-			spec.Find("foreign-machineset-deleted").Fix.Commit, `^"`)
+			catalogue.Find("foreign-machineset-deleted").Fix.Commit, `^"`)
 }

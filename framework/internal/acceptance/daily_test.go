@@ -13,9 +13,9 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload/payloadtest"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -72,7 +72,7 @@ func TestTheDailyJobIsRedWhenABugReturnsOrABuildIsMissing(t *testing.T) {
 }
 
 func TestRealBuildsTurnTheDailyJobGreenAndRed(t *testing.T) {
-	hive, record := hive.Component, spec.Find("foreign-machineset-deleted")
+	hive, record := hive.Component, catalogue.Find("foreign-machineset-deleted")
 	_, builds, _ := strings.Cut(upstream(t, hive.Name, hive.Name+"-"+record.Fix.Commit[:9]), "=")
 	job := newDailyJob(t, "main", "lab-hive")
 	job.parameters[onDemand+"FOCUS"] = record.Name

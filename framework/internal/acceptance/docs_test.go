@@ -11,8 +11,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 const checkout = "../../.."
@@ -108,7 +108,7 @@ func (c documented) check(makefile, page string) error {
 }
 
 func namesACase(focus string) bool {
-	_, err := spec.Focused(config.Run{Focus: focus}, nil)
+	_, err := catalogue.Focused(config.Run{Focus: focus}, nil)
 	return err == nil
 }
 

@@ -30,6 +30,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
@@ -37,6 +38,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 const idlerName = "idler"
@@ -150,7 +152,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 	idler := filepath.Join(t.TempDir(), idlerName)
 	must(t, os.Symlink(program(), idler))
 	args, faulty := []string{"--bare", "--crds", contractData(t, "crds")}, sets.New[string]()
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		if r.Topology == component.Bare {
 			faulty.Insert(r.Component)
 		}
@@ -161,7 +163,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 		t.Run(names[0], func(t *testing.T) {
 			g, args := NewWithT(t), slices.Clone(args)
 			for _, name := range names {
-				script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, spec.ShellWord(idler))
+				script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
 				args = append(args, "--component", name+"="+executable(t, script))
 				if c := component.Find(name); c.Checkout.CRDs != nil {
 					args = append(args, "--source", name+"="+realCRDs(t, c))

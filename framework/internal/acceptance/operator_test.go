@@ -26,8 +26,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 const operatorName = "small-operator"
@@ -55,8 +55,8 @@ func newSmallOperator(t *testing.T) smallOperator {
 	dir := t.TempDir()
 	link, notes := filepath.Join(dir, operatorName), filepath.Join(dir, "notes.json")
 	must(t, os.Symlink(program(), link))
-	return smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", spec.ShellWord(link), listener.Addr(),
-		spec.ShellWord(notes)), notes}
+	return smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", shell.Word(link), listener.Addr(),
+		shell.Word(notes)), notes}
 }
 
 // evicting has the reported bug, with routers that have been ready for a time.

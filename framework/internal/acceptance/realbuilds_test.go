@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
@@ -105,7 +105,7 @@ func TestRealBuildsVerifyTheKnownFixes(t *testing.T) {
 
 // Each record with a fix names its two builds.
 func TestRealBuildsVerifyEachRecordsFix(t *testing.T) {
-	for _, r := range spec.All() {
+	for _, r := range catalogue.All() {
 		if r.Fix == nil {
 			continue
 		}

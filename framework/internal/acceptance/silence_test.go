@@ -14,7 +14,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -101,7 +101,7 @@ func TestRealBuildsGiveNoWrongVerdictWhenStopped(t *testing.T) {
 		{"kubeletconfig-edit-stuck", "hypershift-operator", time.Second},
 		{"degraded-on-a-blip", "autoscaler-operator", 100 * time.Millisecond},
 	} {
-		bug := spec.Find(c.bug)
+		bug := catalogue.Find(c.bug)
 		moments := rand.New(rand.NewPCG(1, 2))
 		// Ten moments for the component, on each build in turn, and two for each kind of stall.
 		names := append(slices.Repeat([]string{c.program}, 10), "kube-apiserver", "kube-apiserver", "", "")

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
 )
@@ -53,7 +53,7 @@ func (j *journal) open(progress io.Writer) error {
 func (j *journal) remove() { _ = os.RemoveAll(j.dir) } // What stays is still true, and is taken by the next run.
 
 // entry names a job's folder by all that could change its results.
-func (j *journal) entry(batch spec.Batch, job spec.Job) string {
+func (j *journal) entry(batch schedule.Batch, job schedule.Job) string {
 	cfg := &batch.Config
 	cfg.RunID, cfg.Artifacts, cfg.JobURL, cfg.Procs, cfg.Repeat, cfg.Timeouts.Run = "", "", "", 0, 0, 0
 	cfg.Builds = maps.Clone(cfg.Builds)
@@ -68,7 +68,7 @@ func (j *journal) entry(batch spec.Batch, job spec.Job) string {
 }
 
 // save keeps a job whose every case has an answer. Its results are written last, so half an entry counts for nothing.
-func (j *journal) save(batch spec.Batch, job spec.Job) error {
+func (j *journal) save(batch schedule.Batch, job schedule.Job) error {
 	if j == nil {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (j *journal) save(batch spec.Batch, job spec.Job) error {
 }
 
 // restore reports whether it has stored a job's earlier results. Otherwise the job must run.
-func (j *journal) restore(batch spec.Batch, job spec.Job) bool {
+func (j *journal) restore(batch schedule.Batch, job schedule.Job) bool {
 	if j == nil {
 		return false
 	}

@@ -4,7 +4,7 @@ package engine
 
 import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -32,7 +32,7 @@ type Build struct {
 	// Folder, below the run's, gives the build results of its own.
 	Folder string
 	// Cases narrows the configuration's focus.
-	Cases spec.Selector
+	Cases catalogue.Selector
 	// Expect replaces the configuration's.
 	Expect verdict.Mode
 	// Assumed says, by the name of a spec, what the build is to show whatever the record says.

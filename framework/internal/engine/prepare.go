@@ -13,15 +13,16 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // Prepare checks a plan, and fetches all that its builds need: once contained, a job has no network. It compiles
 // nothing.
 func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
-	if plan.Config, err = spec.Identified(plan.Config); err != nil {
+	if plan.Config, err = schedule.Identified(plan.Config); err != nil {
 		return nil, err
 	}
 	if plan.Config.Keep && len(plan.Builds) > 1 {
@@ -42,13 +43,13 @@ func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
 	return run, nil
 }
 
-func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch spec.Batch, err error) {
-	cfg, label := build.over(plan.Config), spec.Label{}
-	if err := spec.CheckRunID(cfg.RunID); err != nil {
+func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch schedule.Batch, err error) {
+	cfg, label := build.over(plan.Config), schedule.Label{}
+	if err := schedule.CheckRunID(cfg.RunID); err != nil {
 		return batch, err
 	}
 	request := builds.Request{PullSecret: cfg.PullSecret, Copies: &e.copies}
-	if request.Bugs, err = spec.Focused(cfg.Run, build.Cases); err != nil {
+	if request.Bugs, err = catalogue.Focused(cfg.Run, build.Cases); err != nil {
 		return batch, err
 	}
 	if r := build.Revision; r != nil {
@@ -59,7 +60,7 @@ func (e *Engine) batch(ctx context.Context, plan Plan, build Build) (batch spec.
 	if cfg.Run, cfg.Builds, err = builds.Resolve(ctx, request, e.progress); err != nil {
 		return batch, err
 	}
-	if batch, err = spec.NewBatch(cfg, label, request.Bugs, build.Earlier); err != nil {
+	if batch, err = schedule.NewBatch(cfg, label, request.Bugs, build.Earlier); err != nil {
 		return batch, err
 	}
 	batch.UnderGinkgo = plan.UnderGinkgo
@@ -103,7 +104,7 @@ func (b Build) over(cfg config.Config) config.Config {
 }
 
 // place says beforehand what each case should show, if the build's commit is known or it was chosen to have the bug.
-func (b Build) place(jobs []spec.Job) error {
+func (b Build) place(jobs []schedule.Job) error {
 	for i, job := range jobs {
 		jobs[i].Placed = map[string]verdict.Placement{}
 		for _, name := range job.Cases {
@@ -111,7 +112,7 @@ func (b Build) place(jobs []spec.Job) error {
 			case b.Expect == verdict.ExpectBug && name != bug.Workaround:
 				jobs[i].Placed[name] = verdict.Placement{Expectation: verdict.Affected, Why: "it is to lack the fix"}
 			case b.Revision != nil:
-				placement, err := b.Revision.Place(spec.Find(job.Bug).Record, name)
+				placement, err := b.Revision.Place(catalogue.Find(job.Bug).Record, name)
 				// A build that is to be fixed, whatever the record says, needs no history.
 				if err != nil && b.Expect != verdict.ExpectFixed {
 					return err

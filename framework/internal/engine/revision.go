@@ -12,10 +12,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 // Revision is a commit of a source, and where it stands among the component's branches.
@@ -72,7 +73,7 @@ func (r *Revision) Reverted(ctx context.Context, record bug.Record) (*Revision, 
 	commit, err := r.Checkout.Revert(ctx, r.Commit, fixes)
 	if errors.Is(err, checkout.ErrConflict) {
 		reverted.Failure = fmt.Errorf("%w. Go by commits instead: %s verify %s %s --before %s --after %s", err,
-			self.Name, record.Name, strings.Join(r.Flags(), " "), spec.ShellWord(fixes[0]+"^"),
+			self.Name, record.Name, strings.Join(r.Flags(), " "), shell.Word(fixes[0]+"^"),
 			r.Commit.Revision())
 		return reverted, nil
 	}
@@ -120,9 +121,9 @@ func (r *Revision) build() config.Build {
 }
 
 // label files the tip of a stream's branch under that stream, and any other revision under its own name.
-func (r *Revision) label() spec.Label {
+func (r *Revision) label() schedule.Label {
 	named := cmp.Or(r.original, r)
-	label := spec.Label{Caption: r.Name(), Build: r.Name(), Column: r.Name(), Flags: r.Flags()}
+	label := schedule.Label{Caption: r.Name(), Build: r.Name(), Column: r.Name(), Flags: r.Flags()}
 	switch {
 	case r.Version() != "" && r.Line.Stream() != "":
 		label.Column = r.Line.Stream()

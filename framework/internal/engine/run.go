@@ -10,8 +10,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
 // Run is a plan that has been checked. All takes it to its end. Ginkgo, which asks for one job at a time, calls the
@@ -34,14 +34,14 @@ type Run struct {
 // part is one build's share of a run. The compiler has batch and failure to itself until it closes compiled.
 type part struct {
 	Build
-	batch     spec.Batch
+	batch     schedule.Batch
 	failure   error
 	compiled  chan struct{}
 	announced sync.Once
 }
 
 // Batches has the jobs of each build. Ask before the run starts.
-func (r *Run) Batches() (batches []spec.Batch) {
+func (r *Run) Batches() (batches []schedule.Batch) {
 	for _, p := range r.parts {
 		batches = append(batches, p.batch)
 	}
@@ -149,9 +149,9 @@ func (r *Run) LaunchAll() {
 
 // Launch waits for a job's build and for room, and starts it unless it has started. The channel closes once it has
 // ended and is swept.
-func (r *Run) Launch(job spec.Job) <-chan struct{} { return r.launches[job.Name]() }
+func (r *Run) Launch(job schedule.Job) <-chan struct{} { return r.launches[job.Name]() }
 
-func (r *Run) launch(p *part, job spec.Job) <-chan struct{} {
+func (r *Run) launch(p *part, job schedule.Job) <-chan struct{} {
 	<-p.compiled
 	done, journal := make(chan struct{}), r.engine.journal
 	if job.Lacks != "" || p.failure != nil || journal.restore(p.batch, job) { // Its results are stored.

@@ -12,8 +12,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 // AllBranches stands for every branch that a component declares.
@@ -61,7 +61,7 @@ func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
 
 // Flags name the source on a command line that is to be published.
 func (s Source) Flags() []string {
-	return []string{"--repo", spec.ShellWord(s.Checkout.Dir), "--build", spec.ShellWord(redact.Command(s.Command))}
+	return []string{"--repo", shell.Word(s.Checkout.Dir), "--build", shell.Word(redact.Command(s.Command))}
 }
 
 // At resolves what git takes for a revision, a branch's plain name, or checkout.WorkingTree.

@@ -9,10 +9,11 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
+	_ "github.com/ocp-repro/ocp-repro/framework/components" // so that no module has to import the framework's own
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 	"github.com/ocp-repro/ocp-repro/internal/self"
@@ -21,7 +22,7 @@ import (
 // Dispatch comes first in main and in TestMain. In a process that was started again in a role, it plays that role and
 // exits.
 func Dispatch() {
-	if err := errors.Join(isolate.Enter(), spec.Mistakes()); err != nil {
+	if err := errors.Join(isolate.Enter(), catalogue.Mistakes()); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", self.Name, err)
 		os.Exit(report.ExitUsage)
 	}

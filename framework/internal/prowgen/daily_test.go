@@ -10,8 +10,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -42,7 +42,7 @@ func dailyRuns(in inputs) (runs []dailyRun) {
 			}
 			selects := got(ginkgotypes.ParseLabelFilter(job.Steps.Env["REPRO_LABEL_FILTER"]))
 			run.bugs = slices.DeleteFunc(slices.Clone(in.bugs),
-				func(r bug.Record) bool { return !runsDaily(r) || !selects(spec.Labels(r)) })
+				func(r bug.Record) bool { return !runsDaily(r) || !selects(catalogue.Labels(r)) })
 			runs = append(runs, run)
 		}
 	}

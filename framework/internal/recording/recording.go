@@ -14,9 +14,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -26,7 +27,7 @@ import (
 type Files map[string]string
 
 // Find refuses, before anything runs, what could not be recorded. It looks in the module of the working directory.
-func Find(batches []spec.Batch) (Files, error) {
+func Find(batches []schedule.Batch) (Files, error) {
 	root, err := os.Getwd()
 	for err == nil && component.ModuleOf(root) == "" && root != filepath.Dir(root) {
 		root = filepath.Dir(root)
@@ -40,7 +41,7 @@ func Find(batches []spec.Batch) (Files, error) {
 				"--release-image, and leave out the other bugs with --no-rehearsals")
 		}
 		for _, job := range batch.Runnable() {
-			r := spec.Find(job.Bug)
+			r := catalogue.Find(job.Bug)
 			if err := checkVersion(batch, r.Record); err != nil {
 				return nil, err
 			}
@@ -53,7 +54,7 @@ func Find(batches []spec.Batch) (Files, error) {
 	return files, err
 }
 
-func checkVersion(batch spec.Batch, record bug.Record) error {
+func checkVersion(batch schedule.Batch, record bug.Record) error {
 	switch cfg := batch.Config; {
 	case cfg.Target == config.TargetLive:
 	case batch.Label.Build != "" && cfg.Builds[record.Component].Version == "":
@@ -130,7 +131,7 @@ func measurements(name string, results []verdict.Result) (measured []bug.Measure
 func versionOf(r verdict.Result) string {
 	if r.Lab {
 		return r.Faulty().Version
-	} else if spec.Find(r.Bug).ShipsWith == bug.Payload {
+	} else if catalogue.Find(r.Bug).ShipsWith == bug.Payload {
 		return r.ResolvedRelease
 	}
 	for _, operator := range r.HubOperators {
@@ -152,7 +153,7 @@ func measurement(repeats []verdict.Result) (bug.Measurement, error) {
 		case other.Verdict == verdict.Inconclusive:
 			return bug.Measurement{}, errors.New("it was inconclusive")
 		// Only the shared judges wait for true time by themselves.
-		case other.Verdict.Conclusive() && !other.InTrueTime() && spec.Find(r.Bug).Topology != component.Bare &&
+		case other.Verdict.Conclusive() && !other.InTrueTime() && catalogue.Find(r.Bug).Topology != component.Bare &&
 			!(verdict.Placement{Expectation: other.Expectation}).Expects(other.Verdict):
 			return bug.Measurement{}, errors.New("it is news from compressed time: run it with --true-time")
 		case other.Verdict == verdict.Reproduced: // A bug that showed once is there.

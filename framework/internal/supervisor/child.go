@@ -5,13 +5,14 @@ import (
 	"syscall"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/runner"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
 // Child is the main function of JobRole. It ends if its parent dies.
-func Child(startLab spec.StartLab) error {
-	batch, orphaned, err := reexec.Receive[spec.Batch]()
+func Child(startLab runner.StartLab) error {
+	batch, orphaned, err := reexec.Receive[schedule.Batch]()
 	if err != nil {
 		return err
 	}
@@ -25,6 +26,6 @@ func Child(startLab spec.StartLab) error {
 	if batch.Config.Target == config.TargetLive {
 		beat(batch.Config) // until this process ends
 	}
-	spec.Suite{Batch: batch, StartLab: startLab, Progress: os.Stderr}.Run()
+	runner.Suite{Batch: batch, StartLab: startLab, Progress: os.Stderr}.Run()
 	return nil
 }

@@ -3,7 +3,7 @@ package supervisor
 import (
 	"sync"
 
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 )
 
 // room shares out the processes, and on a live hub the clusters and hosts, that a run may have at once.
@@ -13,7 +13,7 @@ type room struct {
 	changed *sync.Cond
 	running int
 	// held is what the running jobs need, with what ended jobs could not give back.
-	held spec.Needs
+	held schedule.Needs
 }
 
 func newRoom(procs, clusters int) *room {
@@ -21,7 +21,7 @@ func newRoom(procs, clusters int) *room {
 }
 
 // enter waits until a job fits. It reports false if it never will.
-func (r *room) enter(needs spec.Needs) bool {
+func (r *room) enter(needs schedule.Needs) bool {
 	r.changed.L.Lock()
 	defer r.changed.L.Unlock()
 	for r.running >= r.procs || r.held.Clusters+needs.Clusters > r.clusters || r.held.Hosts && needs.Hosts {
@@ -31,15 +31,15 @@ func (r *room) enter(needs spec.Needs) bool {
 		r.changed.Wait()
 	}
 	r.running++
-	r.held = spec.Needs{Clusters: r.held.Clusters + needs.Clusters, Hosts: r.held.Hosts || needs.Hosts}
+	r.held = schedule.Needs{Clusters: r.held.Clusters + needs.Clusters, Hosts: r.held.Hosts || needs.Hosts}
 	return true
 }
 
 // leave ends a job, which gives back what it no longer has.
-func (r *room) leave(freed spec.Needs) {
+func (r *room) leave(freed schedule.Needs) {
 	r.changed.L.Lock()
 	defer r.changed.L.Unlock()
 	r.running--
-	r.held = spec.Needs{Clusters: r.held.Clusters - freed.Clusters, Hosts: r.held.Hosts && !freed.Hosts}
+	r.held = schedule.Needs{Clusters: r.held.Clusters - freed.Clusters, Hosts: r.held.Hosts && !freed.Hosts}
 	r.changed.Broadcast()
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/orphan"
@@ -62,7 +62,7 @@ func (s *Supervisor) Announce(cfg config.Config) {
 }
 
 // Launch waits for room and starts a job. It calls ended once the job is over and swept, with how long that took.
-func (s *Supervisor) Launch(batch spec.Batch, job spec.Job, ended func(time.Duration)) {
+func (s *Supervisor) Launch(batch schedule.Batch, job schedule.Job, ended func(time.Duration)) {
 	needs := batch.Needs(job)
 	if !s.space.enter(needs) {
 		const cause = "what earlier jobs could not remove still holds the hosts, or counts against maxClusters"
@@ -74,7 +74,7 @@ func (s *Supervisor) Launch(batch spec.Batch, job spec.Job, ended func(time.Dura
 		began := time.Now()
 		complain(s.progress, job, runJob(s.Context, batch, job, s.progress))
 		if left, err := batch.Ledger(job).Pending(); err != nil || len(left) > 0 {
-			needs = spec.Needs{}
+			needs = schedule.Needs{}
 		}
 		ended(time.Since(began))
 		s.space.leave(needs)
@@ -91,18 +91,18 @@ func (s *Supervisor) Wait() (stopped bool) {
 	return stopped
 }
 
-func complain(progress io.Writer, job spec.Job, err error) {
+func complain(progress io.Writer, job schedule.Job, err error) {
 	if err != nil {
 		fmt.Fprintf(progress, "ERROR: %s on %s: %s\n", job.Bug, job.Release.Version, report.Printable(err.Error()))
 	}
 }
 
-func runJob(ctx context.Context, batch spec.Batch, job spec.Job, progress io.Writer) error {
+func runJob(ctx context.Context, batch schedule.Batch, job schedule.Job, progress io.Writer) error {
 	if ctx.Err() != nil {
 		return batch.Abandon(job, context.Cause(ctx).Error())
 	}
 	var errs []error
-	batch.Jobs = []spec.Job{job}
+	batch.Jobs = []schedule.Job{job}
 	childErr := runChild(ctx, batch, progress)
 	if childErr != nil {
 		childErr = fmt.Errorf("its process: %w", childErr)
@@ -122,7 +122,7 @@ func runJob(ctx context.Context, batch spec.Batch, job spec.Job, progress io.Wri
 	return errors.Join(errs...)
 }
 
-func runChild(interrupted context.Context, batch spec.Batch, progress io.Writer) error {
+func runChild(interrupted context.Context, batch schedule.Batch, progress io.Writer) error {
 	cmd, err := JobRole.Command()
 	if err != nil {
 		return err
@@ -148,7 +148,7 @@ func runChild(interrupted context.Context, batch spec.Batch, progress io.Writer)
 
 // sweepAfter finishes what the child left. After a lab, only a child that died leaves anything to settle:
 // one that lived has swept, and what it could not remove is a failure to report.
-func sweepAfter(ctx context.Context, batch spec.Batch, job spec.Job, died bool, progress io.Writer) error {
+func sweepAfter(ctx context.Context, batch schedule.Batch, job schedule.Job, died bool, progress io.Writer) error {
 	switch lab := batch.Config.Target == config.TargetLab; {
 	case lab && (died || batch.Config.Keep):
 		return batch.Ledger(job).Forget()

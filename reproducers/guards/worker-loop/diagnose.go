@@ -17,7 +17,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/aws"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 var _ = diagnosis.Register(record, Kinds, diagnose)
@@ -126,7 +126,7 @@ func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
 	if d.Lacked != nil || f.Status == diagnosis.Unknown {
 		f.Collect = append(diagnosis.CommandsFor(seen.Hub.Err()),
 			"oc adm inspect ns/default ns/openshift-machine-api ns/"+
-				spec.ShellWord(d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-")))
+				shell.Word(d.Namespace+"-"+strings.ReplaceAll(d.Name, ".", "-")))
 		if slices.ContainsFunc(d.Lacked, func(s string) bool { return strings.HasPrefix(s, stateReason) }) {
 			f.Collect = append(f.Collect, "aws ec2 describe-instances --output json > instances.json")
 		}

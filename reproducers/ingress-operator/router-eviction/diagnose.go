@@ -22,7 +22,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 const (
@@ -65,7 +65,7 @@ func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 			f.Aliases = []string{c.Spec.InfraID, "hostedcluster-" + c.Name}
 			f.Collect = []string{
 				fmt.Sprintf("hypershift dump cluster --namespace %s --name %s --dump-guest-cluster --artifact-dir dump",
-					spec.ShellWord(c.Namespace), spec.ShellWord(c.Name)),
+					shell.Word(c.Namespace), shell.Word(c.Name)),
 			}
 			findings = append(findings, f)
 		}

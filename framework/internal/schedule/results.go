@@ -1,4 +1,4 @@
-package spec
+package schedule
 
 import (
 	"errors"
@@ -10,14 +10,16 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
-// unfinished is a case's result until it has one of its own, so that no crash can leave it out.
-func (b Batch) unfinished(job Job, caseName string) verdict.Result {
-	record := Find(job.Bug).Record
+// Unfinished is a case's result until it has one of its own, so that no crash can leave it out.
+func (b Batch) Unfinished(job Job, caseName string) verdict.Result {
+	record := catalogue.Find(job.Bug).Record
 	lab := b.Config.Target == config.TargetLab
 	result := verdict.Result{
 		Bug:             job.Bug,
@@ -31,7 +33,7 @@ func (b Batch) unfinished(job Job, caseName string) verdict.Result {
 		Outcome:         verdict.Infrastructure,
 		Guard:           record.Guard,
 		Lab:             lab,
-		Rehearsal:       rehearses(b.Config, record),
+		Rehearsal:       IsRehearsal(b.Config, record),
 		Setup:           b.Config.Setup(record.Topology),
 		FaultyComponent: record.Component,
 		JiraComponent:   record.JiraComponent,
@@ -44,20 +46,21 @@ func (b Batch) unfinished(job Job, caseName string) verdict.Result {
 	if isReal = isReal && !result.Rehearsal; isReal {
 		result.Components = append(result.Components, build.Component())
 	}
-	versions := b.versions(job, isReal, b.givenMCE())
-	placement := b.placement(job, caseName, versions)
+	versions := b.Versions(job, isReal, b.GivenMCE())
+	placement := b.Placement(job, caseName, versions)
 	result.Expectation, result.Placed = placement.Expectation, placement.Why
-	result.Column = b.column(job, result, versions)
+	result.Column = b.Column(job, result, versions)
 	if record.Topology == component.Bare || job.Lacks != "" {
 		result.Rehearsal = false // Nothing stands in.
 	}
 	if result.Lacks = job.Lacks; job.Lacks != "" {
-		result.Finding, result.Stage, result.Outcome = lacking(record.Component, job.Lacks), "", verdict.NotRun
+		result.Finding, result.Stage, result.Outcome = Lacking(record.Component, job.Lacks), "", verdict.NotRun
 	}
 	return result
 }
 
-func lacking(name, flag string) verdict.Finding {
+// Lacking is the finding of a case that cannot run without flag.
+func Lacking(name, flag string) verdict.Finding {
 	return verdict.Finding{
 		Verdict: verdict.Skipped,
 		Reason:  fmt.Sprintf("this case needs the real %s in a lab, with its CRDs: use %s", name, flag),
@@ -74,7 +77,7 @@ func (b Batch) command(job Job, caseName string) string {
 	if cfg.ReleaseImage == "" && job.Release.Image != "" {
 		cfg.Release = []string{job.Release.Image}
 	}
-	focus := []string{self.Name, "run --focus", ShellWord(verdict.SpecName(job.Bug, caseName))}
+	focus := []string{self.Name, "run --focus", shell.Word(verdict.SpecName(job.Bug, caseName))}
 	return strings.Join(slices.Concat(focus, b.Label.Flags, BuildFlags(cfg)), " ")
 }
 
@@ -82,7 +85,7 @@ func (b Batch) command(job Job, caseName string) string {
 func BuildFlags(cfg config.Config) (words []string) {
 	add := func(flag, value string) {
 		if value != "" {
-			words = append(words, flag, ShellWord(value))
+			words = append(words, flag, shell.Word(value))
 		}
 	}
 	add("--release", strings.Join(cfg.Release, ","))
@@ -109,15 +112,6 @@ func BuildFlags(cfg config.Config) (words []string) {
 	return words
 }
 
-// ShellWord quotes text so that a shell takes it as one word.
-func ShellWord(text string) string {
-	if text != "" &&
-		strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:@=,") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // Update changes the run's stored results.
 func (b Batch) Update(change func(*report.Run)) error {
 	return report.Update(b.Config.Artifacts, b.Config.RunID, change)
@@ -125,7 +119,7 @@ func (b Batch) Update(change func(*report.Run)) error {
 
 // Finished returns a case's stored result, unless the case has yet to end.
 func (b Batch) Finished(job Job, caseName string) (result verdict.Result, finished bool) {
-	result = b.unfinished(job, caseName)
+	result = b.Unfinished(job, caseName)
 	run, _ := report.Read(filepath.Join(b.Config.Artifacts, report.ResultsFile))
 	if stored := run.Find(result); stored != nil {
 		return *stored, stored.Seconds > 0 || stored.Verdict != verdict.Inconclusive
@@ -140,7 +134,7 @@ func (b Batch) Enlist() error {
 		run.Unswept = true
 		for _, job := range b.Jobs {
 			for _, name := range job.Cases {
-				if result := b.unfinished(job, name); run.Find(result) == nil {
+				if result := b.Unfinished(job, name); run.Find(result) == nil {
 					run.Put(result)
 				}
 			}
@@ -174,7 +168,7 @@ func (b Batch) Finish() (report.Run, error) {
 // Own picks a job's results from those of its run.
 func (b Batch) Own(job Job, run report.Run) (results []verdict.Result) {
 	for _, name := range job.Cases {
-		if stored := run.Find(b.unfinished(job, name)); stored != nil {
+		if stored := run.Find(b.Unfinished(job, name)); stored != nil {
 			results = append(results, *stored)
 		}
 	}
@@ -186,9 +180,22 @@ func (b Batch) Unbuilt(cause error) error {
 	return b.Update(func(run *report.Run) {
 		for _, job := range b.Jobs {
 			for _, name := range job.Cases {
-				result := b.unfinished(job, name)
+				result := b.Unfinished(job, name)
 				result.Finding, result.Stage = verdict.Unknown("%s", report.Printable(cause.Error())), verdict.Compile
 				run.Put(result)
+			}
+		}
+	})
+}
+
+// Abandon says why the cases of a job that have no result of their own will get none.
+func (b Batch) Abandon(job Job, cause string) error {
+	return b.Update(func(run *report.Run) {
+		for _, name := range job.Cases {
+			unfinished := b.Unfinished(job, name)
+			stored := run.Find(unfinished)
+			if stored != nil && stored.Verdict == verdict.Inconclusive && stored.Reason == unfinished.Reason {
+				stored.Reason += ": " + report.Printable(cause)
 			}
 		}
 	})

@@ -1,4 +1,5 @@
-package spec
+// Package schedule turns a build and some bugs into jobs, and keeps their results from the first to the last.
+package schedule
 
 import (
 	"cmp"
@@ -17,6 +18,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
@@ -72,7 +74,7 @@ func NewBatch(cfg config.Config, label Label, bugs []bug.Record, earlier int) (B
 	}
 	batch := Batch{Config: cfg, Label: label}
 	for _, record := range bugs {
-		if !cfg.NoRehearsals || !rehearses(cfg, record) {
+		if !cfg.NoRehearsals || !IsRehearsal(cfg, record) {
 			batch.add(record, releases, earlier)
 		}
 	}
@@ -154,15 +156,18 @@ func (b *Batch) add(record bug.Record, releases []release.Release, earlier int) 
 	}
 }
 
-// rehearses reports that a stand-in would play the component at fault.
-func rehearses(cfg config.Config, record bug.Record) bool {
+// IsRehearsal reports that a stand-in would play the component at fault.
+func IsRehearsal(cfg config.Config, record bug.Record) bool {
 	_, isReal := cfg.Builds[record.Component]
 	return cfg.Target == config.TargetLab && (!isReal || !component.Find(record.Component).RunsIn(record.Topology))
 }
 
 // Rehearses reports that a stand-in would play the component at fault in some job.
 func (b Batch) Rehearses() bool {
-	return slices.ContainsFunc(b.Runnable(), func(job Job) bool { return rehearses(b.Config, Find(job.Bug).Record) })
+	return slices.ContainsFunc(
+		b.Runnable(),
+		func(job Job) bool { return IsRehearsal(b.Config, catalogue.Find(job.Bug).Record) },
+	)
 }
 
 // lacks is the flag that a bug needs whose component has no stand-in. A hub that may be a lab is asked later.
@@ -194,7 +199,7 @@ func (b Batch) Runnable() []Job {
 // checkSources refuses to skip the cases of a build that was named: the run could pass without testing it.
 func (b Batch) checkSources() error {
 	for _, job := range b.Jobs {
-		name := Find(job.Bug).Component
+		name := catalogue.Find(job.Bug).Component
 		if job.Lacks != "" && b.Config.Target == config.TargetLab && b.Config.Component[name] != "" {
 			return fmt.Errorf("%s needs the CRDs of %s, and its build has no source: add %s, or --fetch-sources for "+
 				"an image, or choose other bugs", job.Bug, name, job.Lacks)
@@ -218,7 +223,7 @@ func (b Batch) check() error {
 	}
 	if cfg.Target == config.TargetLive || cfg.DryRun {
 		for _, job := range slices.CompactFunc(slices.Clone(b.Jobs), func(a, b Job) bool { return a.Bug == b.Bug }) {
-			_, err := Find(job.Bug).NewTopology(b.Env(job))
+			_, err := catalogue.Find(job.Bug).NewTopology(b.Env(job))
 			errs = append(errs, err)
 		}
 	}
@@ -231,7 +236,7 @@ func (b Batch) Env(job Job) *topology.Env {
 		Config:    b.Config.Clusters(),
 		Name:      job.Name,
 		Release:   job.Release,
-		Component: Find(job.Bug).Component,
+		Component: catalogue.Find(job.Bug).Component,
 		Cases:     len(job.Cases),
 	}
 }

@@ -1,15 +1,16 @@
-package spec
+package schedule
 
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
-	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // Needs is what a job takes of a live hub while it runs. A job with a lab of its own takes nothing.
@@ -21,10 +22,10 @@ type Needs struct {
 
 // Needs counts what the job's topology would make.
 func (b Batch) Needs(job Job) (needs Needs) {
-	if b.Config.Target != config.TargetLive || Find(job.Bug).Topology == component.Bare {
+	if b.Config.Target != config.TargetLive || catalogue.Find(job.Bug).Topology == component.Bare {
 		return Needs{}
 	}
-	if planned, err := Find(job.Bug).NewTopology(b.Env(job)); err == nil {
+	if planned, err := catalogue.Find(job.Bug).NewTopology(b.Env(job)); err == nil {
 		for _, object := range planned.Plan().Hub {
 			switch kube.RefTo(object).Kind {
 			case evidence.HostedClusters.Kind, evidence.ClusterDeployments.Kind:
@@ -59,15 +60,12 @@ func (b Batch) checkRoom() error {
 	return errors.Join(errs...)
 }
 
-// Abandon says why the cases of a job that have no result of their own will get none.
-func (b Batch) Abandon(job Job, cause string) error {
-	return b.Update(func(run *report.Run) {
-		for _, name := range job.Cases {
-			unfinished := b.unfinished(job, name)
-			stored := run.Find(unfinished)
-			if stored != nil && stored.Verdict == verdict.Inconclusive && stored.Reason == unfinished.Reason {
-				stored.Reason += ": " + report.Printable(cause)
-			}
-		}
-	})
+// Timeout is the longest that the batch's jobs can take one after another.
+func (b Batch) Timeout() (total time.Duration) {
+	for _, job := range b.Jobs {
+		total += time.Duration(
+			len(job.Cases),
+		)*(b.Config.Timeouts.Case+trial.EvidenceTimeout) + 2*b.Config.Timeouts.Teardown
+	}
+	return total
 }

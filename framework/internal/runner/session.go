@@ -1,4 +1,4 @@
-package spec
+package runner
 
 import (
 	"cmp"
@@ -15,9 +15,12 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
@@ -25,6 +28,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
 	"github.com/ocp-repro/ocp-repro/internal/self"
+	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
 // StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
@@ -32,13 +36,13 @@ type StartLab func(context.Context, config.Config, release.Version, ...string) (
 
 // session is one job's hub and topology, which its cases share.
 type session struct {
-	batch      Batch
-	job        Job
-	reproducer *Reproducer
+	batch      schedule.Batch
+	job        schedule.Job
+	reproducer *catalogue.Reproducer
 	startLab   StartLab
 	progress   io.Writer
 
-	current   atomic.Pointer[Run]
+	current   atomic.Pointer[trial.Case]
 	diskFull  atomic.Pointer[error]
 	audit     labinfo.Audit
 	started   time.Time
@@ -63,12 +67,12 @@ type session struct {
 // logf prints a line of progress, after any steps that the spec has announced.
 func (s *session) logf(format string, args ...any) {
 	if r := s.current.Load(); r != nil {
-		r.noteSteps()
+		r.NoteSteps()
 	}
-	s.print(format, args...)
+	s.Print(format, args...)
 }
 
-func (s *session) print(format string, args ...any) {
+func (s *session) Print(format string, args ...any) {
 	name := s.job.Bug + " " + cmp.Or(s.batch.Label.Caption, s.job.Release.Version.String())
 	if s.batch.Config.Repeat > 1 || s.job.Repeat > 1 {
 		name += fmt.Sprintf(" #%d", s.job.Repeat)
@@ -82,8 +86,8 @@ func (s *session) paced(ctx context.Context) context.Context {
 		wait.Pace{Interval: s.batch.Config.Timeouts.Poll, Log: func(line string) { s.logf("  %s", line) }})
 }
 
-// store masks all but the suite's own words, which a password such as "live" must not change.
-func (s *session) store(result verdict.Result) error {
+// Store masks all but the suite's own words, which a password such as "live" must not change.
+func (s *session) Store(result verdict.Result) error {
 	m, err := redact.Struct(result)
 	if err != nil {
 		return err
@@ -103,7 +107,7 @@ func (s *session) store(result verdict.Result) error {
 }
 
 // reachHub starts the lab if that is the target, and learns what kind of hub it has.
-func (s *session) reachHub(ctx context.Context, r *Run) {
+func (s *session) reachHub(ctx context.Context, r *trial.Case) {
 	if s.env != nil {
 		return
 	}
@@ -135,7 +139,7 @@ func (s *session) reachHub(ctx context.Context, r *Run) {
 	s.env, s.operators = env, topology.HubOperators(ctx, env.Hub, s.mce)
 }
 
-func (s *session) build(ctx context.Context, r *Run) {
+func (s *session) build(ctx context.Context, r *trial.Case) {
 	if s.built {
 		return
 	}
@@ -156,11 +160,11 @@ func (s *session) build(ctx context.Context, r *Run) {
 	s.refused = apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || meta.IsNoMatchError(err)
 	r.Must(err)
 	// A case may destroy its cluster, and what the lab says of it goes too.
-	r.Must(s.readLab(ctx))
+	r.Must(s.ReadLab(ctx))
 	s.built = true
 }
 
-func (s *session) readLab(ctx context.Context) error {
+func (s *session) ReadLab(ctx context.Context) error {
 	if s.lab == nil || s.topology == nil {
 		return nil
 	}
@@ -219,9 +223,9 @@ func (s *session) close() {
 
 // access says how to reach what --keep left.
 func (s *session) access() string {
-	lines := []string{"Kept as asked. The hub: export KUBECONFIG=" + ShellWord(s.env.Config.Kubeconfig)}
+	lines := []string{"Kept as asked. The hub: export KUBECONFIG=" + shell.Word(s.env.Config.Kubeconfig)}
 	for _, guest := range s.topology.Guests() {
-		lines = append(lines, "The "+guest.Name+": "+guest.Access(ShellWord(s.env.Config.Kubeconfig)))
+		lines = append(lines, "The "+guest.Name+": "+guest.Access(shell.Word(s.env.Config.Kubeconfig)))
 	}
 	if cfg := s.env.Config; s.stopLab == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
 		lines = append(lines, fmt.Sprintf("Hive deletes the spoke %s after its creation. To keep it longer: "+
@@ -231,7 +235,7 @@ func (s *session) access() string {
 	if s.stopLab == nil {
 		lines = append(lines, "It expires at "+s.env.Expires().Format(time.RFC3339)+
 			": "+self.Name+" cleanup --expired then removes it, and so may an AWS account's pruner.",
-			"To remove it all: "+self.Name+" cleanup --config FILE --artifacts "+ShellWord(s.batch.Config.Artifacts))
+			"To remove it all: "+self.Name+" cleanup --config FILE --artifacts "+shell.Word(s.batch.Config.Artifacts))
 	}
 	return strings.Join(lines, "\n")
 }

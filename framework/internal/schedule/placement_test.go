@@ -1,24 +1,32 @@
-package spec
+package schedule
 
 import (
 	"cmp"
+	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	_ "github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
-	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 )
+
+func hiveBug(carrier bug.Carrier, reported string) bug.Record {
+	name := "filed-" + string(carrier) + "-" + strings.ReplaceAll(reported, ".", "-")
+	if catalogue.Find(name) == nil {
+		catalogue.Register(&catalogue.Reproducer{}, name, fmt.Appendf(nil, `{name: %s, title: T, topology: bare,
+  component: hive, shipsWith: %s, reported: %s, decides: report, cases: [{name: report}]}`, name, carrier, reported),
+			[]string{"report"})
+	}
+	return catalogue.Find(name).Record
+}
 
 func TestAResultIsFiledUnderTheStreamOfTheBuildThatRan(t *testing.T) {
 	filedUnder := func(carrier bug.Carrier, reported, asked, mce string) string {
-		record := bug.Record{
-			Name: "filed", Topology: "bare", Component: "hive", ShipsWith: carrier, Cases: []bug.Case{{Name: "report"}},
-			Reported: release.MustParseVersion(reported),
-		}
-		registry[record.Name] = &Reproducer{Record: record}
-		defer delete(registry, record.Name)
+		record := hiveBug(carrier, reported)
 		cfg := config.Defaults(config.TargetLab)
 		cfg.Builds = map[string]config.Build{"hive": {Name: "hive", Source: "/manager", Digest: "sha256:0123456789"}}
 		if cfg.MCE = mce; asked != "" {
@@ -26,7 +34,7 @@ func TestAResultIsFiledUnderTheStreamOfTheBuildThatRan(t *testing.T) {
 		}
 		batch, err := NewBatch(cfg, Label{}, []bug.Record{record}, 0)
 		NewWithT(t).Expect(err).To(Succeed())
-		return batch.unfinished(batch.Jobs[0], "report").FiledUnder()
+		return batch.Unfinished(batch.Jobs[0], "report").FiledUnder()
 	}
 	for _, c := range []struct {
 		carrier          bug.Carrier
@@ -47,4 +55,15 @@ func TestAResultIsFiledUnderTheStreamOfTheBuildThatRan(t *testing.T) {
 			NewWithT(t).Expect(got).To(Equal(c.want), "%+v", c)
 		}
 	}
+}
+
+func TestABuildThatIsGivenWithoutItsSourceIsRefused(t *testing.T) {
+	g, cfg := NewWithT(t), config.Defaults(config.TargetLab)
+	bugs := []bug.Record{hiveBug(bug.MCE, "4.20")}
+	g.Expect(NewBatch(cfg, Label{}, bugs, 0)).To(HaveField("Jobs", ConsistOf(HaveField("Lacks", Not(BeEmpty())))))
+	cfg.Component, cfg.Builds = map[string]string{"hive": "manager"}, map[string]config.Build{"hive": {}}
+	_, err := NewBatch(cfg, Label{}, bugs, 0)
+	g.Expect(err).To(MatchError(ContainSubstring("add --source hive=DIR")))
+	cfg.Builds["hive"] = config.Build{Checkout: "hive"}
+	g.Expect(NewBatch(cfg, Label{}, bugs, 0)).To(HaveField("Jobs", ConsistOf(HaveField("Lacks", BeEmpty()))))
 }

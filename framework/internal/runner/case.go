@@ -1,4 +1,4 @@
-package spec
+package runner
 
 import (
 	"context"
@@ -11,29 +11,33 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
-
-// evidenceTimeout bounds collection after a case, when its own context may have ended.
-const evidenceTimeout = 2 * time.Minute
 
 // run takes one case to its stored result.
 func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	if s.started.IsZero() {
 		s.started = time.Now()
 	}
-	r := newRun(s, caseName)
-	r.result.StartedAt = time.Now().UTC()
+	r := &trial.Case{
+		Session: s,
+		Record:  s.reproducer.Record,
+		Quick:   s.batch.Config.Quick,
+		Result:  s.batch.Unfinished(s.job, caseName),
+	}
+	r.Result.StartedAt = time.Now().UTC()
 	ctx = s.paced(ctx)
 	s.current.Store(r)
 	defer s.current.Store(nil)
-	finding := attempt(ctx, func() verdict.Finding {
+	finding := trial.Attempt(ctx, func() verdict.Finding {
 		if s.batch.Config.Keep && (s.reproduced || caseName == bug.Workaround) {
 			r.Skip("--keep stops at the symptom")
 		}
 		if s.discard(); s.broken != nil {
-			r.result.Stage = s.broken.Stage
+			r.Result.Stage = s.broken.Stage
 			return s.broken.Finding
 		}
 		s.reachHub(ctx, r)
@@ -41,32 +45,34 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		ctx, cancel := s.whileLabIsWell(ctx)
 		defer cancel()
 		s.build(ctx, r)
-		r.Timeouts, r.Timers, r.result.Stage = s.env.Config.Timeouts, s.env.Config.Timers, verdict.Precondition
-		return s.watched(ctx, r)
+		r.Env, r.Topology, r.Lab, r.Audit = s.env, s.topology, s.lab, &s.audit
+		var finding verdict.Finding
+		finding, s.unresponsive = r.Watched(ctx, s.probes(), s.reproducer.Steps)
+		return finding
 	})
-	r.result.Finding, s.interrupted = finding, ctx.Err() != nil
-	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceTimeout)
+	r.Result.Finding, s.interrupted = finding, ctx.Err() != nil
+	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), trial.EvidenceTimeout)
 	defer cancel()
 	if finding.Verdict != verdict.Skipped {
 		s.distrust(after, r)
-		r.drawWrites(after)
+		r.DrawWrites(after)
 		if err := s.saveEvidence(after, r); err != nil {
 			s.logf("ERROR: saving the evidence: %v", err)
 		}
 		if !s.built {
-			s.broken = &r.result
+			s.broken = &r.Result
 		}
 	}
 	result := s.complete(r)
 	s.reproduced = s.reproduced || result.Verdict == verdict.Reproduced
-	if err := s.store(result); err != nil {
+	if err := s.Store(result); err != nil {
 		s.logf("ERROR: saving the result: %v", err)
 	}
 	return result
 }
 
-func (s *session) checkNeeds(r *Run) {
-	name, needs := s.reproducer.Component, s.reproducer.Case(r.result.Case).Needs
+func (s *session) checkNeeds(r *trial.Case) {
+	name, needs := s.reproducer.Component, s.reproducer.Case(r.Result.Case).Needs
 	c := component.Find(name)
 	switch {
 	case s.lab == nil && (needs == bug.Lab || s.reproducer.Topology == component.Bare):
@@ -78,8 +84,8 @@ func (s *session) checkNeeds(r *Run) {
 		r.Skip("this lab runs a real component on its hub, and so no stand-in: use --target lab")
 	case slices.Contains(s.lab.Offered, name) && c.RunsIn(s.reproducer.Topology):
 	case c != nil && !slices.Contains(c.StandIn, s.reproducer.Topology):
-		r.result.Lacks = self.Name + " lab up --component " + name + "=PATH"
-		panic(ended{lacking(name, r.result.Lacks)})
+		r.Result.Lacks = self.Name + " lab up --component " + name + "=PATH"
+		trial.End(schedule.Lacking(name, r.Result.Lacks))
 	case needs == bug.RealComponent:
 		r.Skip("this case needs the real %s, and the lab has a stand-in: use --component %[1]s=PATH, or a real hub",
 			name)
@@ -87,12 +93,12 @@ func (s *session) checkNeeds(r *Run) {
 }
 
 // distrust withdraws a verdict that was reached while part of the lab was down, or on an input that it guessed.
-func (s *session) distrust(ctx context.Context, r *Run) {
-	result, err := &r.result, s.readLab(ctx)
+func (s *session) distrust(ctx context.Context, r *trial.Case) {
+	result, err := &r.Result, s.ReadLab(ctx)
 	var objections []string
 	if s.lab != nil {
 		info := *s.lab
-		if result.Crashed = len(info.Crashes) > 0; r.judgedCrash || r.otherCrash { // The finding speaks of it.
+		if result.Crashed = len(info.Crashes) > 0; r.JudgedCrash || r.OtherCrash { // The finding speaks of it.
 			info.Crashes = maps.Clone(info.Crashes)
 			delete(info.Crashes, s.reproducer.Component)
 		}
@@ -111,8 +117,8 @@ func (s *session) distrust(ctx context.Context, r *Run) {
 }
 
 // complete adds what was real and what was expected.
-func (s *session) complete(r *Run) verdict.Result {
-	result := r.result
+func (s *session) complete(r *trial.Case) verdict.Result {
+	result := r.Result
 	result.Seconds = verdict.Seconds(time.Since(result.StartedAt))
 	result.StartedAt = result.StartedAt.Truncate(time.Second)
 	result.HubOperators = s.operators
@@ -120,11 +126,11 @@ func (s *session) complete(r *Run) verdict.Result {
 		result.Watched = nil
 	} else {
 		short := s.batch.Config.ShortTimers(s.reproducer.Topology)
-		if s.reproducer.Topology == component.Bare && r.judged {
+		if s.reproducer.Topology == component.Bare && r.Judged {
 			short = nil // The judge says what it waited for.
 		}
-		if live := r.liveWindow(); r.waited > 0 && r.waited < live {
-			short = append(short, fmt.Sprintf("the window was %s, not %s", r.waited.Round(time.Second/10), live))
+		if live := r.LiveWindow(); r.Waited > 0 && r.Waited < live {
+			short = append(short, fmt.Sprintf("the window was %s, not %s", r.Waited.Round(time.Second/10), live))
 		}
 		if s.lab != nil {
 			short = append(short, s.lab.Compressed...)

@@ -1,30 +1,23 @@
-// Package spec runs reproducers as Ginkgo specs: it starts or reaches the hub, builds the topology,
-// turns each case into a result, and cleans up.
-package spec
+// Package catalogue holds the bugs that are compiled in, and chooses among them.
+package catalogue
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	_ "github.com/ocp-repro/ocp-repro/framework/components"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
-
-// Cases gives each case of a record its steps. They run in the record's order and share the topology,
-// and each must also work alone.
-type Cases[T topology.Topology] map[string]func(context.Context, *Run, T) verdict.Finding
 
 // Reproducer is a registered bug.
 type Reproducer struct {
@@ -33,7 +26,8 @@ type Reproducer struct {
 	Folder string
 	// NewTopology reads the user's files and prepares the clusters, without touching a hub.
 	NewTopology func(*topology.Env) (topology.Topology, error)
-	runCase     func(context.Context, string, *Run, topology.Topology) verdict.Finding
+	// Steps takes one of its cases from the built topology to a finding.
+	Steps func(context.Context, *trial.Case) verdict.Finding
 }
 
 var registry = map[string]*Reproducer{}
@@ -44,32 +38,24 @@ var mistakes []error
 // Mistakes says what is wrong with the records that are compiled in. A program must not go on without their bugs.
 func Mistakes() error { return errors.Join(mistakes...) }
 
-// Describe registers a bug, or adds to Mistakes.
-func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, error), cases Cases[T]) *Reproducer {
-	_, file, _, _ := runtime.Caller(1)
-	parsed, err := bug.Parse(record)
+// Register adds the bug whose spec lies in dir and has those cases, or adds to Mistakes.
+func Register(r *Reproducer, dir string, record []byte, cases []string) {
+	var err error
+	r.Record, err = bug.Parse(record)
 	switch {
 	case err != nil:
-	case len(cases) != len(parsed.Cases) ||
-		slices.ContainsFunc(parsed.Cases, func(c bug.Case) bool { return cases[c.Name] == nil }):
-		err = fmt.Errorf("bug.yaml: its cases are not the spec's, %v", slices.Sorted(maps.Keys(cases)))
-	case registry[parsed.Name] != nil:
-		err = fmt.Errorf("bug.yaml: the bug in %s is called %s too", registry[parsed.Name].Folder, parsed.Name)
+	case len(cases) != len(r.Cases) ||
+		slices.ContainsFunc(r.Cases, func(c bug.Case) bool { return !slices.Contains(cases, c.Name) }):
+		err = fmt.Errorf("bug.yaml: its cases are not the spec's, %v", cases)
+	case registry[r.Name] != nil:
+		err = fmt.Errorf("bug.yaml: the bug in %s is called %s too", registry[r.Name].Folder, r.Name)
 	}
 	if err != nil {
 		// Each error begins with the file's name.
-		mistakes = append(mistakes, fmt.Errorf("%s/%w", path.Dir(file), err))
-		return &Reproducer{}
+		mistakes = append(mistakes, fmt.Errorf("%s/%w", dir, err))
+		return
 	}
-	registry[parsed.Name] = &Reproducer{
-		Record:      parsed,
-		Folder:      regexp.MustCompile(`^.*/reproducers/`).ReplaceAllString(path.Dir(file), ""),
-		NewTopology: func(env *topology.Env) (topology.Topology, error) { return given(env) },
-		runCase: func(ctx context.Context, name string, r *Run, t topology.Topology) verdict.Finding {
-			return cases[name](ctx, r, t.(T))
-		},
-	}
-	return registry[parsed.Name]
+	r.Folder, registry[r.Name] = regexp.MustCompile(`^.*/reproducers/`).ReplaceAllString(dir, ""), r
 }
 
 // All returns the registered bugs by name.

@@ -1,4 +1,4 @@
-package spec
+package schedule
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
@@ -17,7 +18,7 @@ import (
 // DryRun prints what each job would apply, as one YAML stream.
 func (b Batch) DryRun(out io.Writer) error {
 	for _, job := range b.Jobs {
-		built, err := Find(job.Bug).NewTopology(b.Env(job))
+		built, err := catalogue.Find(job.Bug).NewTopology(b.Env(job))
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,6 @@
-package spec
+// Package runner runs one job as Ginkgo specs: it starts or reaches the hub, builds the topology, turns each case
+// into a result, and cleans up.
+package runner
 
 import (
 	"context"
@@ -11,12 +13,15 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
+	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 )
 
 // Suite runs one job in this process, which is a child of the supervisor.
 type Suite struct {
-	Batch    Batch
+	Batch    schedule.Batch
 	StartLab StartLab
 	Progress io.Writer
 }
@@ -31,10 +36,10 @@ func (verdictsAreStored) Fail() {}
 func (s Suite) Run() {
 	job, limits := s.Batch.Jobs[0], s.Batch.Config.Timeouts
 	session := &session{
-		batch: s.Batch, job: job, reproducer: Find(job.Bug), startLab: s.StartLab, progress: s.Progress,
+		batch: s.Batch, job: job, reproducer: catalogue.Find(job.Bug), startLab: s.StartLab, progress: s.Progress,
 	}
 	ginkgo.Describe(job.Bug, ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Label(
-		Labels(session.reproducer.Record)...), func() {
+		catalogue.Labels(session.reproducer.Record)...), func() {
 		for _, name := range job.Cases {
 			ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
 				result := session.run(ctx, name)
@@ -45,7 +50,7 @@ func (s Suite) Run() {
 		}
 	})
 	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
-	suiteConfig.GracePeriod, suiteConfig.Timeout = evidenceTimeout+time.Minute, s.Batch.Timeout()
+	suiteConfig.GracePeriod, suiteConfig.Timeout = trial.EvidenceTimeout+time.Minute, s.Batch.Timeout()
 	// The signal that Ginkgo hears must not end the cleanup that follows.
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -58,12 +63,4 @@ func (s Suite) Run() {
 		}
 	}
 	session.close()
-}
-
-// Timeout is the longest that the batch's jobs can take one after another.
-func (b Batch) Timeout() (total time.Duration) {
-	for _, job := range b.Jobs {
-		total += time.Duration(len(job.Cases))*(b.Config.Timeouts.Case+evidenceTimeout) + 2*b.Config.Timeouts.Teardown
-	}
-	return total
 }
