@@ -5,10 +5,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/cli"
 
 	_ "example.com/widgets/components"
-	_ "example.com/widgets/reproducers/crash"
-	_ "example.com/widgets/reproducers/denied"
-	_ "example.com/widgets/reproducers/loop"
-	_ "example.com/widgets/reproducers/stale"
+	_ "example.com/widgets/reproducers/widget-operator/crash-on-zero"
+	_ "example.com/widgets/reproducers/widget-operator/denied-list"
+	_ "example.com/widgets/reproducers/widget-operator/hot-loop"
+	_ "example.com/widgets/reproducers/widget-operator/stale-colour"
 )
 
 func main() { cli.Main() }

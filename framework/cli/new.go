@@ -16,7 +16,7 @@ func newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new BUG",
 		Short: "Start a reproducer for another bug",
-		Long: `Write a folder under reproducers with a record, a spec and a README, and register it.
+		Long: `Write the folder reproducers/COMPONENT/BUG with a record, a spec and a README, and register it.
 Run it anywhere in a checkout of this project, or in a module of your own whose main.go calls cli.Main.
 The new case is inconclusive until it is filled in.`,
 		Example: `  repro new pool-ignores-taints --topology bare --component hive

@@ -25,7 +25,7 @@ func haveRow(cells ...string) OmegaMatcher {
 
 // withRecord makes the folder of a command a module with a copy of old-colour's record, and returns its path.
 func (h *upstreamHistory) withRecord(t *testing.T, p *process) string {
-	path := filepath.Join(p.cmd.Dir, "reproducers/oldcolour/bug.yaml")
+	path := filepath.Join(p.cmd.Dir, "reproducers/widget-operator/old-colour/bug.yaml")
 	save(t, path, []byte(h.record))
 	save(t, filepath.Join(p.cmd.Dir, "go.mod"), []byte("module example.com/widgets"))
 	return path

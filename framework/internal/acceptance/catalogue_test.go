@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -27,9 +28,19 @@ func TestTheCatalogueIsCurrent(t *testing.T) {
 	g.Expect(page).To(ContainSubstring("| OCPBUGS-85778, [2ce76f6aa](https://github.com/openshift/hypershift/commit/" +
 		"2ce76f6aa109db03e93362900be3e96881e1338c) | **has it** | **has it** | fixed<br>OCPBUGS-90085 |"))
 	g.Expect(page).To(ContainSubstring("| fixed (inferred) | fixed (inferred) |"))
+}
+
+func TestEachBugsFolderIsItsComponentAndItsName(t *testing.T) {
+	var registered []string
 	for _, r := range catalogue.All() {
-		g.Expect(filepath.Join(checkout, "reproducers", r.Folder, "README.md")).To(BeARegularFile())
+		want := cmp.Or(r.Component, "guards") + "/" + r.Name
+		if r.Folder != want {
+			t.Errorf("move reproducers/%s to reproducers/%s", r.Folder, want)
+		}
+		registered = append(registered, filepath.Join(checkout, "reproducers", want, "bug.yaml"))
 	}
+	NewWithT(t).Expect(filepath.Glob(filepath.Join(checkout, "reproducers/*/*/bug.yaml"))).
+		To(ConsistOf(registered), "%s must import each folder", registryFile)
 }
 
 func TestEveryBugWithAFixHasRunOnEachBranch(t *testing.T) {

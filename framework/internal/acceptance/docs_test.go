@@ -134,7 +134,7 @@ func readMakefile(t *testing.T) string {
 func TestDocumentedCommands(t *testing.T) {
 	t.Parallel()
 	makefile, ran, checked := readMakefile(t), map[string]bool{}, 0
-	for _, pattern := range []string{"README.md", "docs/*.md", "reproducers/*/README.md", "ci/*.md"} {
+	for _, pattern := range []string{"README.md", "docs/*.md", "reproducers/*/*/README.md", "ci/*.md"} {
 		paths, err := filepath.Glob(filepath.Join(checkout, pattern))
 		must(t, err)
 		for _, path := range paths {

@@ -44,7 +44,7 @@ func example(t testing.TB) *exampleModule {
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(top, "examples/widgets"))))
 	must(t, os.CopyFS(dir, os.DirFS("testdata/widgets")))
 	command(dir, "new", "fresh-bare", "--topology", "bare", "--component", "hive").start(t).exits(t, 0, "in main.go")
-	record := filepath.Join(dir, "reproducers/freshbare/bug.yaml")
+	record := filepath.Join(dir, "reproducers/hive/fresh-bare/bug.yaml")
 	save(t, record, []byte(strings.Replace(readText(t)(record), "component: hive", "component: widget-operator", 1)))
 	succeeds(t, dir, "go", "mod", "edit", "-replace", "github.com/ocp-repro/ocp-repro="+top)
 	upstream := newUpstreamHistory(t, dir)

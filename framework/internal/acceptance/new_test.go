@@ -43,18 +43,18 @@ func succeeds(t testing.TB, dir string, words ...string) string {
 func TestNewRefusesAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	dir, registry := bareCheckout(t)
-	save(t, filepath.Join(dir, "reproducers/mybug/notes.txt"), []byte("mine"))
+	save(t, filepath.Join(dir, "reproducers/unknown/my-bug/notes.txt"), []byte("mine"))
 	for text, args := range map[string][]string{
 		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug},
-		"reproducers/mybug exists": {"my-bug"},
-		"--topology":               {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
+		"reproducers/unknown/my-bug exists": {"my-bug"},
+		"--topology":                        {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
 		"needs --component": {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
 		"runs in the topology hive": {"a-bug", "--topology", "bare", "--component", "machine-config"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
 	}
 	repro(t, "new", "a-bug").exits(t, report.ExitUsage, "in a checkout")
-	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*/*"))
 	if after, _ := os.ReadFile(filepath.Join(dir, registryFile)); string(after) != string(registry) || len(files) != 1 {
 		t.Errorf("the checkout changed: %v\n%s", files, after)
 	}
@@ -69,7 +69,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 			exits(t, report.ExitOK)
 	}
 	command(dir, "new", "fresh-live", "--live-hub", "--release", "4.20").start(t).
-		exits(t, report.ExitOK, "reproducers/freshlive")
+		exits(t, report.ExitOK, "reproducers/unknown/fresh-live")
 	followTheGuide(t, dir)
 	after, err := os.ReadFile(filepath.Join(dir, registryFile))
 	must(t, err)
@@ -80,7 +80,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	// An overlay lays the files over the real checkout, whose packages are compiled already.
 	top, err := filepath.Abs(checkout)
 	must(t, err)
-	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*/*"))
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
 	for _, file := range append(files, filepath.Join(dir, registryFile)) {
 		overlay.Replace[top+strings.TrimPrefix(file, dir)] = file
@@ -90,7 +90,19 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	with := "-overlay=" + save(t, filepath.Join(dir, "overlay.json"), encoded)
 	built, tests := filepath.Join(dir, "repro"), filepath.Join(dir, "judge.test")
 	succeeds(t, top, "go", "build", with, "-ldflags=-s -w", "-o", built, "./cmd/repro")
-	succeeds(t, top, "go", "test", with, "-ldflags=-s -w", "-vet=off", "-c", "-o", tests, "./reproducers/freshhive")
+	succeeds(
+		t,
+		top,
+		"go",
+		"test",
+		with,
+		"-ldflags=-s -w",
+		"-vet=off",
+		"-c",
+		"-o",
+		tests,
+		"./reproducers/unknown/fresh-hive",
+	)
 	succeeds(t, dir, tests)
 
 	// With Hive's builds at hand, the short guide's example runs too.
@@ -105,7 +117,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 
 	run := command(t.TempDir(), "run", "--focus", "fresh-hive|fresh-live|pool-label-lost")
 	run.cmd.Path = built
-	run.start(t).inconclusive(t, verdict.Observe, "drive it in reproducers/freshhive/spec.go")
+	run.start(t).inconclusive(t, verdict.Observe, "drive it in reproducers/unknown/fresh-hive/spec.go")
 	run.verdicts(t, verdict.Inconclusive, verdict.Skipped, verdict.NotReproduced)
 }
 
@@ -113,7 +125,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 // The longer one is also the reproducer that the first release documented.
 func followTheGuide(t *testing.T, dir string) {
 	command(dir, "new", "pool-taint-lost", "--topology", "bare", "--component", "hive").start(t).exits(t, report.ExitOK)
-	command(dir, "new", "pool-label-lost").start(t).exits(t, report.ExitOK)
+	command(dir, "new", "pool-label-lost", "--component", "hive").start(t).exits(t, report.ExitOK)
 	for _, page := range []string{"add-a-bug.md", "add-a-cluster-bug.md"} {
 		for name, text := range listings(t, page) {
 			save(t, filepath.Join(dir, name), text)

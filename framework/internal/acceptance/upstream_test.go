@@ -115,8 +115,8 @@ cases:
       # By reading.
       - {version: "4.21", source: it has the backport}
 `, h.commits["introduced"], h.commits["fix"], h.commits["backport"], h.commits["release-4.21"])
-	bug := filepath.Join(module, "reproducers/oldcolour")
-	must(t, os.CopyFS(bug, os.DirFS(filepath.Join(module, "reproducers/stale"))))
+	bug := filepath.Join(module, "reproducers/widget-operator/old-colour")
+	must(t, os.CopyFS(bug, os.DirFS(filepath.Join(module, "reproducers/widget-operator/stale-colour"))))
 	must(t, os.WriteFile(filepath.Join(bug, "bug.yaml"), []byte(h.record), 0o644))
 	return h
 }

@@ -3,6 +3,7 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -65,7 +66,13 @@ type Bug struct {
 	LiveHub                            bool
 }
 
-// Package is the name of the bug's folder and package.
+// Faulty is the component as the record names it.
+func (b Bug) Faulty() string { return cmp.Or(b.Component, "unknown") }
+
+// Folder is the bug's, from the top of its module.
+func (b Bug) Folder() string { return path.Join("reproducers", b.Faulty(), b.Name) }
+
+// Package is the name of the bug's Go package.
 func (b Bug) Package() string { return strings.ReplaceAll(b.Name, "-", "") }
 
 func (b Bug) validate() error {
@@ -105,7 +112,7 @@ func Write(dir string, b Bug) (Written, error) {
 	if err != nil {
 		return Written{}, err
 	}
-	w := Written{path.Join("reproducers", b.Package()), registry}
+	w := Written{b.Folder(), registry}
 	target := filepath.Join(top, w.Folder)
 	if paths.Exists(target) {
 		return w, fmt.Errorf("%s exists already", w.Folder)
@@ -116,7 +123,9 @@ func Write(dir string, b Bug) (Written, error) {
 		err = register(filepath.Join(top, registry), path.Join(component.ModuleOf(top), w.Folder))
 	}
 	if err != nil {
-		return w, errors.Join(err, os.RemoveAll(target))
+		err = errors.Join(err, os.RemoveAll(target))
+		_ = os.Remove(filepath.Dir(target)) // The component's folder stays if it has other bugs.
+		return w, err
 	}
 	return w, nil
 }

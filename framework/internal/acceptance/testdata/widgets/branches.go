@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 
-	_ "example.com/widgets/reproducers/oldcolour"
+	_ "example.com/widgets/reproducers/widget-operator/old-colour"
 )
 
 // The tests' history has a branch for every stream.
