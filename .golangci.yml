@@ -40,6 +40,7 @@ linters:
             - "**/framework/**"
             - "!**/framework/{cli,suite}/**"
             - "!**/framework/internal/{launch,supervisor,engine,presubmit,recording}/**"
+            - "!**/framework/bare/describe.go"
             - "!$test"
           deny:
             - pkg: github.com/ocp-repro/ocp-repro/framework/spec

@@ -7,6 +7,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
@@ -20,13 +21,23 @@ type Cases[T topology.Topology] map[string]func(context.Context, *Run, T) verdic
 
 // Describe registers a bug. A mistake in its record stops the program at its start, with the file's name.
 func Describe[T topology.Topology](record []byte, given func(*topology.Env) (T, error), cases Cases[T]) bool {
-	_, file, _, _ := runtime.Caller(1)
 	catalogue.Register(&catalogue.Reproducer{
 		NewTopology: func(env *topology.Env) (topology.Topology, error) { return given(env) },
 		Steps: func(ctx context.Context, c *trial.Case) verdict.Finding {
 			r := newRun(ctx, c)
 			return r.conclude(ctx, cases[c.Result.Case](ctx, r, c.Topology.(T)))
 		},
-	}, path.Dir(file), record, slices.Sorted(maps.Keys(cases)))
+	}, bugsDir(), record, slices.Sorted(maps.Keys(cases)))
 	return true
+}
+
+// bugsDir is the folder of the code that called Describe, or a topology's Describe that stands for it.
+func bugsDir() string {
+	callers := make([]uintptr, 8)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)]) // Past Callers, this function and Describe.
+	for {
+		if frame, more := frames.Next(); !more || !strings.HasSuffix(frame.Function, ".Describe") {
+			return path.Dir(frame.File)
+		}
+	}
 }

@@ -33,7 +33,8 @@ func TestEachLinkInTheDocsLeadsSomewhere(t *testing.T) {
 		pages, err := filepath.Glob(filepath.Join(checkout, pattern))
 		NewWithT(t).Expect(pages, err).NotTo(BeEmpty(), pattern)
 		for _, page := range pages {
-			for _, link := range localLink.FindAllStringSubmatch(readText(t)(page), -1) {
+			prose := codeOfPage.ReplaceAllString(readText(t)(page), "")
+			for _, link := range localLink.FindAllStringSubmatch(prose, -1) {
 				target, anchor := page, link[2]
 				if link[1] != "" {
 					target = filepath.Join(filepath.Dir(page), link[1])

@@ -3,27 +3,30 @@ package acceptance_test
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 )
 
+const modulePath = "github.com/ocp-repro/ocp-repro"
+
+// requireTheCheckout makes dir another module. That has our requirements, and must repeat our exclude lines: Go does
+// not pass those on.
+func requireTheCheckout(t *testing.T, dir, name string) {
+	succeeds(t, checkout, "cp", "go.mod", "go.sum", dir)
+	succeeds(t, dir, "go", "mod", "edit", "-module="+name,
+		"-require="+modulePath+"@v0.0.0", "-replace="+modulePath+"="+checkoutPath(t))
+}
+
 func TestGoListsTheModulesAndShowsTheDocs(t *testing.T) {
 	t.Parallel()
-	const module = "github.com/ocp-repro/ocp-repro"
-	root, err := filepath.Abs(checkout)
-	must(t, err)
-	// Another module has our requirements, and must repeat our exclude lines: Go does not pass those on.
 	other := t.TempDir()
-	succeeds(t, root, "cp", "go.mod", "go.sum", other)
-	succeeds(t, other, "go", "mod", "edit", "-module=example.com/bugs",
-		"-require="+module+"@v0.0.0", "-replace="+module+"="+root)
-	for _, dir := range []string{root, other} {
+	requireTheCheckout(t, other, "example.com/bugs")
+	for _, dir := range []string{checkout, other} {
 		for want, args := range map[string][]string{
 			"github.com/openshift/hive/apis v": {"list", "-m", "all"},
-			"package spec":                     {"doc", module + "/framework/spec"},
+			"package spec":                     {"doc", modulePath + "/framework/spec"},
 		} {
 			var problems strings.Builder
 			cmd := exec.Command("go", args...)

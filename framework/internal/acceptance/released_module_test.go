@@ -16,8 +16,7 @@ func TestAReleasedModuleCompilesAfterTheChangelogsSteps(t *testing.T) {
 	t.Parallel()
 	g, dir := NewWithT(t), t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(released, releasedLater, "module"))))
-	succeeds(t, filepath.Join(checkout, "examples/widgets"), "cp", "go.mod", "go.sum", dir)
-	succeeds(t, dir, "go", "mod", "edit", "-replace", "github.com/ocp-repro/ocp-repro="+checkoutPath(t))
+	requireTheCheckout(t, dir, "example.com/widgets")
 	// This compiles each package and its tests, and links nothing.
 	compile := func(pattern string) *exec.Cmd {
 		cmd := exec.Command("go", "list", "-export", "-test", pattern)

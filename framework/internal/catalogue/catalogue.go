@@ -43,6 +43,8 @@ func Register(r *Reproducer, dir string, record []byte, cases []string) {
 	var err error
 	r.Record, err = bug.Parse(record)
 	switch {
+	case len(record) == 0:
+		err = errors.New("bug.yaml: it is empty, or the spec does not embed it")
 	case err != nil:
 	case len(cases) != len(r.Cases) ||
 		slices.ContainsFunc(r.Cases, func(c bug.Case) bool { return !slices.Contains(cases, c.Name) }):

@@ -3,7 +3,7 @@ package backuplabel
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -17,10 +17,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
+//go:embed *.yaml
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, agent.Running)
 
 const label = "cluster.open-cluster-management.io/backup"
 

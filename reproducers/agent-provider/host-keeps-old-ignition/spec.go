@@ -15,13 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, agent.Running), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, agent.Running)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	agent.AddWorker(ctx, hub)

@@ -15,14 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, agent.Running, bare.Controllers()),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, agent.Running, bare.Controllers())
 
 const next = `{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentCluster, spec: {},
   metadata: {name: next, ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, name: demo}]}}`

@@ -3,7 +3,7 @@ package pausedmachine
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -15,10 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
+//go:embed *.yaml
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(nil, agent.Running), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, agent.Running)
 
 // As v1beta1 and as v1beta2 say it.
 const waitingForHook = `{status: {conditions: [{type: PreTerminateDeleteHookSucceeded, status: "False"},

@@ -3,7 +3,7 @@ package degradedblip
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"reflect"
 	"slices"
@@ -20,10 +20,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
+//go:embed *.yaml
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(nil), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report)
 
 const machineAPI = `{status: {conditions: [{type: Available, status: "True"},
   {type: Degraded, status: %q, message: "%d machines fail"}]}}`

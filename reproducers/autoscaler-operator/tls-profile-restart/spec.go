@@ -16,13 +16,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, bare.BesideComponent), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, bare.BesideComponent)
 
 var tlsVersion = regexp.MustCompile(`VersionTLS\d+`)
 

@@ -3,7 +3,7 @@ package silentupgrade
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,10 +19,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
+//go:embed *.yaml
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(nil), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	operator := hub.Object("ClusterOperator", "cluster-autoscaler")

@@ -3,7 +3,7 @@ package pausedpool
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -15,10 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
+//go:embed *.yaml
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(nil, hypershift.Autoscaled), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hypershift.Autoscaled)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	workers := hub.Object("MachineDeployment", "workers")

@@ -19,14 +19,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("dnszone"), bare.Server("AWS_ENDPOINT_URL", deny)),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Controllers("dnszone"), bare.Server("AWS_ENDPOINT_URL", deny))
 
 var denials atomic.Int64
 

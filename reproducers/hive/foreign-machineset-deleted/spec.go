@@ -15,13 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hive.Installed), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Installed)
 
 const surplusSet = `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet,
   metadata: {namespace: openshift-machine-api, name: surplus, labels: {hive.openshift.io/machine-pool: worker}},

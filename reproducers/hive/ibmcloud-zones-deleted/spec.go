@@ -15,13 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hive.Reachable), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Reachable)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool := hub.Object("MachinePool", "demo-worker")

@@ -15,16 +15,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record,
-	bare.With(fixtures, hive.Installed, hive.Controllers("clusterDeployment"),
-		bare.Env("HIVE_PRIVATE_IMAGE_PULL_SECRET=private-images")),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Installed, hive.Controllers("clusterDeployment"),
+	bare.Env("HIVE_PRIVATE_IMAGE_PULL_SECRET=private-images"))
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, copied := hub.Object("ClusterDeployment", "demo"), hub.Object("Secret", "private-images")

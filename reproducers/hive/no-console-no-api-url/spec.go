@@ -18,17 +18,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
 var routes = component.Kinds{Namespaced: []evidence.Kind{evidence.Routes}}
 
-var _ = spec.Describe(record,
-	bare.With(fixtures, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterDeployment")),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Installed, bare.Spoke(routes), hive.Controllers("clusterDeployment"))
 
 const laterRoute = `{apiVersion: route.openshift.io/v1, kind: Route,
   metadata: {namespace: openshift-console, name: console},

@@ -16,17 +16,13 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hive.Controllers("privatelink"),
+var _ = bare.Describe(files, report, hive.Controllers("privatelink"),
 	bare.Server("AWS_ENDPOINT_URL", deny),
 	bare.File("PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"gcp": {"credentialsSecretRef": {"name": "clouds"}}}`),
-	bare.File("AWS_PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"credentialsSecretRef": {"name": "clouds"}}`)),
-	spec.Cases[*bare.Hub]{"report": report})
+	bare.File("AWS_PRIVATELINK_CONTROLLER_CONFIG_FILE", `{"credentialsSecretRef": {"name": "clouds"}}`))
 
 func deny(w http.ResponseWriter, _ *http.Request) {
 	http.Error(w, "<ErrorResponse><Error><Code>AccessDenied</Code></Error></ErrorResponse>", http.StatusForbidden)

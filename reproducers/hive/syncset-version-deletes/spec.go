@@ -18,19 +18,14 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
 var namesakes = component.Kinds{Namespaced: []evidence.Kind{
 	evidence.NewKind("example.com", "v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"),
 }}
 
-var _ = spec.Describe(record,
-	bare.With(fixtures, hive.Installed, bare.Spoke(namesakes), hive.Controllers("clustersync")),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hive.Installed, bare.Spoke(namesakes), hive.Controllers("clustersync"))
 
 const moveTo = `{spec: {resources: [{apiVersion: %s, kind: HorizontalPodAutoscaler,
   metadata: {namespace: default, name: shop},

@@ -16,17 +16,13 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
 //go:embed job.yaml
 var failedJob string
 
-var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running, bare.Env("ENABLE_ETCD_RECOVERY=1")),
-	spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hypershift.Running, bare.Env("ENABLE_ETCD_RECOVERY=1"))
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, etcd := hub.Object("HostedCluster", "demo"), hub.Object("StatefulSet", hub.Namespace+"-demo/etcd")

@@ -16,13 +16,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hypershift.Running)
 
 const setMaxPods = `{data: {config: "{apiVersion: machineconfiguration.openshift.io/v1, kind: KubeletConfig,
   metadata: {name: pods}, spec: {kubeletConfig: {maxPods: %d}}}"}}`

@@ -15,13 +15,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, hypershift.Running), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, hypershift.Running)
 
 // What Cluster API's conversion webhook leaves on a MachineDeployment that is written in mid-rollout.
 const midRollout = `{metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"spec": {"replicas": 2},

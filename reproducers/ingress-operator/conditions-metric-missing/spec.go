@@ -16,13 +16,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures, bare.BesideComponent), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report, bare.BesideComponent)
 
 const rolledOut = `{status: {observedGeneration: 1000, replicas: 1, updatedReplicas: 1, readyReplicas: 1,
   availableReplicas: 1, conditions: [{type: Available, status: "True"}]}}`

@@ -14,13 +14,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-//go:embed bug.yaml
-var record []byte
-
 //go:embed *.yaml
-var fixtures embed.FS
+var files embed.FS
 
-var _ = spec.Describe(record, bare.With(fixtures), spec.Cases[*bare.Hub]{"report": report})
+var _ = bare.Describe(files, report)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget := hub.Object("Widget", "demo")
