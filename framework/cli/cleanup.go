@@ -12,6 +12,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/publish"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
@@ -79,7 +80,7 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 		// A folder that was used before may still list what a live run left.
 		pending, err := (ledger.Ledger{Dir: cfg.Artifacts, Run: cfg.RunID}).Pending()
 		if err == nil && len(pending) == 0 {
-			_, err := report.Finish(cfg.Artifacts, stored.RunID, stored.LeftBehind)
+			_, err := publish.Finish(cfg.Artifacts, stored.RunID, stored.LeftBehind)
 			return err
 		}
 	}
@@ -95,7 +96,7 @@ func cleanUp(cmd *cobra.Command, cfg config.Config) error {
 		return err
 	}
 	if hasResults && !cfg.DryRun && (err == nil || remaining != nil) {
-		_, writeErr := report.Finish(cfg.Artifacts, stored.RunID, remaining)
+		_, writeErr := publish.Finish(cfg.Artifacts, stored.RunID, remaining)
 		err = errors.Join(err, writeErr)
 	}
 	return listRemaining(cmd.OutOrStdout(), cfg.DryRun, remaining, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/page"
 )
 
 func reportCommand() *cobra.Command {
@@ -23,10 +24,10 @@ Each DIR is searched, at any depth, for results.json; such a file can also be na
 	}
 	out := cmd.Flags().String("out", report.PageFile, "write the page to this `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := report.CheckReplaceable(*out); err != nil {
+		if err := page.CheckReplaceable(*out); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
-		merged, err := report.Merge(filepath.Dir(*out), paths...)
+		merged, err := page.Merge(filepath.Dir(*out), paths...)
 		if err != nil {
 			return err
 		}

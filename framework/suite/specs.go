@@ -9,7 +9,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/junit"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -46,7 +47,7 @@ func runSpecs(t T, batch schedule.Batch, jobs *engine.Run, interrupt context.Can
 	suiteConfig.LabelFilter = ""
 	suiteConfig.FlakeAttempts = 0
 	suiteConfig.Timeout, suiteConfig.GracePeriod = batch.Timeout(), batch.Timeout()
-	return ginkgo.RunSpecs(t, report.SuiteName, suiteConfig, reporterConfig)
+	return ginkgo.RunSpecs(t, junit.SuiteName, suiteConfig, reporterConfig)
 }
 
 func await(batch schedule.Batch, job schedule.Job, caseName string, jobEnded <-chan struct{}) verdict.Result {
@@ -66,10 +67,10 @@ func await(batch schedule.Batch, job schedule.Job, caseName string, jobEnded <-c
 func show(result verdict.Result) {
 	switch {
 	case result.Outcome.Fails():
-		ginkgo.Fail(report.Describe(result))
+		ginkgo.Fail(plaintext.Describe(result))
 	case result.Outcome == verdict.NotRun:
 		ginkgo.Skip(result.Reason)
 	case result.Outcome == verdict.NotOnRecord:
-		ginkgo.Skip(report.Unplaced)
+		ginkgo.Skip(plaintext.Unplaced)
 	}
 }

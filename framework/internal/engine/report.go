@@ -6,6 +6,8 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/publish"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
@@ -59,13 +61,13 @@ func (f *Folder) Amend(change func(*verdict.Result)) error {
 	if err != nil {
 		return err
 	}
-	return report.Publish(f.Dir)
+	return publish.Reports(f.Dir)
 }
 
 // Summarize prints the table of verdicts, and returns the exit status.
 func (f *Folder) Summarize(out io.Writer) int {
 	fmt.Fprintln(out)
-	f.Run.Summarize(out)
+	plaintext.Summarize(out, f.Run)
 	if f.Run.LeftBehind != nil && f.live {
 		fmt.Fprintln(out, "To try again:", self.Name, "cleanup --config FILE --run-id", f.Run.RunID)
 	}

@@ -11,8 +11,12 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// The folders inside a run's.
+// What a run's folder holds.
 const (
+	ResultsFile = "results.json"
+	JUnitFile   = "junit_repro.xml"
+	// PageFile ends in -summary.html, which is what Spyglass shows.
+	PageFile    = "repro-summary.html"
 	EvidenceDir = "evidence"
 	// EarlierDir keeps what earlier runs wrote to the same folder.
 	EarlierDir = "earlier"

@@ -25,17 +25,3 @@ func TestAReusedFolderKeepsEveryEarlierRun(t *testing.T) {
 	g.Expect(filepath.Glob(filepath.Join(dir, EarlierDir, "*_same", EvidenceDir, "seen"))).To(HaveLen(2))
 	g.Expect(filepath.Glob(filepath.Join(dir, EarlierDir, "*", ResultsFile))).To(HaveLen(2))
 }
-
-func TestNeitherARehearsalNorAnUnplacedBuildPassesAsABuild(t *testing.T) {
-	g := NewWithT(t)
-	r := verdict.Result{
-		Bug:     "b",
-		Case:    "c",
-		Outcome: verdict.NotOnRecord,
-		Finding: verdict.Finding{Verdict: verdict.NotReproduced},
-	}
-	g.Expect(caseOf(r)).To(And(HaveField("Name", "b c"), HaveField("Skipped.Message", HavePrefix("NOT ON RECORD"))))
-	g.Expect(Run{Results: []verdict.Result{r}}.ExitStatus()).To(Equal(ExitOK))
-	r.Rehearsal = true
-	g.Expect(caseOf(r).Name).To(Equal("b c [rehearsal]"))
-}

@@ -1,32 +1,18 @@
-// Package report stores a run's results and presents them.
+// Package report stores a run's results, and gives its exit status. The packages below it present them.
 package report
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/internal/atomicfile"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
-// ResultsFile is the name of the results in a run's folder.
-const ResultsFile = "results.json"
-
 const schemaVersion = 1
-
-// The exit statuses of a run.
-const (
-	ExitOK           = 0
-	ExitUnexpected   = 1
-	ExitUsage        = 2
-	ExitInconclusive = 3
-)
 
 // Run is results.json.
 type Run struct {
@@ -89,10 +75,6 @@ func (run *Run) Put(result verdict.Result) {
 	}
 }
 
-func (run Run) has(outcomes ...verdict.Outcome) bool {
-	return slices.ContainsFunc(run.Results, func(r verdict.Result) bool { return slices.Contains(outcomes, r.Outcome) })
-}
-
 // AllSkipped reports a run that showed nothing. A build that its commits rule out has its answer.
 func (run Run) AllSkipped() bool {
 	return !slices.ContainsFunc(run.Results, func(r verdict.Result) bool {
@@ -100,22 +82,8 @@ func (run Run) AllSkipped() bool {
 	})
 }
 
-// ExitStatus ranks a leak above news, and news above not knowing.
-func (run Run) ExitStatus() int {
-	when := func(condition bool, status int) int {
-		if condition {
-			return status
-		}
-		return ExitOK
-	}
-	return cmp.Or(when(len(run.LeftBehind) > 0, ExitInconclusive),
-		when(run.has(verdict.NotFixed, verdict.Regression, verdict.ApparentlyFixed, verdict.NotShown,
-			verdict.ControlFailed), ExitUnexpected),
-		when(run.has(verdict.Infrastructure) || run.AllSkipped(), ExitInconclusive))
-}
-
-// leaks says what is, or may be, still on the hub.
-func (run Run) leaks() []string {
+// Leaks says what is, or may be, still on the hub.
+func (run Run) Leaks() []string {
 	if run.Unswept {
 		return []string{
 			"the run has not cleaned up; if it has ended, use: " + self.Name +
@@ -123,32 +91,4 @@ func (run Run) leaks() []string {
 		}
 	}
 	return run.LeftBehind
-}
-
-// Publish writes the reports that derive from the stored results. A run does so as it goes, so that even SIGKILL leaves
-// them.
-func Publish(dir string) error {
-	// Under the results' lock, so that no process replaces newer reports with older.
-	return jsonfile.Update(filepath.Join(dir, ResultsFile), func(run *Run) error {
-		junit, junitErr := run.junit()
-		page, pageErr := History{*run}.Page()
-		return errors.Join(junitErr, pageErr,
-			atomicfile.Write(filepath.Join(dir, JUnitFile), junit, 0o644),
-			atomicfile.Write(filepath.Join(dir, PageFile), page, 0o644))
-	})
-}
-
-// Finish records what the run has left behind, and publishes it.
-func Finish(dir, runID string, leftBehind []string) (finished Run, err error) {
-	err = Update(dir, runID, func(run *Run) {
-		run.Unswept, run.LeftBehind = false, nil
-		for _, left := range leftBehind {
-			run.LeftBehind = append(run.LeftBehind, Printable(left))
-		}
-		finished = *run
-	})
-	if err != nil {
-		return finished, err
-	}
-	return finished, Publish(dir)
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/junit"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 )
@@ -44,7 +45,7 @@ func (s Suite) Run() {
 			ginkgo.It(name, ginkgo.NodeTimeout(limits.Case), func(ctx context.Context) {
 				result := session.run(ctx, name)
 				if result.Lacks == "" && (!s.Batch.UnderGinkgo || !result.Outcome.Fails()) {
-					fmt.Fprint(s.Progress, "\n"+report.Describe(result)+"\n")
+					fmt.Fprint(s.Progress, "\n"+plaintext.Describe(result)+"\n")
 				}
 			})
 		}
@@ -54,7 +55,7 @@ func (s Suite) Run() {
 	// The signal that Ginkgo hears must not end the cleanup that follows.
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	ginkgo.RunSpecs(verdictsAreStored{}, report.SuiteName, suiteConfig, reporterConfig)
+	ginkgo.RunSpecs(verdictsAreStored{}, junit.SuiteName, suiteConfig, reporterConfig)
 	if s.Batch.Config.Keep && session.topology != nil {
 		fmt.Fprintln(s.Progress, session.access())
 		if session.stopLab != nil && !session.interrupted { // A lab ends with this process.

@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/publish"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 	"github.com/ocp-repro/ocp-repro/internal/shell"
@@ -141,7 +142,7 @@ func (b Batch) Enlist() error {
 		}
 	})
 	if err == nil {
-		err = errors.Join(b.Ledger(Job{}).Open(), report.Publish(b.Config.Artifacts))
+		err = errors.Join(b.Ledger(Job{}).Open(), publish.Reports(b.Config.Artifacts))
 	}
 	if err != nil {
 		return fmt.Errorf("artifacts: %w", err)
@@ -161,7 +162,7 @@ func (b Batch) Finish() (report.Run, error) {
 	if ledgerErr != nil {
 		left = append(left, "whatever the ledger listed, which cannot be read")
 	}
-	finished, err := report.Finish(b.Config.Artifacts, b.Config.RunID, left)
+	finished, err := publish.Finish(b.Config.Artifacts, b.Config.RunID, left)
 	return finished, errors.Join(ledgerErr, err)
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/publish"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -117,7 +118,7 @@ func runJob(ctx context.Context, batch schedule.Batch, job schedule.Job, progres
 	if cause != nil {
 		errs = append(errs, childErr, batch.Abandon(job, cause.Error()))
 	}
-	errs = append(errs, report.Publish(batch.Config.Artifacts),
+	errs = append(errs, publish.Reports(batch.Config.Artifacts),
 		sweepAfter(context.WithoutCancel(ctx), batch, job, childErr != nil, progress))
 	return errors.Join(errs...)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -155,7 +156,7 @@ func (all Branches) Summarize(out io.Writer) {
 		rows[0][i] = strings.ToUpper(heading)
 	}
 	fmt.Fprintf(out, "\n%s\n", all.Spec)
-	report.WriteTable(out, "", rows)
+	plaintext.WriteTable(out, "", rows)
 }
 
 // WriteMarkdown writes the same as a table, without the folders of this machine. Each text is in a code span, so

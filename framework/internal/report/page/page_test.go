@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -27,13 +28,13 @@ func inSpyglass(page string) string {
 
 func pictured() History {
 	cycle := func(available float64) verdict.Result {
-		r := result("cycle", "4.21", verdict.NotReproduced, verdict.Fixed)
+		r := reporttest.Result("cycle", "4.21", verdict.NotReproduced, verdict.Fixed)
 		r.Guard, r.Timeline = true, []verdict.Span{
 			{Chart: "start-up", Lane: "Available", Label: "soon", From: available, To: available},
 		}
 		return r
 	}
-	latest := everyOutcome()
+	latest := reporttest.EveryOutcome()
 	latest.Results[0].Timeline = []verdict.Span{
 		{Chart: "Workers", Lane: "a", Label: "3", To: 10},
 		{Chart: "Workers", Lane: "a", Label: "4", From: 10, To: 40, Symptom: true},
@@ -53,23 +54,25 @@ func pictured() History {
 			Lane: fmt.Sprint("Machine m", i/2%3), Label: []string{"created", "deleted"}[i%2], Symptom: i == 35})
 	}
 	hostile := &latest.Results[1]
-	hostile.Title = markup
-	hostile.Expected = markup
-	hostile.Actual = markup
-	hostile.Reason = markup
-	hostile.Command = markup
+	hostile.Title = reporttest.Markup
+	hostile.Expected = reporttest.Markup
+	hostile.Actual = reporttest.Markup
+	hostile.Reason = reporttest.Markup
+	hostile.Command = reporttest.Markup
 	hostile.JobURL = "javascript:top.hit=1"
 	hostile.Timeline = []verdict.Span{
-		{Chart: markup, Lane: markup, Label: markup, To: 5},
-		{Chart: markup, Lane: markup, Label: markup, From: 5, To: 5, Symptom: true},
+		{Chart: reporttest.Markup, Lane: reporttest.Markup, Label: reporttest.Markup, To: 5},
+		{Chart: reporttest.Markup, Lane: reporttest.Markup, Label: reporttest.Markup, From: 5, To: 5, Symptom: true},
 	}
-	hostile.Tables = []verdict.Table{{Title: markup, Columns: []string{markup}, Rows: [][]string{{markup}}}}
-	hostile.Evidence, hostile.Setup = "../outside", []string{markup}
+	hostile.Tables = []verdict.Table{
+		{Title: reporttest.Markup, Columns: []string{reporttest.Markup}, Rows: [][]string{{reporttest.Markup}}},
+	}
+	hostile.Evidence, hostile.Setup = "../outside", []string{reporttest.Markup}
 	hostile.Components, hostile.Rehearsal = []verdict.Component{
 		{Name: "ingress-operator", Source: verdict.StandIn},
 	}, true
 	latest.Results = append(latest.Results, cycle(240))
-	return History{run(1, cycle(120)), latest}
+	return History{reporttest.Run(1, cycle(120)), latest}
 }
 
 func page(t *testing.T) string {
@@ -160,7 +163,7 @@ func checkMarkupStaysText(t *testing.T, b *browser) {
 	for _, selector := range []string{".subject small", ".title", ".expected", ".actual", ".reason", ".command",
 		"figcaption",
 		".lane", ".bar", ".more summary", ".plain td", "dd"} {
-		if !slices.Contains(b.texts(selector), markup) {
+		if !slices.Contains(b.texts(selector), reporttest.Markup) {
 			t.Errorf("no %s has the message as it was written: %q", selector, b.texts(selector))
 		}
 	}

@@ -1,16 +1,17 @@
-package report
+// Package plaintext words results for the terminal. JUnit and the page quote its sentences.
+package plaintext
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"unicode"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
-	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
 // Unplaced explains the outcome not-on-record.
@@ -19,8 +20,14 @@ const Unplaced = "not reproduced, but bug.yaml cannot place this build: list it 
 const unlisted = "bug.yaml does not list this build as affected"
 
 // headlined are the outcomes that a verdict's own word does not suggest.
-var headlined = []kind{
-	kind(verdict.Regression), kind(verdict.ApparentlyFixed), kind(verdict.NewlyFixed), kind(verdict.NotShown), crashed,
+var headlined = []report.Kind{
+	report.Kind(
+		verdict.Regression,
+	),
+	report.Kind(verdict.ApparentlyFixed),
+	report.Kind(verdict.NewlyFixed),
+	report.Kind(verdict.NotShown),
+	report.Crashed,
 }
 
 // Headline gives a result in one line.
@@ -32,7 +39,7 @@ func Headline(r verdict.Result) string {
 	if r.Rehearsal {
 		line += " (rehearsal)"
 	}
-	if slices.Contains(headlined, kindOf(r)) {
+	if slices.Contains(headlined, report.KindOf(r)) {
 		line += " - " + outcomeText(r)
 	}
 	return line
@@ -61,7 +68,7 @@ func Describe(r verdict.Result) string {
 	if r.Watched != nil && (r.Verdict == verdict.NotReproduced || r.Watched.RanOut || r.Watched.Quick) {
 		field("watched:", r.Watched.String())
 	}
-	field("record:", recordNote(r))
+	field("record:", RecordNote(r))
 	for _, t := range r.Timings {
 		compressed := ""
 		if t.Compressed {
@@ -74,10 +81,32 @@ func Describe(r verdict.Result) string {
 		WriteTable(&text, "    ", append([][]string{table.Columns}, table.Rows...))
 	}
 	field("note:", r.RehearsalNote())
-	return Printable(text.String())
+	return report.Printable(text.String())
 }
 
-func recordNote(r verdict.Result) string {
+// News says why a result turns a run red, with as much of its reason as the caller has room for.
+func News(r verdict.Result, reason string) (line string) {
+	switch r.Outcome {
+	case verdict.Infrastructure:
+		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, reason)
+	case verdict.ApparentlyFixed:
+		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
+	case verdict.ControlFailed:
+		line = fmt.Sprintf("the symptom is gone, but it no longer holds that %s: %s", r.Expected, r.Actual)
+	case verdict.NotShown:
+		line = "not reproduced without the fix, so the spec proves nothing about that fix"
+	default:
+		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(),
+			cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
+	}
+	if note := RecordNote(r); r.Outcome == verdict.NotFixed && note != "" {
+		line += "; " + note
+	}
+	return line
+}
+
+// RecordNote says how the record placed a build, where that needs saying.
+func RecordNote(r verdict.Result) string {
 	switch {
 	case r.Outcome == verdict.NotOnRecord:
 		return Unplaced
@@ -89,25 +118,6 @@ func recordNote(r verdict.Result) string {
 	return ""
 }
 
-// Printable masks credentials, and keeps a cluster's text from steering the terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return ' '
-		}
-		return r
-	}, redact.Text(text))
-}
-
-// OutputFollows stands between the cause of a failed build and the end of its output.
-const OutputFollows = "; its output ends:\n"
-
-// WithoutOutput is the cause alone, for a line of a table.
-func WithoutOutput(failure string) string {
-	cause, _, _ := strings.Cut(failure, OutputFollows)
-	return cause
-}
-
 func outcomeText(r verdict.Result) string {
 	switch {
 	case r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion:
@@ -117,15 +127,17 @@ func outcomeText(r verdict.Result) string {
 	case r.Outcome == verdict.NotRun:
 		return "-"
 	}
-	return shout(string(kindOf(r)))
+	return Shout(string(report.KindOf(r)))
 }
 
-func shout(word string) string { return strings.ToUpper(strings.ReplaceAll(word, "-", " ")) }
+// Shout writes a word of the results in capitals.
+func Shout(word string) string { return strings.ToUpper(strings.ReplaceAll(word, "-", " ")) }
 
-const allSkipped = "every case was skipped, so the run showed nothing"
+// AllSkipped is the error of a run that showed nothing.
+const AllSkipped = "every case was skipped, so the run showed nothing"
 
 // Summarize prints the table of verdicts that ends a run.
-func (run Run) Summarize(out io.Writer) {
+func Summarize(out io.Writer, run report.Run) {
 	var ran []verdict.Result
 	lacking := map[string]int{}
 	for _, r := range run.Results {
@@ -141,13 +153,13 @@ func (run Run) Summarize(out io.Writer) {
 		writeList(out, ran)
 	}
 	for _, flag := range slices.Sorted(maps.Keys(lacking)) {
-		fmt.Fprintf(out, "Skipped for want of a build (cases: %d): use %s\n", lacking[flag], Printable(flag))
+		fmt.Fprintf(out, "Skipped for want of a build (cases: %d): use %s\n", lacking[flag], report.Printable(flag))
 	}
 	if run.AllSkipped() {
-		fmt.Fprintln(out, "ERROR:", allSkipped)
+		fmt.Fprintln(out, "ERROR:", AllSkipped)
 	}
 	for _, left := range run.LeftBehind {
-		fmt.Fprintln(out, "ERROR: left behind:", Printable(left))
+		fmt.Fprintln(out, "ERROR: left behind:", report.Printable(left))
 	}
 }
 
@@ -163,7 +175,7 @@ func writeList(out io.Writer, results []verdict.Result) {
 			rows[0][2] = "BUILD"
 		}
 		rows = append(rows, []string{
-			r.Bug, r.Case, Printable(r.On()), word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds),
+			r.Bug, r.Case, report.Printable(r.On()), word, string(r.Expectation), fmt.Sprintf("%.0fs", r.Seconds),
 			outcomeText(r),
 		})
 	}

@@ -1,21 +1,32 @@
-package report
+package page
 
 import (
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-func crash(bug, release string) verdict.Result {
-	r := result(bug, release, verdict.Inconclusive, verdict.Affected)
-	r.Crashed, r.Stage, r.Reason = true, verdict.Observe, "ingress-operator ended:\npanic: no routers"
-	return r
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want []T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("\n got %#v\nwant %#v", got, want)
+	}
 }
 
 func rehearsed(r verdict.Result) verdict.Result {
@@ -24,11 +35,11 @@ func rehearsed(r verdict.Result) verdict.Result {
 }
 
 // store writes a run's results, and makes the folders of its evidence if asked to.
-func store(t testing.TB, dir string, stored Run, withEvidence bool) {
+func store(t testing.TB, dir string, stored report.Run, withEvidence bool) {
 	data, err := json.MarshalIndent(stored, "", "  ")
 	must(t, err)
 	must(t, os.MkdirAll(dir, 0o755))
-	must(t, os.WriteFile(filepath.Join(dir, ResultsFile), data, 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, report.ResultsFile), data, 0o600))
 	for _, r := range stored.Results {
 		if withEvidence {
 			must(t, os.MkdirAll(filepath.Join(dir, r.Evidence), 0o755))
@@ -37,20 +48,20 @@ func store(t testing.TB, dir string, stored Run, withEvidence bool) {
 }
 
 // night is a run of some bugs on that day's nightlies of five streams. Every third is known, the rest fixed.
-func night(day, bugs int) Run {
-	stored := run(day)
+func night(day, bugs int) report.Run {
+	stored := reporttest.Run(day)
 	stored.RunID = stored.StartedAt.Format("20060102-150405")
 	for bug := range bugs {
 		for minor := 18; minor <= 22; minor++ {
 			nightly := fmt.Sprintf("4.%d.0-0.nightly-%s", minor,
 				stored.StartedAt.Add(-time.Hour).Format("2006-01-02-150405"))
-			r := result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
+			r := reporttest.Result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
 			if bug%3 == 0 {
-				r = result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
+				r = reporttest.Result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
 			}
 			r.Title, r.JobURL = "A pool stays at 12 workers after its load is gone",
 				"https://prow.invalid/"+stored.RunID
-			r.Evidence = filepath.Join(EvidenceDir, r.Bug, nightly+"_1", r.Case)
+			r.Evidence = filepath.Join(report.EvidenceDir, r.Bug, nightly+"_1", r.Case)
 			stored.Results = append(stored.Results, r)
 		}
 	}
@@ -58,11 +69,11 @@ func night(day, bugs int) Run {
 }
 
 func turn(r *verdict.Result, v verdict.Verdict) {
-	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, byVersion(r.Expectation))
+	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, reporttest.ByVersion(r.Expectation))
 }
 
 // heavyNight has 55 results of about 4 KiB, as all bugs on five streams give. One in five changes every night.
-func heavyNight(day int) Run {
+func heavyNight(day int) report.Run {
 	stored := night(day, 11)
 	for i := range stored.Results {
 		r := &stored.Results[i]

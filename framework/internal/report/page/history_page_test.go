@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -21,7 +22,7 @@ func storeMonth(t *testing.T) (root string) {
 		switch {
 		case day == 21:
 			turn(regresses, verdict.Reproduced)
-			*crashes = crash(crashes.Bug, crashes.Release)
+			*crashes = reporttest.Crash(crashes.Bug, crashes.Release)
 		case day > 21:
 			turn(regresses, verdict.Skipped)
 			*crashes = rehearsed(*crashes)

@@ -1,9 +1,10 @@
-package report
+package page
 
 import (
 	"encoding/json"
 	"slices"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -84,7 +85,7 @@ func (m *matrix) addDetails() {
 					continue
 				}
 			}
-			w.cell.Details[w.mark] = detail{r, r.RehearsalNote(), recordNote(r)}
+			w.cell.Details[w.mark] = detail{r, r.RehearsalNote(), plaintext.RecordNote(r)}
 		}
 	}
 }

@@ -1,17 +1,16 @@
-package report
+// Package junit gives a run in the JUnit that OpenShift's tools read.
+package junit
 
 import (
-	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
-
-// JUnitFile is the name of the JUnit report in a run's folder.
-const JUnitFile = "junit_repro.xml"
 
 // SuiteName is fixed, because Sippy filters on it.
 const SuiteName = "ocp-repro"
@@ -48,23 +47,24 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-func (run Run) junit() ([]byte, error) {
+// Marshal gives a run as one suite.
+func Marshal(run report.Run) ([]byte, error) {
 	suite := junitSuite{Name: SuiteName}
 	var unanswered []string
-	cause := kind(verdict.Infrastructure)
+	cause := report.Kind(verdict.Infrastructure)
 	for _, r := range run.Results {
 		suite.add(caseOf(r))
-		if kindOf(r) == crashed {
-			cause, unanswered = crashed, slices.Insert(unanswered, 0, Headline(r))
+		if report.KindOf(r) == report.Crashed {
+			cause, unanswered = report.Crashed, slices.Insert(unanswered, 0, plaintext.Headline(r))
 		} else if r.Outcome == verdict.Infrastructure {
-			unanswered = append(unanswered, Headline(r))
+			unanswered = append(unanswered, plaintext.Headline(r))
 		}
 	}
 	if run.AllSkipped() {
-		unanswered = append(unanswered, allSkipped)
+		unanswered = append(unanswered, plaintext.AllSkipped)
 	}
 	suite.add(runCase(conclusiveCase, string(cause), unanswered))
-	suite.add(runCase(cleanCase, string(leftBehind), run.leaks()))
+	suite.add(runCase(cleanCase, string(report.LeftBehind), run.Leaks()))
 	data, err := xml.MarshalIndent(suite, "", "  ")
 	return []byte(xml.Header + string(data) + "\n"), err
 }
@@ -76,7 +76,7 @@ func caseOf(r verdict.Result) junitCase {
 		Name:    r.Name(),
 		Class:   r.FiledUnder(),
 		Seconds: r.Seconds,
-		Output:  Describe(r) + "  again:    " + r.Command + "\n",
+		Output:  plaintext.Describe(r) + "  again:    " + r.Command + "\n",
 	}
 	if r.JiraComponent != "" {
 		c.Name = fmt.Sprintf("[Jira:%q] %s", r.JiraComponent, c.Name)
@@ -87,14 +87,14 @@ func caseOf(r verdict.Result) junitCase {
 	if r.Verdict == verdict.Skipped {
 		c.Skipped = &junitMessage{Message: r.Reason}
 	} else if r.Outcome == verdict.NotOnRecord {
-		c.Skipped = &junitMessage{Message: shout(string(r.Outcome)) + ": " + Unplaced}
+		c.Skipped = &junitMessage{Message: plaintext.Shout(string(r.Outcome)) + ": " + plaintext.Unplaced}
 	} else if r.Outcome.Fails() {
 		firstLine, _, _ := strings.Cut(r.Reason, "\n")
-		message := shout(string(kindOf(r))) + ": " + news(r, firstLine)
+		message := plaintext.Shout(string(report.KindOf(r))) + ": " + plaintext.News(r, firstLine)
 		if r.Rehearsal {
 			message += " (rehearsal)"
 		}
-		c.Failure = &junitMessage{Type: string(kindOf(r)), Message: message, Text: c.Output}
+		c.Failure = &junitMessage{Type: string(report.KindOf(r)), Message: message, Text: c.Output}
 	}
 	return c
 }
@@ -104,32 +104,11 @@ func runCase(name, kind string, problems []string) junitCase {
 	if problems != nil {
 		c.Failure = &junitMessage{
 			Type:    kind,
-			Message: shout(kind) + ": " + problems[0],
+			Message: plaintext.Shout(kind) + ": " + problems[0],
 			Text:    strings.Join(problems, "\n"),
 		}
 	}
 	return c
-}
-
-// news says why a result turns a run red, with as much of its reason as the caller has room for.
-func news(r verdict.Result, reason string) (line string) {
-	switch r.Outcome {
-	case verdict.Infrastructure:
-		line = fmt.Sprintf("inconclusive at stage %s: %s", r.Stage, reason)
-	case verdict.ApparentlyFixed:
-		line = "not reproduced, though on record as affected: verify the fix and update bug.yaml"
-	case verdict.ControlFailed:
-		line = fmt.Sprintf("the symptom is gone, but it no longer holds that %s: %s", r.Expected, r.Actual)
-	case verdict.NotShown:
-		line = "not reproduced without the fix, so the spec proves nothing about that fix"
-	default:
-		line = fmt.Sprintf("%s: expected %s, got %s", r.Word(),
-			cmp.Or(r.Expected, "no symptom"), cmp.Or(r.Actual, reason))
-	}
-	if note := recordNote(r); r.Outcome == verdict.NotFixed && note != "" {
-		line += "; " + note
-	}
-	return line
 }
 
 func (s *junitSuite) add(c junitCase) {

@@ -1,10 +1,11 @@
-package report
+package page
 
 import (
 	"cmp"
 	"slices"
 	"unique"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -64,7 +65,7 @@ func (c *cell) attempts() (attempts [][]int) {
 	for _, attempt := range attempts {
 		c.doubtFixes(attempt)
 		slices.SortStableFunc(c.marks[attempt[0]:][:len(attempt)], func(a, b mark) int {
-			return a.state.Value().Kind.compare(b.state.Value().Kind)
+			return a.state.Value().Kind.Compare(b.state.Value().Kind)
 		})
 	}
 	return attempts
@@ -76,8 +77,9 @@ func (c *cell) doubtFixes(attempt []int) {
 		return
 	}
 	for _, i := range attempt {
-		if s := c.state(i); s.Kind == kind(verdict.ApparentlyFixed) || s.Kind == kind(verdict.NewlyFixed) {
-			s.Kind, s.Standing = intermittent, string(intermittent)
+		s := c.state(i)
+		if s.Kind == report.Kind(verdict.ApparentlyFixed) || s.Kind == report.Kind(verdict.NewlyFixed) {
+			s.Kind, s.Standing = report.Intermittent, string(report.Intermittent)
 			c.marks[i].state = unique.Make(s)
 		}
 	}
@@ -108,6 +110,6 @@ func (c *cell) current(attempts [][]int) (current []int) {
 	if current == nil {
 		current = attempts[len(attempts)-1]
 	}
-	slices.SortStableFunc(current, func(a, b int) int { return c.state(a).Kind.compare(c.state(b).Kind) })
+	slices.SortStableFunc(current, func(a, b int) int { return c.state(a).Kind.Compare(c.state(b).Kind) })
 	return current
 }

@@ -1,4 +1,5 @@
-package report
+// Package page gives runs as one HTML page.
+package page
 
 import (
 	"bytes"
@@ -12,10 +13,7 @@ import (
 	"strings"
 )
 
-// PageFile is the name of the results page in a run's folder. Spyglass shows files named *-summary.html.
-const PageFile = "repro-summary.html"
-
-//go:embed page
+//go:embed assets
 var pageParts embed.FS
 
 // page gives the matrix as one self-contained HTML page.
@@ -29,7 +27,7 @@ func (m *matrix) page() ([]byte, error) {
 	}
 	parts := func(names ...string) (text string) {
 		for _, name := range names {
-			content, _ := pageParts.ReadFile("page/" + name)
+			content, _ := pageParts.ReadFile("assets/" + name)
 			text += string(content)
 		}
 		return text

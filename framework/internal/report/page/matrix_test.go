@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -15,26 +17,33 @@ import (
 func told(runs ...string) string {
 	const bug, version = "bug", "4.21"
 	old := func(v verdict.Verdict) verdict.Result {
-		r := result(bug, version, v, verdict.UnknownVersion)
+		r := reporttest.Result(bug, version, v, verdict.UnknownVersion)
 		r.Outcome = verdict.AsExpected
 		return r
 	}
-	asked, otherSetup := old(verdict.NotReproduced), result(bug, version, verdict.NotReproduced, verdict.Fixed)
+	asked, otherSetup := old(
+		verdict.NotReproduced,
+	), reporttest.Result(
+		bug,
+		version,
+		verdict.NotReproduced,
+		verdict.Fixed,
+	)
 	passed := otherSetup
 	asked.Watched, otherSetup.Setup = &verdict.Watch{Seconds: 1}, []string{"zones=1"}
 	letters := map[rune]verdict.Result{
-		'R': result(bug, version, verdict.Reproduced, verdict.Fixed),
-		'K': result(bug, version, verdict.Reproduced, verdict.Affected),
-		'A': result(bug, version, verdict.NotReproduced, verdict.Affected),
-		'N': result(bug, version, verdict.NotReproduced, verdict.UnknownVersion),
-		'?': result(bug, version, verdict.Inconclusive, verdict.Fixed),
-		'-': result(bug, version, verdict.Skipped, verdict.Fixed),
-		'P': passed, 'p': rehearsed(passed), 'S': otherSetup, 'C': crash(bug, version),
+		'R': reporttest.Result(bug, version, verdict.Reproduced, verdict.Fixed),
+		'K': reporttest.Result(bug, version, verdict.Reproduced, verdict.Affected),
+		'A': reporttest.Result(bug, version, verdict.NotReproduced, verdict.Affected),
+		'N': reporttest.Result(bug, version, verdict.NotReproduced, verdict.UnknownVersion),
+		'?': reporttest.Result(bug, version, verdict.Inconclusive, verdict.Fixed),
+		'-': reporttest.Result(bug, version, verdict.Skipped, verdict.Fixed),
+		'P': passed, 'p': rehearsed(passed), 'S': otherSetup, 'C': reporttest.Crash(bug, version),
 		'o': old(verdict.NotReproduced), 'O': old(verdict.Reproduced), 'F': asked,
 	}
 	var history History
 	for day, repeats := range runs {
-		stored := run(day + 1)
+		stored := reporttest.Run(day + 1)
 		for i, letter := range repeats {
 			stored.Results = append(stored.Results, letters[letter])
 			stored.Results[i].Repeat = i + 1
@@ -85,27 +94,45 @@ func TestWhatAHistoryTells(t *testing.T) {
 
 func TestColumnsAreInOrderOfRelease(t *testing.T) {
 	want := []string{"4.9", "4.21.3", "4.21.10", "4.21", "5.0.0-ec.1", "5.0.0-rc.7", "5.0.0-rc.10", "5.0.0"}
-	stored := run(1)
+	stored := reporttest.Run(1)
 	for _, version := range slices.Backward(want) {
-		stored.Results = append(stored.Results, result("bug", version, verdict.Reproduced, verdict.Affected))
+		stored.Results = append(stored.Results, reporttest.Result("bug", version, verdict.Reproduced, verdict.Affected))
 	}
 	equal(t, History{stored}.matrix().Columns, want)
 }
 
 func TestNoOtherDatedBuildHidesTheNewestNightly(t *testing.T) {
-	m := History{run(4, result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed)), run(5,
-		result("bug", "4.22.0-0.nightly-2026-02-01-000000", verdict.NotReproduced, verdict.Fixed)), run(6,
-		result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed))}.matrix()
+	m := History{
+		reporttest.Run(
+			4,
+			reporttest.Result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed),
+		),
+		reporttest.Run(
+			5,
+			reporttest.Result(
+				"bug",
+				"4.22.0-0.nightly-2026-02-01-000000",
+				verdict.NotReproduced,
+				verdict.Fixed,
+			),
+		),
+		reporttest.Run(6,
+			reporttest.Result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed)),
+	}.matrix()
 	equal(t, m.Columns, []string{"4.22 nightly", "4.22 ci"})
-	equal(t, m.News, []newsItem{{kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 1}})
+	equal(
+		t,
+		m.News,
+		[]newsItem{{report.Kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 1}},
+	)
 }
 
 func TestNewsHasLeaksAndTheWholeCause(t *testing.T) {
-	leaky := run(1, crash("bug", "4.21"))
+	leaky := reporttest.Run(1, reporttest.Crash("bug", "4.21"))
 	leaky.LeftBehind = []string{"Namespace x"}
 	equal(t, History{leaky}.matrix().News, []newsItem{
-		{crashed, "inconclusive at stage observe: ingress-operator ended:\npanic: no routers", 0, 0},
-		{leftBehind, "Run 0201: Namespace x", -1, -1},
+		{report.Crashed, "inconclusive at stage observe: ingress-operator ended:\npanic: no routers", 0, 0},
+		{report.LeftBehind, "Run 0201: Namespace x", -1, -1},
 	})
 }
 
@@ -113,11 +140,11 @@ func TestDetailIsKeptForChangesAndTheNewestWhileThereIsRoom(t *testing.T) {
 	detailed := func(reason string) []int {
 		var history History
 		for day := range 20 {
-			r := result("bug", "4.21", verdict.NotReproduced, verdict.Fixed)
+			r := reporttest.Result("bug", "4.21", verdict.NotReproduced, verdict.Fixed)
 			if r.Reason = reason; day < 4 {
 				turn(&r, verdict.Reproduced)
 			}
-			history = append(history, run(day, r))
+			history = append(history, reporttest.Run(day, r))
 		}
 		return slices.Sorted(maps.Keys(history.matrix().Cells[0].Details))
 	}
@@ -127,14 +154,18 @@ func TestDetailIsKeptForChangesAndTheNewestWhileThereIsRoom(t *testing.T) {
 
 func TestANewerBuildDoesNotHideTheRegressionOfAnotherStream(t *testing.T) {
 	in := func(column string, v verdict.Verdict) verdict.Result {
-		r := result("bug", "4.22", v, verdict.Fixed)
+		r := reporttest.Result("bug", "4.22", v, verdict.Fixed)
 		r.Column = column
 		return r
 	}
 	m := History{
-		run(1, in("4.20", verdict.Reproduced)), run(2, in("main", verdict.NotReproduced)),
-		run(3, in("4.21", verdict.NotReproduced)),
+		reporttest.Run(1, in("4.20", verdict.Reproduced)), reporttest.Run(2, in("main", verdict.NotReproduced)),
+		reporttest.Run(3, in("4.21", verdict.NotReproduced)),
 	}.matrix()
 	equal(t, m.Columns, []string{"4.20", "4.21", "main"})
-	equal(t, m.News, []newsItem{{kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 0}})
+	equal(
+		t,
+		m.News,
+		[]newsItem{{report.Kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 0}},
+	)
 }

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
@@ -24,10 +26,10 @@ type matrix struct {
 
 // newsItem needs attention. Cell and Mark index what it is about, or are -1.
 type newsItem struct {
-	Kind kind   `json:"kind"`
-	Text string `json:"text"`
-	Cell int    `json:"cell"`
-	Mark int    `json:"mark"`
+	Kind report.Kind `json:"kind"`
+	Text string      `json:"text"`
+	Cell int         `json:"cell"`
+	Mark int         `json:"mark"`
 }
 
 type evidence struct {
@@ -94,16 +96,16 @@ func (m *matrix) column(name string, version release.Version) string {
 }
 
 func (m *matrix) addNews(damaged []error) {
-	add := func(k kind, text string) { m.News = append(m.News, newsItem{k, text, -1, -1}) }
+	add := func(k report.Kind, text string) { m.News = append(m.News, newsItem{k, text, -1, -1}) }
 	for _, err := range damaged {
-		add(unreadable, Printable(err.Error()))
+		add(report.Unreadable, report.Printable(err.Error()))
 	}
 	for i, run := range slices.Backward(m.Runs) {
 		for _, leak := range run.leaks {
-			add(leftBehind, "Run "+run.ID+": "+leak)
+			add(report.LeftBehind, "Run "+run.ID+": "+leak)
 		}
 		if i == len(m.Runs)-1 && run.allSkipped {
-			add(kind(verdict.NotRun), "Run "+run.ID+": "+allSkipped)
+			add(report.Kind(verdict.NotRun), "Run "+run.ID+": "+plaintext.AllSkipped)
 		}
 	}
 	// Within a kind, news of a build comes before that of a rehearsal.
@@ -114,21 +116,21 @@ func (m *matrix) addNews(damaged []error) {
 			}
 		}
 	}
-	slices.SortStableFunc(m.News, func(a, b newsItem) int { return a.Kind.compare(b.Kind) })
+	slices.SortStableFunc(m.News, func(a, b newsItem) int { return a.Kind.Compare(b.Kind) })
 }
 
 // news gives a cell's current news, once for each kind.
 func (c *cell) news(index int) (items []newsItem) {
 	for _, i := range c.Current {
 		k := c.state(i).Kind
-		if !k.isNews() || slices.ContainsFunc(items, func(o newsItem) bool { return o.Kind == k }) {
+		if !k.IsNews() || slices.ContainsFunc(items, func(o newsItem) bool { return o.Kind == k }) {
 			continue
 		}
 		item := newsItem{Kind: k, Cell: index, Mark: i}
-		if d, kept := c.Details[i]; k == intermittent {
+		if d, kept := c.Details[i]; k == report.Intermittent {
 			item.Text = "not reproduced, though another repeat was"
 		} else if kept {
-			item.Text = news(d.Result, d.Reason)
+			item.Text = plaintext.News(d.Result, d.Reason)
 		}
 		items = append(items, item)
 	}

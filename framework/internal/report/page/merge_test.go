@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -31,7 +32,7 @@ func TestMergeOrdersByTimeAndKeepsTheFullestCopyOfARun(t *testing.T) {
 	store(t, filepath.Join(root, "b-early"), early, true)
 	store(t, filepath.Join(root, "c-bare"), night(3, 1), false)
 	store(t, filepath.Join(root, "d #1/earlier/1_x"), night(3, 1), true)
-	_, m := merge(t, filepath.Join(root, "pages"), root, filepath.Join(root, "c-bare", ResultsFile))
+	_, m := merge(t, filepath.Join(root, "pages"), root, filepath.Join(root, "c-bare", report.ResultsFile))
 	equal(t, []string{m.Runs[0].Folder, m.Runs[len(m.Runs)-1].Folder},
 		[]string{"./../d%20%231/earlier/1_x", "./../a/step"})
 	equal(t, m.Evidence, []evidence{{"evidence/bug-00/{}_1/report", false}, {"evidence/bug-00/{}_1/report", true}})
@@ -45,7 +46,7 @@ func TestMergeNamesDamagedResultsAndShowsTheOthers(t *testing.T) {
 	for i, content := range []string{"", `{"schemaVersion": 1, "resu`, `{"schemaVersion": 9}`, `{"schemaVersion": 1}`} {
 		dir := filepath.Join(root, fmt.Sprint(i))
 		must(t, os.Mkdir(dir, 0o755))
-		must(t, os.WriteFile(filepath.Join(dir, ResultsFile), []byte(content), 0o600))
+		must(t, os.WriteFile(filepath.Join(dir, report.ResultsFile), []byte(content), 0o600))
 	}
 	if _, err := Merge(root, root); err == nil {
 		t.Error("a page was made of no run")
@@ -54,7 +55,8 @@ func TestMergeNamesDamagedResultsAndShowsTheOthers(t *testing.T) {
 	merged, m := merge(t, root, root)
 	equal(t, []int{merged.Runs, len(merged.Damaged), len(m.News), len(m.Cells)}, []int{1, 4, 4, 5})
 	for i, item := range m.News {
-		if item.Kind != unreadable || !strings.Contains(item.Text, filepath.Join(root, fmt.Sprint(i), ResultsFile)) {
+		if item.Kind != report.Unreadable ||
+			!strings.Contains(item.Text, filepath.Join(root, fmt.Sprint(i), report.ResultsFile)) {
 			t.Errorf("file %d is named as %+v", i, item)
 		}
 	}

@@ -1,4 +1,4 @@
-package report
+package plaintext
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -14,10 +15,16 @@ import (
 func writeByBuilds(out io.Writer, results []verdict.Result) {
 	var cases [][2]string
 	var builds []string
-	rowOf, columnOf := indexer(&cases), indexer(&builds)
 	cells := map[[2]int][]verdict.Result{}
 	for _, r := range results {
-		at := [2]int{rowOf([2]string{r.Bug, r.Case}), columnOf(Printable(r.On()))}
+		name, build := [2]string{r.Bug, r.Case}, report.Printable(r.On())
+		if !slices.Contains(cases, name) {
+			cases = append(cases, name)
+		}
+		if !slices.Contains(builds, build) {
+			builds = append(builds, build)
+		}
+		at := [2]int{slices.Index(cases, name), slices.Index(builds, build)}
 		cells[at] = append(cells[at], r)
 	}
 	rows := [][]string{append([]string{"BUG", "CASE"}, builds...)}
@@ -30,9 +37,9 @@ func writeByBuilds(out io.Writer, results []verdict.Result) {
 				rows[row+1] = append(rows[row+1], "-")
 				continue
 			}
-			r := slices.MinFunc(repeats, func(a, b verdict.Result) int { return speaksFor(a).compare(speaksFor(b)) })
+			r := slices.MinFunc(repeats, func(a, b verdict.Result) int { return speaksFor(a).Compare(speaksFor(b)) })
 			rows[row+1] = append(rows[row+1], cellText(r, repeats))
-			note, _, _ := strings.Cut("  "+Printable(explain(r)), "\n")
+			note, _, _ := strings.Cut("  "+report.Printable(explain(r)), "\n")
 			if r.Outcome.Fails() && !slices.Contains(notes, note) {
 				notes = append(notes, note)
 			}
@@ -45,11 +52,11 @@ func writeByBuilds(out io.Writer, results []verdict.Result) {
 }
 
 // speaksFor ranks the repeats of a cell. A bug that showed once is there, whatever another repeat suggests.
-func speaksFor(r verdict.Result) kind {
-	if k := kindOf(r); k != known {
+func speaksFor(r verdict.Result) report.Kind {
+	if k := report.KindOf(r); k != report.Known {
 		return k
 	}
-	return kind(verdict.NotFixed)
+	return report.Kind(verdict.NotFixed)
 }
 
 func cellText(r verdict.Result, repeats []verdict.Result) string {
@@ -71,7 +78,7 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 	if alike < len(repeats) {
 		text += fmt.Sprintf(" in %d of %d", alike, len(repeats))
 	}
-	if r.Outcome.Fails() && kindOf(r) != kind(verdict.Infrastructure) && !r.FailsControl() {
+	if r.Outcome.Fails() && report.KindOf(r) != report.Kind(verdict.Infrastructure) && !r.FailsControl() {
 		text += " (" + outcomeText(r) + ")"
 	}
 	return text
@@ -80,9 +87,9 @@ func cellText(r verdict.Result, repeats []verdict.Result) string {
 func explain(r verdict.Result) string {
 	switch {
 	case r.Stage == verdict.Compile: // It is the same for all of a build's cases.
-		return r.On() + ": " + WithoutOutput(r.Reason)
+		return r.On() + ": " + report.WithoutOutput(r.Reason)
 	case r.Verdict == verdict.Reproduced && r.Placed != "":
 		return fmt.Sprintf("%s on %s: reproduced, though %s", r.Name(), r.On(), r.Placed)
 	}
-	return fmt.Sprintf("%s on %s: %s", r.Name(), r.On(), news(r, r.Reason))
+	return fmt.Sprintf("%s on %s: %s", r.Name(), r.On(), News(r, r.Reason))
 }

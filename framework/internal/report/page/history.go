@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"cmp"
@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
 // History is some runs in memory, oldest first, whose evidence lies beside their page.
-type History []Run
+type History []report.Run
 
 // Page gives the runs as one self-contained HTML page.
 func (h History) Page() ([]byte, error) { return h.matrix().page() }
@@ -21,7 +23,7 @@ func (h History) Page() ([]byte, error) { return h.matrix().page() }
 func (h History) matrix() *matrix {
 	var runs []outline
 	for _, run := range h {
-		runs = append(runs, outlineOf(run, func() (Run, error) { return run, nil }))
+		runs = append(runs, outlineOf(run, func() (report.Run, error) { return run, nil }))
 	}
 	return newMatrix(runs, nil)
 }
@@ -41,11 +43,11 @@ func Merge(pageDir string, paths ...string) (Merged, error) {
 	var damaged []error
 	var files []string
 	for _, root := range paths {
-		found, unreadable, err := findResults(root)
+		found, unread, err := findResults(root)
 		if err != nil {
 			return Merged{}, err
 		}
-		files, damaged = append(files, found...), append(damaged, unreadable...)
+		files, damaged = append(files, found...), append(damaged, unread...)
 	}
 	slices.Sort(files)
 	for _, file := range slices.Compact(files) {
@@ -68,7 +70,7 @@ func Merge(pageDir string, paths ...string) (Merged, error) {
 	return Merged{Page: page, Runs: len(runs), Damaged: damaged}, err
 }
 
-func findResults(root string) (files []string, unreadable []error, err error) {
+func findResults(root string) (files []string, unread []error, err error) {
 	info, err := os.Stat(root)
 	if err != nil || !info.IsDir() {
 		return []string{filepath.Clean(root)}, nil, err
@@ -76,16 +78,16 @@ func findResults(root string) (files []string, unreadable []error, err error) {
 	// The separator makes the walk follow a root that is a link.
 	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			unreadable = append(unreadable, err)
-		} else if entry.Name() == ResultsFile {
+			unread = append(unread, err)
+		} else if entry.Name() == report.ResultsFile {
 			files = append(files, path)
 		}
 		return nil
 	})
-	if err == nil && files == nil && unreadable == nil {
-		err = fmt.Errorf("%s holds no %s", root, ResultsFile)
+	if err == nil && files == nil && unread == nil {
+		err = fmt.Errorf("%s holds no %s", root, report.ResultsFile)
 	}
-	return files, unreadable, err
+	return files, unread, err
 }
 
 // outline is what the page keeps of every run: a mark for each result, and a way back to the rest.
@@ -100,13 +102,13 @@ type outline struct {
 	marks      []mark
 	leaks      []string
 	allSkipped bool
-	reread     func() (Run, error)
+	reread     func() (report.Run, error)
 }
 
-func outlineOf(run Run, reread func() (Run, error)) outline {
+func outlineOf(run report.Run, reread func() (report.Run, error)) outline {
 	o := outline{
 		ID: run.RunID, StartedAt: run.StartedAt.UTC(), Folder: ".",
-		leaks: run.leaks(), allSkipped: run.AllSkipped(), reread: reread,
+		leaks: run.Leaks(), allSkipped: run.AllSkipped(), reread: reread,
 	}
 	for i, r := range run.Results {
 		if o.StartedAt.IsZero() {
@@ -119,7 +121,7 @@ func outlineOf(run Run, reread func() (Run, error)) outline {
 }
 
 func readOutline(file, pageDir string) (outline, error) {
-	read := func() (Run, error) { return Read(file) }
+	read := func() (report.Run, error) { return report.Read(file) }
 	run, err := read()
 	if err != nil {
 		return outline{}, err
@@ -135,7 +137,7 @@ func readOutline(file, pageDir string) (outline, error) {
 	from, fromErr := filepath.Abs(pageDir)
 	to, toErr := filepath.Abs(filepath.Dir(file))
 	folder, err := filepath.Rel(from, to)
-	o.Folder, o.HasPage = "./"+escapePath(folder), exists(PageFile)
+	o.Folder, o.HasPage = "./"+escapePath(folder), exists(report.PageFile)
 	return o, errors.Join(fromErr, toErr, err)
 }
 

@@ -1,13 +1,14 @@
-package report
+package page
 
 import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unique"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -50,41 +51,9 @@ type build struct {
 // state is how a result reads.
 type state struct {
 	Verdict  verdict.Verdict `json:"verdict"`
-	Kind     kind            `json:"kind"`
+	Kind     report.Kind     `json:"kind"`
 	Word     string          `json:"word"`
 	Standing string          `json:"standing"`
-}
-
-// kind is an outcome, or one of the finer distinctions that readers need.
-type kind string
-
-const (
-	crashed      kind = "crashed"
-	known        kind = "known"
-	intermittent kind = "intermittent"
-	leftBehind   kind = "left-behind"
-	unreadable   kind = "unreadable"
-)
-
-// urgency orders the news, and the repeats of one case.
-var urgency = []kind{
-	unreadable, kind(verdict.Regression), kind(verdict.NotFixed), kind(verdict.ControlFailed), kind(verdict.NotShown),
-	crashed, leftBehind, kind(verdict.ApparentlyFixed), kind(verdict.Infrastructure), known, intermittent,
-	kind(verdict.NewlyFixed), kind(verdict.NotOnRecord), kind(verdict.AsExpected), kind(verdict.NotRun),
-}
-
-func (k kind) compare(o kind) int { return slices.Index(urgency, k) - slices.Index(urgency, o) }
-
-func (k kind) isNews() bool { return k != known && verdict.Outcome(k).Fails() }
-
-func kindOf(r verdict.Result) kind {
-	switch {
-	case r.Outcome == verdict.Infrastructure && r.Crashed:
-		return crashed
-	case r.Outcome == verdict.AsExpected && r.Verdict == verdict.Reproduced:
-		return known
-	}
-	return kind(r.Outcome)
 }
 
 // byTodaysRules judges anew a result of the first release, which passed any verdict on a build that is not on record.
@@ -111,7 +80,7 @@ func markOf(r verdict.Result, index int) mark {
 	}
 	return mark{
 		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
-		state:    unique.Make(state{r.Verdict, kindOf(r), r.Word(), standing(r)}),
+		state:    unique.Make(state{r.Verdict, report.KindOf(r), r.Word(), standing(r)}),
 		build:    unique.Make(build{r.Release, r.ResolvedRelease, r.Build, r.Column, parts(r)}),
 		evidence: unique.Make(evidence), repeat: r.Repeat, result: index,
 	}
@@ -133,13 +102,13 @@ func parts(r verdict.Result) string {
 
 // standing says how a verdict stands against the record.
 func standing(r verdict.Result) string {
-	switch k := kindOf(r); {
-	case k == kind(verdict.Infrastructure):
+	switch k := report.KindOf(r); {
+	case k == report.Kind(verdict.Infrastructure):
 		return "at " + string(r.Stage)
-	case k == known:
+	case k == report.Known:
 		return "known"
-	case k.isNews():
-		return shout(string(k))
+	case k.IsNews():
+		return plaintext.Shout(string(k))
 	case r.Outcome == verdict.NewlyFixed:
 		return "newly fixed"
 	case r.NeverHadIt():
@@ -166,9 +135,9 @@ const (
 
 func (s state) weight() int {
 	switch {
-	case s.Verdict.Conclusive() || s.Kind == kind(verdict.ControlFailed):
+	case s.Verdict.Conclusive() || s.Kind == report.Kind(verdict.ControlFailed):
 		return weighsVerdict
-	case s.Kind == crashed:
+	case s.Kind == report.Crashed:
 		return weighsCrash
 	case s.Verdict == verdict.Skipped:
 		return weighsNothing
