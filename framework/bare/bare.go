@@ -5,18 +5,16 @@ package bare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/rpc"
-	"net/rpc/jsonrpc"
 	"slices"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
@@ -31,7 +29,8 @@ type Hub struct {
 	order    labinfo.Order
 	fixtures []file
 	values   Values
-	lab      *rpc.Client
+	settings labinfo.Settings
+	lab      *labinfo.Client
 	handlers map[string]http.Handler
 	servers  []*http.Server
 	past     past
@@ -77,19 +76,29 @@ func (*Hub) Kind() string { return component.Bare }
 // Preflight implements topology.Topology.
 func (*Hub) Preflight(context.Context, *topology.Checklist) {}
 
+// Order is for the runner, as are UseLab, Discard and Others.
+func (h *Hub) Order() labinfo.Order { return h.order }
+
+// UseLab names the lab that Build borrows from.
+func (h *Hub) UseLab(lab *labinfo.Client) { h.lab = lab }
+
 // Build implements topology.Topology.
-func (h *Hub) Build(ctx context.Context) (err error) {
-	if h.lab, err = jsonrpc.Dial("unix", labinfo.ControlSocket(h.env.Config.Kubeconfig)); err != nil {
-		return fmt.Errorf("reaching the lab: %w", err)
-	}
+func (h *Hub) Build(ctx context.Context) error {
 	if err := h.startServers(); err != nil {
 		return err
 	}
-	var opened labinfo.Opened
-	if err := h.call(ctx, labinfo.Open, h.order, &opened); err != nil {
+	opened, err := h.lab.Open(ctx, h.order)
+	if err != nil {
 		return err
 	}
-	h.values.SpokeKubeconfig, h.values.Values = opened.SpokeComponent, opened.Values
+	h.env.Config.Kubeconfig, h.values.SpokeKubeconfig = opened.Kubeconfig, opened.SpokeComponent
+	redact.LearnFiles(opened.Kubeconfig)
+	if h.env.Hub, err = kube.Connect(opened.Kubeconfig, ledger.Ledger{}); err != nil {
+		return err
+	}
+	if h.values.Values, err = h.lab.Start(ctx, h.settings); err != nil {
+		return err
+	}
 	declared := h.order.Kinds.With(component.Find(h.order.Component).In(component.Bare).Kinds)
 	if err := h.open(ctx, h.env.Hub, &h.values, declared); err != nil {
 		return err
@@ -111,35 +120,24 @@ func (h *Hub) Build(ctx context.Context) (err error) {
 	return h.remember()
 }
 
-func (h *Hub) call(ctx context.Context, method string, request, reply any) error {
-	select {
-	case done := <-h.lab.Go(method, request, reply, nil).Done:
-		return done.Error
-	case <-ctx.Done():
-		return fmt.Errorf("stopped waiting for the lab: %w", context.Cause(ctx))
-	}
-}
-
 // Restart ends the component and starts it again. The settings take the place of those from Args, Env and File.
 func (h *Hub) Restart(ctx context.Context, settings labinfo.Settings) error {
 	if err := h.past.mark(ctx); err != nil {
 		return err
 	}
-	return h.call(ctx, labinfo.Restart, settings, &struct{}{})
+	_, err := h.lab.Start(ctx, settings)
+	return err
 }
 
-// Discard implements topology.Disposable.
+// Discard gives the servers back.
 func (h *Hub) Discard() error {
-	if h.lab == nil {
-		return nil
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), h.env.Config.Timeouts.Teardown)
 	defer cancel()
 	defer h.stopServers()
-	return errors.Join(h.call(ctx, labinfo.Close, struct{}{}, &struct{}{}), h.lab.Close())
+	return h.lab.Return(ctx)
 }
 
-// Others implements topology.Disposable.
+// Others are the API servers beside the hub's.
 func (h *Hub) Others() []*kube.Cluster {
 	if h.Spoke == nil {
 		return nil

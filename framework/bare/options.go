@@ -53,18 +53,19 @@ func Nodes(count int) Option { return ordering(func(o *labinfo.Order) { o.Nodes 
 
 // Args adds to the component's arguments.
 func Args(args ...string) Option {
-	return ordering(func(o *labinfo.Order) { o.Settings.Args = append(o.Settings.Args, args...) })
+	return func(h *Hub) error { h.settings.Args = append(h.settings.Args, args...); return nil }
 }
 
 // Env adds NAME=VALUE pairs to the component's environment.
 func Env(variables ...string) Option {
-	return ordering(func(o *labinfo.Order) { o.Settings.Env = append(o.Settings.Env, variables...) })
+	return func(h *Hub) error { h.settings.Env = append(h.settings.Env, variables...); return nil }
 }
 
 // File puts one in the component's working folder, and its name in a variable.
 func File(variable, text string) Option {
 	name := strings.ToLower(variable)
-	return All(Env(variable+"="+name), ordering(func(o *labinfo.Order) {
-		o.Settings.Files = labels.Merge(o.Settings.Files, labels.Set{name: text})
-	}))
+	return All(Env(variable+"="+name), func(h *Hub) error {
+		h.settings.Files = labels.Merge(h.settings.Files, labels.Set{name: text})
+		return nil
+	})
 }

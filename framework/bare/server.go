@@ -23,7 +23,7 @@ func Server(variable string, handler http.HandlerFunc) Option {
 func (h *Hub) startServers() error {
 	h.order.Servers = map[string]string{}
 	for variable, handler := range h.handlers {
-		socket := filepath.Join(filepath.Dir(h.env.Config.Kubeconfig), rand.Text()[:8]+".sock")
+		socket := filepath.Join(h.lab.Dir, rand.Text()[:8]+".sock")
 		listener, err := net.Listen("unix", socket)
 		if err != nil {
 			return err

@@ -40,7 +40,9 @@ type comparison struct {
 func comparing(cmd *cobra.Command, runs int, repo *repoFlags, body func(context.Context, comparison, []string) error) {
 	flags := bindSettings(cmd, func(s config.Setting) bool {
 		return s.Main &&
-			!slices.Contains([]string{"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter"}, s.Key)
+			!slices.Contains([]string{
+				"focus", "expect", "keep", "dryRun", "noRehearsals", "labelFilter", "debugSpec", "debugComponent",
+			}, s.Key)
 	})
 	count := strconv.Itoa(runs)
 	flags.SetDefault("repeat", count)
@@ -80,7 +82,9 @@ func newComparison(cfg config.Config, bugName, caseName string) (comparison, err
 		return comparison{}, fmt.Errorf("%s has no case %q: %s list shows its cases", record.Name, caseName,
 			self.Name)
 	}
-	if cfg.Keep || cfg.DryRun {
+	if cfg.Debugs() {
+		return comparison{}, errors.New("a run under a debugger verifies nothing: use " + self.Name + " run")
+	} else if cfg.Keep || cfg.DryRun {
 		return comparison{}, fmt.Errorf("keep and dryRun are for %s run: a comparison of builds runs to its end",
 			self.Name)
 	}

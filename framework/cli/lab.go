@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 
@@ -15,10 +17,12 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
 	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
@@ -26,8 +30,14 @@ import (
 func labCommand() *cobra.Command {
 	up := &cobra.Command{
 		Use:   "up",
-		Short: "Start a hub to explore, or to aim --target live at, until Ctrl-C",
-		Example: `  repro lab up --write-config lab.yaml
+		Short: "Keep the lab's servers running between runs, until Ctrl-C",
+		Long: `Keep the lab's servers running between runs, until Ctrl-C.
+
+Your runs in other terminals find this lab by themselves, and borrow their bare hubs from it, whatever their component
+and build. Unless it is bare, the lab also has a hub with stand-ins, to explore or to try --target live on.`,
+		Example: `  repro lab up --bare
+  repro run --focus syncset --component hive=./bin/manager       # in another terminal
+  repro lab up --write-config lab.yaml
   repro run --target live --config lab.yaml --focus autoscaler   # in another terminal`,
 		Args: cobra.NoArgs,
 	}
@@ -38,7 +48,7 @@ func labCommand() *cobra.Command {
 	})
 	configFile := up.Flags().String("write-config", "", "save the configuration that reaches the lab to this `FILE`")
 	bare := up.Flags().Bool("bare", false,
-		"start only an API server, for the topology bare (default: if a --component runs nowhere else)")
+		"leave out the hub with stand-ins (default: if a --component runs nowhere else)")
 	up.RunE = func(cmd *cobra.Command, _ []string) error {
 		cfg, err := flags.Load()
 		if err != nil {
@@ -82,32 +92,57 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 	if releases != nil {
 		hubRelease = releases[0].Version
 	}
-	if cfg.Isolated() {
-		if err := lab.FetchHosted(ctx, cfg.KubeBinaries, hubRelease, cmd.ErrOrStderr()); err != nil {
-			return exitError{report.ExitInconclusive, err}
-		}
-	}
 	for name, build := range cfg.Builds {
 		if component.Find(name).In(topologies[0]).NeedsCRDs() && build.Checkout == "" {
 			return fmt.Errorf("%s needs its CRDs: use --source %[1]s=DIR", name)
 		}
 	}
-	cfg, stopLab, err := lab.Start(ctx, cfg, hubRelease, topologies...)
-	if err != nil {
-		return exitError{report.ExitInconclusive, err}
+	out, pool := cmd.OutOrStdout(), &lab.Pool{}
+	defer pool.Close()
+	bare = topologies[0] == component.Bare
+	if !cfg.NoIsolation {
+		err = isolate.Check(ctx)
 	}
-	defer stopLab()
-	out := cmd.OutOrStdout()
-	fmt.Fprintln(out, "The lab is up. Its hub: export KUBECONFIG="+shell.Word(cfg.Kubeconfig))
+	if err == nil {
+		err = pool.Share(ctx, cfg)
+	}
+	if err != nil && bare {
+		return exitError{report.ExitInconclusive, err}
+	} else if err != nil { // The stand-ins need no namespace.
+		fmt.Fprintln(out, "This lab lends no bare hubs:", err)
+	}
+	if bare {
+		cfg.Hub = config.Hub{BaseDomain: config.LabDomain}
+		fmt.Fprintln(out, "The lab is up.")
+	} else {
+		hub, err := startHub(ctx, cfg, hubRelease, topologies, cmd.ErrOrStderr())
+		if err != nil {
+			return exitError{report.ExitInconclusive, err}
+		}
+		defer hub.Stop()
+		cfg = hub.Config
+		fmt.Fprintln(out, "The lab is up. Its hub: export KUBECONFIG="+shell.Word(cfg.Kubeconfig))
+	}
 	if configFile != "" {
 		if err := cfg.WriteLive(configFile); err != nil {
 			return fmt.Errorf("--write-config: %w", err)
 		}
-		fmt.Fprintln(out, "To run against it:", self.Name, "run --target live --config", shell.Word(configFile))
+		fmt.Fprintln(out, "To run against it:", self.Name, "run --config", shell.Word(configFile))
 	}
 	fmt.Fprintln(out, "Press Ctrl-C to end it.")
 	<-ctx.Done()
 	return nil
+}
+
+func startHub(
+	ctx context.Context, cfg config.Config, version release.Version, topologies []string, progress io.Writer,
+) (labinfo.Lab, error) {
+	if cfg.Isolated() {
+		if err := lab.FetchHosted(ctx, cfg.KubeBinaries, version, progress); err != nil {
+			return labinfo.Lab{}, err
+		}
+	}
+	return lab.Start(ctx, cfg, version, topologies...)
 }
 
 // servedBugs gives a hub all the topologies that the bugs need, or else bare alone.

@@ -97,7 +97,7 @@ func (r runner) run(ctx context.Context, cfg config.Config) (err error) {
 		}
 	}
 	var change presubmit.Change
-	if r.repo.isPresubmit() && cfg.Expect != string(verdict.ExpectFixed) && !cfg.Keep {
+	if r.repo.isPresubmit() && cfg.Expect != string(verdict.ExpectFixed) && !cfg.Keep && !cfg.Debugs() {
 		if change, err = presubmit.Review(ctx, &plan); err != nil {
 			return err
 		}

@@ -67,7 +67,7 @@ func parseCommands(v value) (c Commands, err error) {
 }
 
 // Isolated reports whether the lab must run in a namespace of its own.
-func (c Config) Isolated() bool { return len(c.Builds) > 0 && !c.NoIsolation }
+func (c Config) Isolated() bool { return len(c.Builds) > 0 && !c.NoIsolation && c.DebugComponent == "" }
 
 const (
 	componentForm = "NAME=PATH"

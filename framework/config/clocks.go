@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 func (s Setting) isTimer() bool { return strings.HasPrefix(s.Key, "timers.") || s.Key == "aws.settle" }
@@ -22,6 +23,18 @@ func (c Config) InTrueTime() Config {
 		}
 	}
 	c.TrueTime = true
+	return c
+}
+
+// Debugs reports that a debugger may stop the spec or the component.
+func (r Run) Debugs() bool { return r.DebugSpec || r.DebugComponent != "" }
+
+// unlimited returns c with no time-out that a breakpoint could run into. Its verdicts are quick ones.
+func (c Config) unlimited() Config {
+	const never = 1000 * time.Hour
+	t := &c.Timeouts
+	t.Install, t.Nodes, t.Rollout, t.Case, t.Run, c.Lab.ComponentStart = never, never, never, never, 0, never
+	c.Quick = true
 	return c
 }
 

@@ -30,37 +30,41 @@ type Config struct {
 	Lab        Lab        `key:"lab"`
 	// Builds is no setting: it is what Component and ReleaseImage came to, once fetched.
 	Builds map[string]Build `key:"-"`
+	// Pool is no setting either: it is the socket of the one that bare hubs come from.
+	Pool string `key:"-"`
 }
 
 // Run says what to run.
 type Run struct {
-	Focus        string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches, or whose tracker key does as a whole"`
-	LabelFilter  string            `key:"labelFilter" arg:"QUERY" help:"run the cases whose component, topology and trackers match this Ginkgo label filter"`
-	Release      []string          `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
-	ReleaseImage string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
-	Component    map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, for the lab to run: repro list --components names them"`
-	Source       map[string]string `key:"source" arg:"NAME=DIR" help:"the checkout that a build came from, for its CRDs, RBAC and webhooks (default: PATH.src, or the checkout that PATH lies in)"`
-	Build        Commands          `key:"build" arg:"CMD" help:"for --repo, a shell command that builds the checkout and writes $OUT; in the file, one for each component"`
-	FetchSources bool              `key:"fetchSources" help:"take the source of a build in an image from its repository, with git, at the commit that the image names"`
-	NoIsolation  bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
-	MCE          string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
-	Target       string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
-	Expect       string            `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
-	Artifacts    string            `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
-	RunID        string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
-	JobURL       string            `key:"jobURL" arg:"URL" help:"the CI job that results link to (default: the Prow job, in one)"`
-	Repeat       int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
-	Procs        int               `key:"procs" default:"1" help:"run N clusters side by side"`
-	MaxClusters  int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
-	NoRehearsals bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
-	RequireReal  bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`
-	TrueTime     bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
-	Quick        bool              `key:"quick" help:"for the edit loop: do not watch an unexpected verdict for the live window; the result verifies nothing"`
-	Keep         bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
-	ExpireAfter  time.Duration     `key:"expireAfter" help:"when clusters that outlive their run may be removed (default: 8h, or all that the time-outs allow if that is longer)"`
-	DryRun       bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
-	CRDs         string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load, of any kind, in place of its schemaless ones"`
-	KubeBinaries string            `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
+	Focus          string            `key:"focus" arg:"REGEXP" help:"run the cases whose name, 'BUG CASE', matches, or whose tracker key does as a whole"`
+	LabelFilter    string            `key:"labelFilter" arg:"QUERY" help:"run the cases whose component, topology and trackers match this Ginkgo label filter"`
+	Release        []string          `key:"release" arg:"V[,V…]" help:"versions or pull specs to run on (default: the one each bug was reported against)"`
+	ReleaseImage   string            `key:"releaseImage" arg:"IMAGE" help:"the payload to run on; the lab takes its version and its real components from it"`
+	Component      map[string]string `key:"component" arg:"NAME=PATH" help:"a real build, or its image, for the lab to run: repro list --components names them"`
+	Source         map[string]string `key:"source" arg:"NAME=DIR" help:"the checkout that a build came from, for its CRDs, RBAC and webhooks (default: PATH.src, or the checkout that PATH lies in)"`
+	Build          Commands          `key:"build" arg:"CMD" help:"for --repo, a shell command that builds the checkout and writes $OUT; in the file, one for each component"`
+	FetchSources   bool              `key:"fetchSources" help:"take the source of a build in an image from its repository, with git, at the commit that the image names"`
+	NoIsolation    bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
+	MCE            string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
+	Target         string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
+	Expect         string            `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
+	Artifacts      string            `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
+	RunID          string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
+	JobURL         string            `key:"jobURL" arg:"URL" help:"the CI job that results link to (default: the Prow job, in one)"`
+	Repeat         int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
+	Procs          int               `key:"procs" default:"1" help:"run N clusters side by side"`
+	MaxClusters    int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
+	NoRehearsals   bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
+	RequireReal    bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`
+	TrueTime       bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
+	Quick          bool              `key:"quick" help:"for the edit loop: do not watch an unexpected verdict for the live window; the result verifies nothing"`
+	DebugSpec      bool              `key:"debugSpec" help:"run one bug in this very process, so that a debugger can stop in its spec; no time limit applies, and the result verifies nothing"`
+	DebugComponent string            `key:"debugComponent" arg:"NAME" help:"print how to start this component, and wait for you to, as from an IDE; no time limit applies, and the result verifies nothing"`
+	Keep           bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`
+	ExpireAfter    time.Duration     `key:"expireAfter" help:"when clusters that outlive their run may be removed (default: 8h, or all that the time-outs allow if that is longer)"`
+	DryRun         bool              `key:"dryRun" help:"print what would be applied, with Secrets redacted"`
+	CRDs           string            `key:"crds" arg:"DIR" help:"real CRDs for the lab to load, of any kind, in place of its schemaless ones"`
+	KubeBinaries   string            `key:"kubeBinaries" arg:"DIR" help:"your own kube-apiserver, kube-scheduler and kube-controller-manager for the lab"`
 }
 
 // Hub says how to reach a hub and what every cluster needs. The lab fills it in itself.
@@ -123,5 +127,6 @@ type Timers struct {
 // Lab holds the inputs of the local hub.
 type Lab struct {
 	InstanceQuota  int           `key:"instanceQuota" default:"100" help:"how many Machines the lab's cloud gives one spoke"`
+	PoolMemory     int           `key:"poolMemory" arg:"MIB" default:"3072" help:"how much memory the pool's API servers may take before idle ones are ended"`
 	ComponentStart time.Duration `key:"componentStart" default:"45s" help:"how long a real component has to become ready"`
 }

@@ -75,6 +75,13 @@ func (f *Flags) LoadRun() (Config, error) {
 		return Config{}, err
 	}
 	c, err := build(given)
+	if c.isOfBareLab() { // It has no hub to aim at.
+		given["target"] = value{texts: []string{TargetLab}}
+		c, err = build(given)
+	}
+	if c.Debugs() {
+		c = c.unlimited()
+	}
 	if _, chosen := given["target"]; chosen || err != nil {
 		return c, err
 	}

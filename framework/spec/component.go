@@ -3,9 +3,6 @@ package spec
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"slices"
 	"time"
@@ -23,35 +20,10 @@ type Request = labinfo.Request
 func (c Component) Log(ctx context.Context) (string, error) { return c.run.trial.Log(ctx) }
 
 // Crash says how the component ended or panicked, or is empty.
-func (c Component) Crash(ctx context.Context) (string, error) {
-	info, err := c.run.trial.LabInfo(ctx)
-	if err != nil {
-		return "", err
-	}
-	return info.Crashes[c.run.trial.Record.Component], nil
-}
+func (c Component) Crash(ctx context.Context) (string, error) { return c.run.trial.Crash(ctx) }
 
 // Metrics is what a component on a bare hub serves at /metrics, in Prometheus' text format.
-func (c Component) Metrics(ctx context.Context) (string, error) {
-	socket := labinfo.MetricsSocket(c.run.trial.Env.Config.Kubeconfig)
-	transport := &http.Transport{
-		DisableKeepAlives: true,
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, "unix", socket)
-		},
-	}
-	request, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/metrics", nil) // The URL is sound.
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return "", fmt.Errorf("it serves no metrics on its site's MetricsPort: %w", err)
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return "", fmt.Errorf("asking for its metrics: %s", response.Status)
-	}
-	text, err := io.ReadAll(response.Body)
-	return string(text), err
-}
+func (c Component) Metrics(ctx context.Context) (string, error) { return c.run.trial.Metrics(ctx) }
 
 // Requests are the component's during the case, without those about its probe.
 func (c Component) Requests(ctx context.Context) ([]Request, error) { return c.run.trial.Requests(ctx) }

@@ -43,7 +43,7 @@ func (r *Run) conclude(ctx context.Context, finding verdict.Finding) verdict.Fin
 		Seconds: verdict.Seconds(r.trial.Watch.Elapsed()),
 		RanOut:  r.trial.Waited > 0,
 	}
-	if r.trial.Watch.Monitor.Begin(); !r.trial.JudgedCrash {
+	if r.trial.Watch.CountSilence(); !r.trial.JudgedCrash {
 		finding = r.checkControls(ctx, finding)
 		r.Must(r.trial.Watch.Monitor.Await(ctx, time.Now(), r.Timeouts.Rollout))
 	}

@@ -37,15 +37,16 @@ func planFromFlags(flags *config.Flags) (engine.Plan, error) {
 		return engine.Plan{},
 			errors.New("on a live hub, run clusters side by side with -- --procs N, which keeps to maxClusters")
 	}
-	if suiteConfig.ParallelTotal > 1 && cfg.Keep {
-		return engine.Plan{},
-			errors.New("--keep needs one process, or Ginkgo would hide how to reach the lab: leave out -procs and -p")
+	if suiteConfig.ParallelTotal > 1 && (cfg.Keep || cfg.Debugs()) {
+		return engine.Plan{}, errors.New("--keep and a debugger need one process, or Ginkgo would hide how to reach " +
+			"the lab: leave out -procs and -p")
 	}
 	if suiteConfig.ParallelTotal > 1 {
 		// Each of Ginkgo's processes must arrive at the same id.
 		cfg.RunID = cmp.Or(cfg.RunID, fmt.Sprintf("ginkgo-%d-%d", suiteConfig.RandomSeed, os.Getppid()))
 	}
-	if limit := cfg.Timeouts.Run; timeoutIsChosen() && (limit == 0 || suiteConfig.Timeout < limit) {
+	if limit := cfg.Timeouts.Run; timeoutIsChosen() && !cfg.Debugs() &&
+		(limit == 0 || suiteConfig.Timeout < limit) {
 		cfg.Timeouts.Run = max(suiteConfig.Timeout.Round(time.Second), time.Second)
 	}
 	focus, err := catalogue.ParseFocus(strings.Join(suiteConfig.FocusStrings, "|"))
@@ -57,7 +58,7 @@ func planFromFlags(flags *config.Flags) (engine.Plan, error) {
 		return engine.Plan{}, fmt.Errorf("-skip: %w", err)
 	}
 	chosen := func(record bug.Record, name string) bool { return focus(record, name) && !skip(record, name) }
-	return engine.Plan{Config: cfg, Builds: []engine.Build{{Cases: chosen}}, UnderGinkgo: true}, nil
+	return engine.Plan{Config: cfg, Builds: []engine.Build{{Cases: chosen}}, UnderGinkgo: !cfg.DebugSpec}, nil
 }
 
 func given(match func(name string) bool) (found bool) {

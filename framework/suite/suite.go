@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,7 +30,7 @@ func Main(m interface{ Run() int }) {
 	launch.Dispatch()
 	flags := config.Bind(flag.CommandLine)
 	flag.Parse()
-	if underGinkgo() {
+	if underGinkgo() || given(func(name string) bool { return strings.HasPrefix(name, "debug-") }) {
 		var err error
 		plan, err = planFromFlags(flags)
 		exitOnBadInput(err)
@@ -73,6 +74,15 @@ func run(t T) error {
 	batch := jobs.Batches()[0]
 	if plan.Config.DryRun {
 		return batch.DryRun(os.Stdout)
+	}
+	if plan.Config.DebugSpec { // Ginkgo runs specs once a process, and this time they are the job's own.
+		reports, err := jobs.All(ctx)
+		if reports == nil {
+			return err
+		} else if reports[0].Summarize(os.Stdout) != report.ExitOK {
+			t.Fail()
+		}
+		return nil
 	}
 	suiteConfig, _ := ginkgo.GinkgoConfiguration()
 	if suiteConfig.DryRun {

@@ -50,13 +50,6 @@ type Topology interface {
 	Guests() []*kube.Cluster
 }
 
-// Disposable is a topology that is thrown away after each case, and so needs no ledger.
-type Disposable interface {
-	Discard() error
-	// Others are its API servers beside the hub's, which must answer all through a case.
-	Others() []*kube.Cluster
-}
-
 // Remembering is a topology that can show its objects as they were.
 type Remembering interface {
 	// HeldAllAlong reports that something held before the spec's first write after a time, and has ever since. It is

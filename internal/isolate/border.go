@@ -3,7 +3,6 @@ package isolate
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net"
 	"os"
@@ -44,7 +43,7 @@ func (b *border) open(options Options) error {
 		if err != nil {
 			return err
 		}
-		go serve(requests, b.publish)
+		serve(requests, b.publish)
 	}
 	return nil
 }
@@ -66,7 +65,7 @@ func (b *border) publish(request net.Conn) {
 		return
 	}
 	port := portOf(listener)
-	go relay(listener, "unix", socket(b.dir, inwardPrefix, port))
+	Relay(listener, "unix", socket(b.dir, inwardPrefix, port))
 	_, _ = fmt.Fprintln(request, port)
 }
 
@@ -94,28 +93,16 @@ func PublishedPort() (int, error) {
 		} else if err != nil {
 			return 0, fmt.Errorf("asking the host for a port: %w", err)
 		}
-		trial, err := net.Listen("tcp", loopback(port))
-		if err != nil {
+		if !IsFree(port) {
 			continue // free on the host, but taken in here
 		}
-		_ = trial.Close()
 		listener, err := net.Listen("unix", socket(dir, inwardPrefix, port))
 		if err != nil {
 			return 0, err
 		}
-		go relay(listener, "tcp", loopback(port))
+		Relay(listener, "tcp", loopback(port))
 		return port, nil
 	}
-}
-
-// Forward serves a Unix socket on a free loopback port, until stop is called.
-func Forward(socket string) (port int, stop func(), err error) {
-	listener, err := net.Listen("tcp", loopback(0))
-	if err != nil {
-		return 0, nil, err
-	}
-	go relay(listener, "unix", socket)
-	return portOf(listener), func() { _ = listener.Close() }, nil
 }
 
 func requestPort(dir string) (port int, err error) {
@@ -134,34 +121,3 @@ func socket(dir, prefix string, port int) string {
 func loopback(port int) string         { return "127.0.0.1:" + strconv.Itoa(port) }
 func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
 
-// serve handles each connection until the listener is closed.
-func serve(listener net.Listener, handle func(net.Conn)) {
-	for {
-		connection, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		go func() {
-			defer connection.Close()
-			handle(connection)
-		}()
-	}
-}
-
-// relay joins each connection to a new one to address.
-func relay(listener net.Listener, network, address string) {
-	serve(listener, func(client net.Conn) { join(client, network, address) })
-}
-
-// join returns once either end closes.
-func join(client net.Conn, network, address string) {
-	server, err := net.Dial(network, address)
-	if err != nil {
-		return
-	}
-	go func() {
-		_, _ = io.Copy(server, client)
-		_ = server.Close()
-	}()
-	_, _ = io.Copy(client, server)
-}

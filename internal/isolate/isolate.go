@@ -41,6 +41,12 @@ type Options struct {
 // Inside reports whether this process or an ancestor was started by Contain.
 func Inside() bool { return os.Getenv(dirVariable) != "" }
 
+// Network names this process's network namespace.
+func Network() string {
+	name, _ := os.Readlink("/proc/self/ns/net")
+	return name
+}
+
 // Check returns an error that wraps ErrForbidden if Contain cannot work here.
 // It runs this program, which must call Enter first thing.
 func Check(ctx context.Context) error {

@@ -85,8 +85,7 @@ func runApart(ports []int, run func() error) error {
 		if err != nil {
 			return err
 		}
-		defer listener.Close()
-		go relay(listener, "tcp", loopback(port)) // dials from another thread, hence in the outer network
+		defer Relay(listener, "tcp", loopback(port))() // dials from another thread, hence in the outer network
 	}
 	return run()
 }
@@ -101,11 +100,11 @@ func Expose(port int, socket string) (stop func(), err error) {
 	if err != nil {
 		return nil, errors.Join(err, network.Close())
 	}
-	go serve(listener, func(client net.Conn) {
+	stopServing := serve(listener, func(client net.Conn) {
 		runtime.LockOSThread() // for good, as in Apart
 		if !Inside() || unix.Setns(int(network.Fd()), unix.CLONE_NEWNET) == nil {
 			join(client, "tcp", loopback(port))
 		}
 	})
-	return func() { _, _ = listener.Close(), network.Close() }, nil
+	return func() { stopServing(); _ = network.Close() }, nil
 }

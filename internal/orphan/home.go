@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 )
 
@@ -72,19 +73,30 @@ func (h *Home) Leave() error {
 
 // ClearAbandoned clears this user's homes whose owners have all died.
 func ClearAbandoned() (err error) {
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		if named, _ := filepath.Match(homePrefix+"*", entry.Name()); !named || !isOwnFolder(entry) {
-			continue
-		}
-		if h, unopened := open(filepath.Join(os.TempDir(), entry.Name())); unopened == nil {
+	for _, dir := range Homes() {
+		if h, unopened := open(dir); unopened == nil {
 			err = errors.Join(err, h.Leave())
 		}
 	}
 	return err
 }
 
-func isOwnFolder(entry os.DirEntry) bool {
-	info, err := entry.Info()
-	return err == nil && info.IsDir() && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
+// Homes lists this user's.
+func Homes() (dirs []string) {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if dir := filepath.Join(os.TempDir(), entry.Name()); IsOwnHome(dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// IsOwnHome reports a home, and no link to one, that is this user's and that no other can enter.
+func IsOwnHome(dir string) bool {
+	if !strings.HasPrefix(filepath.Base(dir), homePrefix) {
+		return false
+	}
+	info, err := os.Lstat(dir)
+	return err == nil && info.IsDir() && info.Mode().Perm() == 0o700 && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }

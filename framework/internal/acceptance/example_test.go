@@ -69,10 +69,9 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	t.Parallel()
 	const yes, no = verdict.Reproduced, verdict.NotReproduced
 	g, e, focus := NewWithT(t), example(t), strings.Join(exampleBugs, "|")
-	lab := reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty,
-		"--component", "rival="+executable(t, "#!/bin/sh"), "--source", "rival="+e.dir))
-	run := e.start(t, "run", "--config", lab.configFile, "--focus", focus, "--procs", "2").
-		exits(t, report.ExitUnexpected)
+	run := e.start(t, "run", "--focus", focus, "--procs", "2", "--component", e.faulty,
+		"--component", "rival="+executable(t, "#!/bin/sh"), "--source", "rival="+e.dir).
+		exits(t, report.ExitUnexpected, "Using the lab that is up")
 	results := run.verdicts(t, yes, yes, yes, yes)
 	for i, actual := range []string{
 		`widget-operator panicked: .*divide by zero`, `list secrets repro-\w+ \(403\)`, `\d+ writes to widgets demo`,
@@ -85,10 +84,10 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	g.Expect(run.output()).To(ContainSubstring("report: trigger: painting the widget blue"))
 	g.Expect(results[3].Timeline).To(ContainElements(
 		HaveField("Label", "painting the widget blue"), HaveField("Label", "update widgets/status (200)")))
-	g.Expect(lab.holdings(t, "repro-")).To(ConsistOf("ConfigMap kube-public/ocp-repro-lab"))
 
 	// Each case of testdata's bug is named after what it must give.
-	for _, r := range e.start(t, "run", "--config", lab.configFile, "--focus", "limits|fresh-bare").wait().results(t) {
+	limits := e.start(t, "run", "--component", e.faulty, "--focus", "limits|fresh-bare", "--procs", "2")
+	for _, r := range limits.wait().results(t) {
 		cause, wanted := map[string]string{
 			"report": "call r.Once", "mistyped-field": "could not find field", "failed-expect": "Expected",
 			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour",
@@ -102,9 +101,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 		g.Expect(r).To(And(HaveField("Verdict", wanted), HaveField("Reason", ContainSubstring(cause))), r.Name())
 	}
 
-	lab = reach(t, e.start(t, "lab", "up", "--write-config", "lab.yaml", "--component", e.fixed))
-	results = e.start(t, "run", "--config", lab.configFile, "--focus", focus).exits(t, report.ExitOK, "--quick skips").
-		verdicts(t, no, no, no, no)
+	results = e.start(t, "run", "--component", e.fixed, "--focus", focus, "--procs", "2").
+		exits(t, report.ExitOK, "--quick skips").verdicts(t, no, no, no, no)
 	g.Expect(results).To(HaveEach(HaveField("Controls", ConsistOf(HaveField("Held", true)))))
 	g.Expect(results[3].Actual).To(Equal("Widget demo: status.colour is blue, as it should be blue"))
 }

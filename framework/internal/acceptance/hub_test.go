@@ -54,7 +54,7 @@ func sharedLab(t testing.TB) *hub {
 	defer common.Unlock()
 	if common.hub == nil {
 		lab := command(shared, "lab", "up", "--write-config", "lab.yaml").launch(t)
-		atExit = append(atExit, lab.stop)
+		stopAtExit(lab)
 		common.hub = reach(t, lab)
 	}
 	return common.hub

@@ -151,32 +151,26 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 	t.Parallel()
 	idler := filepath.Join(t.TempDir(), idlerName)
 	must(t, os.Symlink(program(), idler))
-	args, faulty := []string{"--bare", "--crds", contractData(t, "crds")}, sets.New[string]()
+	faulty := sets.New[string]()
 	for _, r := range catalogue.All() {
 		if r.Topology == component.Bare {
 			faulty.Insert(r.Component)
 		}
 	}
-	// HyperShift has a hub of its own, since its CRDs are the slowest to load again after another's case.
-	apart := sets.New(hypershift.Component.Name)
-	for _, names := range [][]string{sets.List(apart), sets.List(faulty.Difference(apart))} {
-		t.Run(names[0], func(t *testing.T) {
-			g, args := NewWithT(t), slices.Clone(args)
-			for _, name := range names {
-				script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
-				args = append(args, "--component", name+"="+executable(t, script))
-				if c := component.Find(name); c.Checkout.CRDs != nil {
-					args = append(args, "--source", name+"="+realCRDs(t, c))
-				}
+	for _, name := range sets.List(faulty) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
+			// With one release, a component's bugs share their servers.
+			args := []string{
+				"run", "--release", "4.22", "--crds", contractData(t, "crds"), "--component", name + "=" + executable(t, script),
 			}
-			lab := labUp(t, args...).configFile
-			var results []verdict.Result
-			for _, name := range names { // In turn, since the hub loads a component's CRDs anew after another's case.
-				results = append(results, repro(t, "run", "--config", lab, "--timeouts-rollout", "1s",
-					"--timers-settle", "50ms", "--label-filter", "topology:bare && component:"+name).
-					exits(t, report.ExitInconclusive).results(t)...)
+			if c := component.Find(name); c.Checkout.CRDs != nil {
+				args = append(args, "--source", name+"="+realCRDs(t, c))
 			}
-			g.Expect(len(results)).To(BeNumerically(">=", len(names)))
+			results := repro(t, append(args, "--timeouts-rollout", "1s", "--timers-settle", "50ms",
+				"--label-filter", "topology:bare && component:"+name)...).exits(t, report.ExitInconclusive).results(t)
+			NewWithT(t).Expect(results).NotTo(BeEmpty())
 			for _, r := range results {
 				t.Run(r.Name(), func(t *testing.T) {
 					g := NewWithT(t)
@@ -187,8 +181,8 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 					g.Expect(r.Reason).To(MatchRegexp(`(?i)^timed out after`))
 				})
 			}
-			if slices.Contains(names, hive.Component.Name) {
-				run := command(t.TempDir(), "run", "--config", lab, "--focus", "idler-answers")
+			if name == hive.Component.Name {
+				run := command(t.TempDir(), append(args, "--focus", "idler-answers")...)
 				run.cmd.Env = append(run.cmd.Env, idlerBugVariable+"=1")
 				run.start(t).verdicts(t, verdict.NotReproduced)
 			}

@@ -2,12 +2,14 @@
 package acceptance_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -25,7 +27,6 @@ var atExit []func()
 func TestMain(m *testing.M) {
 	playOperator()
 	playIdler()
-	playEtcd()
 	// The program starts itself again under other names.
 	if !strings.HasSuffix(os.Args[0], ".test") || isolate.Inside() {
 		cli.Main()
@@ -79,13 +80,30 @@ func needsFull(t testing.TB) {
 	}
 }
 
-// needsNamespaces guards the tests that run a real component.
+// needsNamespaces guards the tests that run a real component. Their runs borrow from one lab that is up.
 func needsNamespaces(t testing.TB) {
 	t.Helper()
 	needsLab(t)
-	if err := isolate.Check(t.Context()); errors.Is(err, isolate.ErrForbidden) {
+	if err := isolation(); errors.Is(err, isolate.ErrForbidden) {
 		t.Skip(err)
 	}
+	commonPool.Do(func() {
+		lab := command(shared, "lab", "up", "--bare").in(shared).launch(t)
+		stopAtExit(lab)
+		lab.awaitOutput(t, "Press Ctrl-C")
+	})
+}
+
+var (
+	isolation  = sync.OnceValue(func() error { return isolate.Check(context.Background()) })
+	commonPool sync.Once
+	exitLock   sync.Mutex
+)
+
+func stopAtExit(p *process) {
+	exitLock.Lock()
+	defer exitLock.Unlock()
+	atExit = append(atExit, p.stop)
 }
 
 // contractData returns a path under the folder of upstream's CRDs and recordings.

@@ -37,11 +37,32 @@ func command(dir string, args ...string) *process {
 		stdout: gbytes.NewBuffer(), stderr: gbytes.NewBuffer(), ended: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = dir, p.stdout, p.stderr
 	p.cmd.Env = append(os.Environ(), "REPRO_ARTIFACTS="+p.artifacts)
+	// Runs find the lab that is up in their TMPDIR: the tests' common one, and no other test's, which may end.
+	if len(args) > 0 && args[0] == "lab" {
+		p.in(ownTemp())
+	} else {
+		p.in(shared)
+	}
 	// Most tests run builds that no record places, and are not about the wait for true time.
 	if len(args) == 0 || args[0] != "verify" {
 		p.cmd.Env = append(p.cmd.Env, "REPRO_QUICK=true")
 	}
 	return p
+}
+
+// in sets the TMPDIR.
+func (p *process) in(temp string) *process {
+	p.cmd.Env = append(p.cmd.Env, "TMPDIR="+temp)
+	return p
+}
+
+// ownTemp is a TMPDIR in which no lab is up. A test's own is named after it, which is too long for a socket.
+func ownTemp() string {
+	dir, err := os.MkdirTemp(shared, "")
+	if err != nil {
+		panic(err)
+	}
+	return dir
 }
 
 // launch starts the process and leaves ending it to the caller.

@@ -22,11 +22,8 @@ import (
 
 // traceable prepares repro so that every process under it works in its folder.
 func traceable(t testing.TB, args ...string) *process {
-	dir, err := os.MkdirTemp(shared, "") // The test's own is named after it, which is too long for a socket.
-	must(t, err)
-	p := command(dir, args...)
-	p.cmd.Env = append(p.cmd.Env, "TMPDIR="+p.cmd.Dir)
-	return p
+	dir := ownTemp()
+	return command(dir, args...).in(dir)
 }
 
 // processes gives the program of each process that works in the run's folder, or has that as its TMPDIR.

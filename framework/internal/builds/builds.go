@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
@@ -45,7 +47,7 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	// A hub pulls the payload itself, perhaps from a registry that this machine cannot reach.
 	_, untagged := release.Parse(run.ReleaseImage)
 	pull := run.ReleaseImage != "" && (runsHere || run.Release == nil && untagged != nil)
-	if !pull && len(run.Component)+len(run.Source)+len(req.Compiled) == 0 {
+	if !pull && len(run.Component)+len(run.Source)+len(req.Compiled) == 0 && run.DebugComponent == "" {
 		return run, nil, checkReal(run, bugs, nil)
 	}
 	var fromPayload []*component.Component
@@ -178,6 +180,19 @@ func (r *resolver) addPayload(ctx context.Context, components []*component.Compo
 
 // addCheckouts finds and checks each build's.
 func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err error) {
+	if name := r.DebugComponent; name != "" { // The user starts it, so only its source is needed.
+		c, err := component.Get(name)
+		if err != nil {
+			return fmt.Errorf("debugComponent: %w", err)
+		}
+		if given := r.builds[name].Source; r.Source[name] == "" && filepath.IsAbs(given) {
+			r.Source = labels.Merge(r.Source, labels.Set{name: c.FindCheckout(given)})
+		}
+		if r.builds[name] = (config.Build{Name: name, Source: "started by the user"}); r.Source[name] == "" &&
+			c.Checkout.CRDs != nil {
+			return fmt.Errorf("debugComponent: the lab needs the CRDs of %s: add --source %[1]s=DIR", name)
+		}
+	}
 	for name := range r.Source {
 		if _, isReal := r.builds[name]; !isReal && !r.DryRun {
 			return fmt.Errorf("source: %s has no build: add --component %[1]s=PATH", name)
@@ -186,7 +201,7 @@ func (r *resolver) addCheckouts(ctx context.Context, bugs []bug.Record) (err err
 	for name, build := range r.builds {
 		c := component.Find(name)
 		switch build.Checkout = r.Source[name]; {
-		case build.Checkout != "":
+		case build.Checkout != "" || name == r.DebugComponent:
 		case filepath.IsAbs(build.Source):
 			build.Checkout = c.FindCheckout(build.Source)
 		case c.Image.Checkout != "":

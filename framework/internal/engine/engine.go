@@ -7,16 +7,18 @@ import (
 	"io"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
 // ErrInterrupted says that a run was stopped from outside. Its results so far are stored.
 var ErrInterrupted = errors.New("interrupted")
 
-// Engine runs the plans of one command. It holds their folders and their builds until it is closed.
+// Engine runs the plans of one command. It holds their folders, their builds and their pool of hubs until it is closed.
 type Engine struct {
 	progress io.Writer
 	copies   builds.Copies
+	pool     lab.Pool
 	// claims releases each folder that has been taken.
 	claims map[string]func()
 	// journal is nil unless the command can be resumed.
@@ -26,10 +28,13 @@ type Engine struct {
 }
 
 // New returns an engine that reports on progress.
-func New(progress io.Writer) *Engine { return &Engine{progress: progress, claims: map[string]func(){}} }
+func New(progress io.Writer) *Engine {
+	return &Engine{progress: progress, claims: map[string]func(){}, pool: lab.Pool{Progress: progress}}
+}
 
 // Close ends the command. One that was cut short keeps its journal.
 func (e *Engine) Close() {
+	e.pool.Close()
 	for _, release := range e.claims {
 		release()
 	}

@@ -25,8 +25,8 @@ func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
 	if plan.Config, err = schedule.Identified(plan.Config); err != nil {
 		return nil, err
 	}
-	if plan.Config.Keep && len(plan.Builds) > 1 {
-		return nil, errors.New("keep holds one lab open: choose one build")
+	if (plan.Config.Keep || plan.Config.Debugs()) && len(plan.Builds) > 1 {
+		return nil, errors.New("keep and a debugger hold one lab open: choose one build")
 	}
 	run := &Run{engine: e, plan: plan, built: map[string]error{}}
 	for _, build := range plan.Builds {

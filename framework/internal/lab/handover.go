@@ -20,7 +20,7 @@ func handOver(fleet *guest.Fleet, cfg config.Config) (config.Config, error) {
 		return path
 	}
 	cfg.Hub = config.Hub{
-		Kubeconfig:    file("hub.kubeconfig", string(fleet.Hub.AdminKubeconfig)),
+		Kubeconfig:    file("hub.kubeconfig", string(fleet.Hub.AdminKubeconfig())),
 		PullSecret:    file("pull-secret.json", `{"auths": {"lab.invalid": {"auth": "bGFiOm5vdC1hLXJlYWwtb25l"}}}`),
 		BaseDomain:    config.LabDomain,
 		ReleaseImages: map[string]string{},

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
@@ -18,7 +18,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/agent"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/awsplatform"
-	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/barehub"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/guest"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/hive"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/hypershift"
@@ -69,37 +68,26 @@ var parts = map[string]part{
 	},
 }
 
-func (r request) isBare() bool { return slices.Contains(r.Topologies, component.Bare) }
+// needsHub is false of a lab whose cases each borrow one.
+func (r request) needsHub() bool { return !slices.Contains(r.Topologies, component.Bare) }
 
-func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet, error) {
-	cfg, publisher := req.Config, &launcher.Publisher{}
-	fleet := &guest.Fleet{
-		ReleaseImage: cfg.ReleaseImage, InstanceQuota: cfg.Lab.InstanceQuota, Host: host, Publisher: publisher,
-		Launcher: &launcher.Launcher{
-			Builds: cfg.Builds, StartTimeout: cfg.Lab.ComponentStart, TrueTime: cfg.TrueTime, Bare: req.isBare(),
-		},
-	}
-	if len(cfg.Release) == 1 {
+func startHub(ctx context.Context, fleet *guest.Fleet, req request) error {
+	cfg := req.Config
+	if fleet.ReleaseImage, fleet.InstanceQuota = cfg.ReleaseImage, cfg.Lab.InstanceQuota; len(cfg.Release) == 1 {
 		fleet.Release = cfg.Release[0]
 	}
-	if err := fleet.Launcher.Load(); err != nil {
-		return nil, err
+	if err := fleet.Host.Open(ctx); err != nil {
+		return err
 	}
 	options := plane.Options{
-		Name: labinfo.Hub, Stream: facts.Of(req.Release), Failed: publisher.Entry(labinfo.Hub).Fail,
-		APIOnly: req.isBare(), NoScheduler: true,
+		Name: launcher.Hub, Stream: facts.Of(req.Release), Failed: fleet.Publisher.Entry(launcher.Hub).Fail,
+		NoScheduler: true,
 	}
 	loaded, err := plane.ReadCRDs(cfg.CRDs, options.Stream.Stream)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	options.CRDs = append(slices.Collect(maps.Values(loaded)), fleet.Launcher.CRDs("")...)
-	for _, own := range fleet.Launcher.TakingTurns() {
-		for _, later := range own {
-			options.CRDs = slices.DeleteFunc(options.CRDs,
-				func(d *apiextensionsv1.CustomResourceDefinition) bool { return d.Name == later.Name })
-		}
-	}
 	for _, name := range req.Topologies {
 		if p, known := parts[name]; known {
 			options.Namespaced = append(options.Namespaced, p.namespaced...)
@@ -109,24 +97,20 @@ func startHub(ctx context.Context, host *plane.Host, req request) (*guest.Fleet,
 			}
 		}
 	}
-	if fleet.Hub, err = host.Start(ctx, options); err != nil {
-		return nil, err
-	}
-	publisher.Hub = fleet.Hub
-	return fleet, nil
+	fleet.Hub, err = fleet.Host.Start(ctx, options)
+	return err
 }
 
 // startOperators installs what the topologies need of a hub with MCE.
 func startOperators(ctx context.Context, fleet *guest.Fleet, req request, cfg *config.Config) error {
 	hub := fleet.Hub
-	info := guest.Real(hub)
-	info.Merge(fleet.Launcher.Offered())
-	info.Logs, info.Bare = []string{logName}, req.isBare()
-	if err := fleet.Publisher.Entry(labinfo.Hub).Add(ctx, info); err != nil {
-		return err
+	fleet.Publisher.Entry(launcher.Hub).Add(guest.Real(hub))
+	marker := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: labinfo.Marker.Namespace, Name: labinfo.Marker.Name},
+		Data:       map[string]string{labinfo.MarkerKey: req.Dir},
 	}
-	if req.isBare() {
-		return barehub.Serve(fleet, cfg.Kubeconfig)
+	if err := hub.Create(ctx, marker); err != nil {
+		return err
 	}
 	mce, err := release.ParseVersion(cmp.Or(cfg.MCE, hub.Stream.MCE))
 	if err != nil {

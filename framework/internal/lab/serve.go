@@ -2,93 +2,76 @@ package lab
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"log"
+	"net"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
+	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/barehub"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/guest"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/process"
-	"github.com/ocp-repro/ocp-repro/internal/orphan"
-	"github.com/ocp-repro/ocp-repro/internal/reexec"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
+	"github.com/ocp-repro/ocp-repro/internal/socket"
 )
 
 // logName is the stand-ins' log, in the lab's folder.
 const logName = "lab.log"
 
-// serve is the lab's process. It answers its parent once, and runs until the parent's pipe closes.
-func serve() error {
-	req, orphaned, err := reexec.Receive[request]()
+// lenderOf reads the sources of a configuration's builds.
+func lenderOf(cfg config.Config) (barehub.Lender, error) {
+	store, err := binaries.NewStore(cfg.KubeBinaries, os.Stderr)
 	if err != nil {
-		return err
+		return barehub.Lender{}, err
 	}
-	// A parent that died must not take the lab down before it has removed its folder.
-	signal.Ignore(syscall.SIGPIPE)
-	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer cancel()
-	go func() {
-		<-orphaned
-		cancel()
-	}()
-	answer := json.NewEncoder(os.Stdout)
-	if err := run(ctx, req, func(r reply) error { return answer.Encode(r) }); err != nil && ctx.Err() == nil {
-		return answer.Encode(reply{Error: err.Error()})
+	l := barehub.Lender{
+		Pool: cfg.Pool, Host: &plane.Host{Binaries: store, CRDs: cfg.CRDs, Audit: len(cfg.Builds) > 0},
+		Launcher: &launcher.Launcher{
+			Builds: cfg.Builds, StartTimeout: cfg.Lab.ComponentStart, TrueTime: cfg.TrueTime, Held: cfg.DebugComponent,
+		},
 	}
-	return nil
+	return l, l.Launcher.Load()
 }
 
-// longestDir leaves room in a socket's 107 bytes for its name.
-const longestDir = 90
-
-func run(ctx context.Context, req request, ready func(reply) error) error {
-	store, err := binaries.NewStore(req.Config.KubeBinaries, os.Stderr)
+func serveLab(ctx context.Context, req request, ready func(config.Config)) error {
+	cfg, publisher := req.Config, &launcher.Publisher{}
+	lender, err := lenderOf(cfg)
 	if err != nil {
 		return err
 	}
-	home, err := orphan.Join(req.Dir)
-	if err != nil {
-		return err
-	}
-	defer leave(home)
-	dir := home.Dir
-	if len(dir) > longestDir {
-		return fmt.Errorf("%s is too long a path for the lab's Unix sockets: set TMPDIR to a shorter one", dir)
-	}
-	logFile, err := process.OpenLog(filepath.Join(dir, logName))
+	logFile, err := process.OpenLog(filepath.Join(req.Dir, logName))
 	if err != nil {
 		return err
 	}
 	defer logFile.Close()
-	host := &plane.Host{
-		Dir:      dir,
-		Binaries: store,
-		CRDs:     req.Config.CRDs,
-		Audit:    len(req.Config.Builds) > 0,
-		Log:      log.New(logFile, "", log.Ltime|log.Lmicroseconds),
+	host := lender.Host
+	host.Dir, host.Log = req.Dir, log.New(logFile, "", log.Ltime|log.Lmicroseconds)
+	publisher.Entry(launcher.Hub).Add(lender.Launcher.Offered())
+	fleet := &guest.Fleet{Host: host, Launcher: lender.Launcher, Publisher: publisher}
+	if cfg.Hub = (config.Hub{}); req.needsHub() {
+		defer host.Close()
+		if err := startHub(ctx, fleet, req); err != nil {
+			return err
+		}
+		defer fleet.Stop()
+		if cfg, err = handOver(fleet, cfg); err != nil {
+			return err
+		}
+		if err := startOperators(ctx, fleet, req, &cfg); err != nil {
+			return err
+		}
 	}
-	defer host.Close()
-	if err := host.Open(ctx); err != nil {
-		return err
-	}
-	fleet, err := startHub(ctx, host, req)
+	listener, err := net.Listen("unix", filepath.Join(req.Dir, labinfo.Socket))
 	if err != nil {
 		return err
 	}
-	defer fleet.Stop()
-	cfg, err := handOver(fleet, req.Config)
-	if err != nil {
-		return err
-	}
-	if err := startOperators(ctx, fleet, req, &cfg); err != nil {
-		return err
-	}
-	if err := ready(reply{Config: cfg}); err != nil {
-		return err
-	}
-	<-ctx.Done()
+	ready(cfg)
+	socket.Serve(ctx, listener, func(ctx context.Context) (*service, func()) {
+		s := &service{ctx: ctx, lender: lender, publisher: publisher, hub: fleet.Hub}
+		return s, func() { _ = s.Return(socket.None{}, nil) }
+	})
 	return nil
 }

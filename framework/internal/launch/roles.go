@@ -29,7 +29,7 @@ func Dispatch() {
 	// Waits report what matters of the clients' chatter.
 	klog.SetLogger(logr.Discard())
 	roles := lab.Roles()
-	roles[supervisor.JobRole] = func() error { return supervisor.Child(lab.Start) }
+	roles[supervisor.JobRole] = supervisor.Child
 	play(roles)
 }
 

@@ -23,10 +23,11 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		s.started = time.Now()
 	}
 	r := &trial.Case{
-		Session: s,
-		Record:  s.reproducer.Record,
-		Quick:   s.batch.Config.Quick,
-		Result:  s.batch.Unfinished(s.job, caseName),
+		Session:  s,
+		Record:   s.reproducer.Record,
+		Quick:    s.batch.Config.Quick,
+		Debugged: s.batch.Config.Debugs(),
+		Result:   s.batch.Unfinished(s.job, caseName),
 	}
 	r.Result.StartedAt = time.Now().UTC()
 	ctx = s.paced(ctx)
@@ -45,7 +46,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		ctx, cancel := s.whileLabIsWell(ctx)
 		defer cancel()
 		s.build(ctx, r)
-		r.Env, r.Topology, r.Lab, r.Audit = s.env, s.topology, s.lab, &s.audit
+		r.Env, r.Topology, r.Lab, r.Channel = s.env, s.topology, s.lab, s.channel
 		var finding verdict.Finding
 		finding, s.unresponsive = r.Watched(ctx, s.probes(), s.reproducer.Steps)
 		return finding
@@ -75,13 +76,11 @@ func (s *session) checkNeeds(r *trial.Case) {
 	name, needs := s.reproducer.Component, s.reproducer.Case(r.Result.Case).Needs
 	c := component.Find(name)
 	switch {
-	case s.lab == nil && (needs == bug.Lab || s.reproducer.Topology == component.Bare):
+	case s.lab == nil && needs == bug.Lab:
 		r.Skip("this case needs the lab: use --target lab")
 	case s.lab == nil:
 	case needs == bug.LiveHub:
 		r.Skip("this case needs a real hub: use --target live")
-	case s.reproducer.Topology != component.Bare && s.lab.Bare:
-		r.Skip("this lab runs a real component on its hub, and so no stand-in: use --target lab")
 	case slices.Contains(s.lab.Offered, name) && c.RunsIn(s.reproducer.Topology):
 	case c != nil && !slices.Contains(c.StandIn, s.reproducer.Topology):
 		r.Result.Lacks = self.Name + " lab up --component " + name + "=PATH"
@@ -135,7 +134,9 @@ func (s *session) complete(r *trial.Case) verdict.Result {
 		if s.lab != nil {
 			short = append(short, s.lab.Compressed...)
 		}
-		if result.Watched.Quick = s.batch.Config.Quick; result.Watched.Quick {
+		if result.Watched.Quick = r.Quick; r.Debugged {
+			short = append(short, "a debugger may have stopped the spec or the component, so this verifies nothing")
+		} else if r.Quick {
 			short = append(short, "--quick skips the wait for true time, so this verifies nothing")
 		}
 		result.Watched.Compressed = short

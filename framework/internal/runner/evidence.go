@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
+	"github.com/ocp-repro/ocp-repro/internal/socket"
 )
 
 // What a case keeps beside the clusters' objects.
@@ -43,7 +43,7 @@ func (s *session) saveEvidence(ctx context.Context, r *trial.Case) error {
 	r.Result.Evidence = filepath.Join(report.EvidenceDir, s.job.Bug, job, r.Result.Case)
 	dir := filepath.Join(s.batch.Config.Artifacts, r.Result.Evidence)
 	timers, err := json.Marshal(s.env.Config.Timers)
-	errs := []error{err, os.MkdirAll(dir, 0o755), saveObservation(dir, r.Seen), s.saveLogs(filepath.Join(dir, logsDir))}
+	errs := []error{err, os.MkdirAll(dir, 0o755), saveObservation(dir, r.Seen), s.saveLogs(ctx, filepath.Join(dir, logsDir))}
 	for _, snapshot := range snapshots {
 		root := filepath.Join(dir, snapshot.Cluster)
 		errs = append(errs, snapshot.Write(root), os.WriteFile(filepath.Join(root, evidence.TimersFile), timers, 0o644))
@@ -66,25 +66,19 @@ func saveObservation(dir string, seen []byte) error {
 	return os.WriteFile(filepath.Join(dir, observationFile), masked, 0o644)
 }
 
-// saveLogs copies from the lab's folder, which is where its kubeconfig lies, and which goes with the lab.
-func (s *session) saveLogs(dir string) error {
+func (s *session) saveLogs(ctx context.Context, dir string) error {
 	if s.lab == nil {
 		return nil
 	}
-	var errs []error
-	for _, name := range s.lab.Logs {
-		// The names come from a cluster, and must not bring any other file into the published folder.
-		if !labinfo.LogName.MatchString(name) {
-			continue
-		}
-		end, err := trial.ReadEnd(filepath.Join(s.labDir(), name))
-		if err == nil && end != "" {
-			err = errors.Join(os.MkdirAll(dir, 0o755),
-				os.WriteFile(filepath.Join(dir, filepath.Base(name)), []byte(redact.Text(end)), 0o644))
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
-			errs = append(errs, err)
+	logs, err := s.channel.Logs(ctx, labinfo.Query{Namespace: s.namespace()})
+	if errors.Is(err, socket.ErrGone) { // The result says so.
+		return nil
+	}
+	for _, log := range logs {
+		if log.Text != "" {
+			err = errors.Join(err, os.MkdirAll(dir, 0o755),
+				os.WriteFile(filepath.Join(dir, filepath.Base(log.Name)), []byte(redact.Text(log.Text)), 0o644))
 		}
 	}
-	return errors.Join(errs...)
+	return err
 }

@@ -4,17 +4,17 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
-	"syscall"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
+	"github.com/ocp-repro/ocp-repro/internal/socket"
 )
 
-const labWatchInterval = 200 * time.Millisecond
+const labWatchInterval = 100 * time.Millisecond
 
 var errLabGone = errors.New("the lab has failed")
 
@@ -25,13 +25,11 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 	if s.lab == nil {
 		return ctx, cancel
 	}
-	hub, name := s.env.Hub, s.env.Name
 	go func() {
 		defer cancel()
 		for {
-			info, err := labinfo.Read(ctx, hub, name)
-			if s.checkDisk() != nil || s.labDied(err) ||
-				info != nil && info.Objections(s.reproducer.Component) != nil {
+			info, err := s.askLab(ctx, s.env.Name)
+			if s.checkDisk() != nil || s.labDied(err) || info.Objections(s.reproducer.Component) != nil {
 				return
 			}
 			select {
@@ -47,9 +45,9 @@ func (s *session) whileLabIsWell(ctx context.Context) (context.Context, context.
 // whileLabLives returns a context that ends, with errLabGone, once the job's own lab has died or filled its disk.
 func (s *session) whileLabLives(ctx context.Context) (context.Context, context.CancelCauseFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	if s.stopLab != nil {
+	if s.own != nil {
 		go wait.UntilWithContext(ctx, func(ctx context.Context) {
-			if _, err := labinfo.Read(ctx, s.env.Hub, s.env.Name); s.labDied(err) || s.checkDisk() != nil {
+			if _, err := s.askLab(ctx, s.env.Name); s.labDied(err) || s.checkDisk() != nil {
 				cancel(errLabGone)
 			}
 		}, labWatchInterval)
@@ -57,12 +55,18 @@ func (s *session) whileLabLives(ctx context.Context) (context.Context, context.C
 	return ctx, cancel
 }
 
-// labDir is where the lab's kubeconfig lies.
-func (s *session) labDir() string { return filepath.Dir(s.env.Config.Kubeconfig) }
+// askLab takes a hub that has died for an error.
+func (s *session) askLab(ctx context.Context, namespace string) (labinfo.Info, error) {
+	info, err := s.channel.Info(ctx, namespace)
+	if info.HubDown {
+		return info, errors.Join(socket.ErrGone, errors.New(strings.Join(info.Failures, "\n")))
+	}
+	return info, err
+}
 
 // checkDisk reports that the lab's disk has been full, even if there is room again: what was lost stays lost.
 func (s *session) checkDisk() error {
-	if err := labinfo.CheckDisk(s.labDir()); err != nil {
+	if err := labinfo.CheckDisk(s.channel.Dir); err != nil {
 		s.diskFull.Store(&err)
 	}
 	if err := s.diskFull.Load(); err != nil {
@@ -73,19 +77,17 @@ func (s *session) checkDisk() error {
 
 // endLab stops the job's own lab. Its folder stays if anything of it does, and is then listed as left behind.
 func (s *session) endLab() error {
-	if s.stopLab(); s.env == nil {
-		return nil
-	}
-	if _, err := os.Stat(s.labDir()); err != nil {
+	s.own.Stop()
+	if _, err := os.Stat(s.own.Dir); err != nil {
 		return nil
 	}
 	return s.batch.Ledger(s.job).Add(ledger.Entry{
-		Action: ledger.Create, Object: ledger.Ref{Kind: "Lab", Name: s.labDir()},
+		Action: ledger.Create, Object: ledger.Ref{Kind: "Lab", Name: s.own.Dir},
 		Problem: "its files could not be removed, or its processes ended",
 	})
 }
 
 // labDied reports that err shows the run's own lab to be gone. Nothing starts its hub again.
 func (s *session) labDied(err error) bool {
-	return s.stopLab != nil && errors.Is(err, syscall.ECONNREFUSED)
+	return s.own != nil && errors.Is(err, socket.ErrGone)
 }

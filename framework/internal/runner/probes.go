@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
 )
@@ -12,8 +13,9 @@ import (
 // probes are the hub's, and one for each instance of the component at fault.
 func (s *session) probes() []liveness.Probe {
 	probes := []liveness.Probe{liveness.APIServer(s.env.Hub)}
-	if disposable, ok := s.topology.(topology.Disposable); ok {
-		for _, cluster := range disposable.Others() {
+	borrower, borrows := s.topology.(labinfo.Borrower)
+	if borrows {
+		for _, cluster := range borrower.Others() {
 			probes = append(probes, liveness.APIServer(cluster))
 		}
 	}
@@ -31,7 +33,7 @@ func (s *session) probes() []liveness.Probe {
 	}
 	hosting, hasGuests := s.topology.(topology.Hosting)
 	switch {
-	case s.reproducer.Topology == component.Bare:
+	case borrows:
 		add("the "+c.Name, component.Site{Client: s.env.Hub.Unrecorded, Namespace: c.Namespace})
 	case c.Guests == "":
 		// A hub's own Hive or HyperShift looks at every namespace, and the run's goes with it.

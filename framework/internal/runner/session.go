@@ -13,7 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 
-	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
@@ -31,8 +30,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
 
-// StartLab starts a hub on this machine. It returns the configuration that reaches it, and a function that ends it.
-type StartLab func(context.Context, config.Config, release.Version, ...string) (config.Config, func(), error)
+// StartLab starts a lab on this machine for some topologies.
+type StartLab func(context.Context, config.Config, release.Version, ...string) (labinfo.Lab, error)
 
 // session is one job's hub and topology, which its cases share.
 type session struct {
@@ -42,13 +41,15 @@ type session struct {
 	startLab   StartLab
 	progress   io.Writer
 
-	current   atomic.Pointer[trial.Case]
-	diskFull  atomic.Pointer[error]
-	audit     labinfo.Audit
-	started   time.Time
-	env       *topology.Env
-	stopLab   func()
-	lab       *labinfo.Info // nil on a real hub
+	current  atomic.Pointer[trial.Case]
+	diskFull atomic.Pointer[error]
+	started  time.Time
+	env      *topology.Env
+	// own is the job's own lab, or nil.
+	own *labinfo.Lab
+	// channel leads to the lab, and lab is what that has said. Both are nil on a real hub.
+	channel   *labinfo.Client
+	lab       *labinfo.Info
 	mce       release.Version
 	operators []verdict.Component
 	topology  topology.Topology
@@ -112,31 +113,41 @@ func (s *session) reachHub(ctx context.Context, r *trial.Case) {
 		return
 	}
 	env, cfg := s.batch.Env(s.job), s.batch.Config
-	var err error
 	if cfg.Target == config.TargetLab {
 		r.Stage(verdict.Preflight, "starting the lab")
-		if name := s.reproducer.Component; s.reproducer.Topology == component.Bare {
-			// Another build's CRDs could take the place of this one's.
-			cfg.Builds = map[string]config.Build{name: cfg.Builds[name]}
+		if _, borrows := s.batch.Order(s.job); borrows { // It runs no other build, so need not read their sources.
+			cfg.Builds = map[string]config.Build{env.Component: cfg.Builds[env.Component]}
 		}
-		cfg, s.stopLab, err = s.startLab(ctx, cfg, s.job.Release.Version, s.reproducer.Topology)
+		own, err := s.startLab(ctx, cfg, s.job.Release.Version, s.reproducer.Topology)
+		r.Must(err)
+		s.own, cfg = &own, own.Config
+		s.channel, err = labinfo.Dial(own.Dir)
 		r.Must(err)
 	}
 	cfg.LearnCredentials()
-	env.Config = cfg.Clusters()
+	env.Config, s.mce = cfg.Clusters(), s.batch.GivenMCE()
+	if env.Config.Kubeconfig != "" { // Otherwise each case borrows its hub.
+		s.connect(ctx, r, env)
+	}
+	if s.channel != nil {
+		info, err := s.channel.Info(ctx, env.Name)
+		r.Must(err)
+		s.lab = &info
+	}
+	s.env = env
+}
+
+func (s *session) connect(ctx context.Context, r *trial.Case, env *topology.Env) {
+	var err error
 	r.Stage(verdict.Preflight, "checking the hub")
 	env.Hub, err = kube.Connect(env.Config.Kubeconfig, s.batch.Ledger(s.job))
-	r.Must(err)
-	s.lab, err = labinfo.Read(ctx, env.Hub, env.Name)
-	r.Must(err)
-	if s.reproducer.Topology == component.Bare { // It has no operator, so MCE is only the version of a build.
-		s.mce, _ = release.ParseVersion(cfg.MCE)
-		s.env = env
-		return
+	if r.Must(err); s.channel == nil {
+		s.channel, err = labinfo.Behind(ctx, env.Hub)
+		r.Must(err)
 	}
 	s.mce, err = topology.MCEVersion(ctx, env.Hub)
 	r.Must(err)
-	s.env, s.operators = env, topology.HubOperators(ctx, env.Hub, s.mce)
+	s.operators = topology.HubOperators(ctx, env.Hub, s.mce)
 }
 
 func (s *session) build(ctx context.Context, r *trial.Case) {
@@ -152,7 +163,9 @@ func (s *session) build(ctx context.Context, r *trial.Case) {
 	planned.Preflight(ctx, checklist)
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
-	if _, disposable := planned.(topology.Disposable); s.batch.Config.Target == config.TargetLive && !disposable {
+	if borrower, borrows := planned.(labinfo.Borrower); borrows {
+		borrower.UseLab(s.channel)
+	} else if s.batch.Config.Target == config.TargetLive {
 		r.Must(s.env.Hub.OpenMirror(ctx, s.env.Expires()))
 	}
 	s.topology = planned
@@ -168,10 +181,8 @@ func (s *session) ReadLab(ctx context.Context) error {
 	if s.lab == nil || s.topology == nil {
 		return nil
 	}
-	info, err := labinfo.Read(ctx, s.env.Hub, cmp.Or(s.topology.Installed().Namespace, s.env.Name))
-	if info != nil {
-		s.lab.Merge(*info)
-	}
+	info, err := s.askLab(ctx, s.namespace())
+	s.lab.Merge(info)
 	if full := s.checkDisk(); full != nil {
 		s.lab.Merge(labinfo.Info{Failures: []string{full.Error()}})
 		return errors.Join(full, err)
@@ -179,13 +190,16 @@ func (s *session) ReadLab(ctx context.Context) error {
 	return err
 }
 
+// namespace holds the topology's clusters.
+func (s *session) namespace() string { return cmp.Or(s.topology.Installed().Namespace, s.env.Name) }
+
 // discard throws away a topology that no two cases share, with all that the lab said of it.
 func (s *session) discard() {
-	disposable, ok := s.topology.(topology.Disposable)
+	borrower, ok := s.topology.(labinfo.Borrower)
 	if !ok {
 		return
 	}
-	if err := disposable.Discard(); err != nil {
+	if err := borrower.Discard(); err != nil {
 		s.logf("ERROR: %v", err)
 	}
 	s.topology, s.built, s.broken = nil, false, nil
@@ -194,12 +208,10 @@ func (s *session) discard() {
 
 // close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
 func (s *session) close() {
-	if s.stopLab == nil { // A lab of the job's own takes the topology with it.
-		s.discard()
-	}
+	_, borrows := s.batch.Order(s.job) // The lab gives that back as it ends.
 	// A component that hangs would only hold up the removal of what goes with the lab.
-	goesWithLab := s.labGone || s.stopLab != nil && (s.unresponsive || s.diskFull.Load() != nil)
-	if !goesWithLab && s.env != nil && !s.batch.Config.Keep && s.reproducer.Topology != component.Bare {
+	goesWithLab := s.labGone || s.own != nil && (s.unresponsive || s.diskFull.Load() != nil)
+	if !goesWithLab && s.env != nil && !s.batch.Config.Keep && !borrows {
 		s.logf("%s: removing what the run made", verdict.Teardown)
 		ctx, cancel := s.whileLabLives(s.paced(context.Background()))
 		if err := sweep.Run(ctx, s.env.Config.Sweep(), s.batch.Ledger(s.job)); err != nil {
@@ -214,7 +226,7 @@ func (s *session) close() {
 			s.logf("ERROR: %v", err)
 		}
 	}
-	if s.stopLab != nil {
+	if s.own != nil {
 		if err := s.endLab(); err != nil {
 			s.logf("ERROR: %v", err)
 		}
@@ -227,12 +239,12 @@ func (s *session) access() string {
 	for _, guest := range s.topology.Guests() {
 		lines = append(lines, "The "+guest.Name+": "+guest.Access(shell.Word(s.env.Config.Kubeconfig)))
 	}
-	if cfg := s.env.Config; s.stopLab == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
+	if cfg := s.env.Config; s.own == nil && s.reproducer.Topology == "hive" && cfg.Hive.Reuse == "" {
 		lines = append(lines, fmt.Sprintf("Hive deletes the spoke %s after its creation. To keep it longer: "+
 			"oc annotate -n %s clusterdeployment %[2]s hive.openshift.io/delete-after-",
 			cmp.Or(cfg.Hive.DeleteAfter, s.env.Lifetime()), s.env.Name))
 	}
-	if s.stopLab == nil {
+	if s.own == nil {
 		lines = append(lines, "It expires at "+s.env.Expires().Format(time.RFC3339)+
 			": "+self.Name+" cleanup --expired then removes it, and so may an AWS account's pruner.",
 			"To remove it all: "+self.Name+" cleanup --config FILE --artifacts "+shell.Word(s.batch.Config.Artifacts))

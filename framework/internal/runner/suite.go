@@ -20,7 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 )
 
-// Suite runs one job in this process, which is a child of the supervisor.
+// Suite runs one job in this process, which is a child of the supervisor unless the spec is being debugged.
 type Suite struct {
 	Batch    schedule.Batch
 	StartLab StartLab
@@ -52,13 +52,15 @@ func (s Suite) Run() {
 	})
 	suiteConfig, reporterConfig := ginkgo.GinkgoConfiguration()
 	suiteConfig.GracePeriod, suiteConfig.Timeout = trial.EvidenceTimeout+time.Minute, s.Batch.Timeout()
+	// In a process that ginkgo has started, the plan has applied these.
+	suiteConfig.FocusStrings, suiteConfig.SkipStrings, suiteConfig.LabelFilter = nil, nil, ""
 	// The signal that Ginkgo hears must not end the cleanup that follows.
 	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	ginkgo.RunSpecs(verdictsAreStored{}, junit.SuiteName, suiteConfig, reporterConfig)
 	if s.Batch.Config.Keep && session.topology != nil {
 		fmt.Fprintln(s.Progress, session.access())
-		if session.stopLab != nil && !session.interrupted { // A lab ends with this process.
+		if session.own != nil && !session.interrupted { // A lab ends with this process.
 			fmt.Fprintln(s.Progress, "Press Ctrl-C to end the lab.")
 			<-interrupt.Done()
 		}

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -179,8 +178,7 @@ func (b Batch) lacks(record bug.Record) string {
 	build, isReal := b.Config.Builds[c.Name]
 	switch {
 	case b.Config.Target == config.TargetLive:
-		_, err := os.Stat(labinfo.ControlSocket(b.Config.Kubeconfig))
-		if err != nil && record.Topology == component.Bare {
+		if record.Topology == component.Bare {
 			return "--target lab --component " + c.Name + "=PATH"
 		}
 	case !isReal:
@@ -214,6 +212,14 @@ func (b Batch) check() error {
 	if cfg.Target == config.TargetLab && cfg.Keep && len(b.Runnable()) > 1 {
 		errs = append(errs, errors.New("keep holds one lab open: choose one bug and one release"))
 	}
+	switch {
+	case cfg.Debugs() && len(b.Runnable()) != 1:
+		errs = append(errs, fmt.Errorf("a debugger follows one job, and %d could run: choose one bug and one release, "+
+			"and give its component", len(b.Runnable())))
+	case cfg.DebugComponent != "" && (cfg.Target != config.TargetLab || len(cfg.Builds) > 1):
+		errs = append(errs, errors.New("debugComponent needs the lab, and no other real component, since that "+
+			"lab cannot be isolated"))
+	}
 	if cfg.Procs > 1 && cfg.Hive.Reuse+cfg.HyperShift.Reuse != "" {
 		errs = append(errs, errors.New("a reused cluster takes one job at a time: leave procs at 1"))
 	}
@@ -239,6 +245,17 @@ func (b Batch) Env(job Job) *topology.Env {
 		Component: catalogue.Find(job.Bug).Component,
 		Cases:     len(job.Cases),
 	}
+}
+
+// Order is what a job's cases borrow from a pool, if they borrow.
+func (b Batch) Order(job Job) (_ labinfo.Order, borrows bool) {
+	if r := catalogue.Find(job.Bug); r.Topology == component.Bare && job.Lacks == "" {
+		// Its fixtures were checked with its record.
+		if planned, err := r.NewTopology(b.Env(job)); err == nil {
+			return planned.(labinfo.Borrower).Order(), true
+		}
+	}
+	return labinfo.Order{}, false
 }
 
 // Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
@@ -22,7 +21,7 @@ type Needs struct {
 
 // Needs counts what the job's topology would make.
 func (b Batch) Needs(job Job) (needs Needs) {
-	if b.Config.Target != config.TargetLive || catalogue.Find(job.Bug).Topology == component.Bare {
+	if b.Config.Target != config.TargetLive {
 		return Needs{}
 	}
 	if planned, err := catalogue.Find(job.Bug).NewTopology(b.Env(job)); err == nil {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
@@ -51,7 +50,7 @@ func (b Batch) Unfinished(job Job, caseName string) verdict.Result {
 	placement := b.Placement(job, caseName, versions)
 	result.Expectation, result.Placed = placement.Expectation, placement.Why
 	result.Column = b.Column(job, result, versions)
-	if record.Topology == component.Bare || job.Lacks != "" {
+	if job.Lacks != "" {
 		result.Rehearsal = false // Nothing stands in.
 	}
 	if result.Lacks = job.Lacks; job.Lacks != "" {

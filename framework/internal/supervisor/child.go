@@ -5,13 +5,14 @@ import (
 	"syscall"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/internal/runner"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/internal/reexec"
 )
 
 // Child is the main function of JobRole. It ends if its parent dies.
-func Child(startLab runner.StartLab) error {
+func Child() error {
 	batch, orphaned, err := reexec.Receive[schedule.Batch]()
 	if err != nil {
 		return err
@@ -26,6 +27,6 @@ func Child(startLab runner.StartLab) error {
 	if batch.Config.Target == config.TargetLive {
 		beat(batch.Config) // until this process ends
 	}
-	runner.Suite{Batch: batch, StartLab: startLab, Progress: os.Stderr}.Run()
+	runner.Suite{Batch: batch, StartLab: lab.Start, Progress: os.Stderr}.Run()
 	return nil
 }

@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report/publish"
+	"github.com/ocp-repro/ocp-repro/framework/internal/runner"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/sweep"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -35,21 +37,26 @@ type Supervisor struct {
 	progress io.Writer
 	space    *room
 	children sync.WaitGroup
+	ahead    ahead
 	// atEnd is called in order once the last job has ended.
 	atEnd []func()
 }
 
 // Start starts the run's clock, and no job yet.
-func Start(ctx context.Context, cfg config.Config, progress io.Writer) *Supervisor {
-	s := &Supervisor{Context: ctx, progress: progress, space: newRoom(cfg.Procs, cfg.MaxClusters)}
-	cancel := func() {}
+func Start(ctx context.Context, cfg config.Config, pool *lab.Pool, progress io.Writer) *Supervisor {
+	s := &Supervisor{
+		progress: progress, space: newRoom(cfg.Procs, cfg.MaxClusters), ahead: ahead{pool: pool, seen: map[string]bool{}},
+	}
+	var cancel func()
 	if limit := cfg.Timeouts.Run; limit > 0 {
 		s.Context, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
+	} else {
+		s.Context, cancel = context.WithCancel(ctx)
 	}
 	quiet := context.AfterFunc(s.Context, func() {
 		fmt.Fprintf(progress, "Interrupted (%v): collecting evidence and cleaning up.\n", context.Cause(s.Context))
 	})
-	s.atEnd = []func(){func() { quiet() }, cancel}
+	s.atEnd = []func(){func() { quiet() }, cancel, s.ahead.wait}
 	return s
 }
 
@@ -73,7 +80,7 @@ func (s *Supervisor) Launch(batch schedule.Batch, job schedule.Job, ended func(t
 	}
 	s.children.Go(func() {
 		began := time.Now()
-		complain(s.progress, job, runJob(s.Context, batch, job, s.progress))
+		complain(s.progress, job, s.runJob(batch, job))
 		if left, err := batch.Ledger(job).Pending(); err != nil || len(left) > 0 {
 			needs = schedule.Needs{}
 		}
@@ -98,9 +105,12 @@ func complain(progress io.Writer, job schedule.Job, err error) {
 	}
 }
 
-func runJob(ctx context.Context, batch schedule.Batch, job schedule.Job, progress io.Writer) error {
+func (s *Supervisor) runJob(batch schedule.Batch, job schedule.Job) error {
+	ctx, progress := s.Context, s.progress
 	if ctx.Err() != nil {
 		return batch.Abandon(job, context.Cause(ctx).Error())
+	} else if err := s.lend(ctx, &batch, job); err != nil {
+		return batch.Abandon(job, err.Error())
 	}
 	var errs []error
 	batch.Jobs = []schedule.Job{job}
@@ -124,6 +134,10 @@ func runJob(ctx context.Context, batch schedule.Batch, job schedule.Job, progres
 }
 
 func runChild(interrupted context.Context, batch schedule.Batch, progress io.Writer) error {
+	if batch.Config.DebugSpec { // A debugger does not follow into a child.
+		runner.Suite{Batch: batch, StartLab: lab.Start, Progress: progress}.Run()
+		return nil
+	}
 	cmd, err := JobRole.Command()
 	if err != nil {
 		return err

@@ -33,13 +33,15 @@ type Case struct {
 	Session Session
 	Record  bug.Record
 	Quick   bool
-	Result  verdict.Result
+	// Debugged is set if a debugger may stop the spec or the component.
+	Debugged bool
+	Result   verdict.Result
 
 	// These are set once the topology is built.
 	Env      *topology.Env
 	Topology topology.Topology
 	Lab      *labinfo.Info // nil on a real hub
-	Audit    *labinfo.Audit
+	Channel  *labinfo.Client
 	Watch    *Watch
 
 	Kept []*evidence.Snapshot

@@ -3,13 +3,7 @@ package trial
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,44 +13,56 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// LabInfo is what the lab now says of the real component.
-func (c *Case) LabInfo(ctx context.Context) (*labinfo.Info, error) {
+// query asks the lab about the real component.
+func (c *Case) query() (labinfo.Query, error) {
 	name := c.Record.Component
 	if c.Lab == nil || !slices.Contains(c.Lab.Offered, name) {
-		return nil,
+		return labinfo.Query{},
 			wait.Stop(fmt.Errorf("only a real %s in the lab can be looked into: give the case needs: lab", name))
 	}
-	return labinfo.Read(ctx, c.Env.Hub, cmp.Or(c.Topology.Installed().Namespace, c.Env.Name))
+	namespace := cmp.Or(c.Topology.Installed().Namespace, c.Env.Name)
+	return labinfo.Query{Namespace: namespace, Component: name, Since: c.Result.StartedAt}, nil
 }
 
-func (c *Case) labDir() string { return filepath.Dir(c.Env.Config.Kubeconfig) }
-
-// Log is the end of what the component has printed, also before a restart.
-func (c *Case) Log(ctx context.Context) (string, error) {
-	info, err := c.LabInfo(ctx)
+// Crash says how the component ended or panicked, or is empty.
+func (c *Case) Crash(ctx context.Context) (string, error) {
+	query, err := c.query()
 	if err != nil {
 		return "", err
 	}
-	var log string
-	for _, name := range info.Logs {
-		if labinfo.LogName.MatchString(name) &&
-			strings.HasPrefix(path.Base(name), c.Record.Component+"-") {
-			end, readErr := ReadEnd(filepath.Join(c.labDir(), name))
-			log, err = log+end, errors.Join(err, readErr)
-		}
-	}
-	return log, err
+	info, err := c.Channel.Info(ctx, query.Namespace)
+	return info.Crashes[query.Component], err
 }
 
-// Requests are the component's during the case, from the audit logs, without those about its probe.
+// Metrics is what the component serves at /metrics.
+func (c *Case) Metrics(ctx context.Context) (string, error) {
+	if _, err := c.query(); err != nil {
+		return "", err
+	}
+	return c.Channel.Metrics(ctx)
+}
+
+// Log is the end of what the component has printed, also before a restart.
+func (c *Case) Log(ctx context.Context) (text string, err error) {
+	query, err := c.query()
+	if err != nil {
+		return "", err
+	}
+	logs, err := c.Channel.Logs(ctx, query)
+	for _, log := range logs {
+		text += log.Text
+	}
+	return text, err
+}
+
+// Requests are the component's during the case, without those about its probe.
 func (c *Case) Requests(ctx context.Context) ([]labinfo.Request, error) {
 	subject.Name(ctx, "its requests")
-	info, err := c.LabInfo(ctx)
+	query, err := c.query()
 	if err != nil {
 		return nil, err
 	}
-	c.Audit.Dir = c.labDir()
-	all, err := c.Audit.Requests(info, component.Find(c.Record.Component), c.Result.StartedAt)
+	all, err := c.Channel.Requests(ctx, query)
 	// What the component makes for the probe's object has its name too.
 	return slices.DeleteFunc(all, func(q labinfo.Request) bool {
 		return strings.Contains(q.Namespace+"/"+q.Name, component.ProbePrefix+c.Env.Name)
@@ -69,30 +75,4 @@ func (c *Case) Writes(ctx context.Context) ([]labinfo.Request, error) {
 	return slices.DeleteFunc(all, func(q labinfo.Request) bool {
 		return !q.Writes() || q.Resource == "leases" || q.Resource == "events"
 	}), err
-}
-
-// logLimit is in bytes.
-const logLimit = 512 << 10
-
-// keyEnd is the rest of a private key whose first line was cut off, without which its shape is not known.
-var keyEnd = regexp.MustCompile(`^[^-]*-----END [A-Z ]*PRIVATE KEY-----`)
-
-// ReadEnd reads a log, or the end of a long one.
-func ReadEnd(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return "", err
-	}
-	end, err := io.ReadAll(io.NewSectionReader(file, max(size-logLimit, 0), min(size, logLimit)))
-	if size <= logLimit {
-		return string(end), err
-	}
-	_, lines, _ := strings.Cut(string(end), "\n")
-	// The file may itself have lost its beginning, so how much is missing is not known.
-	return "[the beginning is left out]\n" + keyEnd.ReplaceAllString(lines, ""), err
 }

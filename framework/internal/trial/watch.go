@@ -19,6 +19,7 @@ type Watch struct {
 	began     time.Time
 	triggered bool
 	observing bool
+	debugged  bool
 }
 
 // Watched runs a case's steps, and withdraws a verdict that the signs of life do not bear out.
@@ -26,6 +27,7 @@ func (c *Case) Watched(
 	ctx context.Context, probes []liveness.Probe, steps func(context.Context, *Case) verdict.Finding,
 ) (_ verdict.Finding, unresponsive bool) {
 	w := &Watch{patience: c.Env.Config.Timeouts.Rollout, started: time.Now(), began: time.Now()}
+	w.debugged = c.Debugged
 	w.Monitor, w.ctx = liveness.Start(ctx, c.Env.Config.Timers.Probe, probes...)
 	defer w.Monitor.Stop()
 	c.Watch = w
@@ -38,6 +40,13 @@ func (c *Case) Watched(
 		return verdict.Unknown("%v", silence), true
 	}
 	return finding, len(w.Monitor.Signs().At) == 0 && time.Since(w.began) > w.patience
+}
+
+// CountSilence ends the case at a long one from now on, unless a breakpoint could be its cause.
+func (w *Watch) CountSilence() {
+	if !w.debugged {
+		w.Monitor.Begin()
+	}
 }
 
 // Elapsed is how long the case has been observing.
@@ -53,7 +62,7 @@ func (w *Watch) Enter(stage verdict.Stage) error {
 		if err := w.Monitor.Await(w.ctx, time.Time{}, w.patience); err != nil {
 			return err
 		}
-		w.Monitor.Begin()
+		w.CountSilence()
 	}
 	if w.observing = stage == verdict.Observe; w.observing || !w.triggered {
 		w.began, w.triggered = time.Now(), true

@@ -69,7 +69,8 @@ func (p platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 			g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })
 			info := launcher.StandIns("assisted-service")
 			info.Assumed = assisted.Assumed(p.mce)
-			return g.Info.Add(ctx, info)
+			g.Info.Add(info)
+			return nil
 		},
 	})
 	if err != nil {

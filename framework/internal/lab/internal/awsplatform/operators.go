@@ -39,7 +39,8 @@ var guestOptions = guest.Options{
 			info.Assumed = []string{fmt.Sprintf(
 				"the control plane has ControlPlaneComponents, as on HyperShift's %s branch", g.Stream.Stream)}
 		}
-		return g.Info.Add(ctx, info)
+		g.Info.Add(info)
+		return nil
 	},
 }
 

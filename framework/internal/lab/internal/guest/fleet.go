@@ -125,7 +125,8 @@ func (f *Fleet) Destroy(ctx context.Context, owner client.Object) error {
 		return nil
 	}
 	l.stop()
-	return l.info.Remove(ctx)
+	l.info.Remove()
+	return nil
 }
 
 func (l *launch) stop() {

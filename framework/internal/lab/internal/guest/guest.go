@@ -4,7 +4,6 @@ package guest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,16 +99,13 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 	} else if !g.APIOnly {
 		info.Compressed = []string{fmt.Sprintf("pods are dated %s back", clock.Backdate)}
 	}
-	if err := g.Info.Add(ctx, info); err != nil {
-		return err
-	}
+	g.Info.Add(info)
 	g.Go(func(ctx context.Context) error { return kubelet.Run(ctx, g.Plane, clock) })
 	if !g.APIOnly {
 		load := g.Stream.WorkerLoad
 		assumed := fmt.Sprintf("DaemonSets request %dm and %dMi on every worker", load.MilliCPU, load.Memory>>20)
-		err := errors.Join(g.Create(ctx, platformLoad(g.Stream)),
-			g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}))
-		if err != nil {
+		g.Info.Add(labinfo.Info{Assumed: []string{assumed}})
+		if err := g.Create(ctx, platformLoad(g.Stream)); err != nil {
 			return err
 		}
 	}

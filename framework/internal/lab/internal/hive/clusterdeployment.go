@@ -95,7 +95,7 @@ func (c controller) reconcile(ctx context.Context, cd *hivev1.ClusterDeployment)
 			Name:            cd.Name + "-admin-kubeconfig",
 			OwnerReferences: plane.OwnedBy(cd),
 		},
-		Data: map[string][]byte{"kubeconfig": spoke.AdminKubeconfig},
+		Data: map[string][]byte{"kubeconfig": spoke.AdminKubeconfig()},
 	}
 	if err := c.hub.Ensure(ctx, kubeconfig); err != nil {
 		return err
@@ -153,7 +153,8 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 			if err := autoscaleroperator.Run(ctx, spoke, order.platform); err != nil {
 				return err
 			}
-			return spoke.Info.Add(ctx, launcher.StandIns("machine-api", "cluster-autoscaler-operator", "kubelet"))
+			spoke.Info.Add(launcher.StandIns("machine-api", "cluster-autoscaler-operator", "kubelet"))
+			return nil
 		},
 	})
 }
@@ -162,7 +163,8 @@ func (c controller) startPools(ctx context.Context, spoke *guest.Guest, platform
 	if c.real != nil {
 		return c.real.start(ctx, spoke, platform)
 	}
-	return spoke.Info.Add(ctx, launcher.StandIns(declared.Component.Name))
+	spoke.Info.Add(launcher.StandIns(declared.Component.Name))
+	return nil
 }
 
 // deprovision needs the cloud's credentials, as the real one does: without them the spoke stays.

@@ -48,7 +48,8 @@ func (r *realHive) start(ctx context.Context, spoke *guest.Guest, platform strin
 		}
 		return nil
 	})
-	return spoke.Info.Add(ctx, launcher.StandIns("openshift-install"))
+	spoke.Info.Add(launcher.StandIns("openshift-install"))
+	return nil
 }
 
 // addControlPlane gives a spoke what Hive reads of it: the platform, and a Machine from which to take the workers'

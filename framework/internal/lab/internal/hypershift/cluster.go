@@ -73,9 +73,8 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	options.Image, options.Hosted = c.Spec.Release.Image, true
 	options.Install = func(ctx context.Context, g *guest.Guest) error {
 		loop.Watch(g.Plane, evidence.Nodes)
-		err := g.Info.Add(ctx, launcher.StandIns("hypershift", "cluster-api", "kubelet"))
-		if err != nil || install == nil {
-			return err
+		if g.Info.Add(launcher.StandIns("hypershift", "cluster-api", "kubelet")); install == nil {
+			return nil
 		}
 		return install(ctx, g)
 	}
@@ -85,7 +84,7 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 	} else if err != nil {
 		return c.failed(ctx, err)
 	}
-	data := map[string][]byte{"kubeconfig": c.Guest.AdminKubeconfig}
+	data := map[string][]byte{"kubeconfig": c.Guest.AdminKubeconfig()}
 	published := &corev1.Secret{
 		Data: data,
 		ObjectMeta: metav1.ObjectMeta{

@@ -41,9 +41,7 @@ func standIn(ctx context.Context, g *guest.Guest) error {
 	cluster, rules := g.Plane, g.Stream.Ingress
 	assumed := fmt.Sprintf("routers have anti-affinity on the topologies %v alone, as in cluster-ingress-operator %s",
 		rules.ApartOn, rules.Commit)
-	if err := g.Info.Add(ctx, labinfo.Info{Assumed: []string{assumed}}); err != nil {
-		return err
-	}
+	g.Info.Add(labinfo.Info{Assumed: []string{assumed}})
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return evict(ctx, cluster) })
 	parts.Go(func() error {

@@ -34,10 +34,14 @@ type Invocation struct {
 	Metrics string
 	// StandIn plays the component until its context ends.
 	StandIn func(context.Context, component.Command) error
-	// Again is set for a restart. Any kind that is new by then is the program's own, as on a real cluster.
-	Again bool
+	// WebhookPort is set if the cluster reaches no other.
+	WebhookPort int
+	// Served says that the cluster was started with all of the component's kinds.
+	Served bool
 	// Ready, if set, is told when a real program is.
 	Ready func(component.Command)
+
+	credential string
 }
 
 // Launcher decides what plays each component.
@@ -46,8 +50,8 @@ type Launcher struct {
 	// StartTimeout is how long a real program has to become ready.
 	StartTimeout time.Duration
 	TrueTime     bool
-	// Bare is set for a hub without guests.
-	Bare bool
+	// Held names a component that the user starts, or is empty.
+	Held string
 
 	sources      map[string]component.Source
 	mu           sync.Mutex
@@ -68,29 +72,19 @@ func (s *Launcher) Load() (err error) {
 	return nil
 }
 
-// TakingTurns has the CRDs, by component, of builds that share a bare hub. The hub serves each one's only during its
-// cases, since two may define one kind, or kinds of one name.
-func (s *Launcher) TakingTurns() map[string][]*apiextensionsv1.CustomResourceDefinition {
-	if !s.Bare || len(s.Builds) < 2 {
-		return nil
-	}
-	own := map[string][]*apiextensionsv1.CustomResourceDefinition{}
-	for name, source := range s.sources {
-		own[name] = source.CRDs
-	}
-	return own
-}
-
 // CRDs are those of the builds that talk to the guests of a topology or, given none, to the hub.
 func (s *Launcher) CRDs(guests string) (all []*apiextensionsv1.CustomResourceDefinition) {
 	for name, source := range s.sources {
 		c := component.Find(name)
-		if s.Bare || c.Guests == guests && !c.TalksToHub || guests == "" && c.TalksToHub {
+		if c.Guests == guests && !c.TalksToHub || guests == "" && c.TalksToHub {
 			all = append(all, source.CRDs...)
 		}
 	}
 	return all
 }
+
+// CRDsOf are those of one build.
+func (s *Launcher) CRDsOf(name string) []*apiextensionsv1.CustomResourceDefinition { return s.sources[name].CRDs }
 
 // Run plays a component until ctx ends.
 func (s *Launcher) Run(ctx context.Context, call Invocation) error {
@@ -106,9 +100,7 @@ func (s *Launcher) Run(ctx context.Context, call Invocation) error {
 	}
 	info := StandIns(c.Name)
 	info.Assumed, info.Compressed = command.Assumed, command.Compressed
-	if err := call.Info.Add(ctx, info); err != nil {
-		return err
-	}
+	call.Info.Add(info)
 	return call.StandIn(ctx, command)
 }
 

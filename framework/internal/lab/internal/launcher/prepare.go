@@ -33,14 +33,18 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 	if site.Dir, err = os.MkdirTemp(cluster.Dir, c.Name+"-"); err != nil {
 		return err
 	}
-	if site.WebhookPort, err = plane.FreePort(); err != nil {
-		return err
+	if site.WebhookPort = call.WebhookPort; site.WebhookPort == 0 {
+		if site.WebhookPort, err = plane.FreePort(); err != nil {
+			return err
+		}
 	}
 	if site.MetricsPort, err = plane.FreePort(); err != nil {
 		return err
 	}
-	if err := cluster.AddKinds(ctx, c.Kinds); err != nil {
-		return err
+	if !call.Served {
+		if err := cluster.AddKinds(ctx, c.Kinds); err != nil {
+			return err
+		}
 	}
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, Name: c.Account()}}
 	if err := cluster.Ensure(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.Namespace}},
@@ -71,20 +75,19 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 	if err := cluster.SubResource("token").Create(ctx, account, token); err != nil {
 		return err
 	}
-	credential, err := credentialOf(ctx, cluster, token.Status.Token)
-	if err == nil && source.RBAC != nil && !call.Again {
+	call.credential, err = credentialOf(ctx, cluster, token.Status.Token)
+	if err == nil && source.RBAC != nil && !call.Served {
 		err = cluster.AwaitOwnerKinds(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	site.Kubeconfig = filepath.Join(site.Dir, "kubeconfig")
-	certificate, key := cluster.ServingPair()
+	call.Info.Add(labinfo.Info{Assumed: assumed})
 	return errors.Join(
 		os.WriteFile(site.Kubeconfig, cluster.KubeconfigFor(token.Status.Token), 0o600),
-		os.WriteFile(filepath.Join(site.Dir, "tls.crt"), certificate, 0o600),
-		os.WriteFile(filepath.Join(site.Dir, "tls.key"), key, 0o600),
-		call.Info.Add(ctx, labinfo.Info{Assumed: assumed, Credentials: []string{credential}}))
+		os.WriteFile(filepath.Join(site.Dir, "tls.crt"), cluster.Certificate, 0o600),
+		os.WriteFile(filepath.Join(site.Dir, "tls.key"), cluster.Key, 0o600))
 }
 
 // placeholder is the namespace that kustomize replaces.
@@ -120,7 +123,6 @@ func webhookAddress(site component.Site) string { return fmt.Sprint("127.0.0.1:"
 
 // registerWebhooks aims the checkout's configurations at the program, in place of its Service.
 func registerWebhooks(ctx context.Context, cluster *plane.Plane, site component.Site, source component.Source) error {
-	certificate, _ := cluster.ServingPair()
 	for _, configuration := range source.Webhooks {
 		configuration = configuration.DeepCopy()
 		hooks, _ := configuration.Object["webhooks"].([]any)
@@ -129,7 +131,7 @@ func registerWebhooks(ctx context.Context, cluster *plane.Plane, site component.
 				path, _, _ := unstructured.NestedString(fields, "clientConfig", "service", "path")
 				fields["clientConfig"] = map[string]any{
 					"url":      "https://" + webhookAddress(site) + path,
-					"caBundle": base64.StdEncoding.EncodeToString(certificate),
+					"caBundle": base64.StdEncoding.EncodeToString(cluster.Certificate),
 				}
 			}
 		}

@@ -25,10 +25,8 @@ import (
 
 // runReal runs a build until ctx ends. It is an error for it to exit, to panic, or not to become ready.
 func (s *Launcher) runReal(ctx context.Context, build config.Build, call Invocation) error {
-	if err := call.Info.Add(ctx, realInfo(build)); err != nil {
-		return err
-	}
-	if err := build.CheckUnchanged(); err != nil {
+	call.Info.Add(realInfo(build))
+	if err := build.CheckUnchanged(); err != nil && build.Name != s.Held {
 		return err
 	}
 	err := s.prepare(ctx, &call)
@@ -61,16 +59,14 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		return err
 	}
 	_ = log.Close() // It only had to get a name of its own.
-	info := labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed, Logs: []string{inLab(log.Name())}}
+	started := Program{Component: c.Name, Credential: call.credential, Log: log.Name()}
 	var ports []int
 	clusters := slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke},
 		func(p *plane.Plane) bool { return p == nil })
 	for _, cluster := range clusters {
-		ports, info.Audits = append(ports, cluster.Port), append(info.Audits, inLab(cluster.AuditLog()))
+		ports, started.Audits = append(ports, cluster.Port), append(started.Audits, cluster.AuditLog)
 	}
-	if err := call.Info.Add(ctx, info); err != nil {
-		return err
-	}
+	call.Info.Add(labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed}, started)
 	program := &process.Program{
 		Name: "the real " + c.Name, Path: build.Path, Dir: call.Site.Dir, Log: log.Name(), EndOnPanic: true,
 		Args: slices.Concat(command.Args, call.Settings.Args),
@@ -88,6 +84,9 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 			}
 			defer stop()
 		}
+		if c.Name == s.Held {
+			return hold(running, program)
+		}
 		return crashOf(c.Name, program.Run(running))
 	}
 	group.Go(func() error {
@@ -98,10 +97,10 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		return isolate.Apart(ports, run)
 	})
 	for _, cluster := range clusters {
-		group.Go(func() error { return limitRequests(running, program.Name, cluster.AuditLog()) })
+		group.Go(func() error { return limitRequests(running, program.Name, cluster.AuditLog) })
 	}
 	group.Go(func() error {
-		err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call))
+		err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call, started))
 		if err != nil && running.Err() == nil {
 			return fmt.Errorf("%w; its log ends:\n%s", err, program.Tail())
 		} else if err == nil && call.Ready != nil {
@@ -113,9 +112,15 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 }
 
 // readiness waits for the program's webhooks, which a probe's object may have to pass, and then for the program.
-func (s *Launcher) readiness(call Invocation) func(context.Context) error {
+func (s *Launcher) readiness(call Invocation, started Program) func(context.Context) error {
 	var answered func(context.Context) error
+	var audit Audit
 	return func(ctx context.Context) error {
+		if call.Component.Name == s.Held { // The user's last process may still be there to answer the probe.
+			if requests, _ := audit.Requests([]Program{started}, call.Site.Started); requests == nil {
+				return errors.New("nothing has used its kubeconfig")
+			}
+		}
 		if s.sources[call.Component.Name].Webhooks != nil {
 			webhooks, err := net.Dial("tcp", webhookAddress(call.Site))
 			if err != nil {
@@ -135,11 +140,6 @@ func (s *Launcher) readiness(call Invocation) func(context.Context) error {
 		}
 		return answered(ctx)
 	}
-}
-
-// inLab names a file of a cluster's folder from the lab's.
-func inLab(path string) string {
-	return filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
 }
 
 // crash is a real program's ending or panicking by itself.

@@ -43,13 +43,12 @@ func (s *Launcher) Reserved(ctx context.Context, sizing Sizing, shape facts.Shap
 		if info.Assumed = []string{sizing.Assumed}; sizing.Guess != "" {
 			info.Guessed = map[string]string{machineconfig.Component.Name: sizing.Guess}
 		}
-		return sizing.Table.Reserved(shape), sizing.Info.Add(ctx, info)
+		sizing.Info.Add(info)
+		return sizing.Table.Reserved(shape), nil
 	}
 	// The answer outlives this caller, so it must not be one about the caller's context.
 	reserved := s.reservation(context.WithoutCancel(ctx), build.Path, worker{shape, sizing.Hosted})
-	if err := sizing.Info.Add(ctx, realInfo(build)); err != nil {
-		return kube.Resources{}, err
-	}
+	sizing.Info.Add(realInfo(build))
 	if reserved.err != nil {
 		sizing.Info.Fail(fmt.Errorf("the real %s: %w", machineconfig.Component.Name, reserved.err))
 	}

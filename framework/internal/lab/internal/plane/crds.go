@@ -24,6 +24,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/textfile"
@@ -33,16 +34,16 @@ type crd = apiextensionsv1.CustomResourceDefinition
 
 // AddKinds returns once the API server serves the custom kinds.
 func (p *Plane) AddKinds(ctx context.Context, kinds component.Kinds) error {
-	return p.addKinds(ctx, kinds, nil)
+	definitions, err := p.host.Definitions(p.Stream, kinds, nil)
+	if err != nil {
+		return err
+	}
+	return p.define(ctx, definitions)
 }
 
-// AddCRDs returns once the API server serves them.
-func (p *Plane) AddCRDs(ctx context.Context, definitions []*crd) error {
-	return p.addKinds(ctx, component.Kinds{}, definitions)
-}
-
-// addKinds takes each kind's definition from given, or else from the host's folder, or else makes a schemaless one.
-func (p *Plane) addKinds(ctx context.Context, kinds component.Kinds, given []*crd) error {
+// Definitions has those given, and for each other kind the one in the host's folder, or else a schemaless one. They
+// are in the order of their names.
+func (h *Host) Definitions(stream facts.Stream, kinds component.Kinds, given []*crd) ([]*crd, error) {
 	wanted := map[string]*crd{}
 	for _, kind := range slices.Concat(kinds.Namespaced, kinds.ClusterScoped) {
 		definition := schemaless(kind, slices.Contains(kinds.Namespaced, kind))
@@ -54,9 +55,9 @@ func (p *Plane) addKinds(ctx context.Context, kinds component.Kinds, given []*cr
 		}
 	}
 	if len(wanted) > 0 {
-		loaded, err := ReadCRDs(p.host.CRDs, p.Stream.Stream)
+		loaded, err := ReadCRDs(h.CRDs, stream.Stream)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for name := range wanted {
 			wanted[name] = cmp.Or(loaded[name], wanted[name])
@@ -65,18 +66,22 @@ func (p *Plane) addKinds(ctx context.Context, kinds component.Kinds, given []*cr
 	for _, definition := range given {
 		wanted[definition.Name] = definition
 	}
+	return slices.SortedFunc(maps.Values(wanted), func(a, b *crd) int { return strings.Compare(a.Name, b.Name) }), nil
+}
+
+func (p *Plane) define(ctx context.Context, wanted []*crd) error {
 	api, err := apiextensionsclient.NewForConfig(p.Config)
 	if err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, definition := range wanted {
-		group.Go(func() error { return p.define(ctx, api.CustomResourceDefinitions(), definition.DeepCopy()) })
+		group.Go(func() error { return p.create(ctx, api.CustomResourceDefinitions(), definition.DeepCopy()) })
 	}
 	return group.Wait()
 }
 
-func (p *Plane) define(ctx context.Context, api apiextensionsclient.CustomResourceDefinitionInterface, d *crd) error {
+func (p *Plane) create(ctx context.Context, api apiextensionsclient.CustomResourceDefinitionInterface, d *crd) error {
 	// A conversion webhook has nobody to answer it here.
 	d.ResourceVersion, d.Spec.Conversion = "", nil
 	if _, err := api.Create(ctx, d, metav1.CreateOptions{}); apierrors.IsAlreadyExists(err) {

@@ -18,7 +18,6 @@ import (
 	"k8s.io/client-go/util/keyutil"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/binaries"
-	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 )
 
 // Host is what a lab's control planes share: a private folder, one etcd and one certificate.
@@ -46,7 +45,7 @@ kind: Policy
 omitStages: [RequestReceived]
 rules:
   - {level: Metadata, userGroups: ["system:serviceaccounts"]}
-  - {level: Metadata, users: ["` + labinfo.ComponentUser + `"]}
+  - {level: Metadata, users: ["` + ComponentUser + `"]}
 `
 
 // Open makes the keys and starts etcd.

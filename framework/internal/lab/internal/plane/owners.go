@@ -8,6 +8,8 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	apiextensionsclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	authenticationclient "k8s.io/client-go/kubernetes/typed/authentication/v1"
 	"k8s.io/client-go/rest"
 
@@ -23,11 +25,14 @@ func (p *Plane) AwaitOwnerKinds(ctx context.Context) error {
 		return err
 	}
 	var owners []metav1.OwnerReference
-	defined := map[string]bool{}
+	defined := sets.New[schema.GroupVersionResource]()
 	for _, d := range definitions.Items {
 		for _, version := range d.Spec.Versions {
 			if version.Served {
-				defined[d.Name], owners = true, append(owners, metav1.OwnerReference{
+				defined.Insert(schema.GroupVersionResource{
+					Group: d.Spec.Group, Version: version.Name, Resource: d.Spec.Names.Plural,
+				})
+				owners = append(owners, metav1.OwnerReference{
 					APIVersion: d.Spec.Group + "/" + version.Name, Kind: d.Spec.Names.Kind,
 					Name: "any", UID: "any", BlockOwnerDeletion: new(true),
 				})
@@ -40,8 +45,8 @@ func (p *Plane) AwaitOwnerKinds(ctx context.Context) error {
 	reviews := authenticationclient.NewForConfigOrDie(nobody).SelfSubjectReviews()
 	return wait.For(ctx, "admission to know the custom kinds", startTimeout, func(ctx context.Context) error {
 		// First, since the plugin keeps what it finds when it is first asked.
-		if err := p.checkServed(defined); err != nil {
-			return err
+		if served, err := p.served(); err != nil || !sets.KeySet(served).IsSuperset(defined) {
+			return errors.Join(errors.New("discovery is out of date"), err)
 		}
 		for ; len(owners) > 0; owners = owners[1:] {
 			review := &authenticationv1.SelfSubjectReview{ObjectMeta: metav1.ObjectMeta{OwnerReferences: owners[:1]}}

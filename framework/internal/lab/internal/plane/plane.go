@@ -16,11 +16,11 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/binaries"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/process"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
@@ -49,16 +49,15 @@ type Plane struct {
 	client.Client
 	Options
 	Clientset kubernetes.Interface
-	// Config and Kubeconfig, a file, are for the lab's own programs. AdminKubeconfig is the text to hand to users.
-	Config          *rest.Config
-	Kubeconfig      string
-	AdminKubeconfig []byte
-	// ComponentKubeconfig is an administrator's whose requests are audited.
-	ComponentKubeconfig []byte
-	Port                int
-	Binaries            binaries.Set
-	Dir                 string
+	Access
+	// Config and Kubeconfig, a file, are for the lab's own programs.
+	Config     *rest.Config
+	Kubeconfig string
+	Port       int
+	Binaries   binaries.Set
+	Dir        string
 
+	apiServer *process.Program
 	host      *Host
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -68,33 +67,55 @@ type Plane struct {
 }
 
 // Start returns once the API server serves every kind. The plane runs until Stop, or until ctx ends.
-func (h *Host) Start(ctx context.Context, options Options) (_ *Plane, err error) {
-	p := &Plane{Options: options, host: h}
+func (h *Host) Start(ctx context.Context, options Options) (*Plane, error) {
+	servers, err := h.Binaries.Get(ctx, options.Stream.KubeMinor)
+	if err == nil {
+		kinds := component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped}
+		options.CRDs, err = h.Definitions(options.Stream, kinds, options.CRDs)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting the control plane of %s: %w", options.Name, err)
+	}
+	return h.StartWith(ctx, servers, options)
+}
+
+func (h *Host) newPlane(ctx context.Context, servers binaries.Set, options Options) (p *Plane, err error) {
+	p = &Plane{Options: options, Binaries: servers, host: h}
 	p.ctx, p.cancel = context.WithCancel(wait.WithPace(ctx, wait.Pace{Interval: poll}))
+	p.Dir, err = os.MkdirTemp(h.Dir, "cluster-")
+	return p, err
+}
+
+// Attach is a plane whose API server another process runs, and that a loopback port leads to.
+func (h *Host) Attach(
+	ctx context.Context, servers binaries.Set, options Options, access Access, port int,
+) (*Plane, error) {
+	p, err := h.newPlane(ctx, servers, options)
+	if err != nil {
+		return nil, err
+	}
+	p.Access = access
+	return p, p.connect(port)
+}
+
+// StartWith is Start for the CRDs of the options alone.
+func (h *Host) StartWith(ctx context.Context, servers binaries.Set, options Options) (_ *Plane, err error) {
+	p, err := h.newPlane(ctx, servers, options)
 	defer func() {
 		if err != nil {
 			p.Stop()
 			err = fmt.Errorf("starting the control plane of %s: %w", options.Name, err)
 		}
 	}()
-	if p.Binaries, err = h.Binaries.Get(p.ctx, options.Stream.KubeMinor); err != nil {
-		return nil, err
-	}
-	if p.Dir, err = os.MkdirTemp(h.Dir, "cluster-"); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if err := p.startAPIServer(); err != nil {
 		return nil, err
 	}
-	if err := p.addKinds(p.ctx, component.Kinds{Namespaced: options.Namespaced, ClusterScoped: options.ClusterScoped},
-		options.CRDs); err != nil {
+	if err := p.define(p.ctx, options.CRDs); err != nil {
 		return nil, err
 	}
-	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
-		return nil, err
-	}
-	p.metadata = metadata.NewForConfigOrDie(p.Config)
-	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
 	// After the CRDs: the garbage collector looks for new kinds only twice a minute.
 	if !options.APIOnly {
 		p.Go(func(ctx context.Context) error { return p.RunControllers(ctx, !options.NoScheduler) })
@@ -113,6 +134,12 @@ func (p *Plane) bootstrap(ctx context.Context) error {
 	}
 	return p.Ensure(ctx, objects...)
 }
+
+// Memory is how many bytes the API server takes.
+func (p *Plane) Memory() int64 { return p.apiServer.Memory() }
+
+// IsDown reports that the API server has ended.
+func (p *Plane) IsDown() bool { return p.apiServer.Ended() }
 
 // Go runs a part of the cluster until the plane stops. An error before then is a failure of the lab.
 func (p *Plane) Go(run func(context.Context) error) {

@@ -2,129 +2,160 @@ package plane
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 )
 
-// State is what a cluster had in etcd at one time, by key.
-type State map[string][]byte
+// rollbackTimeout is about what a new server would take to start on a busy machine.
+const rollbackTimeout = 10 * time.Second
+
+// State is what a cluster had at one time.
+type State struct {
+	// values are etcd's, by key from the cluster's prefix.
+	values map[string][]byte
+	served map[schema.GroupVersionResource]struct{}
+}
 
 func (p *Plane) etcdPrefix() string { return "/" + filepath.Base(p.Dir) }
 
-// keys gives the range of the cluster's. The character after a slash is a zero.
-func (p *Plane) keys() (first, end []byte) {
-	return []byte(p.etcdPrefix() + "/"), []byte(p.etcdPrefix() + "0")
+// Save notes the state to roll back to.
+func (p *Plane) Save(ctx context.Context) (*State, error) {
+	served, unknown := p.served()
+	values, err := p.stored(ctx)
+	return &State{values, served}, errors.Join(unknown, err)
 }
 
-// Save reads all but the API server's own Lease, and what the lab says of itself.
-func (p *Plane) Save(ctx context.Context) (State, error) {
-	first, end := p.keys()
+// stored reads all but the API server's own Lease.
+func (p *Plane) stored(ctx context.Context) (map[string][]byte, error) {
+	// The character after a slash is a zero.
+	first, end := []byte(p.etcdPrefix()+"/"), []byte(p.etcdPrefix()+"0")
 	stored, err := p.host.etcd.Server.Range(ctx, &etcdserverpb.RangeRequest{Key: first, RangeEnd: end})
 	if err != nil {
 		return nil, err
 	}
-	state := State{}
+	values := map[string][]byte{}
 	for _, pair := range stored.Kvs {
-		name := string(pair.Key[len(first):])
-		if !strings.HasPrefix(name, "leases/kube-system/apiserver-") && name != "configmaps/"+labinfo.Key.String() {
-			state[string(pair.Key)] = pair.Value
+		if name := string(pair.Key[len(first):]); !strings.HasPrefix(name, "leases/kube-system/apiserver-") {
+			values[name] = pair.Value
 		}
 	}
-	return state, nil
+	return values, nil
 }
 
+func (p *Plane) served() (map[schema.GroupVersionResource]struct{}, error) {
+	_, lists, unanswered := p.Clientset.Discovery().ServerGroupsAndResources()
+	served, err := discovery.GroupVersionResources(lists)
+	return served, errors.Join(unanswered, err)
+}
+
+const (
+	crdKeys        = "apiextensions.k8s.io/customresourcedefinitions/"
+	apiServiceKeys = "apiregistration.k8s.io/apiservices/"
+)
+
 // RollBack returns the cluster to a state, behind the API server's back, so that no finalizer or webhook has a say.
-// Stop whatever writes to the cluster first.
-func (p *Plane) RollBack(ctx context.Context, saved State) error {
-	now, err := p.Save(ctx)
+// It returns nil once the server shows that state. Stop whatever writes to the cluster first.
+func (p *Plane) RollBack(ctx context.Context, saved *State) error {
+	now, err := p.stored(ctx)
 	if err != nil {
 		return err
 	}
-	either, etcd := maps.Clone(now), p.host.etcd.Server
-	maps.Copy(either, saved)
-	defined := map[string]bool{}
+	either := maps.Clone(now)
+	maps.Copy(either, saved.values)
+	// written has, for each kind, the revision of the last write.
+	written, folders, kindsDiffer := map[schema.GroupVersionResource]int64{}, saved.folders(), false
 	for key := range either {
-		value, kept := saved[key]
-		if bytes.Equal(value, now[key]) {
+		value, kept := saved.values[key]
+		if _, exists := now[key]; kept == exists && bytes.Equal(value, now[key]) {
 			continue
-		} else if kept {
-			_, err = etcd.Put(ctx, &etcdserverpb.PutRequest{Key: []byte(key), Value: value})
-		} else {
-			_, err = etcd.DeleteRange(ctx, &etcdserverpb.DeleteRangeRequest{Key: []byte(key)})
 		}
+		// The server compiles these in its own time, and nothing says when it has.
+		if kept && strings.HasPrefix(key, crdKeys) || strings.Contains(key, "admissionpolic") {
+			return fmt.Errorf("a change of %s cannot be shown to be undone", key)
+		}
+		revision, err := p.write(ctx, key, value, kept)
 		if err != nil {
 			return err
 		}
-		if dir, name := path.Split(key); dir == p.etcdPrefix()+"/apiextensions.k8s.io/customresourcedefinitions/" {
-			defined[name] = kept
+		for folder, resource := range folders {
+			if strings.HasPrefix(key, folder) {
+				written[resource] = revision
+			}
 		}
+		kindsDiffer = kindsDiffer || strings.HasPrefix(key, crdKeys) || strings.HasPrefix(key, apiServiceKeys)
 	}
-	revision := etcd.KV().Rev()
-	return wait.For(ctx, "the API server to notice the rollback", startTimeout, func(ctx context.Context) error {
-		return errors.Join(p.checkCaches(ctx, revision), p.checkServed(defined))
+	if len(written) == 0 {
+		return nil
+	}
+	ctx = wait.WithPace(ctx, wait.Pace{Interval: poll})
+	return wait.For(ctx, "the API server to notice the rollback", rollbackTimeout, func(ctx context.Context) error {
+		if kindsDiffer {
+			if served, err := p.served(); err != nil || !maps.Equal(served, saved.served) {
+				return errors.Join(errors.New("it serves other kinds than it did"), err)
+			}
+		}
+		return p.checkCaches(ctx, written)
 	})
 }
 
-// governing are the kinds by whose caches the API server admits and authorizes.
-var governing = []schema.GroupVersionResource{
-	corev1.SchemeGroupVersion.WithResource("namespaces"),
-	rbacv1.SchemeGroupVersion.WithResource("clusterroles"),
-	rbacv1.SchemeGroupVersion.WithResource("clusterrolebindings"),
-	admissionv1.SchemeGroupVersion.WithResource("mutatingwebhookconfigurations"),
-	admissionv1.SchemeGroupVersion.WithResource("validatingwebhookconfigurations"),
-	admissionv1.SchemeGroupVersion.WithResource("validatingadmissionpolicybindings"),
-	apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"),
+func (p *Plane) write(ctx context.Context, key string, value []byte, kept bool) (revision int64, err error) {
+	etcd, name := p.host.etcd.Server, []byte(p.etcdPrefix()+"/"+key)
+	if kept {
+		put, err := etcd.Put(ctx, &etcdserverpb.PutRequest{Key: name, Value: value})
+		return put.GetHeader().GetRevision(), err
+	}
+	deleted, err := etcd.DeleteRange(ctx, &etcdserverpb.DeleteRangeRequest{Key: name})
+	return deleted.GetHeader().GetRevision(), err
+}
+
+// storedAs has the kinds whose keys are not named after them.
+var storedAs = map[string]string{
+	"nodes": "minions", "services": "services/specs", "endpoints": "services/endpoints",
+	"replicationcontrollers": "controllers", "ingresses": "ingress",
+}
+
+// folders gives each kind by the start of its keys, which has a group only for a custom kind or an extension's.
+func (s *State) folders() map[string]schema.GroupVersionResource {
+	folders := map[string]schema.GroupVersionResource{}
+	for resource := range s.served {
+		_, custom := s.values[crdKeys+resource.GroupResource().String()]
+		if grouped := resource.Group + "/" + resource.Resource + "/"; custom || grouped == crdKeys ||
+			grouped == apiServiceKeys {
+			folders[grouped] = resource
+		} else if resource.Resource != "events" && !strings.Contains(resource.Resource, "/") { // They have no cache.
+			folders[cmp.Or(storedAs[resource.Resource], resource.Resource)+"/"] = resource
+		}
+	}
+	return folders
 }
 
 // checkCaches asks for lists that are no older than a revision, which the server answers once its cache has that.
-func (p *Plane) checkCaches(ctx context.Context, revision int64) error {
-	for _, resource := range governing {
+// A trial write then shows that admission has let go of the borrower's webhooks.
+func (p *Plane) checkCaches(ctx context.Context, written map[schema.GroupVersionResource]int64) error {
+	for resource, revision := range written {
 		_, err := p.metadata.Resource(resource).List(ctx, metav1.ListOptions{ResourceVersion: fmt.Sprint(revision)})
 		if err != nil {
 			return err
 		}
 	}
+	trial := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "trial"}}
+	if err := p.Create(ctx, trial, client.DryRunAll); err != nil {
+		return errors.New(err.Error()) // As a denial, it would end the wait.
+	}
 	return nil
-}
-
-// checkServed holds discovery against whether each CRD, by name, should be there.
-func (p *Plane) checkServed(defined map[string]bool) error {
-	_, lists, err := p.Clientset.Discovery().ServerGroupsAndResources()
-	served := map[string]bool{}
-	for _, list := range lists {
-		for _, resource := range list.APIResources {
-			served[resource.Name+"."+path.Dir(list.GroupVersion)] = true
-		}
-	}
-	for name, wanted := range defined {
-		if served[name] != wanted {
-			return errors.Join(err, fmt.Errorf("discovery is out of date for %s", name))
-		}
-	}
-	return err
-}
-
-// Destroy is Stop for a plane of which nothing is needed any more. It frees its keys and its folder.
-func (p *Plane) Destroy(ctx context.Context) error {
-	p.Stop()
-	first, end := p.keys()
-	_, err := p.host.etcd.Server.DeleteRange(ctx, &etcdserverpb.DeleteRangeRequest{Key: first, RangeEnd: end})
-	return errors.Join(err, os.RemoveAll(p.Dir))
 }

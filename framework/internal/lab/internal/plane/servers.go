@@ -2,28 +2,18 @@ package plane
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/binaries"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/process"
-	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
-	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
 // adminGroup gets its rights from a binding, as on OpenShift, so they can be taken away.
@@ -59,8 +49,7 @@ func (p *Plane) tryAPIServer() error {
 	if err != nil {
 		return err
 	}
-	p.Port = port
-	tokens, err := p.writeCredentials(fmt.Sprintf("https://127.0.0.1:%d", port))
+	tokens, err := p.writeCredentials(port)
 	if err != nil {
 		return err
 	}
@@ -80,8 +69,9 @@ func (p *Plane) tryAPIServer() error {
 	if h.Audit {
 		// In MB. The judges follow the file, so it must never be rotated. The launcher limits its growth.
 		server.Args = append(server.Args, "--audit-log-maxsize=1000000")
-		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog())
+		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog)
 	}
+	p.apiServer = server
 	exited, ready := make(chan error, 1), make(chan struct{})
 	p.Go(func(ctx context.Context) error {
 		err := server.Run(ctx)
@@ -109,59 +99,6 @@ func (p *Plane) tryAPIServer() error {
 	}
 	close(ready)
 	return err
-}
-
-// FreePort returns a loopback port for a server that users reach. Where a contained lab is meant to be explored, the
-// host forwards it.
-func FreePort() (int, error) {
-	if port, err := isolate.PublishedPort(); port != 0 || err != nil {
-		return port, err
-	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
-}
-
-// AuditLog is the file that has the requests of real components.
-func (p *Plane) AuditLog() string { return filepath.Join(p.Dir, "audit.log") }
-
-// ServingPair is a certificate for 127.0.0.1, with its authority, and its key.
-func (p *Plane) ServingPair() (certificate, key []byte) { return p.host.certificate, p.host.key }
-
-// KubeconfigFor is the text of a kubeconfig with a token.
-func (p *Plane) KubeconfigFor(token string) []byte {
-	text, err := clientcmd.Write(clientcmdapi.Config{
-		Clusters: map[string]*clientcmdapi.Cluster{
-			p.Name: {Server: p.Config.Host, CertificateAuthorityData: p.host.certificate},
-		},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"admin": {Token: token}},
-		Contexts:       map[string]*clientcmdapi.Context{"admin": {Cluster: p.Name, AuthInfo: "admin"}},
-		CurrentContext: "admin",
-	})
-	utilruntime.Must(err)
-	return text
-}
-
-func (p *Plane) writeCredentials(server string) (tokensFile string, err error) {
-	system, admin, audited := rand.Text(), rand.Text(), rand.Text()
-	p.Config = &rest.Config{
-		Host:            server,
-		BearerToken:     system,
-		QPS:             -1,
-		WarningHandler:  rest.NoWarnings{},
-		TLSClientConfig: rest.TLSClientConfig{CAData: p.host.certificate},
-	}
-	if p.Clientset, err = kubernetes.NewForConfig(p.Config); err != nil {
-		return "", err
-	}
-	p.AdminKubeconfig, p.ComponentKubeconfig = p.KubeconfigFor(admin), p.KubeconfigFor(audited)
-	p.Kubeconfig, tokensFile = filepath.Join(p.Dir, "kubeconfig"), filepath.Join(p.Dir, "tokens.csv")
-	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n%s,%s,component,%[3]s\n",
-		system, admin, adminGroup, audited, labinfo.ComponentUser)
-	return tokensFile, errors.Join(os.WriteFile(p.Kubeconfig, p.KubeconfigFor(system), 0o600),
-		os.WriteFile(tokensFile, []byte(tokens), 0o600))
 }
 
 // RunControllers runs the controller manager, and the scheduler if asked, until ctx ends.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -64,4 +66,30 @@ func (l *Log) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.file.Close()
+}
+
+// endLimit is how many bytes of a log a case is given.
+const endLimit = 512 << 10
+
+// keyEnd is the rest of a private key whose first line was cut off, without which its shape is not known.
+var keyEnd = regexp.MustCompile(`^[^-]*-----END [A-Z ]*PRIVATE KEY-----`)
+
+// ReadEnd gives the end of a log, in whole lines.
+func ReadEnd(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return "", err
+	}
+	end, err := io.ReadAll(io.NewSectionReader(file, max(size-endLimit, 0), min(size, endLimit)))
+	if size <= endLimit {
+		return string(end), err
+	}
+	_, lines, _ := strings.Cut(string(end), "\n")
+	// The file may itself have lost its beginning, so how much is missing is not known.
+	return "[the beginning is left out]\n" + keyEnd.ReplaceAllString(lines, ""), err
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -33,6 +34,8 @@ type Program struct {
 	EndOnPanic bool
 
 	tail Tail
+	// pid is zero before it runs, and negative once it has ended.
+	pid atomic.Int64
 }
 
 // Run returns nil once ctx has ended the program. If it ends otherwise, the error has the end of its log.
@@ -51,7 +54,8 @@ func (p *Program) Run(ctx context.Context) error {
 	cmd := exec.CommandContext(running, p.Path, p.Args...)
 	cmd.Dir = cmp.Or(p.Dir, filepath.Dir(p.Log))
 	cmd.Env = append([]string{"HOME=" + cmd.Dir}, p.Env...)
-	switch err = runGroup(cmd, io.MultiWriter(log, &p.tail)); {
+	defer p.pid.Store(-1)
+	switch err = p.runGroup(cmd, io.MultiWriter(log, &p.tail)); {
 	case ctx.Err() != nil:
 		return nil
 	case panicked != "":
@@ -63,7 +67,7 @@ func (p *Program) Run(ctx context.Context) error {
 }
 
 // runGroup has its own pipe, since with that of exec it would wait for the children of a wrapper script.
-func runGroup(cmd *exec.Cmd, output io.Writer) error {
+func (p *Program) runGroup(cmd *exec.Cmd, output io.Writer) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
@@ -78,12 +82,25 @@ func runGroup(cmd *exec.Cmd, output io.Writer) error {
 	// The kernel ties the death signal to the thread that started the child.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err = cmd.Run(); cmd.Process != nil {
+	if err = cmd.Start(); err == nil {
+		p.pid.Store(int64(cmd.Process.Pid))
+		err = cmd.Wait()
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // what it started, if it was a wrapper script
 	}
 	_, _ = writer.Close(), reader.SetReadDeadline(time.Now().Add(drainTimeout))
 	<-drained
 	return err
+}
+
+// Ended reports that Run has returned.
+func (p *Program) Ended() bool { return p.pid.Load() < 0 }
+
+// Memory is its resident size in bytes, or zero unless it runs.
+func (p *Program) Memory() int64 {
+	var size, resident int64
+	pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.pid.Load()))
+	_, _ = fmt.Sscan(string(pages), &size, &resident)
+	return resident * int64(os.Getpagesize())
 }
 
 // Tail returns the end of what the program has printed so far.

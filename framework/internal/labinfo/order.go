@@ -1,31 +1,9 @@
 package labinfo
 
 import (
-	"path/filepath"
-
 	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-)
-
-// ControlSocket is where a lab with a bare hub takes orders, as JSON-RPC. It lies beside the hub's kubeconfig.
-// One connection has the hub at a time, and all that it did is undone when it closes.
-func ControlSocket(kubeconfig string) string {
-	return filepath.Join(filepath.Dir(kubeconfig), "control.sock")
-}
-
-// MetricsSocket leads to the metrics of the component on a bare hub.
-func MetricsSocket(kubeconfig string) string {
-	return filepath.Join(filepath.Dir(kubeconfig), "metrics.sock")
-}
-
-// The calls.
-const (
-	// Open takes an Order, and gives Opened once the component is ready.
-	Open = "Lab.Open"
-	// Restart takes Settings.
-	Restart = "Lab.Restart"
-	// Close takes nothing.
-	Close = "Lab.Close"
 )
 
 // Settings come after a component's own arguments and variables.
@@ -40,7 +18,6 @@ type Order struct {
 	// Name is the job's.
 	Name, Component string
 	Version         release.Version
-	Settings        Settings
 	// Servers has, for a variable of the component's, the Unix socket of an HTTP server whose URL it gets.
 	Servers map[string]string
 	// Kinds are more for the hub. SpokeKinds are for the second API server that Spoke asks for.
@@ -54,10 +31,19 @@ type Order struct {
 
 // Opened is the answer.
 type Opened struct {
+	// Kubeconfig is a file for the hub.
+	Kubeconfig string
 	// SpokeAdmin is the text of a kubeconfig for the spec, and SpokeComponent of one whose requests are audited.
 	SpokeAdmin, SpokeComponent string
-	Values                     map[string]string
 }
 
-// ComponentUser is the user of SpokeComponent.
-const ComponentUser = "ocp-repro:component"
+// Borrower is a topology that each case borrows from the lab. It needs no ledger, as giving it back undoes everything.
+type Borrower interface {
+	// Order is known before there is a lab, so that a pool can start the servers ahead of time.
+	Order() Order
+	// UseLab comes before Build, which gives the topology's Env its hub.
+	UseLab(*Client)
+	Discard() error
+	// Others are its API servers beside the hub's, which must answer all through a case.
+	Others() []*kube.Cluster
+}
