@@ -44,7 +44,9 @@ type Pool struct {
 }
 
 // Share starts a pool that this user's other commands find.
-func (p *Pool) Share(ctx context.Context, cfg config.Config) error { return p.start(ctx, cfg, sharedSocket) }
+func (p *Pool) Share(ctx context.Context, cfg config.Config) error {
+	return p.start(ctx, cfg, sharedSocket)
+}
 
 func (p *Pool) start(ctx context.Context, cfg config.Config, socket string) error {
 	var border *isolate.Options
