@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log"
 	"net"
+	"os"
 	"path/filepath"
 	"sync"
 
@@ -30,7 +32,13 @@ func servePool(ctx context.Context, req request, ready func(config.Config)) erro
 		return err
 	}
 	ready(config.Config{})
-	pool.Serve(ctx, listener, pool.Options{Dir: req.Dir, Memory: int64(req.Config.Lab.PoolMemory) << 20})
+	options := pool.Options{
+		Dir: req.Dir, Memory: int64(req.Config.Lab.PoolMemory) << 20, Log: log.New(io.Discard, "", log.Ltime),
+	}
+	if req.Socket == sharedSocket { // It has a terminal of its own.
+		options.Log.SetOutput(os.Stderr)
+	}
+	pool.Serve(ctx, listener, options)
 	return nil
 }
 

@@ -79,11 +79,18 @@ func makeMess(t *testing.T, loan *pool.Loan) {
 	g.Expect(loan.Delete(ctx, &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "view"}})).To(Succeed())
 	g.Expect(loan.Patch(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "default"}},
 		merge(`{"metadata": {"labels": {"changed": "yes"}}}`))).To(Succeed())
+	create(t, loan, "policy.yaml")
+	g.Eventually(func() error { return trySecret(t, loan) }, patience).Should(MatchError(ContainSubstring("no-secrets")))
 	create(t, loan, "webhook.yaml")
 	g.Eventually(func() error {
 		return loan.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "a"}},
 			client.DryRunAll)
 	}, patience).Should(MatchError(ContainSubstring("failed calling webhook")))
+}
+
+func trySecret(t *testing.T, loan *pool.Loan) error {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "a"}}
+	return loan.Create(t.Context(), secret, client.DryRunAll)
 }
 
 func merge(patch string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(patch)) }
@@ -100,29 +107,21 @@ func TestTheNextBorrowerSeesNoneOfAMess(t *testing.T) {
 		loan.Return()
 		g.Expect(loan.List(t.Context(), &corev1.NamespaceList{})).NotTo(Succeed(), "the last borrower is cut off")
 		loan = b.borrow(t, healthy)
+		g.Expect(trySecret(t, loan)).To(Succeed())
 		g.Expect(loan.LabToken).To(Equal(server), "the server is kept")
 		g.Expect(contents(t, loan)).To(BeComparableTo(clean))
 	}
 
-	// These cannot be shown to be undone, so they cost the server.
+	// This cannot be shown to be undone, so it costs the server.
 	crd := &unstructured.Unstructured{}
 	crd.SetAPIVersion("apiextensions.k8s.io/v1")
 	crd.SetKind("CustomResourceDefinition")
 	crd.SetName("nodepools.hypershift.openshift.io")
-	for name, spoil := range map[string]func(){
-		"a changed CRD": func() {
-			g.Expect(loan.Patch(t.Context(), crd, merge(`{"spec": {"names": {"shortNames": ["spoilt"]}}}`))).
-				To(Succeed())
-		},
-		"an admission policy": func() { create(t, loan, "policy.yaml") },
-	} {
-		spoil()
-		server = loan.LabToken
-		loan.Return()
-		loan = b.borrow(t, healthy)
-		g.Expect(loan.LabToken).NotTo(Equal(server), name)
-		g.Expect(fmt.Sprint(contents(t, loan))).NotTo(ContainSubstring("spoilt"), name)
-	}
+	g.Expect(loan.Patch(t.Context(), crd, merge(`{"spec": {"names": {"shortNames": ["spoilt"]}}}`))).To(Succeed())
+	loan.Return()
+	loan = b.borrow(t, healthy)
+	g.Expect(loan.LabToken).NotTo(Equal(server))
+	g.Expect(fmt.Sprint(contents(t, loan))).NotTo(ContainSubstring("spoilt"))
 	loan.Return()
 }
 

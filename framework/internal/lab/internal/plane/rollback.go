@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"strings"
 	"time"
@@ -71,46 +72,71 @@ const (
 // RollBack returns the cluster to a state, behind the API server's back, so that no finalizer or webhook has a say.
 // It returns nil once the server shows that state. Stop whatever writes to the cluster first.
 func (p *Plane) RollBack(ctx context.Context, saved *State) error {
-	now, err := p.stored(ctx)
-	if err != nil {
+	ctx = wait.WithPace(ctx, wait.Pace{Interval: poll})
+	undone, err := p.rewrite(ctx, saved)
+	if err == nil && undone.policies {
+		if err = p.awaitPolicies(ctx); err == nil {
+			var trial undoing
+			trial, err = p.rewrite(ctx, saved)
+			maps.Copy(undone.written, trial.written)
+		}
+	}
+	if err != nil || len(undone.written) == 0 {
 		return err
 	}
-	either := maps.Clone(now)
-	maps.Copy(either, saved.values)
-	// written has, for each kind, the revision of the last write.
-	written, folders, kindsDiffer := map[schema.GroupVersionResource]int64{}, saved.folders(), false
-	for key := range either {
-		value, kept := saved.values[key]
-		if _, exists := now[key]; kept == exists && bytes.Equal(value, now[key]) {
-			continue
-		}
-		// The server compiles these in its own time, and nothing says when it has.
-		if kept && strings.HasPrefix(key, crdKeys) || strings.Contains(key, "admissionpolic") {
-			return fmt.Errorf("a change of %s cannot be shown to be undone", key)
-		}
-		revision, err := p.write(ctx, key, value, kept)
-		if err != nil {
-			return err
-		}
-		for folder, resource := range folders {
-			if strings.HasPrefix(key, folder) {
-				written[resource] = revision
-			}
-		}
-		kindsDiffer = kindsDiffer || strings.HasPrefix(key, crdKeys) || strings.HasPrefix(key, apiServiceKeys)
-	}
-	if len(written) == 0 {
-		return nil
-	}
-	ctx = wait.WithPace(ctx, wait.Pace{Interval: poll})
 	return wait.For(ctx, "the API server to notice the rollback", rollbackTimeout, func(ctx context.Context) error {
-		if kindsDiffer {
+		if undone.kinds {
 			if served, err := p.served(); err != nil || !maps.Equal(served, saved.served) {
 				return errors.Join(errors.New("it serves other kinds than it did"), err)
 			}
 		}
-		return p.checkCaches(ctx, written)
+		// The server answers a list that is no older than a revision once its cache has that.
+		for resource, revision := range undone.written {
+			_, err := p.metadata.Resource(resource).List(ctx, metav1.ListOptions{ResourceVersion: fmt.Sprint(revision)})
+			if err != nil {
+				return err
+			}
+		}
+		return p.tryWrite(ctx, "trial") // Admission has let go of the borrower's webhooks.
 	})
+}
+
+// undoing is what a rollback has changed.
+type undoing struct {
+	// written has, for each kind that the server caches, the revision of the last write.
+	written map[schema.GroupVersionResource]int64
+	// kinds is for those that the server serves, and policies for those of admission.
+	kinds, policies bool
+}
+
+func (p *Plane) rewrite(ctx context.Context, saved *State) (undoing, error) {
+	undone, folders := undoing{written: map[schema.GroupVersionResource]int64{}}, saved.folders()
+	now, err := p.stored(ctx)
+	if err != nil {
+		return undone, err
+	}
+	either := maps.Clone(now)
+	maps.Copy(either, saved.values)
+	for key := range either {
+		value, kept := saved.values[key]
+		if _, exists := now[key]; kept == exists && bytes.Equal(value, now[key]) {
+			continue
+		} else if kept && strings.HasPrefix(key, crdKeys) { // Nothing says when the server has its old schema back.
+			return undone, fmt.Errorf("the CRD %s has been changed", path.Base(key))
+		}
+		revision, err := p.write(ctx, key, value, kept)
+		if err != nil {
+			return undone, err
+		}
+		for folder, resource := range folders {
+			if strings.HasPrefix(key, folder) {
+				undone.written[resource] = revision
+			}
+		}
+		undone.kinds = undone.kinds || strings.HasPrefix(key, crdKeys) || strings.HasPrefix(key, apiServiceKeys)
+		undone.policies = undone.policies || strings.HasPrefix(key, "validatingadmissionpolic")
+	}
+	return undone, nil
 }
 
 func (p *Plane) write(ctx context.Context, key string, value []byte, kept bool) (revision int64, err error) {
@@ -144,18 +170,11 @@ func (s *State) folders() map[string]schema.GroupVersionResource {
 	return folders
 }
 
-// checkCaches asks for lists that are no older than a revision, which the server answers once its cache has that.
-// A trial write then shows that admission has let go of the borrower's webhooks.
-func (p *Plane) checkCaches(ctx context.Context, written map[schema.GroupVersionResource]int64) error {
-	for resource, revision := range written {
-		_, err := p.metadata.Resource(resource).List(ctx, metav1.ListOptions{ResourceVersion: fmt.Sprint(revision)})
-		if err != nil {
-			return err
-		}
-	}
-	trial := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "trial"}}
+// tryWrite passes a ConfigMap through admission, and stores nothing.
+func (p *Plane) tryWrite(ctx context.Context, name string) error {
+	trial := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: name}}
 	if err := p.Create(ctx, trial, client.DryRunAll); err != nil {
-		return errors.New(err.Error()) // As a denial, it would end the wait.
+		return errors.New(err.Error()) // As a denial, it would end a wait.
 	}
 	return nil
 }

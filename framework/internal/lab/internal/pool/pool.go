@@ -34,7 +34,16 @@ func (p *pool) add(want Want) (*server, error) {
 	s.life, s.end = context.WithCancelCause(p.ctx)
 	p.servers = append(p.servers, s)
 	p.running.Go(func() {
-		s.run(p.Dir, want, func() { close(ready); p.trim() })
+		name, began := "an API server of Kubernetes "+want.Binaries.Version, time.Now()
+		s.run(p.Dir, want, func() {
+			if close(ready); s.life.Err() == nil {
+				p.Log.Printf("started %s in %.1fs", name, time.Since(began).Seconds())
+			}
+			p.trim()
+		})
+		if p.ctx.Err() == nil {
+			p.Log.Printf("dropped %s: %v", name, context.Cause(s.life))
+		}
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.servers = slices.DeleteFunc(p.servers, func(other *server) bool { return other == s })

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log"
 	"net"
 	"path/filepath"
 	"sync"
@@ -22,6 +23,8 @@ type Options struct {
 	Dir string
 	// Memory is how many bytes its servers may take before idle ones are ended.
 	Memory int64
+	// Log is told of each server's start and end.
+	Log *log.Logger
 }
 
 // Serve lends servers until ctx ends, and returns once they have ended.
