@@ -34,8 +34,14 @@ type State struct {
 
 func (p *Plane) etcdPrefix() string { return "/" + filepath.Base(p.Dir) }
 
-// Save notes the state to roll back to.
+// Save notes the state to roll back to. That has the API server's own Service, which it makes only once it is ready.
 func (p *Plane) Save(ctx context.Context) (*State, error) {
+	err := wait.For(p.ctx, "the Service kubernetes", startTimeout, func(ctx context.Context) error {
+		return p.Get(ctx, client.ObjectKey{Namespace: metav1.NamespaceDefault, Name: "kubernetes"}, &corev1.Service{})
+	})
+	if err != nil {
+		return nil, err
+	}
 	served, unknown := p.served()
 	values, err := p.stored(ctx)
 	return &State{values, served}, errors.Join(unknown, err)

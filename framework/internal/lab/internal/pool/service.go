@@ -108,7 +108,7 @@ func (b *borrower) Watch(socket.None, *socket.None) error {
 	case <-s.life.Done():
 		return context.Cause(s.life)
 	case <-b.ctx.Done():
-		return nil
+		return socket.ErrGone
 	}
 }
 
