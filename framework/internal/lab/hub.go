@@ -37,11 +37,13 @@ type part struct {
 	install  func(context.Context, *guest.Fleet, *config.Config) (hypershift.Platform, error)
 	// pods is set if any run on the hub.
 	pods bool
+	// guests are the clusters that the topology makes.
+	guests []guest.Kind
 }
 
 var parts = map[string]part{
 	"hive": {
-		namespaced: hive.Namespaced, clusterScoped: hive.ClusterScoped,
+		namespaced: hive.Namespaced, clusterScoped: hive.ClusterScoped, guests: []guest.Kind{hive.Guests},
 		install: func(_ context.Context, fleet *guest.Fleet, _ *config.Config) (hypershift.Platform, error) {
 			hive.Run(fleet)
 			return nil, nil
@@ -49,7 +51,7 @@ var parts = map[string]part{
 	},
 	"kubevirt": {
 		namespaced: kubevirt.Namespaced, clusterScoped: []evidence.Kind{evidence.Networks},
-		platform: hyperv1.KubevirtPlatform,
+		platform: hyperv1.KubevirtPlatform, guests: []guest.Kind{kubevirt.Guests},
 		install: func(ctx context.Context, fleet *guest.Fleet, _ *config.Config) (hypershift.Platform, error) {
 			return kubevirt.Install(ctx, fleet)
 		},
@@ -57,14 +59,14 @@ var parts = map[string]part{
 	"agent": {
 		// The real provider makes ClusterDeployments.
 		namespaced: slices.Concat(agent.Namespaced, hive.Namespaced), clusterScoped: agent.ClusterScoped,
-		platform: hyperv1.AgentPlatform,
+		platform: hyperv1.AgentPlatform, guests: []guest.Kind{agent.Guests, agent.Guests},
 		install: func(ctx context.Context, fleet *guest.Fleet, _ *config.Config) (hypershift.Platform, error) {
 			return agent.Install(ctx, fleet)
 		},
 	},
 	"hypershift-aws": {
 		namespaced: awsplatform.Namespaced, clusterScoped: awsplatform.ClusterScoped,
-		platform: hyperv1.AWSPlatform, install: awsplatform.Install, pods: true,
+		platform: hyperv1.AWSPlatform, install: awsplatform.Install, pods: true, guests: []guest.Kind{awsplatform.Guests},
 	},
 }
 
@@ -81,7 +83,7 @@ func startHub(ctx context.Context, fleet *guest.Fleet, req request) error {
 	}
 	options := plane.Options{
 		Name: launcher.Hub, Stream: facts.Of(req.Release), Failed: fleet.Publisher.Entry(launcher.Hub).Fail,
-		NoScheduler: true,
+		NoScheduler: true, Uncached: true,
 	}
 	loaded, err := plane.ReadCRDs(cfg.CRDs, options.Stream.Stream)
 	if err != nil {
@@ -95,6 +97,11 @@ func startHub(ctx context.Context, fleet *guest.Fleet, req request) error {
 			if options.NoScheduler = options.NoScheduler && !p.pods; p.platform != "" {
 				options.Namespaced = append(options.Namespaced, hypershift.Kinds...)
 			}
+		}
+	}
+	if len(req.Topologies) == 1 { // The lab of one job.
+		for _, kind := range parts[req.Topologies[0]].guests {
+			fleet.Expect(ctx, kind, options.Stream)
 		}
 	}
 	fleet.Hub, err = fleet.Host.Start(ctx, options)

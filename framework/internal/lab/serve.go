@@ -53,10 +53,10 @@ func serveLab(ctx context.Context, req request, ready func(config.Config)) error
 	fleet := &guest.Fleet{Host: host, Launcher: lender.Launcher, Publisher: publisher}
 	if cfg.Hub = (config.Hub{}); req.needsHub() {
 		defer host.Close()
+		defer fleet.Stop()
 		if err := startHub(ctx, fleet, req); err != nil {
 			return err
 		}
-		defer fleet.Stop()
 		if cfg, err = handOver(fleet, cfg); err != nil {
 			return err
 		}

@@ -34,6 +34,9 @@ var (
 	ClusterScoped = assisted.ClusterScoped
 )
 
+// Guests is the kind of this platform's clusters.
+var Guests = guest.Kind{Topology: "agent", Plane: plane.Options{APIOnly: true}}
+
 // Inventory is the text of an inventory file for hosts in the lab's rack.
 func Inventory(hosts int) string {
 	lines := []string{"hosts:"}
@@ -62,8 +65,7 @@ func (p platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 		AgentNamespace: ptr.Deref(c.Spec.Platform.Agent, hyperv1.AgentPlatformSpec{}).AgentNamespace,
 	}
 	err := c.StartGuest(ctx, guest.Options{
-		Topology: "agent",
-		Plane:    plane.Options{APIOnly: true},
+		Kind: Guests,
 		Install: func(ctx context.Context, g *guest.Guest) error {
 			provider.Guest = g.Plane
 			g.Go(func(ctx context.Context) error { return runProvider(ctx, g, provider) })

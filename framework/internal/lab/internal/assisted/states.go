@@ -61,15 +61,12 @@ func (s *service) advance(ctx context.Context, agent *apis.Agent) error {
 	}
 	// Where a host can be unbound while it installs, that does not wait for the install.
 	if cancelled := from == apis.Installing && to != apis.Joined; !cancelled && time.Since(host.since) < lasts[from] {
-		if agent.Status.Progress.CurrentStage == apis.WritingImage && time.Since(host.since) >= writing {
-			err := s.hub.ChangeStatus(ctx, agent, func() {
-				agent.Status.Progress.CurrentStage = apis.Rebooting
-			})
-			if err != nil {
-				return err
-			}
+		if agent.Status.Progress.CurrentStage != apis.WritingImage {
+			return plane.PendingFor(lasts[from] - time.Since(host.since))
+		} else if left := writing - time.Since(host.since); left > 0 {
+			return plane.PendingFor(left)
 		}
-		return plane.ErrPending
+		return s.hub.ChangeStatus(ctx, agent, func() { agent.Status.Progress.CurrentStage = apis.Rebooting })
 	}
 	var err error
 	switch to {

@@ -43,7 +43,7 @@ func Run(ctx context.Context, spoke *guest.Guest, platform string) error {
 	spoke.Control("autoscaler operator", o.pass, evidence.ClusterAutoscalers, evidence.MachineAutoscalers,
 		evidence.MachineSets, evidence.Deployments)
 	return kubelet.Register(ctx, spoke.Plane, kubelet.Node{
-		Name:   spoke.Name + "-master-0",
+		Name:   spoke.Owner.Name + "-master-0",
 		Shape:  facts.Shape{CPUs: 4, GiB: 16},
 		Labels: map[string]string{kubelet.MasterLabel: ""},
 		Taints: []corev1.Taint{{Key: kubelet.MasterLabel, Effect: corev1.TaintEffectNoSchedule}},

@@ -24,9 +24,14 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-var guestOptions = guest.Options{
+// Guests is the kind of this platform's clusters.
+var Guests = guest.Kind{
 	Topology: "hypershift-aws",
 	Plane:    plane.Options{APIOnly: true, ClusterScoped: []evidence.Kind{evidence.ClusterOperators}},
+}
+
+var guestOptions = guest.Options{
+	Kind: Guests,
 	Install: func(ctx context.Context, g *guest.Guest) error {
 		info := launcher.StandIns("aws", "hypershift-cli", "machine-api", "cluster-operators")
 		info.Components = append(info.Components,

@@ -125,8 +125,8 @@ func (w workers) repair(ctx context.Context, live []apis.CAPIMachine) error {
 		timeout = defaultStartupTimeout
 	}
 	return plane.Each(ctx, nodeless, func(ctx context.Context, machine *apis.CAPIMachine) error {
-		if time.Since(machine.Status.Conditions.Get(capi.Ready).LastTransitionTime.Time) < timeout {
-			return plane.ErrPending
+		if left := timeout - time.Since(machine.Status.Conditions.Get(capi.Ready).LastTransitionTime.Time); left > 0 {
+			return plane.PendingFor(left)
 		}
 		return w.Hub.Remove(ctx, machine)
 	})

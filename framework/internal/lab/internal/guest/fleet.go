@@ -2,8 +2,8 @@ package guest
 
 import (
 	"context"
-	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,6 +28,9 @@ type Fleet struct {
 
 	mu     sync.Mutex
 	guests map[types.UID]*launch
+	spares []*spare
+	// started counts the guests' control planes.
+	started int
 }
 
 type launch struct {
@@ -51,18 +54,18 @@ func (f *Fleet) Launch(ctx context.Context, owner client.Object, options Options
 			f.guests = map[types.UID]*launch{}
 		}
 		f.guests[owner.GetUID()] = l
-		options.Plane.Name = owner.GetName()
 		key := client.ObjectKeyFromObject(owner)
 		go func() {
-			defer close(l.done)
 			l.guest, l.err = f.start(ctx, key, l.info, options)
+			close(l.done)
+			options.Waiting.Wake()
 		}()
 	}
 	select {
 	case <-l.done:
 		return l.guest, l.err
 	default:
-		return nil, plane.ErrPending
+		return nil, plane.PendingFor(time.Minute) // The loop is woken.
 	}
 }
 
@@ -86,13 +89,11 @@ func (f *Fleet) start(
 	if err != nil {
 		return nil, err
 	}
-	o := options.Plane
-	o.Stream, o.Failed, o.CRDs = facts.Of(version), info.Fail, f.Launcher.CRDs(options.Topology)
-	o.ClusterScoped, o.Namespaces = slices.Concat(basicKinds, o.ClusterScoped), append(o.Namespaces, platformNamespace)
-	p, err := f.Host.Start(ctx, o)
+	p, err := f.take(ctx, options.Kind, facts.Of(version)).assign(ctx, info)
 	if err != nil {
 		return nil, err
 	}
+	p.Logf("serves %s", owner)
 	g := &Guest{Plane: p, Version: version, Info: info, Launcher: f.Launcher, Owner: owner, hub: f.Hub}
 	if err := g.install(ctx, options); err != nil {
 		p.Stop()
@@ -138,8 +139,13 @@ func (l *launch) stop() {
 
 // Stop ends the hub, and then every guest.
 func (f *Fleet) Stop() {
-	f.Hub.Stop()
+	if f.Hub != nil {
+		f.Hub.Stop()
+	}
 	for _, l := range f.guests {
 		l.stop()
+	}
+	for _, s := range f.spares {
+		s.stop()
 	}
 }

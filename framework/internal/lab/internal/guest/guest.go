@@ -28,12 +28,19 @@ import (
 
 const platformNamespace = "openshift-platform"
 
-// Options describe a guest.
-type Options struct {
-	// Plane gives the kinds and namespaces beyond the basic ones.
-	Plane plane.Options
+// Kind is what all the guests of a topology have in common.
+type Kind struct {
 	// Topology is the one whose components run for the guest.
 	Topology string
+	// Plane gives the kinds and namespaces beyond the basic ones.
+	Plane plane.Options
+}
+
+// Options describe a guest.
+type Options struct {
+	Kind
+	// Waiting is woken once the guest is up, or has failed to start.
+	Waiting *plane.Loop
 	// Image is the payload, from which the guest takes its release.
 	Image string
 	// Hosted is set for a cluster whose control plane runs on the hub.

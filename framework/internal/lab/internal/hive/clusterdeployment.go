@@ -29,11 +29,19 @@ var (
 	ClusterScoped = []evidence.Kind{evidence.ClusterImageSets}
 )
 
+// Guests is the kind of Hive's spokes.
+var Guests = guest.Kind{Topology: "hive", Plane: plane.Options{
+	Namespaced:    append(slices.Clone(machineapi.Kinds), evidence.MachineAutoscalers),
+	ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers},
+	Namespaces:    []string{apis.MachineAPINamespace},
+}}
+
 const protectedDelete = "hive.openshift.io/protected-delete"
 
 type controller struct {
 	fleet *guest.Fleet
 	hub   *plane.Plane
+	loop  *plane.Loop
 	// unadopted has the UIDs of the spokes whose first workers belong to no pool.
 	unadopted *sync.Map
 	// real is nil without a build.
@@ -46,7 +54,8 @@ func Run(fleet *guest.Fleet) {
 	if _, isReal := fleet.Launcher.Builds[declared.Component.Name]; isReal {
 		c.real = &realHive{fleet: fleet}
 	}
-	c.hub.Control("Hive", c.pass, evidence.ClusterDeployments, evidence.MachinePools)
+	c.loop = c.hub.NewLoop(evidence.ClusterDeployments, evidence.MachinePools)
+	c.loop.Start(c.hub, "Hive", c.pass)
 }
 
 func (c controller) pass(ctx context.Context) error {
@@ -135,12 +144,7 @@ func (c controller) install(ctx context.Context, cd *hivev1.ClusterDeployment, o
 		c.unadopted.Store(cd.UID, true)
 	}
 	return c.fleet.Launch(ctx, cd, guest.Options{
-		Topology: "hive", Image: order.image,
-		Plane: plane.Options{
-			Namespaced:    append(slices.Clone(machineapi.Kinds), evidence.MachineAutoscalers),
-			ClusterScoped: []evidence.Kind{evidence.ClusterAutoscalers},
-			Namespaces:    []string{apis.MachineAPINamespace},
-		},
+		Kind: Guests, Image: order.image, Waiting: c.loop,
 		Install: func(ctx context.Context, spoke *guest.Guest) error {
 			if err := c.startPools(ctx, spoke, order.platform); err != nil {
 				return err

@@ -70,7 +70,7 @@ func (c *Cluster) StartGuest(ctx context.Context, options guest.Options) (err er
 		return nil
 	}
 	install, loop := options.Install, c.loop
-	options.Image, options.Hosted = c.Spec.Release.Image, true
+	options.Image, options.Hosted, options.Waiting = c.Spec.Release.Image, true, loop
 	options.Install = func(ctx context.Context, g *guest.Guest) error {
 		loop.Watch(g.Plane, evidence.Nodes)
 		if g.Info.Add(launcher.StandIns("hypershift", "cluster-api", "kubelet")); install == nil {

@@ -53,23 +53,16 @@ type operator struct {
 	supported []release.Stream
 	platforms Platforms
 	loop      *plane.Loop
-	started   chan struct{}
 }
 
 // Run starts the operator on the fleet's hub, and publishes the streams that it can host.
 func Run(ctx context.Context, fleet *guest.Fleet, supported []release.Stream, platforms Platforms) error {
-	o := &operator{
-		fleet:     fleet,
-		hub:       fleet.Hub,
-		supported: supported,
-		platforms: platforms,
-		started:   make(chan struct{}),
-	}
-	o.loop = o.hub.Control("HyperShift", o.pass, evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines)
-	close(o.started)
+	o := &operator{fleet: fleet, hub: fleet.Hub, supported: supported, platforms: platforms}
+	o.loop = o.hub.NewLoop(evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines, evidence.Namespaces)
 	for _, platform := range platforms {
 		o.loop.Watch(o.hub, platform.Watches()...)
 	}
+	o.loop.Start(o.hub, "HyperShift", o.pass)
 	var published struct {
 		Versions []string `json:"versions"`
 	}
@@ -95,7 +88,6 @@ func Run(ctx context.Context, fleet *guest.Fleet, supported []release.Stream, pl
 }
 
 func (o *operator) pass(ctx context.Context) error {
-	<-o.started
 	var clusters hyperv1.HostedClusterList
 	var pools hyperv1.NodePoolList
 	// Pools second, so that a cluster is never let go while a pool that was made before its deletion is unseen.
@@ -208,10 +200,7 @@ func (o *operator) delete(ctx context.Context, c *Cluster, platform Platform) er
 	err := errors.Join(o.fleet.Destroy(ctx, c.HostedCluster),
 		o.hub.Delete(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: c.ControlPlaneNamespace()}}))
 	if !apierrors.IsNotFound(err) {
-		if err != nil {
-			return err
-		}
-		return plane.ErrPending
+		return err // The namespace's end wakes the loop.
 	}
 	return o.hub.RemoveFinalizer(ctx, c.HostedCluster, Finalizer)
 }

@@ -27,7 +27,7 @@ type Clock struct {
 }
 
 // Compressed is the lab's clock. Its backdating is just over the 30 s that OpenShift's operators wait for.
-var Compressed = Clock{Start: 600 * time.Millisecond, Stop: 200 * time.Millisecond, Backdate: 32 * time.Second}
+var Compressed = Clock{Start: 250 * time.Millisecond, Stop: 100 * time.Millisecond, Backdate: 32 * time.Second}
 
 type kubelets struct {
 	cluster *plane.Plane
@@ -71,13 +71,16 @@ func (k *kubelets) pass(ctx context.Context) error {
 			return nil
 		}
 		k.since[step] = cmp.Or(earlier[step], time.Now())
-		switch elapsed := time.Since(k.since[step]); {
-		case step.stopping && elapsed >= k.clock.Stop:
-			return client.IgnoreNotFound(k.cluster.Delete(ctx, pod, client.GracePeriodSeconds(0)))
-		case !step.stopping && elapsed >= k.clock.Start:
-			return k.cluster.ChangeStatus(ctx, pod, func() { k.markRunning(pod) })
+		takes := k.clock.Start
+		if step.stopping {
+			takes = k.clock.Stop
 		}
-		return plane.ErrPending
+		if left := takes - time.Since(k.since[step]); left > 0 {
+			return plane.PendingFor(left)
+		} else if step.stopping {
+			return client.IgnoreNotFound(k.cluster.Delete(ctx, pod, client.GracePeriodSeconds(0)))
+		}
+		return k.cluster.ChangeStatus(ctx, pod, func() { k.markRunning(pod) })
 	})
 }
 

@@ -30,6 +30,9 @@ import (
 // Namespaced are the kinds that this platform needs on the hub.
 var Namespaced = []evidence.Kind{apis.KubevirtMachines, apis.VirtualMachineInstances, evidence.IngressControllers}
 
+// Guests is the kind of this platform's clusters.
+var Guests = guest.Kind{Topology: "kubevirt", Plane: ingress.Plane()}
+
 type platform struct{}
 
 // Install gives the hub what KubeVirt clusters require of it.
@@ -61,8 +64,7 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 	policy := c.Spec.InfrastructureAvailabilityPolicy
 	domain := "apps." + c.Name + "." + cmp.Or(c.Spec.DNS.BaseDomain, "apps.lab.invalid")
 	err := c.StartGuest(ctx, guest.Options{
-		Topology: "kubevirt",
-		Plane:    ingress.Plane(),
+		Kind: Guests,
 		Install: func(ctx context.Context, g *guest.Guest) error {
 			// HyperShift makes the IngressController once, and never resets its count.
 			router := defaultIngress()
@@ -99,7 +101,7 @@ func (platform) Reconcile(ctx context.Context, c *hypershift.Cluster) error {
 func publishTopology(ctx context.Context, g *guest.Guest, policy hyperv1.AvailabilityPolicy) error {
 	infra := &configv1.Infrastructure{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}}
 	return g.Apply(ctx, infra, func() {
-		infra.Status.InfrastructureName, infra.Status.PlatformStatus = g.Name, &configv1.PlatformStatus{
+		infra.Status.InfrastructureName, infra.Status.PlatformStatus = g.Owner.Name, &configv1.PlatformStatus{
 			Type: configv1.KubevirtPlatformType,
 		}
 		infra.Status.ControlPlaneTopology = configv1.ExternalTopologyMode

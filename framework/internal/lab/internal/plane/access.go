@@ -95,6 +95,9 @@ func (p *Plane) connect(port int) (err error) {
 	if p.Client, err = client.New(p.Config, client.Options{Scheme: apis.Scheme}); err != nil {
 		return err
 	}
+	if p.Uncached {
+		p.Client = &memo{Client: p.Client, plane: p}
+	}
 	p.metadata = metadata.NewForConfigOrDie(p.Config)
 	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
 	return os.WriteFile(p.Kubeconfig, p.KubeconfigFor(p.LabToken), 0o600)

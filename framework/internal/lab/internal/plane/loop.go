@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,10 +17,18 @@ import (
 // ErrPending asks for another pass soon: something is under way that no watched object will announce.
 var ErrPending = errors.New("pending")
 
+// PendingFor is ErrPending from a stand-in that knows how long it has nothing to do, unless something wakes it.
+func PendingFor(d time.Duration) error { return pendingFor(d) }
+
+type pendingFor time.Duration
+
+func (pendingFor) Error() string { return ErrPending.Error() }
+func (pendingFor) Unwrap() error { return ErrPending }
+
 const (
 	// gather lets a burst of changes share one pass.
 	gather = 25 * time.Millisecond
-	retry  = 150 * time.Millisecond
+	retry  = 100 * time.Millisecond
 )
 
 // Loop is a stand-in's controller. Each pass looks at everything, so it needs no queue of keys.
@@ -31,10 +40,21 @@ type Loop struct {
 
 // Control runs pass now, after every change to the kinds, and again soon after any error, until the plane stops.
 func (p *Plane) Control(name string, pass func(context.Context) error, kinds ...evidence.Kind) *Loop {
+	loop := p.NewLoop(kinds...)
+	loop.Start(p, name, pass)
+	return loop
+}
+
+// NewLoop and Start are Control in two steps, for a pass that needs its own loop.
+func (p *Plane) NewLoop(kinds ...evidence.Kind) *Loop {
 	loop := &Loop{wake: make(chan struct{}, 1), ended: p.ctx}
 	loop.Watch(p, kinds...)
-	p.Go(func(ctx context.Context) error { return loop.run(ctx, p, name, pass) })
 	return loop
+}
+
+// Start runs the loop until the plane stops.
+func (l *Loop) Start(p *Plane, name string, pass func(context.Context) error) {
+	p.Go(func(ctx context.Context) error { return l.run(ctx, p, name, pass) })
 }
 
 // Serve is Control for a stand-in that runs as a component does: it returns when ctx ends.
@@ -56,7 +76,7 @@ func (l *Loop) run(ctx context.Context, p *Plane, name string, pass func(context
 	for {
 		var again <-chan time.Time
 		if err := pass(ctx); err != nil {
-			again = time.After(retry)
+			again = time.After(pause(err))
 			if err = faults(err); err != nil && ctx.Err() == nil && err.Error() != logged {
 				logged = err.Error()
 				p.Logf("%s: %v", name, err)
@@ -108,6 +128,21 @@ func Each[T any](ctx context.Context, items []T, reconcile func(context.Context,
 		errs = append(errs, reconcile(ctx, &items[i]))
 	}
 	return errors.Join(errs...)
+}
+
+// pause is the time until the first part of a joined error needs another pass.
+func pause(err error) time.Duration {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var pauses []time.Duration
+		for _, part := range joined.Unwrap() {
+			pauses = append(pauses, pause(part))
+		}
+		return slices.Min(pauses)
+	}
+	if known, ok := errors.AsType[pendingFor](err); ok {
+		return max(time.Duration(known), gather)
+	}
+	return retry
 }
 
 // faults leaves out of a joined error what the next pass will mend, so that this hides nothing else from the log.

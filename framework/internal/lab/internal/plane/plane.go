@@ -39,13 +39,16 @@ type Options struct {
 	APIOnly bool
 	// NoScheduler leaves out that alone.
 	NoScheduler bool
+	// Uncached has the API server read from etcd. A list from its cache first waits, for up to 100 ms, to hear from etcd
+	// that the cache is current, and stand-ins list at every step.
+	Uncached bool
 	// Failed is told when a server or a stand-in dies.
 	Failed func(error)
 }
 
 // Plane is one cluster's control plane.
 type Plane struct {
-	// Client reads from the API server itself, so a stand-in always sees its own writes.
+	// Client is never behind the API server, so a stand-in always sees its own writes.
 	client.Client
 	Options
 	Clientset kubernetes.Interface
@@ -110,10 +113,7 @@ func (h *Host) StartWith(ctx context.Context, servers binaries.Set, options Opti
 	if err != nil {
 		return nil, err
 	}
-	if err := p.startAPIServer(); err != nil {
-		return nil, err
-	}
-	if err := p.define(p.ctx, options.CRDs); err != nil {
+	if err := p.startAPIServer(func() error { return p.define(p.ctx, options.CRDs) }); err != nil {
 		return nil, err
 	}
 	// After the CRDs: the garbage collector looks for new kinds only twice a minute.

@@ -25,26 +25,32 @@ const (
 )
 
 func (p *Plane) program(name string, args ...string) *process.Program {
-	// These servers make much garbage while they start; the limit keeps the longer leash from costing memory.
+	// These servers make much garbage while they start. The limit is well above what they keep, even with Hive's CRDs.
 	return &process.Program{
 		Path: p.Binaries.Path(name),
 		Args: args,
-		Env:  []string{"GOGC=200", "GOMEMLIMIT=300MiB"},
+		Env:  []string{"GOGC=200", "GOMEMLIMIT=600MiB"},
 		Log:  filepath.Join(p.Dir, name+".log"),
 	}
 }
 
-// startAPIServer tries again if another program takes the port between choosing and binding it.
-func (p *Plane) startAPIServer() (err error) {
+// sleepers are the checks of the two hooks that sleep for a second before they make the built-in roles and priorities.
+var sleepers = []string{
+	"poststarthook/rbac/bootstrap-roles", "poststarthook/scheduling/bootstrap-system-priority-classes",
+}
+
+// startAPIServer returns once the server is ready, and calls meanwhile as soon as it serves the lab's own user. It
+// tries again if another program takes the port between choosing and binding it.
+func (p *Plane) startAPIServer(meanwhile func() error) (err error) {
 	for range portAttempts {
-		if err = p.tryAPIServer(); err == nil || !strings.Contains(err.Error(), "address already in use") {
+		if err = p.tryAPIServer(meanwhile); err == nil || !strings.Contains(err.Error(), "address already in use") {
 			break
 		}
 	}
 	return err
 }
 
-func (p *Plane) tryAPIServer() error {
+func (p *Plane) tryAPIServer(meanwhile func() error) error {
 	port, err := FreePort()
 	if err != nil {
 		return err
@@ -61,8 +67,11 @@ func (p *Plane) tryAPIServer() error {
 		"--anonymous-auth=false", "--service-account-issuer=https://kubernetes.default.svc",
 		"--service-cluster-ip-range=172.30.0.0/16", "--service-account-key-file="+h.path("signing.key"),
 		"--service-account-signing-key-file="+h.path("signing.key"), "--disable-admission-plugins=ServiceAccount",
-		"--enable-priority-and-fairness=false", "--profiling=false",
+		"--enable-priority-and-fairness=false", "--profiling=false", "--etcd-count-metric-poll-period=0",
 		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement") // OpenShift has it on.
+	if p.Uncached {
+		server.Args = append(server.Args, "--watch-cache=false")
+	}
 	if p.APIOnly { // No controller would take the taint not-ready off a new Node.
 		server.Args = append(server.Args, "--disable-admission-plugins=TaintNodesByCondition")
 	}
@@ -83,13 +92,29 @@ func (p *Plane) tryAPIServer() error {
 			return nil
 		}
 	})
-	err = wait.For(p.ctx, "kube-apiserver to be ready", startTimeout, func(ctx context.Context) error {
+	defer close(ready)
+	if err := p.awaitReady(server, exited, sleepers); err != nil {
+		return err
+	}
+	if err := meanwhile(); err != nil {
+		return err
+	}
+	return p.awaitReady(server, exited, nil)
+}
+
+// awaitReady waits for every check of the API server's readiness that is not excused.
+func (p *Plane) awaitReady(server *process.Program, exited <-chan error, excused []string) error {
+	err := wait.For(p.ctx, "kube-apiserver to be ready", startTimeout, func(ctx context.Context) error {
 		select {
 		case err := <-exited:
 			return wait.Stop(errors.Join(err, ctx.Err()))
 		default:
 		}
-		if err := p.Clientset.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error(); err != nil {
+		request := p.Clientset.Discovery().RESTClient().Get().AbsPath("/readyz")
+		for _, check := range excused {
+			request.Param("exclude", check)
+		}
+		if err := request.Do(ctx).Error(); err != nil {
 			return errors.New("not ready")
 		}
 		return nil
@@ -97,7 +122,6 @@ func (p *Plane) tryAPIServer() error {
 	if wait.TimedOut(err) {
 		return fmt.Errorf("%w; its log ends:\n%s", err, server.Tail())
 	}
-	close(ready)
 	return err
 }
 
@@ -113,6 +137,7 @@ func (p *Plane) RunControllers(ctx context.Context, scheduler bool) error {
 	manager := p.program(binaries.ControllerManager, append(shared, "--node-monitor-period=1s",
 		"--controllers=deployment,replicaset,daemonset,disruption,garbagecollector,nodelifecycle,podgc")...)
 	parts.Go(func() error { return manager.Run(ctx) })
-	parts.Go(func() error { return p.Serve(ctx, "namespace controller", p.emptyNamespaces, evidence.Namespaces) })
+	emptier := &namespaces{Plane: p}
+	parts.Go(func() error { return p.Serve(ctx, "namespace controller", emptier.pass, evidence.Namespaces) })
 	return parts.Wait()
 }
