@@ -46,7 +46,10 @@ Exit status: 0 as expected, 1 a verdict differs, 2 bad input, 3 inconclusive or 
 		StringVar(&repo.revision, "rev", "", "with --repo, the revision `REV` to build (default: the working tree)")
 	record := cmd.Flags().Bool("record", false, "write what the run measures into each bug.yaml of this module")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		cfg, err := loadRun(flags, repo.labsAtOnce())
+		cfg, err := loadRun(flags, 1)
+		if err == nil && (repo.dir != "" || len(cfg.Component) > 0) && cfg.Hive.Reuse+cfg.HyperShift.Reuse == "" {
+			cfg, err = loadRun(flags, labsAtOnce())
+		}
 		if err := errors.Join(err, repo.check(cmd, cfg)); err != nil {
 			return err
 		}
@@ -74,12 +77,7 @@ func loadRun(flags *config.Flags, procs int) (config.Config, error) {
 }
 
 // labsAtOnce is one more than there are cores, since a lab spends some of its time waiting. Each takes up to 1 GiB.
-func (f *repoFlags) labsAtOnce() int {
-	if f.dir == "" {
-		return 1
-	}
-	return min(runtime.GOMAXPROCS(0)+1, 6)
-}
+func labsAtOnce() int { return min(runtime.GOMAXPROCS(0)+1, 6) }
 
 // runner is one repro run.
 type runner struct {

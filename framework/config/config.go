@@ -52,7 +52,7 @@ type Run struct {
 	RunID          string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
 	JobURL         string            `key:"jobURL" arg:"URL" help:"the CI job that results link to (default: the Prow job, in one)"`
 	Repeat         int               `key:"repeat" default:"1" help:"run everything N times, each on a new cluster"`
-	Procs          int               `key:"procs" default:"1" help:"run N clusters side by side"`
+	Procs          int               `key:"procs" default:"1" help:"run N clusters side by side; repro run with --component or --repo takes one more than there are cores, up to six"`
 	MaxClusters    int               `key:"maxClusters" default:"4" help:"how many clusters a run may have on a live hub at once"`
 	NoRehearsals   bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
 	RequireReal    bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`

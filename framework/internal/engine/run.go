@@ -5,12 +5,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/builds"
-	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/internal/supervisor"
@@ -28,9 +26,7 @@ type Run struct {
 	compiling sync.WaitGroup
 	// launches starts each job once, by its name.
 	launches map[string]func() <-chan struct{}
-	// queue has the jobs in the order of LaunchAll.
-	queue []queued
-	tally *tally
+	tally    *tally
 	// built is how each program's build has ended.
 	built map[string]error
 }
@@ -43,14 +39,6 @@ type part struct {
 	compiled  chan struct{}
 	announced sync.Once
 }
-
-type queued struct {
-	*part
-	job schedule.Job
-}
-
-// lookahead is how many jobs have their servers started before their turn.
-const lookahead = 4
 
 // Batches has the jobs of each build. Ask before the run starts.
 func (r *Run) Batches() (batches []schedule.Batch) {
@@ -104,11 +92,8 @@ func (r *Run) Start(ctx context.Context, output io.Writer) {
 			r.jobs.Announce(p.batch.Config)
 			announced = append(announced, id)
 		}
-		// A component's bugs mostly share their servers, so the pool need keep few at once.
-		for _, job := range slices.SortedStableFunc(slices.Values(p.batch.Jobs), byComponent) {
-			i := len(r.queue)
-			r.queue = append(r.queue, queued{p, job})
-			r.launches[job.Name] = sync.OnceValue(func() <-chan struct{} { return r.launch(i) })
+		for _, job := range p.batch.Jobs {
+			r.launches[job.Name] = sync.OnceValue(func() <-chan struct{} { return r.launch(p, job) })
 		}
 	}
 	r.compiling.Go(func() {
@@ -117,10 +102,6 @@ func (r *Run) Start(ctx context.Context, output io.Writer) {
 			close(p.compiled)
 		}
 	})
-}
-
-func byComponent(a, b schedule.Job) int {
-	return strings.Compare(catalogue.Find(a.Bug).Component, catalogue.Find(b.Bug).Component)
 }
 
 func (r *Run) compile(ctx context.Context, p *part) {
@@ -157,19 +138,11 @@ func (r *Run) complain(err error) {
 	}
 }
 
-// LaunchAll returns once every job has started.
-func (r *Run) LaunchAll() {
-	for _, next := range r.queue {
-		r.Launch(next.job)
-	}
-}
-
 // Launch waits for a job's build and for room, and starts it unless it has started. The channel closes once it has
 // ended and is swept.
 func (r *Run) Launch(job schedule.Job) <-chan struct{} { return r.launches[job.Name]() }
 
-func (r *Run) launch(i int) <-chan struct{} {
-	p, job := r.queue[i].part, r.queue[i].job
+func (r *Run) launch(p *part, job schedule.Job) <-chan struct{} {
 	<-p.compiled
 	done, journal := make(chan struct{}), r.engine.journal
 	if job.Lacks != "" || p.failure != nil || journal.restore(p.batch, job) { // Its results are stored.
@@ -180,15 +153,7 @@ func (r *Run) launch(i int) <-chan struct{} {
 	if p.Title != "" && r.jobs.Context.Err() == nil {
 		p.announced.Do(func() { fmt.Fprintf(r.engine.progress, "\n== %s\n", report.Printable(p.Title)) })
 	}
-	for _, next := range r.queue[i:min(i+1+lookahead, len(r.queue))] {
-		select {
-		case <-next.compiled:
-			if next.failure == nil {
-				r.jobs.Expect(next.batch, next.job)
-			}
-		default:
-		}
-	}
+	r.jobs.Expect(p.batch, job) // Its servers start while its processes do.
 	r.jobs.Launch(p.batch, job, func(took time.Duration) {
 		r.complain(journal.save(p.batch, job))
 		if r.jobs.Context.Err() == nil {
