@@ -37,11 +37,12 @@ test-real test-real-full:
 	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make $@ BUILDS=DIR" >&2; exit 2; }
 	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" $(GO_TEST) -v -count 1 -run $(REAL_TESTS) -timeout 3h ./framework/internal/acceptance
 
-## bench: measure each bug's time and peak memory in the lab, and a bare hub's start; BUILDS adds upstream's builds
-BENCHTIME ?= 3x
+## bench: time the bugs and the pool of hubs; BUILDS adds upstream's builds, and BASELINE another version's checkout
+BENCHTIME ?= 1x
+BENCH ?= Pool|ClusterBugs|CleanHubs
 bench:
-	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" $(GO_TEST) -run '^$$' -bench 'Lab|Example|BareHub|RealBuilds' \
-		-benchtime $(BENCHTIME) -timeout 40m ./framework/internal/acceptance
+	REPRO_TEST_BUILDS="$(abspath $(BUILDS))" REPRO_TEST_BASELINE="$(abspath $(BASELINE))" $(GO_TEST) -run '^$$' \
+		-bench '$(BENCH)' -benchtime $(BENCHTIME) -timeout 2h -p 1 ./framework/internal/acceptance ./framework/internal/lab
 
 ## bench-branches: time a bug on six branches, and its verification: the example's, and BUG on REPO with REPRO_BUILD
 bench-branches:

@@ -10,33 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
-
-// BenchmarkLab runs every case of each bug, from the start of the lab to its end.
-func BenchmarkLab(b *testing.B) {
-	needsLab(b)
-	for _, reproducer := range clusterBugs() {
-		b.Run(reproducer.Name, func(b *testing.B) {
-			measure(b, func() *process { return start(b, "run", "--focus", reproducer.Name) })
-		})
-	}
-}
-
-// BenchmarkExample runs each bug of the example module, in a lab of its own and in one that is up.
-func BenchmarkExample(b *testing.B) {
-	e := example(b)
-	lab := reach(b, e.start(b, "lab", "up", "--write-config", "lab.yaml", "--component", e.faulty))
-	for _, bug := range exampleBugs {
-		b.Run(bug, func(b *testing.B) {
-			measure(b, func() *process { return e.start(b, "run", "--focus", bug, "--component", e.faulty) })
-		})
-		b.Run(bug+"/lab-up", func(b *testing.B) {
-			measure(b, func() *process { return e.start(b, "run", "--focus", bug, "--config", lab.configFile) })
-		})
-	}
-}
 
 // BenchmarkBranches runs one bug on six branches whose builds are cached: of the example, and of the user's checkout.
 func BenchmarkBranches(b *testing.B) {
@@ -73,18 +48,6 @@ func BenchmarkVerify(b *testing.B) {
 func measureWarm(b *testing.B, command func() *process) {
 	command().start(b).wait()
 	measure(b, func() *process { return command().start(b) })
-}
-
-// BenchmarkRealBuilds runs each bug that names its fix, with the build that has it.
-func BenchmarkRealBuilds(b *testing.B) {
-	for _, r := range catalogue.All() {
-		if r.Fix != nil {
-			b.Run(r.Name, func(b *testing.B) {
-				fixed := upstream(b, r.Component, pairOf(r)[1])
-				measure(b, func() *process { return start(b, "run", "--focus", r.Name, "--component", fixed) })
-			})
-		}
-	}
 }
 
 func measure(b *testing.B, start func() *process) {
