@@ -156,3 +156,15 @@ func TestGinkgoNeverPassesWithoutRunningTheSuite(t *testing.T) {
 	run.cmd.Path, run.cmd.Args = "/bin/sh", []string{"ginkgo", "-c", `"$0"; exit $?`, built[1]}
 	run.start(t).exits(t, 2, "ginkgo passed no flags")
 }
+
+// This is what ginkgo -r does with the top folder and e2e.
+func TestGinkgoRunsTheBugsOfTwoFoldersOnce(t *testing.T) {
+	needsLab(t)
+	t.Parallel()
+	built, err := suite()
+	must(t, err)
+	second := filepath.Join(shared, "e2e.test")
+	must(t, os.Link(built[1], second))
+	run := ginkgo(t, "-v", "-dry-run", "-focus", autoscalerReport, second).exits(t, 0, "Ginkgo ran 2 suites")
+	NewWithT(t).Expect(strings.Count(run.output(), "1 Passed")).To(Equal(1), run.output())
+}

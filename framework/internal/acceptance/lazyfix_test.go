@@ -61,3 +61,9 @@ func TestARightBuildThatTakesTenSecondsIsNotReproduced(t *testing.T) {
 	e.start(t, "verify", "stale", "--quick", "--before", e.faulty, "--after", e.fixed).
 		exits(t, report.ExitUsage, "--quick verifies nothing")
 }
+
+func TestACaseIsWatchedForTheWindowThatItStates(t *testing.T) {
+	t.Parallel()
+	e := example(t)
+	e.start(t, "run", "--focus", "own-window", "--quick=false", "--component", e.faulty).verdicts(t, verdict.Reproduced)
+}

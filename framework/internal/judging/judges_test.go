@@ -126,6 +126,7 @@ func TestEachJudgeWaitsAsLongAsItsVerdictNeeds(t *testing.T) {
 		"a quick relapse":    {"Should", scene{right: span{0, s / 2}, expected: no}, yes, s / 2, nil},
 		"a busy one":         {"Should", scene{right: always, expected: no, chatty: true}, no, 4 * s, nil},
 		"a busy one, live":   {"Should", scene{right: always, chatty: true, inTrueTime: true}, no, liveTime, nil},
+		"a busy bug, live":   {"Should", scene{chatty: true, inTrueTime: true}, yes, liveTime, nil},
 		"true time":          {"Should", scene{right: relapse, expected: no, inTrueTime: true}, yes, 5 * s, nil},
 		"a stall":            {"Should", scene{expected: yes, stalls: []span{{s / 2, 8 * s}}}, yes, 17 * s / 2, nil},
 		"seen at once":       {"Stays", scene{right: late}, yes, 0, nil},
