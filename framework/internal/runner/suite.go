@@ -47,6 +47,9 @@ func (s Suite) Run() {
 				if result.Lacks == "" && (!s.Batch.UnderGinkgo || !result.Outcome.Fails()) {
 					fmt.Fprint(s.Progress, "\n"+plaintext.Describe(result)+"\n")
 				}
+				if result.Outcome.Fails() { // Only a spec that is being debugged shows what Ginkgo says.
+					ginkgo.Fail(string(result.Outcome))
+				}
 			})
 		}
 	})
