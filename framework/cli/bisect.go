@@ -3,20 +3,15 @@ package cli
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bisect"
 	"github.com/ocp-repro/ocp-repro/framework/internal/checkout"
 	"github.com/ocp-repro/ocp-repro/framework/internal/engine"
@@ -109,15 +104,16 @@ func (b *bisection) addBuilds(ctx context.Context, builds []string) error {
 	return nil
 }
 
-func (b *bisection) find(ctx context.Context) (err error) {
+func (b *bisection) find(ctx context.Context) error {
 	search := bisect.Search{Run: b.run, Pick: b.pick, Repeat: b.cfg.Repeat, Progress: b.progress}
 	for _, s := range b.builds {
 		search.Names = append(search.Names, report.Printable(s.Build))
 	}
-	if search.Journal, err = b.journal(); err != nil {
-		return err
-	}
+	b.engine.Resume(slices.Concat(b.repo.words(), []string{"bisect", b.cfg.Focus}, search.Names)...)
 	answer, err := search.Find(ctx)
+	if err != nil && !errors.Is(err, bisect.ErrUnstable) && !errors.Is(err, bisect.ErrEndsAgree) {
+		b.engine.Suspend() // The cause may pass, and the verdicts so far still hold.
+	}
 	exit, isExit := errors.AsType[exitError](err)
 	switch {
 	case isExit:
@@ -141,24 +137,6 @@ func (b *bisection) pick(older, newer int, skipped []int) int {
 		return merge
 	}
 	return bisect.Middle(older, newer, skipped)
-}
-
-// journal names the file of this search by all that could change a verdict.
-func (b *bisection) journal() (string, error) {
-	key := struct {
-		Builds []string
-		Config config.Config
-	}{Config: b.cfg}
-	key.Config.RunID, key.Config.Artifacts, key.Config.JobURL, key.Config.Repeat, key.Config.Procs = "", "", "", 0, 0
-	for i, s := range b.builds {
-		if key.Builds = append(key.Builds, s.Build); b.source != nil {
-			key.Builds[i] = b.source.Checkout.Program(b.source.Recipe, b.route.Commits[i])
-		}
-	}
-	text, err := json.Marshal(key)
-	cache, cacheErr := os.UserCacheDir()
-	return filepath.Join(cache, "ocp-repro", "bisections", fmt.Sprintf("%.8x.json", sha256.Sum256(text))),
-		errors.Join(err, cacheErr)
 }
 
 func (b *bisection) run(ctx context.Context, index, runs int) (_ verdict.Verdict, err error) {

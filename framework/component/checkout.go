@@ -114,7 +114,15 @@ func (c *Component) CopySource(dir, to string) error {
 }
 
 // ReadSource reads a checkout. A folder with no go.mod, such as an image gives, needs only the CRDs.
-func (c *Component) ReadSource(dir string) (source Source, err error) {
+func (c *Component) ReadSource(dir string) (Source, error) { return c.readSource(dir, true) }
+
+// SourceDigest is the Digest of ReadSource, without the time that parsing takes.
+func (c *Component) SourceDigest(dir string) (string, error) {
+	source, err := c.readSource(dir, false)
+	return source.Digest, err
+}
+
+func (c *Component) readSource(dir string, parse bool) (source Source, err error) {
 	if c.Checkout.CRDs == nil {
 		return source, fmt.Errorf("%s takes no source: the lab reads nothing from its checkout", c.Name)
 	}
@@ -122,7 +130,7 @@ func (c *Component) ReadSource(dir string) (source Source, err error) {
 		return source, err
 	}
 	module := ModuleOf(dir)
-	r := sourceReader{component: c, dir: dir, digest: sha256.New()}
+	r := sourceReader{component: c, dir: dir, parse: parse, digest: sha256.New()}
 	adapt := r.adaptation()
 	for _, object := range r.read(c.Checkout.CRDs, true, "CustomResourceDefinition") {
 		definition := &apiextensionsv1.CustomResourceDefinition{}
@@ -145,6 +153,7 @@ func (c *Component) ReadSource(dir string) (source Source, err error) {
 type sourceReader struct {
 	component *Component
 	dir       string
+	parse     bool
 	digest    hash.Hash
 	err       error
 }
@@ -191,6 +200,8 @@ func (r *sourceReader) readFile(path string) ([]*unstructured.Unstructured, erro
 	if err != nil {
 		return nil, err
 	}
-	r.digest.Write(text)
+	if r.digest.Write(text); !r.parse {
+		return nil, nil
+	}
 	return fixture.Decode(path, text)
 }

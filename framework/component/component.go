@@ -117,11 +117,6 @@ type Command struct {
 	Values map[string]string
 }
 
-// Arguments is a Command that depends on nothing.
-func Arguments(args ...string) func(context.Context, Site) (Command, error) {
-	return func(context.Context, Site) (Command, error) { return Command{Args: args}, nil }
-}
-
 // Bare is the topology that is a hub's API server and nothing else.
 const Bare = "bare"
 

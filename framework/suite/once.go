@@ -16,7 +16,7 @@ import (
 
 // ranElsewhere reports that this ginkgo command has run the same bugs from another folder, as it does with -r.
 func ranElsewhere() (bool, error) {
-	cache, cacheErr := os.UserCacheDir()
+	claims, cacheErr := paths.Cache("suites")
 	binary, err := os.Executable()
 	if err := errors.Join(cacheErr, err); err != nil {
 		return false, err
@@ -25,7 +25,7 @@ func ranElsewhere() (bool, error) {
 	for _, bug := range catalogue.All() {
 		key = fmt.Appendln(key, bug.Name)
 	}
-	first, err := claim(filepath.Join(cache, "ocp-repro", "suites"), fmt.Sprintf("%.8x", sha256.Sum256(key)), binary)
+	first, err := claim(claims, fmt.Sprintf("%.8x", sha256.Sum256(key)), binary)
 	return first != binary, err
 }
 

@@ -2,6 +2,7 @@
 package jsonfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -58,5 +59,9 @@ func Update[T any](path string, change func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(data, '\n'), 0o644)
+	data = append(data, '\n')
+	if stored, _ := os.ReadFile(path); bytes.Equal(stored, data) { // A write waits for the disk.
+		return nil
+	}
+	return atomicfile.Write(path, data, 0o644)
 }

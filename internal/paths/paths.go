@@ -1,7 +1,8 @@
-// Package paths reads file names as people type them.
+// Package paths reads file names as people type them, and finds the cache.
 package paths
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,4 +25,13 @@ func Resolve(path, dir string) (string, error) {
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
+}
+
+// Cache is a path in this suite's folder of the user's cache.
+func Cache(names ...string) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("finding a cache: %w", err)
+	}
+	return filepath.Join(cache, "ocp-repro", filepath.Join(names...)), nil
 }

@@ -91,9 +91,9 @@ func TestBisectFindsTheFixInACheckoutAndVerifyProvesIt(t *testing.T) {
 	killed.awaitEndOfAll(t)
 
 	found := h.with(buildExample, "bisect", "--from", h.commits["first"], "--to", ".").exits(t, report.ExitOK,
-		"Resuming, with the verdicts of 2 builds", "stale-colour report was fixed by "+h.commits["fix"]+" fix",
+		"Resuming: 2 jobs have ended", "stale-colour report was fixed by "+h.commits["fix"]+" fix",
 		"last reproduced: "+h.commits["mended"])
-	g.Expect(found.output()).NotTo(ContainSubstring(h.commits["first"]))
+	g.Expect(found.output()).To(And(ContainSubstring("== step-3"), Not(MatchRegexp(`== step-[12]:`))))
 
 	run := h.with(buildExample, "verify", "--before", h.commits["mended"][:9], "--after", ".").
 		exits(t, report.ExitOK, "\nverified: ")

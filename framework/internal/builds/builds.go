@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
@@ -20,6 +21,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
@@ -57,28 +59,34 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 				!needed(bugs, c)
 		})
 	}
-	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component)+len(req.Compiled) > 0 {
-		if err := isolate.Check(ctx); err != nil {
-			return run, nil, err
-		}
-	}
-	cache, err := os.UserCacheDir()
+	images, err := paths.Cache("images")
 	if err != nil {
-		return run, nil, fmt.Errorf("finding a cache for images: %w", err)
+		return run, nil, err
 	}
-	r := resolver{run, Builds{}, req.Copies, &payload.Store{
-		Dir: filepath.Join(cache, "ocp-repro", "images"), PullSecret: req.PullSecret, Progress: progress,
-	}}
-	if err = r.addNamed(ctx); err == nil && pull {
-		err = r.addPayload(ctx, fromPayload)
+	r := resolver{
+		run,
+		Builds{},
+		req.Copies,
+		&payload.Store{Dir: images, PullSecret: req.PullSecret, Progress: progress},
 	}
-	if err == nil {
-		err = r.addCheckouts(ctx, bugs)
+	group, ctx := errgroup.WithContext(ctx)
+	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component)+len(req.Compiled) > 0 {
+		group.Go(func() error { return isolate.Check(ctx) })
 	}
-	if maps.Copy(r.builds, req.Compiled); err == nil {
-		err = checkReal(run, bugs, r.builds)
+	group.Go(func() (err error) {
+		if err = r.addNamed(ctx); err == nil && pull {
+			err = r.addPayload(ctx, fromPayload)
+		}
+		if err != nil {
+			return err
+		}
+		return r.addCheckouts(ctx, bugs)
+	})
+	if err := group.Wait(); err != nil {
+		return run, nil, err
 	}
-	return r.Run, r.builds, err
+	maps.Copy(r.builds, req.Compiled)
+	return r.Run, r.builds, checkReal(run, bugs, r.builds)
 }
 
 func check(run config.Run) error {
@@ -134,16 +142,15 @@ type resolver struct {
 
 // addNamed also pins each component's image, so that the command that repeats a result gets the same build.
 func (r *resolver) addNamed(ctx context.Context) error {
-	named := r.Component
-	r.Component = map[string]string{}
+	named, copies := r.Component, r.copies
+	if r.Component = map[string]string{}; r.DryRun {
+		copies = nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
 		if r.DryRun && payload.IsImage(named[name]) {
 			continue
 		}
-		build, err := r.store.Resolve(ctx, component.Find(name), named[name])
-		if err == nil && build.Source == build.Path && !r.DryRun {
-			build, err = r.copies.program(ctx, r.store, build)
-		}
+		build, err := copies.program(ctx, r.store, component.Find(name), named[name])
 		if err != nil {
 			return err
 		}
@@ -234,8 +241,23 @@ func Inspect(ctx context.Context, build config.Build) (config.Build, error) {
 	return withSourceDigest(build)
 }
 
-func withSourceDigest(build config.Build) (config.Build, error) {
-	source, err := component.Find(build.Name).ReadSource(build.Checkout)
-	build.CheckoutDigest = source.Digest
+// withSourceDigest also refuses a source that does not parse. Large CRDs make that slow, so an empty file in the cache
+// notes each content that has passed.
+func withSourceDigest(build config.Build) (_ config.Build, err error) {
+	of := component.Find(build.Name)
+	if build.CheckoutDigest, err = of.SourceDigest(build.Checkout); err != nil {
+		return build, err
+	}
+	passed, err := paths.Cache("sources", build.Name, build.CheckoutDigest)
+	if err != nil || paths.Exists(passed) {
+		return build, err
+	}
+	source, err := of.ReadSource(build.Checkout)
+	if err == nil && source.Digest == build.CheckoutDigest {
+		_ = errors.Join(
+			os.MkdirAll(filepath.Dir(passed), 0o750),
+			os.WriteFile(passed, nil, 0o600),
+		) // It only saves time.
+	}
 	return build, err
 }

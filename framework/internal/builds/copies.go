@@ -3,10 +3,8 @@ package builds
 import (
 	"context"
 	"crypto/rand"
-	"debug/elf"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/payload"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // Copies keeps programs and their sources as they were when a command first read them, so that a rebuild meanwhile
@@ -46,8 +45,7 @@ func (c *Copies) folder() (string, error) {
 
 // open also removes the copies of commands that were killed, which no longer hold their lock.
 func (c *Copies) open() error {
-	cache, err := os.UserCacheDir()
-	all := filepath.Join(cache, "ocp-repro", "copies")
+	all, err := paths.Cache("copies")
 	if err != nil {
 		return err
 	} else if err := os.MkdirAll(all, 0o750); err != nil {
@@ -74,52 +72,26 @@ func (c *Copies) open() error {
 	return c.held.Lock()
 }
 
-// program leaves a script where it lies, since it may look for the real program beside itself.
-func (c *Copies) program(ctx context.Context, store *payload.Store, build config.Build) (config.Build, error) {
-	if c == nil {
-		return build, nil
+// program finds a build, and copies one that lies on this machine.
+func (c *Copies) program(
+	ctx context.Context, store *payload.Store, of *component.Component, location string,
+) (config.Build, error) {
+	if c == nil || !paths.Exists(location) {
+		return store.Resolve(ctx, of, location)
 	}
-	key, of := [2]string{build.Name, build.Path}, component.Find(build.Name)
+	key := [2]string{of.Name, location}
 	if earlier, made := c.programs[key]; made {
 		return earlier, nil
 	}
 	dir, err := c.folder()
 	if err != nil {
-		return build, err
+		return config.Build{}, err
 	}
-	to := filepath.Join(dir, filepath.Base(build.Path))
-	if of.Image.Marker != "" {
-		err = os.CopyFS(to, os.DirFS(build.Path))
-	} else if compiled, notCompiled := elf.Open(build.Path); notCompiled == nil {
-		err = errors.Join(compiled.Close(), copyProgram(build.Path, to))
-	} else {
-		to = build.Path
+	build, err := store.Copy(ctx, of, location, dir)
+	if err == nil {
+		c.programs[key] = build
 	}
-	if err != nil {
-		return build, fmt.Errorf("copying %s: %w", build.Path, err)
-	}
-	copied, err := store.Resolve(ctx, of, to)
-	if err == nil && copied.Digest != build.Digest {
-		err = fmt.Errorf("%s changed while it was copied, or has a link that leads out of it", build.Path)
-	}
-	if copied.Source = build.Source; err == nil {
-		c.programs[key] = copied
-	}
-	return copied, err
-}
-
-func copyProgram(from, to string) error {
-	original, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer original.Close()
-	copied, err := os.OpenFile(to, os.O_CREATE|os.O_WRONLY, 0o700)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, original)
-	return errors.Join(err, copied.Close())
+	return build, err
 }
 
 // source reads the original first, so that a complaint names the user's own folder.

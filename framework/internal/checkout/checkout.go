@@ -56,11 +56,9 @@ func Open(ctx context.Context, dir string, progress io.Writer) (*Checkout, error
 		return nil, errors.New("building from a checkout needs git 2.31 or later")
 	}
 	c.prefix, c.objectFormat, c.records = lines[0], lines[1], lines[2]
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return nil, fmt.Errorf("finding a cache for builds: %w", err)
+	if c.cache, err = paths.Cache("checkouts", digest(c.records)); err != nil {
+		return nil, err
 	}
-	c.cache = filepath.Join(cache, "ocp-repro", "checkouts", digest(c.records))
 	c.tree.dir = filepath.Join(c.cache, "tree")
 	return c, c.inTree(ctx, func() error { return nil })
 }

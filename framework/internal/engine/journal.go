@@ -16,6 +16,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/jsonfile"
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // journal keeps the results and the evidence of a command's jobs until the command has ended. A nil one keeps nothing.
@@ -30,19 +31,21 @@ type journal struct {
 // Resume lets the engine go on where the same command was interrupted. The words tell that command from others.
 func (e *Engine) Resume(command ...string) { e.journal = &journal{command: command} }
 
+// Suspend keeps the journal of a command that gives up between its plans.
+func (e *Engine) Suspend() { e.cutShort = true }
+
 func (j *journal) open(progress io.Writer) error {
 	if j == nil || j.opened {
 		return nil
 	}
-	cache, cacheErr := os.UserCacheDir()
+	dir, cacheErr := paths.Cache("journals", fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", j.command))))
 	self, selfErr := os.Executable()
 	program, err := os.ReadFile(self)
 	if err := errors.Join(cacheErr, selfErr, err); err != nil {
 		return fmt.Errorf("keeping a journal: %w", err)
 	}
 	suite := sha256.Sum256(program)
-	name := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", j.command)))
-	j.opened, j.suite, j.dir = true, suite[:], filepath.Join(cache, "ocp-repro", "journals", name)
+	j.opened, j.suite, j.dir = true, suite[:], dir
 	if earlier, _ := filepath.Glob(filepath.Join(j.dir, "*", report.ResultsFile)); earlier != nil {
 		fmt.Fprintf(progress, "Resuming: %d jobs have ended, and run again only if their build or settings differ\n",
 			len(earlier))

@@ -32,6 +32,7 @@ func (e *Engine) Prepare(ctx context.Context, plan Plan) (_ *Run, err error) {
 	for _, build := range plan.Builds {
 		batch, err := e.batch(ctx, plan, build)
 		if ctx.Err() != nil {
+			e.Suspend()
 			return nil, ErrInterrupted
 		} else if err != nil && build.Folder != "" {
 			return nil, fmt.Errorf("%s: %w", build.Folder, err)

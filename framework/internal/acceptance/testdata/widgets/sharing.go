@@ -14,7 +14,8 @@ import (
 
 // The rival has a Widget of another group. It shares a lab with the operator, and never runs.
 var _ = component.Declare(component.Component{
-	Name: "rival", Repository: "example.org/rival", Command: component.Arguments(),
+	Name: "rival", Repository: "example.org/rival",
+	Command:  func(context.Context, component.Site) (component.Command, error) { return component.Command{}, nil },
 	Checkout: component.Checkout{CRDs: []string{"rival.yaml"}},
 	Probe:    component.RestoresStatus(`{apiVersion: example.org/v1, kind: Widget}`),
 })

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
 // The programs of a Set.
@@ -54,16 +56,11 @@ type Store struct {
 
 // NewStore uses the user's cache, and micromamba where there is one.
 func NewStore(own string, progress io.Writer) (Store, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := paths.Cache()
 	if err != nil && own == "" {
-		return Store{}, fmt.Errorf("finding a cache for the Kubernetes servers: %w", err)
+		return Store{}, err
 	}
-	store := Store{
-		Own:      own,
-		Cache:    filepath.Join(cache, "ocp-repro"),
-		Fetch:    Download(KubernetesReleases),
-		Progress: progress,
-	}
+	store := Store{Own: own, Cache: cache, Fetch: Download(KubernetesReleases), Progress: progress}
 	if _, err := exec.LookPath("micromamba"); err == nil {
 		store.Fetch = FromCondaForge
 	}
