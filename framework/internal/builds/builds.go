@@ -63,12 +63,8 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	if err != nil {
 		return run, nil, err
 	}
-	r := resolver{
-		run,
-		Builds{},
-		req.Copies,
-		&payload.Store{Dir: images, PullSecret: req.PullSecret, Progress: progress},
-	}
+	store := &payload.Store{Dir: images, PullSecret: req.PullSecret, Progress: progress}
+	r := resolver{run, Builds{}, req.Copies, store}
 	group, ctx := errgroup.WithContext(ctx)
 	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component)+len(req.Compiled) > 0 {
 		group.Go(func() error { return isolate.Check(ctx) })
