@@ -50,10 +50,8 @@ func (b Batch) Unfinished(job Job, caseName string) verdict.Result {
 	placement := b.Placement(job, caseName, versions)
 	result.Expectation, result.Placed = placement.Expectation, placement.Why
 	result.Column = b.Column(job, result, versions)
-	if job.Lacks != "" {
-		result.Rehearsal = false // Nothing stands in.
-	}
 	if result.Lacks = job.Lacks; job.Lacks != "" {
+		result.Rehearsal = false // Nothing stands in.
 		result.Finding, result.Stage, result.Outcome = Lacking(record.Component, job.Lacks), "", verdict.NotRun
 	}
 	return result
