@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -25,6 +26,10 @@ type definitions = []*apiextensionsv1.CustomResourceDefinition
 func NewWant(servers binaries.Set, crds definitions) (Want, error) {
 	program, err := os.Stat(servers.Path(binaries.APIServer))
 	if err != nil {
+		return Want{}, err
+	}
+	// Two caches may lead to the same servers, and the pool outlasts a link.
+	if servers.Dir, err = filepath.EvalSymlinks(servers.Dir); err != nil {
 		return Want{}, err
 	}
 	encoded, err := json.Marshal(crds)
