@@ -19,6 +19,8 @@ type pool struct {
 	ctx context.Context
 	Options
 	running sync.WaitGroup
+	// starting has a place for each server that may start now. More would all be late, and could all time out.
+	starting chan struct{}
 
 	mu      sync.Mutex
 	servers []*server
@@ -34,8 +36,10 @@ func (p *pool) add(want Want) (*server, error) {
 	s.life, s.end = context.WithCancelCause(p.ctx)
 	p.servers = append(p.servers, s)
 	p.running.Go(func() {
+		p.starting <- struct{}{}
 		name, began := "an API server of Kubernetes "+want.Binaries.Version, time.Now()
 		s.run(p.Dir, want, func() {
+			<-p.starting
 			if close(ready); s.life.Err() == nil {
 				p.Log.Printf("started %s in %.1fs", name, time.Since(began).Seconds())
 			}

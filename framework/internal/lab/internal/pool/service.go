@@ -8,6 +8,7 @@ import (
 	"log"
 	"net"
 	"path/filepath"
+	"runtime"
 	"sync"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
@@ -29,7 +30,7 @@ type Options struct {
 
 // Serve lends servers until ctx ends, and returns once they have ended.
 func Serve(ctx context.Context, listener net.Listener, options Options) {
-	p := &pool{ctx: ctx, Options: options}
+	p := &pool{ctx: ctx, Options: options, starting: make(chan struct{}, max(runtime.GOMAXPROCS(0), 2))}
 	defer p.running.Wait()
 	socket.Serve(ctx, listener, func(ctx context.Context) (*borrower, func()) {
 		b := &borrower{pool: p, ctx: ctx}
