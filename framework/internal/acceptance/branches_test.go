@@ -47,7 +47,7 @@ func TestRunShowsABugOnEveryBranchResumesAndRecords(t *testing.T) {
 
 	run := e.onRepo(t, h.clone, args...)
 	record = h.withRecord(t, run)
-	results := run.start(t).exits(t, report.ExitInconclusive, "Resuming", "syntax error",
+	results := run.start(t).exits(t, report.ExitInconclusive, "Resuming", syntaxError,
 		"on release-4.21: reproduced, though it has the backport "+h.commits["release-4.21"][:12],
 		"not recorded: old-colour report on release-4.22: it was inconclusive").
 		verdicts(t, no, yes, no, yes, verdict.Inconclusive, no)
@@ -141,16 +141,19 @@ func TestARevertShowsThatTheSpecGoesRed(t *testing.T) {
 }
 
 func TestAPresubmitIsRedOnlyForWhatTheChangeBroke(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
-		branch, change string
-		outcome        verdict.Outcome
-		status         int
-		text           string
+		branch, change, build string
+		outcome               verdict.Outcome
+		status                int
+		text                  string
 	}{
-		"it brings the bug back": {"main", unmended, verdict.Regression, report.ExitUnexpected, "REGRESSION"},
+		"it brings the bug back": {
+			"main", unmended, buildExample, verdict.Regression, report.ExitUnexpected, "REGRESSION",
+		},
 		// The record takes this branch to be fixed, so only running the base can tell.
-		"the bug was there": {"release-4.21", unmended, verdict.AsExpected, report.ExitOK, "== the base"},
-		"it fixes the bug":  {"release-4.19", mended, verdict.NewlyFixed, report.ExitOK, "NEWLY FIXED"},
+		"the bug was there": {"release-4.21", unmended, buildExample, verdict.AsExpected, report.ExitOK, "== the base"},
+		"it fixes the bug":  {"release-4.19", mended, compileExample, verdict.NewlyFixed, report.ExitOK, "NEWLY FIXED"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -161,7 +164,8 @@ func TestAPresubmitIsRedOnlyForWhatTheChangeBroke(t *testing.T) {
 			clone.commit(t, "change")
 			save(t, filepath.Join(clone.dir, "notes.txt"), []byte("not committed"))
 			untouched := filesIn(t, clone.dir)
-			run := e.onRepo(t, clone.dir, "run", "--focus", "old-colour").start(t).exits(t, c.status, c.text)
+			run := e.onRepo(t, clone.dir, "run", "--focus", "old-colour", "--build", c.build).
+				start(t).exits(t, c.status, c.text)
 			NewWithT(t).Expect(run.results(t)).To(ConsistOf(And(
 				HaveField("Outcome", c.outcome), HaveField("Column", HavePrefix("working-tree-")),
 				HaveField("Placed", ContainSubstring(e.upstream.commits[c.branch][:12])))))
@@ -238,14 +242,8 @@ func TestBadInputForBranchesIsRefusedBeforeAnythingIsBuilt(t *testing.T) {
 	refused("run it in the module that has the record", h.clone, "run", "--record", "--branches", "main")
 	repro(t, "run", "--branches", "all").exits(t, report.ExitUsage, "--branches needs a checkout")
 	repro(t, "run", "--focus", "router", "--record").exits(t, report.ExitUsage, "--record: a quick run")
-	repro(
-		t,
-		"run",
-		"--focus",
-		"router",
-		"--record",
-		"--quick=false",
-	).exits(t, report.ExitUsage, "--record: a rehearsal")
+	repro(t, "run", "--focus", "router", "--record", "--quick=false").
+		exits(t, report.ExitUsage, "--record: a rehearsal")
 	NewWithT(t).Expect(filesIn(t, dir)).To(Equal(untouched))
 
 	// Each remedy works.

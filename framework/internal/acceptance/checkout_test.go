@@ -17,8 +17,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 )
 
-const buildExample = `go build -ldflags="-s -w" -o "$OUT" ./operator`
-
 // history is a git checkout of the example operator.
 type history struct {
 	*exampleModule
@@ -58,14 +56,24 @@ func newHistory(t *testing.T) history {
 	return h
 }
 
-func (h history) run(args ...string) *process {
-	p := traceable(h.t, args...)
-	p.cmd.Path, p.cmd.Env = h.program, append(p.cmd.Env, "XDG_CACHE_HOME="+h.cache)
-	return p.start(h.t)
+func (h history) launch(p *process) *process {
+	p.cmd.Env = append(p.cmd.Env, "XDG_CACHE_HOME="+h.cache)
+	return h.plays(p).start(h.t)
+}
+
+func (h history) run(args ...string) *process { return h.launch(command(h.t.TempDir(), args...)) }
+
+func (h history) arguments(build, command string, args ...string) []string {
+	return append([]string{command, "stale", "--repo", h.repo, "--build", build, "--repeat", "1"}, args...)
 }
 
 func (h history) with(build, command string, args ...string) *process {
-	return h.run(append([]string{command, "stale", "--repo", h.repo, "--build", build, "--repeat", "1"}, args...)...)
+	return h.run(h.arguments(build, command, args...)...)
+}
+
+// traced is for a command that the test kills. It borrows nothing, so all that it starts must end with it.
+func (h history) traced(build, command string, args ...string) *process {
+	return h.launch(traceable(h.t, h.arguments(build, command, args...)...))
 }
 
 // filesIn has the content of every file below a folder.
@@ -85,7 +93,7 @@ func TestBisectFindsTheFixInACheckoutAndVerifyProvesIt(t *testing.T) {
 	save(t, filepath.Join(h.repo, "notes.txt"), []byte("not committed"))
 	untouched := filesIn(t, h.repo)
 
-	killed := h.with(buildExample, "bisect", "--from", h.commits["first"], "--to", ".")
+	killed := h.traced(buildExample, "bisect", "--from", h.commits["first"], "--to", ".")
 	killed.awaitOutput(t, "Builds left")
 	must(t, killed.cmd.Process.Kill())
 	killed.awaitEndOfAll(t)
@@ -109,10 +117,9 @@ func TestBisectNamesWhatItCannotRuleOut(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t)
 	// Here the bug comes with the commit after the one that does not compile.
-	build := `if grep -q second operator/change.go; then flags=-X=main.fixed=yes; fi
-		go build -ldflags="-s -w $flags" -o "$OUT" ./operator`
+	build := `sed -i 's|// second|` + mended + `|' operator/change.go && ` + buildExample
 	h.with(build, "bisect", "--from", h.commits["second"], "--to", h.commits["mended"]).exits(t,
-		report.ExitInconclusive, "syntax error", "skipped "+h.commits["broken"], "brought in by one of these",
+		report.ExitInconclusive, syntaxError, "skipped "+h.commits["broken"], "brought in by one of these",
 		fmt.Sprintf("  %s broken\n  %s mended\n", h.commits["broken"], h.commits["mended"]))
 }
 
@@ -131,7 +138,7 @@ func TestBisectTakesAListOfPrograms(t *testing.T) {
 func TestABuildEndsWithTheCommandThatStartedIt(t *testing.T) {
 	t.Parallel()
 	h, began := newHistory(t), filepath.Join(t.TempDir(), "began")
-	run := h.with(fmt.Sprintf("sleep 600 & touch %s; sleep 600", began), "verify", "--before", "@^", "--after", "@")
+	run := h.traced(fmt.Sprintf("sleep 600 & touch %s; sleep 600", began), "verify", "--before", "@^", "--after", "@")
 	eventually(t, "the build", func(context.Context) error {
 		if !paths.Exists(began) {
 			return fmt.Errorf("so far: %s", run.output())
@@ -150,7 +157,7 @@ func TestBadInputForACheckoutIsRefused(t *testing.T) {
 		"names no fix":                      {"verify"},
 		`--after: ` + h.repo + ` has no`:    {"verify", "--before", "HEAD", "--after", "nothing"},
 		"the same commit":                   {"verify", "--before", "HEAD", "--after", "."},
-		"syntax error":                      {"verify", "--before", h.commits["broken"], "--after", "HEAD"},
+		syntaxError:                         {"verify", "--before", h.commits["broken"], "--after", "HEAD"},
 		"is not a git checkout":             {"verify", "--repo", t.TempDir()},
 		"no command builds widget-operator": {"verify", "--build", ""},
 		"leave it out of --component":       {"verify", "--component", h.faulty},

@@ -83,35 +83,54 @@ func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
 	g.Expect(notes.Env).NotTo(ContainElement(ContainSubstring("confidential")))
 }
 
+// failures are programs that give no verdict, each with the reason after the component's name.
+var failures = map[string]struct{ script, reason string }{
+	"crash": {
+		`echo "--password hunter2"; echo "panic: out of luck"; seq 40; echo last words; exit 2`,
+		`ended \(exit status 2\).*panic: out of luck.*last words`,
+	},
+	"recovered panic": {`echo "Observed a panic: out of range"; echo carrying on; sleep 600`, `panicked: .*out of range`},
+	"silence":         {`echo still thinking; sleep 600`, `to become ready.*still thinking`},
+	"exit":            {`echo all done`, `ended \(exit status 0\).*all done`},
+}
+
+func (p *process) failedWith(t *testing.T, name, failure string) {
+	t.Helper()
+	g := NewWithT(t)
+	r := p.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
+	g.Expect(r.Reason).To(MatchRegexp(`(?s)the real %s %s`, name, failures[failure].reason))
+	g.Expect(r).To(And(HaveField("Rehearsal", false), HaveField("Crashed", failure != "silence")))
+	if failure == "crash" {
+		g.Expect(filepath.Glob(filepath.Join(p.artifacts, r.Evidence, "logs", name+"-*.log"))).
+			To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
+	}
+}
+
 func TestAComponentThatFailsGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	e := example(t)
+	for name, failure := range failures {
+		t.Run(name, func(t *testing.T) {
+			run := e.start(t, append(e.running(t, failure.script), "--lab-component-start", "2s")...)
+			run.failedWith(t, "widget-operator", name)
+			NewWithT(t).Expect(run.results(t)).To(HaveEach(HaveField("Stage", verdict.Provision)))
+		})
+	}
+}
+
+// The run is outside the lab's namespace, so it also shows that the lab's ports are forwarded.
+func TestAClustersComponentThatFailsGivesNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	t.Parallel()
-	script := executable(t, `#!/bin/sh
-case "$*" in
-*4.20.1\ *) echo "--password hunter2"; echo "panic: out of luck"; seq 40; echo last words; exit 2;;
-*4.20.2\ *) echo "Observed a panic: out of range"; echo carrying on;;
-*4.20.3\ *) echo still thinking;;
-*4.20.4\ *) echo all done; exit 0;;
-esac
-sleep 600`)
-	// The runs are outside the lab's namespace, so they also show that its ports are forwarded.
-	lab := labUp(t, "--release", "4.20", "--component", "ingress-operator="+script, "--lab-component-start", "4s")
-	run := lab.run(t, "--focus", routerReport, "--release", "4.20.1,4.20.2,4.20.3,4.20.4", "--procs", "2").
-		exits(t, report.ExitInconclusive)
-	results := run.verdicts(t, verdict.Inconclusive, verdict.Inconclusive, verdict.Inconclusive, verdict.Inconclusive)
-	for i, reason := range []string{
-		`(?s)the real ingress-operator ended \(exit status 2\).*panic: out of luck.*last words`,
-		`(?s)the real ingress-operator panicked: .*out of range`,
-		`(?s)the real ingress-operator to become ready.*still thinking`,
-		`(?s)the real ingress-operator ended \(exit status 0\).*all done`,
-	} {
-		NewWithT(t).Expect(results[i].Reason).To(MatchRegexp(reason))
-		NewWithT(t).Expect(results[i].Rehearsal).To(BeFalse())
-		NewWithT(t).Expect(results[i].Crashed).To(Equal(i != 2))
+	for name, failure := range failures {
+		t.Run(name, func(t *testing.T) {
+			if name != "crash" {
+				needsFull(t)
+			}
+			labUp(t, "--component", "ingress-operator="+executable(t, "#!/bin/sh\n"+failure.script),
+				"--lab-component-start", "4s").run(t, "--focus", routerReport).failedWith(t, "ingress-operator", name)
+		})
 	}
-	logs, _ := filepath.Glob(filepath.Join(run.artifacts, results[0].Evidence, "logs", "ingress-operator-*.log"))
-	NewWithT(t).Expect(logs).
-		To(ConsistOf(WithTransform(readText(t), HavePrefix("--password REDACTED\npanic: out of luck\n1\n"))))
 }
 
 func TestNoIsolationLetsAComponentReachTheHost(t *testing.T) {
@@ -174,10 +193,8 @@ func TestBuildsThatCannotRunAreRefusedBeforeAnythingStarts(t *testing.T) {
 		{[]string{"--release-image", escaping, "--release", "4.21"}, "is 4.20.1"},
 		{[]string{"--release-image", escaping}, "component ingress-operator of payload 4.20.1"},
 	} {
-		run := pulling(
-			t,
-			append([]string{"run", "--no-isolation", "--focus", routerReport}, test.args...)...).start(t).
-			exits(t, report.ExitUsage, test.text)
+		run := pulling(t, append([]string{"run", "--no-isolation", "--focus", routerReport}, test.args...)...).
+			start(t).exits(t, report.ExitUsage, test.text)
 		NewWithT(t).Expect(run.artifacts).NotTo(BeADirectory())
 	}
 	NewWithT(t).Expect(outside).NotTo(BeAnExistingFile())
@@ -196,12 +213,24 @@ func TestRealComponentsAreRefusedWhereNamespacesAreForbidden(t *testing.T) {
 	run.start(t).exits(t, report.ExitUsage, "which this machine does not allow", "--no-isolation")
 }
 
+// killsItsLab is a component's script. Its parent is the lab of the run, whose folder is in the run's own TMPDIR.
+const killsItsLab = "sleep 600 &\nkill -KILL $PPID"
+
 func TestARunEndsWhenItsLabDies(t *testing.T) {
+	t.Parallel()
+	e := example(t)
+	endsWithItsLab(t, e.plays(traceable(t, e.running(t, killsItsLab)...)))
+}
+
+func TestARunEndsWhenItsClustersLabDies(t *testing.T) {
+	needsFull(t)
 	needsNamespaces(t)
 	t.Parallel()
-	// The script's parent is the lab of this run, whose folder is in the run's own TMPDIR.
-	run := traceable(t, "run", "--focus", routerReport, "--component",
-		"ingress-operator="+executable(t, "#!/bin/sh\nsleep 600 &\nkill -KILL $PPID"))
+	endsWithItsLab(t, traceable(t, "run", "--focus", routerReport, "--component",
+		"ingress-operator="+executable(t, "#!/bin/sh\n"+killsItsLab)))
+}
+
+func endsWithItsLab(t *testing.T, run *process) {
 	r := run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive)[0]
 	NewWithT(t).Expect(r.Reason).To(HavePrefix("the lab's hub has died"))
 	NewWithT(t).Expect(run.output()).NotTo(Or(ContainSubstring("left behind"), ContainSubstring("timed out")))

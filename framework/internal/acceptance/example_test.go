@@ -1,10 +1,8 @@
 package acceptance_test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -14,56 +12,6 @@ import (
 )
 
 var exampleBugs = []string{"crash-on-zero", "denied-list", "hot-loop", "stale-colour"}
-
-// exampleModule is a copy of examples/widgets outside the checkout, with the bugs of testdata/widgets added.
-type exampleModule struct {
-	dir, program string
-	// faulty and fixed are NAME=PATH.
-	faulty, fixed string
-	// upstream is the history that the record of old-colour speaks of.
-	upstream *upstreamHistory
-}
-
-var builtExample struct {
-	sync.Mutex
-	*exampleModule
-}
-
-func example(t testing.TB) *exampleModule {
-	t.Helper()
-	needsNamespaces(t)
-	builtExample.Lock()
-	defer builtExample.Unlock()
-	if builtExample.exampleModule != nil {
-		return builtExample.exampleModule
-	}
-	top, err := filepath.Abs(checkout)
-	must(t, err)
-	dir, err := os.MkdirTemp(shared, "widgets")
-	must(t, err)
-	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(top, "examples/widgets"))))
-	must(t, os.CopyFS(dir, os.DirFS("testdata/widgets")))
-	command(dir, "new", "fresh-bare", "--topology", "bare", "--component", "hive").start(t).exits(t, 0, "in main.go")
-	record := filepath.Join(dir, "reproducers/hive/fresh-bare/bug.yaml")
-	save(t, record, []byte(strings.Replace(readText(t)(record), "component: hive", "component: widget-operator", 1)))
-	succeeds(t, dir, "go", "mod", "edit", "-replace", "github.com/ocp-repro/ocp-repro="+top)
-	upstream := newUpstreamHistory(t, dir)
-	succeeds(t, dir, "go", "build", "-ldflags=-s -w", "-o", "bin/", ".", "./operator")
-	succeeds(t, dir, "go", "build", "-ldflags=-s -w -X main.fixed=yes", "-o", "bin/fixed", "./operator")
-	builtExample.exampleModule = &exampleModule{
-		dir, filepath.Join(dir, "bin/widgets"),
-		"widget-operator=" + filepath.Join(dir, "bin/operator"), "widget-operator=" + filepath.Join(dir, "bin/fixed"),
-		upstream,
-	}
-	return builtExample.exampleModule
-}
-
-func (e *exampleModule) start(t testing.TB, args ...string) *process {
-	t.Helper()
-	p := command(t.TempDir(), args...)
-	p.cmd.Path = e.program
-	return p.start(t)
-}
 
 func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	t.Parallel()
@@ -107,26 +55,21 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	g.Expect(results[3].Actual).To(Equal("Widget demo: status.colour is blue, as it should be blue"))
 }
 
-func TestAProgramThatDoesNothingGivesNoVerdict(t *testing.T) {
-	t.Parallel()
-	e := example(t)
-	e.start(t, "run", "--focus", "stale", "--component", "widget-operator="+executable(t, "#!/bin/sh\nsleep 600"),
-		"--source", "widget-operator="+e.dir, "--lab-component-start", "2s").
-		inconclusive(t, verdict.Provision, "the real widget-operator to become ready")
-}
-
 func TestTheExampleHasItsOwnCommandLineAndSuite(t *testing.T) {
 	t.Parallel()
 	g, e := NewWithT(t), example(t)
 	g.Expect(e.start(t, "list").exits(t, 0, "stale-colour").output()).NotTo(ContainSubstring("autoscaler"))
 	g.Expect(e.start(t, "list", "--components").exits(t, 0, "widget-operator").output()).NotTo(ContainSubstring("hive"))
 
-	built, err := suite()
+	tool, err := ginkgoTool()
 	must(t, err)
+	args := []string{"ginkgo", "--no-color", "--vet=off", "-ldflags=-s -w", "-focus", "stale", "-label-filter",
+		"component: containsAny widget-operator"}
+	if !isFull() { // Otherwise ginkgo compiles the folder itself.
+		args = append(args, e.suite())
+	}
 	run := command(t.TempDir())
-	run.cmd.Path, run.cmd.Dir = built[0], e.dir
-	run.cmd.Args = []string{"ginkgo", "--no-color", "--vet=off", "-ldflags=-s -w", "-focus", "stale", "-label-filter",
-		"component: containsAny widget-operator", "--", "--component", e.faulty}
+	run.cmd.Path, run.cmd.Dir, run.cmd.Args = tool, e.dir, append(args, "--", "--component", e.faulty)
 	run.start(t).
 		exits(t, 1, "expected: its status is blue", "actual:   Widget demo: status.colour is red").
 		verdicts(t, verdict.Reproduced)

@@ -4,11 +4,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -48,35 +45,6 @@ func TestDryRunPrintsTheObjectsWithoutTheirSecrets(t *testing.T) {
 	g.Expect(run.output()).
 		NotTo(Or(ContainSubstring("hunter2"), ContainSubstring(base64.StdEncoding.EncodeToString([]byte(secret)))))
 	g.Expect(os.ReadDir(run.cmd.Dir)).To(BeEmpty())
-}
-
-// suite builds the ginkgo command and the top folder's test binary, once.
-var suite = sync.OnceValues(func() (command []string, err error) {
-	tool, err := exec.Command("go", "tool", "-n", "ginkgo").Output()
-	if err != nil {
-		return nil, err
-	}
-	binary := filepath.Join(shared, "suite.test")
-	if output, err := exec.Command("go", "test", "-vet=off", "-c", "-o", binary, checkout).CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%w: %s", err, output)
-	}
-	return []string{strings.TrimSpace(string(tool)), binary}, nil
-})
-
-// underGinkgo makes the process the ginkgo command.
-func (p *process) underGinkgo(t *testing.T, args ...string) *process {
-	t.Helper()
-	built, err := suite()
-	must(t, err)
-	split := slices.Index(append(args, "--"), "--")
-	p.cmd.Path, p.cmd.Args = built[0],
-		slices.Concat([]string{built[0], "--no-color"}, args[:split], built[1:], args[split:])
-	return p
-}
-
-func ginkgo(t *testing.T, args ...string) *process {
-	t.Helper()
-	return command(t.TempDir()).underGinkgo(t, args...).start(t)
 }
 
 func TestGinkgosTimeoutIsHonoured(t *testing.T) {
@@ -144,7 +112,7 @@ func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 // Ginkgo looks for its own import in a folder's test files, and otherwise runs them as plain Go tests.
 func TestGinkgoNeverPassesWithoutRunningTheSuite(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"repro_test.go", "e2e/e2e_test.go"} {
+	for _, file := range []string{"repro_test.go", "e2e/e2e_test.go", "examples/widgets/suite_test.go"} {
 		if !strings.Contains(readText(t)(filepath.Join(checkout, file)), `_ "github.com/onsi/ginkgo/v2"`) {
 			t.Errorf("ginkgo does not take the folder of %s for a suite", file)
 		}

@@ -1,7 +1,6 @@
 package acceptance_test
 
 import (
-	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -10,13 +9,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/verification"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
-
-// fixedWith builds the example's operator with one of its kinds of fix, and returns NAME=PATH.
-func (e *exampleModule) fixedWith(t *testing.T, fix string) string {
-	program := filepath.Join(e.dir, "bin", t.Name()+"-"+fix)
-	succeeds(t, e.dir, "go", "build", "-ldflags=-s -w -X main.fixed="+fix, "-o", program, "./operator")
-	return "widget-operator=" + program
-}
 
 func (e *exampleModule) refuses(t *testing.T, before, after string, texts ...string) *process {
 	run := e.start(t, "verify", "stale", "--before", before, "--after", after, "--repeat", "1", "--procs", "2").

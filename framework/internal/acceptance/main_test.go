@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 	if !strings.HasSuffix(os.Args[0], ".test") || isolate.Inside() {
 		cli.Main()
 	}
+	playSuite(m)
 	if err := prepare(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -75,10 +76,12 @@ func needsLab(t testing.TB) {
 func needsFull(t testing.TB) {
 	t.Helper()
 	needsLab(t)
-	if os.Getenv("REPRO_TEST_FULL") == "" {
+	if !isFull() {
 		t.Skip("a long matrix: run make test-full")
 	}
 }
+
+func isFull() bool { return os.Getenv("REPRO_TEST_FULL") != "" }
 
 // needsNamespaces guards the tests that run a real component. Their runs borrow from one lab that is up.
 func needsNamespaces(t testing.TB) {

@@ -90,35 +90,27 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	with := "-overlay=" + save(t, filepath.Join(dir, "overlay.json"), encoded)
 	built, tests := filepath.Join(dir, "repro"), filepath.Join(dir, "judge.test")
 	succeeds(t, top, "go", "build", with, "-ldflags=-s -w", "-o", built, "./cmd/repro")
-	succeeds(
-		t,
-		top,
-		"go",
-		"test",
-		with,
-		"-ldflags=-s -w",
-		"-vet=off",
-		"-c",
-		"-o",
-		tests,
-		"./reproducers/unknown/fresh-hive",
-	)
+	succeeds(t, top, "go", "test", with, "-ldflags=-s -w", "-vet=off", "-c", "-o", tests,
+		"./reproducers/unknown/fresh-hive")
 	succeeds(t, dir, tests)
 
-	// With Hive's builds at hand, the short guide's example runs too.
-	short, want := []string{"run", "--focus", "pool-taint-lost"}, verdict.Skipped
-	if folder := os.Getenv("REPRO_TEST_BUILDS"); folder != "" {
-		short, want = append(short, "--component", "hive="+filepath.Join(folder, "hive-4a4d919ac-after")),
-			verdict.NotReproduced
+	run := func(args ...string) *process {
+		p := command(t.TempDir(), append([]string{"run", "--focus"}, args...)...)
+		p.cmd.Path = built
+		return p.start(t)
 	}
-	guide := command(t.TempDir(), short...)
-	guide.cmd.Path = built
-	guide.start(t).verdicts(t, want)
-
-	run := command(t.TempDir(), "run", "--focus", "fresh-hive|fresh-live|pool-label-lost")
-	run.cmd.Path = built
-	run.start(t).inconclusive(t, verdict.Observe, "drive it in reproducers/unknown/fresh-hive/spec.go")
-	run.verdicts(t, verdict.Inconclusive, verdict.Skipped, verdict.NotReproduced)
+	run("fresh-live|pool-label-lost|pool-taint-lost").
+		verdicts(t, verdict.Skipped, verdict.NotReproduced, verdict.Skipped)
+	// With Hive's builds at hand, the short guide's example runs too.
+	if folder := os.Getenv("REPRO_TEST_BUILDS"); folder != "" {
+		run("pool-taint-lost", "--component", "hive="+filepath.Join(folder, "hive-4a4d919ac-after")).
+			verdicts(t, verdict.NotReproduced)
+	}
+	// The example module runs a new bare bug.
+	t.Run("on a cluster", func(t *testing.T) {
+		needsFull(t)
+		run("fresh-hive").inconclusive(t, verdict.Observe, "drive it in reproducers/unknown/fresh-hive/spec.go")
+	})
 }
 
 // followTheGuide makes the guides' examples from their own listings, each of which starts with its file's name.

@@ -124,10 +124,12 @@ cases:
 // onRepo prepares a command on a checkout, with the build command in a configuration file.
 func (e *exampleModule) onRepo(t testing.TB, repo string, args ...string) *process {
 	t.Helper()
-	p := traceable(t, append(args, "--repo", repo)...)
+	p, build := e.plays(command(t.TempDir(), append(args, "--repo", repo)...)), buildExample
+	if _, measures := t.(*testing.B); measures {
+		build = compileExample
+	}
 	file := filepath.Join(p.cmd.Dir, "builds.yaml")
-	must(t, os.WriteFile(file, []byte("build:\n  widget-operator: "+buildExample+"\n"), 0o600))
-	p.cmd.Path = e.program
+	must(t, os.WriteFile(file, fmt.Appendf(nil, "build:\n  widget-operator: %q\n", build), 0o600))
 	p.cmd.Env = append(p.cmd.Env, "XDG_CACHE_HOME="+e.upstream.cache, "REPRO_CONFIG="+file, "REPRO_BUILD=",
 		"PULL_BASE_SHA=", "REPRO_QUICK=")
 	return p
