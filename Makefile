@@ -1,8 +1,10 @@
 export AWS_EC2_METADATA_DISABLED = true
 
 # Labs spend most of their time waiting, so more of them than there are cores can run at once.
-PARALLEL ?= 4
+PARALLEL ?= 8
 GO_TEST = REPRO_TEST_LAB=1 go test -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
+# The acceptance tests take longest, so they start first. The other packages are linked and run while those wait.
+ALL_TESTS = -p 4 ./framework/internal/acceptance ./...
 
 # What make dist builds, and what it calls it.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
@@ -23,16 +25,17 @@ build:
 
 ## test: run the unit tests, and the acceptance tests in the lab
 test:
-	$(GO_TEST) -timeout 40m ./...
+	$(GO_TEST) -timeout 40m $(ALL_TESTS)
 
 ## test-full: the same, with every release and every way to abort
 test-full:
-	REPRO_TEST_FULL=1 $(GO_TEST) -timeout 3h ./...
+	REPRO_TEST_FULL=1 $(GO_TEST) -timeout 3h $(ALL_TESTS)
 
 ## test-real: run each bug on both sides of its fix, with the builds in the folder BUILDS (see docs/real-components.md)
 test-real: REAL_TESTS = TestRealBuildsShowEachBugAndItsFix
 ## test-real-full: also verify each fix, and stop the programs at seeded moments
 test-real-full: REAL_TESTS = TestRealBuilds
+test-real test-real-full: PARALLEL = 4
 test-real test-real-full:
 	@test -d "$(BUILDS)" || { echo "Name the folder of builds: make $@ BUILDS=DIR" >&2; exit 2; }
 	REPRO_TEST_BUILDS="$$(realpath "$(BUILDS)")" $(GO_TEST) -v -count 1 -run $(REAL_TESTS) -timeout 3h ./framework/internal/acceptance
