@@ -113,7 +113,8 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 	}
 	if bare {
 		cfg.Hub = config.Hub{BaseDomain: config.LabDomain}
-		fmt.Fprintln(out, "The lab is up.")
+		fmt.Fprintln(out, "The lab is up. Each run chooses its own builds, release and CRDs, or takes them from the "+
+			"file of --write-config.")
 	} else {
 		hub, err := startHub(ctx, cfg, hubRelease, topologies, cmd.ErrOrStderr())
 		if err != nil {
@@ -130,8 +131,12 @@ func labUp(cmd *cobra.Command, cfg config.Config, configFile string, bare bool) 
 		fmt.Fprintln(out, "To run against it:", self.Name, "run --config", shell.Word(configFile))
 	}
 	fmt.Fprintln(out, "Press Ctrl-C to end it.")
-	<-ctx.Done()
-	return nil
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-pool.Ended():
+		return exitError{report.ExitInconclusive, errors.New("the pool has ended")}
+	}
 }
 
 func startHub(

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,12 +27,17 @@ func (c Config) InTrueTime() Config {
 	return c
 }
 
+// UsualLifetime is when clusters expire, unless the time-outs need longer.
+const UsualLifetime = 8 * time.Hour
+
 // Debugs reports that a debugger may stop the spec or the component.
 func (r Run) Debugs() bool { return r.DebugSpec || r.DebugComponent != "" }
 
 // unlimited returns c with no time-out that a breakpoint could run into. Its verdicts are quick ones.
 func (c Config) unlimited() Config {
 	const never = 1000 * time.Hour
+	// Clusters would otherwise live as long as the time-outs allow, and a debugger often ends with SIGKILL.
+	c.ExpireAfter = cmp.Or(c.ExpireAfter, UsualLifetime)
 	t := &c.Timeouts
 	t.Install, t.Nodes, t.Rollout, t.Case, t.Run, c.Lab.ComponentStart = never, never, never, never, 0, never
 	c.Quick = true

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
 // ExpiryTag is the tag by which OpenShift CI's pruner finds what to delete in an AWS account.
 const ExpiryTag = "expirationDate"
-
-const usualLifetime = 8 * time.Hour
 
 // Lifetime is how long the clusters may stand. Unless the user sets it, no case can outlast it: a cluster that is
 // pruned under a case would look broken.
@@ -21,7 +20,7 @@ func (e *Env) Lifetime() time.Duration {
 		cases = min(cases, limits.Run)
 	}
 	// What remains after a teardown gets a second one.
-	return cmp.Or(e.Config.ExpireAfter, max(usualLifetime, e.Config.Hive.DeleteAfter, cases+2*limits.Teardown))
+	return cmp.Or(e.Config.ExpireAfter, max(config.UsualLifetime, e.Config.Hive.DeleteAfter, cases+2*limits.Teardown))
 }
 
 // Expires is when the lifetime ends, rounded up to the minute. It counts from the first call.

@@ -1,9 +1,7 @@
 package isolate
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -24,28 +22,22 @@ type border struct {
 	listeners []net.Listener
 }
 
-func openBorder(options Options) (*border, error) {
+// closedBorder stands for the folder of a namespace that has no opening, and so needs none.
+const closedBorder = "closed"
+
+func openBorder() (*border, error) {
 	dir, err := os.MkdirTemp("", "repro-net-")
 	if err != nil {
 		return nil, err
 	}
 	b := &border{dir: dir}
-	if err := b.open(options); err != nil {
+	requests, err := b.listen("unix", filepath.Join(b.dir, publishSocket))
+	if err != nil {
 		b.close()
 		return nil, err
 	}
+	serve(requests, b.publish)
 	return b, nil
-}
-
-func (b *border) open(options Options) error {
-	if options.Publish {
-		requests, err := b.listen("unix", filepath.Join(b.dir, publishSocket))
-		if err != nil {
-			return err
-		}
-		serve(requests, b.publish)
-	}
-	return nil
 }
 
 func (b *border) listen(network, address string) (net.Listener, error) {
@@ -82,15 +74,13 @@ func (b *border) close() {
 // same number while this process lives. It returns 0 if this process is not
 // contained, or its namespace publishes nothing.
 func PublishedPort() (int, error) {
-	if !Inside() {
+	dir := os.Getenv(dirVariable)
+	if !Inside() || dir == closedBorder {
 		return 0, nil
 	}
-	dir := os.Getenv(dirVariable)
 	for {
 		port, err := requestPort(dir)
-		if errors.Is(err, fs.ErrNotExist) {
-			return 0, nil
-		} else if err != nil {
+		if err != nil {
 			return 0, fmt.Errorf("asking the host for a port: %w", err)
 		}
 		if !IsFree(port) {
@@ -120,4 +110,3 @@ func socket(dir, prefix string, port int) string {
 }
 func loopback(port int) string         { return "127.0.0.1:" + strconv.Itoa(port) }
 func portOf(listener net.Listener) int { return listener.Addr().(*net.TCPAddr).Port }
-

@@ -76,12 +76,16 @@ func Contain(cmd *exec.Cmd, options Options) (release func(), err error) {
 	if err := newNamespaces(cmd); err != nil {
 		return nil, err
 	}
-	b, err := openBorder(options)
-	if err != nil {
-		return nil, err
+	dir, release := closedBorder, func() {}
+	if options.Publish {
+		b, err := openBorder()
+		if err != nil {
+			return nil, err
+		}
+		dir, release = b.dir, b.close
 	}
-	cmd.Env = append(withoutCredentials(cmd.Environ()), dirVariable+"="+b.dir, "AWS_EC2_METADATA_DISABLED=true")
-	return b.close, nil
+	cmd.Env = append(withoutCredentials(cmd.Environ()), dirVariable+"="+dir, "AWS_EC2_METADATA_DISABLED=true")
+	return release, nil
 }
 
 // Enter readies the namespace that Contain made. Elsewhere it does nothing.

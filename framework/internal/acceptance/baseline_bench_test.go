@@ -112,7 +112,11 @@ func BenchmarkPoolExample(b *testing.B) {
 			"operator": verdict.Reproduced, "fixed": verdict.NotReproduced,
 		} {
 			build := "widget-operator=" + filepath.Join(v.example, "bin", operator)
-			reportSeconds(b, "median-s-"+string(want), median(t.inLabThatIsUp(b, want, exampleBugs, "--component", build)))
+			reportSeconds(
+				b,
+				"median-s-"+string(want),
+				median(t.inLabThatIsUp(b, want, exampleBugs, "--component", build)),
+			)
 		}
 	})
 }

@@ -38,7 +38,9 @@ func verifiesNothing(t *testing.T, run *process) {
 func TestASpecCanBeStoppedInTheProcessThatTheUserStarted(t *testing.T) {
 	t.Parallel()
 	e := example(t)
-	run := e.start(t, append([]string{"run", "--focus", "stale", "--component", e.fixed, "--debug-spec"}, impatient...)...)
+	run := e.start(
+		t,
+		append([]string{"run", "--focus", "stale", "--component", e.fixed, "--debug-spec"}, impatient...)...)
 	run.awaitOutput(t, "report: provision")
 	children := succeeds(t, e.dir, "sh", "-c", fmt.Sprintf(
 		`for pid in $(cat /proc/%d/task/*/children); do cat /proc/$pid/cmdline; done`, run.cmd.Process.Pid))

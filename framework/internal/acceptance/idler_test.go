@@ -163,7 +163,13 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
 			// With one release, a component's bugs share their servers.
 			args := []string{
-				"run", "--release", "4.22", "--crds", contractData(t, "crds"), "--component", name + "=" + executable(t, script),
+				"run",
+				"--release",
+				"4.22",
+				"--crds",
+				contractData(t, "crds"),
+				"--component",
+				name + "=" + executable(t, script),
 			}
 			if c := component.Find(name); c.Checkout.CRDs != nil {
 				args = append(args, "--source", name+"="+realCRDs(t, c))

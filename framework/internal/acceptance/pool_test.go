@@ -51,7 +51,14 @@ func TestALabThatIsUpServesAnyBuildAndOutlivesItsServers(t *testing.T) {
 	const yes, no = verdict.Reproduced, verdict.NotReproduced
 	g, lab := NewWithT(t), newOwnLab(t)
 	e, program := lab.example, filepath.Join(t.TempDir(), "operator")
-	stale := []string{"--focus", "stale", "--component", "widget-operator=" + program, "--source", "widget-operator=" + e.dir}
+	stale := []string{
+		"--focus",
+		"stale",
+		"--component",
+		"widget-operator=" + program,
+		"--source",
+		"widget-operator=" + e.dir,
+	}
 	for _, build := range []struct {
 		flag string
 		want verdict.Verdict
@@ -71,8 +78,8 @@ func TestALabThatIsUpServesAnyBuildAndOutlivesItsServers(t *testing.T) {
 	results := run.exits(t, report.ExitInconclusive).verdicts(t, verdict.Inconclusive, no)
 	g.Expect(results[0].Reason).To(ContainSubstring("kube-apiserver ended"))
 
-	lab.stop()
-	lab.awaitEndOfAll(t)
+	must(t, syscall.Kill(lab.running("repro-pool")[0], syscall.SIGKILL))
+	lab.exits(t, report.ExitInconclusive, "the pool has ended").awaitEndOfAll(t)
 	g.Expect(filepath.Glob(lab.cmd.Dir + "/repro-*")).To(BeEmpty())
 }
 

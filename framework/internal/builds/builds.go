@@ -66,7 +66,8 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	store := &payload.Store{Dir: images, PullSecret: req.PullSecret, Progress: progress}
 	r := resolver{run, Builds{}, req.Copies, store}
 	group, ctx := errgroup.WithContext(ctx)
-	if runsHere && !run.NoIsolation && len(fromPayload)+len(run.Component)+len(req.Compiled) > 0 {
+	if runsHere && !run.NoIsolation &&
+		len(fromPayload)+len(run.Component)+len(req.Compiled)+len(run.DebugComponent) > 0 {
 		group.Go(func() error { return isolate.Check(ctx) })
 	}
 	group.Go(func() (err error) {

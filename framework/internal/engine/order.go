@@ -46,7 +46,11 @@ func shares(job schedule.Job) string {
 
 // next prefers a job for the servers that are free again, and then one for servers that no running job has.
 func next(pending []schedule.Job, running []string, freed string) int {
-	if i := slices.IndexFunc(pending, func(job schedule.Job) bool { return shares(job) == freed }); i >= 0 && freed != "" {
+	if i := slices.IndexFunc(
+		pending,
+		func(job schedule.Job) bool { return shares(job) == freed },
+	); i >= 0 &&
+		freed != "" {
 		return i
 	}
 	return max(0, slices.IndexFunc(pending,

@@ -9,8 +9,8 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"sync"
 	"syscall"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/config"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
@@ -35,8 +35,12 @@ type reply struct {
 	Error  string
 }
 
-// longestDir leaves room in a socket's 107 bytes for its name.
-const longestDir = 90
+const (
+	// longestDir leaves room in a socket's 107 bytes for its name.
+	longestDir = 86
+	// stopTimeout is for a child that is stopped or hangs. Its parent then clears up for it.
+	stopTimeout = time.Minute
+)
 
 // start runs a child in a folder of its own, and in a namespace if there is a border.
 func start(ctx context.Context, role reexec.Role, req request, border *isolate.Options) (labinfo.Lab, error) {
@@ -51,12 +55,13 @@ func start(ctx context.Context, role reexec.Role, req request, border *isolate.O
 		return labinfo.Lab{}, fmt.Errorf("starting the lab: %w", errors.Join(labinfo.CheckDisk(os.TempDir()), err))
 	}
 	req.Dir = home.Dir
-	aimed, end, err := startProcess(ctx, role, home, req, border)
+	ended := make(chan struct{})
+	aimed, end, err := startProcess(ctx, role, home, req, border, ended)
 	if err != nil {
 		defer leave(home)
 		return labinfo.Lab{}, fmt.Errorf("starting the lab: %w", errors.Join(labinfo.CheckDisk(home.Dir), err))
 	}
-	return labinfo.Lab{Config: aimed, Dir: home.Dir, Stop: func() { end(); leave(home) }}, nil
+	return labinfo.Lab{Config: aimed, Dir: home.Dir, Stop: func() { end(); leave(home) }, Ended: ended}, nil
 }
 
 func leave(home *orphan.Home) { complain(home.Leave()) }
@@ -70,6 +75,7 @@ func complain(err error) {
 // startProcess returns once the lab has answered.
 func startProcess(
 	ctx context.Context, role reexec.Role, home *orphan.Home, req request, border *isolate.Options,
+	ended chan struct{},
 ) (cfg config.Config, stop func(), err error) {
 	cmd, err := role.Command()
 	if err != nil {
@@ -98,16 +104,17 @@ func startProcess(
 	} else if errors.Is(err, io.EOF) {
 		err = errors.New("its process ended")
 	}
-	var ending sync.WaitGroup
-	ending.Go(func() {
+	go func() {
+		defer close(ended)
 		if err := cmd.Wait(); err != nil {
 			complain(errors.Join(fmt.Errorf("the lab has died (%w)", err), labinfo.CheckDisk(home.Dir),
 				home.EndProcesses()))
 		}
-	})
+	}()
 	stop = func() {
 		_ = lifeline.Close()
-		ending.Wait()
+		defer time.AfterFunc(stopTimeout, func() { _ = cmd.Process.Kill() }).Stop()
+		<-ended
 		closeBorder()
 	}
 	if err := errors.Join(context.Cause(ctx), err); err != nil {

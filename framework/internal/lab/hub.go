@@ -65,8 +65,12 @@ var parts = map[string]part{
 		},
 	},
 	"hypershift-aws": {
-		namespaced: awsplatform.Namespaced, clusterScoped: awsplatform.ClusterScoped,
-		platform: hyperv1.AWSPlatform, install: awsplatform.Install, pods: true, guests: []guest.Kind{awsplatform.Guests},
+		namespaced:    awsplatform.Namespaced,
+		clusterScoped: awsplatform.ClusterScoped,
+		platform:      hyperv1.AWSPlatform,
+		install:       awsplatform.Install,
+		pods:          true,
+		guests:        []guest.Kind{awsplatform.Guests},
 	},
 }
 

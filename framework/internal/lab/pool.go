@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -18,6 +19,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 	"github.com/ocp-repro/ocp-repro/internal/orphan"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
+	"github.com/ocp-repro/ocp-repro/internal/socket"
 )
 
 // A pool's socket is in its folder. Other runs look for the first.
@@ -48,7 +50,8 @@ type Pool struct {
 
 	mu     sync.Mutex
 	socket string
-	stop   func()
+	// own is zero unless this command has started the pool.
+	own labinfo.Lab
 }
 
 // Share starts a pool that this user's other commands find.
@@ -63,17 +66,31 @@ func (p *Pool) start(ctx context.Context, cfg config.Config, socket string) erro
 	}
 	started, err := start(ctx, poolRole, request{Config: config.Config{Lab: cfg.Lab}, Socket: socket}, border)
 	if err == nil {
-		p.socket, p.stop = filepath.Join(started.Dir, socket), started.Stop
+		p.socket, p.own = filepath.Join(started.Dir, socket), started
 	}
 	return err
 }
+
+// Ended closes once the process of a pool that this command has started is gone.
+func (p *Pool) Ended() <-chan struct{} { return p.own.Ended }
 
 // Socket finds or starts the pool, and another once that one has gone.
 func (p *Pool) Socket(ctx context.Context, cfg config.Config) (string, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.socket != "" && pool.Check(ctx, p.socket, !cfg.NoIsolation) == nil || ctx.Err() != nil {
-		return p.socket, context.Cause(ctx)
+	if p.socket != "" {
+		// Its own pool may only be slow, and other jobs have its servers.
+		if err := pool.Check(
+			ctx,
+			p.socket,
+			!cfg.NoIsolation,
+		); err == nil ||
+			p.own.Stop != nil && !errors.Is(err, socket.ErrGone) {
+			return p.socket, nil
+		}
+	}
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
 	}
 	p.close()
 	complain(orphan.ClearAbandoned())
@@ -122,8 +139,8 @@ func (p *Pool) Close() {
 }
 
 func (p *Pool) close() {
-	if p.stop != nil {
-		p.stop()
+	if p.own.Stop != nil {
+		p.own.Stop()
 	}
-	p.socket, p.stop = "", nil
+	p.socket, p.own = "", labinfo.Lab{}
 }

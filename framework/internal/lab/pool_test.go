@@ -13,6 +13,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -80,7 +81,8 @@ func makeMess(t *testing.T, loan *pool.Loan) {
 	g.Expect(loan.Patch(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "default"}},
 		merge(`{"metadata": {"labels": {"changed": "yes"}}}`))).To(Succeed())
 	create(t, loan, "policy.yaml")
-	g.Eventually(func() error { return trySecret(t, loan) }, patience).Should(MatchError(ContainSubstring("no-secrets")))
+	g.Eventually(func() error { return trySecret(t, loan) }, patience).
+		Should(MatchError(ContainSubstring("no-secrets")))
 	create(t, loan, "webhook.yaml")
 	g.Eventually(func() error {
 		return loan.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "a"}},
@@ -111,6 +113,15 @@ func TestTheNextBorrowerSeesNoneOfAMess(t *testing.T) {
 		g.Expect(loan.LabToken).To(Equal(server), "the server is kept")
 		g.Expect(contents(t, loan)).To(BeComparableTo(clean))
 	}
+
+	// A policy stays in force for a moment after it is deleted.
+	create(t, loan, "policy.yaml")
+	g.Eventually(func() error { return trySecret(t, loan) }, patience).ShouldNot(Succeed())
+	g.Expect(loan.DeleteAllOf(t.Context(), &admissionv1.ValidatingAdmissionPolicyBinding{})).To(Succeed())
+	g.Expect(loan.DeleteAllOf(t.Context(), &admissionv1.ValidatingAdmissionPolicy{})).To(Succeed())
+	loan.Return()
+	loan = b.borrow(t, healthy)
+	g.Expect(trySecret(t, loan)).To(Succeed())
 
 	// This cannot be shown to be undone, so it costs the server.
 	crd := &unstructured.Unstructured{}

@@ -16,12 +16,14 @@ type Lab struct {
 	Config config.Config
 	Dir    string
 	Stop   func()
+	// Ended closes once its process is gone.
+	Ended <-chan struct{}
 }
 
 // Info says what is real in one cluster of the lab.
 type Info struct {
 	Components []verdict.Component
-	Assumed    []string           
+	Assumed    []string
 	// Offered names the components of which the lab holds a real build, whether or not one has run yet.
 	Offered []string
 	// Failures are servers that died, and programs that never started. No verdict stands beside one.
@@ -52,7 +54,6 @@ func (i *Info) Merge(o Info) {
 			func(old verdict.Component) bool { return old.Name == c.Name }), c)
 	}
 	slices.SortFunc(i.Components, func(a, b verdict.Component) int { return strings.Compare(a.Name, b.Name) })
-	i.HubDown = i.HubDown || o.HubDown
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	i.Assumed, i.Offered = union(i.Assumed, o.Assumed), union(i.Offered, o.Offered)
 	i.Failures = union(i.Failures, o.Failures)

@@ -27,6 +27,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		Record:   s.reproducer.Record,
 		Quick:    s.batch.Config.Quick,
 		Debugged: s.batch.Config.Debugs(),
+		Held:     s.batch.Config.DebugComponent != "",
 		Result:   s.batch.Unfinished(s.job, caseName),
 	}
 	r.Result.StartedAt = time.Now().UTC()
@@ -97,7 +98,9 @@ func (s *session) distrust(ctx context.Context, r *trial.Case) {
 	var objections []string
 	if s.lab != nil {
 		info := *s.lab
-		if result.Crashed = len(info.Crashes) > 0; r.JudgedCrash || r.OtherCrash { // The finding speaks of it.
+		// A program may rightly exit once its API server has gone.
+		result.Crashed = len(info.Crashes) > 0 && len(info.Failures) == 0 && err == nil
+		if r.JudgedCrash || r.OtherCrash { // The finding speaks of it.
 			info.Crashes = maps.Clone(info.Crashes)
 			delete(info.Crashes, s.reproducer.Component)
 		}

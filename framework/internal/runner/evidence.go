@@ -43,7 +43,12 @@ func (s *session) saveEvidence(ctx context.Context, r *trial.Case) error {
 	r.Result.Evidence = filepath.Join(report.EvidenceDir, s.job.Bug, job, r.Result.Case)
 	dir := filepath.Join(s.batch.Config.Artifacts, r.Result.Evidence)
 	timers, err := json.Marshal(s.env.Config.Timers)
-	errs := []error{err, os.MkdirAll(dir, 0o755), saveObservation(dir, r.Seen), s.saveLogs(ctx, filepath.Join(dir, logsDir))}
+	errs := []error{
+		err,
+		os.MkdirAll(dir, 0o755),
+		saveObservation(dir, r.Seen),
+		s.saveLogs(ctx, filepath.Join(dir, logsDir)),
+	}
 	for _, snapshot := range snapshots {
 		root := filepath.Join(dir, snapshot.Cluster)
 		errs = append(errs, snapshot.Write(root), os.WriteFile(filepath.Join(root, evidence.TimersFile), timers, 0o644))

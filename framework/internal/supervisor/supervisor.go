@@ -45,7 +45,9 @@ type Supervisor struct {
 // Start starts the run's clock, and no job yet.
 func Start(ctx context.Context, cfg config.Config, pool *lab.Pool, progress io.Writer) *Supervisor {
 	s := &Supervisor{
-		progress: progress, space: newRoom(cfg.Procs, cfg.MaxClusters), ahead: ahead{pool: pool, seen: map[string]bool{}},
+		progress: progress,
+		space:    newRoom(cfg.Procs, cfg.MaxClusters),
+		ahead:    ahead{pool: pool, seen: map[string]bool{}},
 	}
 	var cancel func()
 	if limit := cfg.Timeouts.Run; limit > 0 {

@@ -35,7 +35,9 @@ type Case struct {
 	Quick   bool
 	// Debugged is set if a debugger may stop the spec or the component.
 	Debugged bool
-	Result   verdict.Result
+	// Held is set if the user runs the component.
+	Held   bool
+	Result verdict.Result
 
 	// These are set once the topology is built.
 	Env      *topology.Env

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,9 +25,18 @@ func (c *Case) query() (labinfo.Query, error) {
 	return labinfo.Query{Namespace: namespace, Component: name, Since: c.Result.StartedAt}, nil
 }
 
+// queryProcess is query for what only the program's parent can know.
+func (c *Case) queryProcess() (labinfo.Query, error) {
+	if c.Held {
+		return labinfo.Query{}, wait.Stop(errors.New("the lab sees neither the log nor the exit of a program that " +
+			"you start: leave out --debug-component for a verdict"))
+	}
+	return c.query()
+}
+
 // Crash says how the component ended or panicked, or is empty.
 func (c *Case) Crash(ctx context.Context) (string, error) {
-	query, err := c.query()
+	query, err := c.queryProcess()
 	if err != nil {
 		return "", err
 	}
@@ -44,7 +54,7 @@ func (c *Case) Metrics(ctx context.Context) (string, error) {
 
 // Log is the end of what the component has printed, also before a restart.
 func (c *Case) Log(ctx context.Context) (text string, err error) {
-	query, err := c.query()
+	query, err := c.queryProcess()
 	if err != nil {
 		return "", err
 	}

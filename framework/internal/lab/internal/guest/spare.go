@@ -19,10 +19,10 @@ type spare struct {
 	topology string
 	stream   release.Stream
 	cancel   context.CancelFunc
-	failed chan error
-	up     chan struct{}
-	plane  *plane.Plane
-	err    error
+	failed   chan error
+	up       chan struct{}
+	plane    *plane.Plane
+	err      error
 }
 
 // Expect starts the control plane of a guest that is about to be asked for, so that it comes up beside the hub's.
@@ -46,7 +46,12 @@ func (f *Fleet) take(ctx context.Context, kind Kind, stream facts.Stream) *spare
 }
 
 func (f *Fleet) newSpare(ctx context.Context, kind Kind, stream facts.Stream) *spare {
-	s := &spare{topology: kind.Topology, stream: stream.Stream, failed: make(chan error, maxFailures), up: make(chan struct{})}
+	s := &spare{
+		topology: kind.Topology,
+		stream:   stream.Stream,
+		failed:   make(chan error, maxFailures),
+		up:       make(chan struct{}),
+	}
 	ctx, s.cancel = context.WithCancel(ctx)
 	f.started++
 	o := kind.Plane

@@ -84,7 +84,9 @@ func (s *Launcher) CRDs(guests string) (all []*apiextensionsv1.CustomResourceDef
 }
 
 // CRDsOf are those of one build.
-func (s *Launcher) CRDsOf(name string) []*apiextensionsv1.CustomResourceDefinition { return s.sources[name].CRDs }
+func (s *Launcher) CRDsOf(name string) []*apiextensionsv1.CustomResourceDefinition {
+	return s.sources[name].CRDs
+}
 
 // Run plays a component until ctx ends.
 func (s *Launcher) Run(ctx context.Context, call Invocation) error {

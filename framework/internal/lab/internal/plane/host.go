@@ -46,6 +46,8 @@ rules:
   - {level: Metadata, users: ["` + ComponentUser + `"]}
 `
 
+func init() { wal.SegmentSizeBytes = 8 << 20 } // etcd allocates two at once, of 64 MB by default.
+
 // Open makes the keys and starts etcd.
 func (h *Host) Open(ctx context.Context) error {
 	certificate, key, err := loopbackPair()
@@ -62,7 +64,6 @@ func (h *Host) Open(ctx context.Context) error {
 		[]byte(auditPolicy), 0o600)); err != nil {
 		return err
 	}
-	wal.SegmentSizeBytes = 8 << 20 // It allocates two at once, of 64 MB by default.
 	config := embed.NewConfig()
 	config.Dir, config.UnsafeNoFsync, config.EnableGRPCGateway = h.path("etcd"), true, false
 	config.ListenClientUrls, config.ListenPeerUrls = []url.URL{h.etcdURL()}, nil

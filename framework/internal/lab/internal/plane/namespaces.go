@@ -68,7 +68,14 @@ func (n *namespaces) deleteAll(
 		api := n.metadata.Resource(resource).Namespace(namespace)
 		list, err := api.List(ctx, metav1.ListOptions{Limit: 1})
 		if err == nil && len(list.Items) > 0 {
-			found, err = append(found, resource), api.DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{})
+			found, err = append(
+				found,
+				resource,
+			), api.DeleteCollection(
+				ctx,
+				metav1.DeleteOptions{},
+				metav1.ListOptions{},
+			)
 		}
 		if err != nil {
 			return nil, err

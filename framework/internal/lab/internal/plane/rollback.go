@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"go.etcd.io/etcd/api/v3/etcdserverpb"
+	"go.etcd.io/etcd/server/v3/storage/mvcc"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -30,6 +31,8 @@ type State struct {
 	// values are etcd's, by key from the cluster's prefix.
 	values map[string][]byte
 	served map[schema.GroupVersionResource]struct{}
+	// policies has the later writes to admission policies. One that is deleted again may still be in force.
+	policies mvcc.WatchStream
 }
 
 func (p *Plane) etcdPrefix() string { return "/" + filepath.Base(p.Dir) }
@@ -44,7 +47,9 @@ func (p *Plane) Save(ctx context.Context) (*State, error) {
 	}
 	served, unknown := p.served()
 	values, err := p.stored(ctx)
-	return &State{values, served}, errors.Join(unknown, err)
+	policies, first := p.host.etcd.Server.Watchable().NewWatchStream(), p.etcdPrefix()+"/validatingadmissionpolic"
+	_, unwatched := policies.Watch(0, []byte(first), []byte(first+"z"), 0)
+	return &State{values, served, policies}, errors.Join(unknown, err, unwatched)
 }
 
 // stored reads all but the API server's own Lease.
@@ -80,11 +85,14 @@ const (
 func (p *Plane) RollBack(ctx context.Context, saved *State) error {
 	ctx = wait.WithPace(ctx, wait.Pace{Interval: poll})
 	undone, err := p.rewrite(ctx, saved)
-	if err == nil && undone.policies {
+	if err == nil && len(saved.policies.Chan()) > 0 {
 		if err = p.awaitPolicies(ctx); err == nil {
 			var trial undoing
 			trial, err = p.rewrite(ctx, saved)
 			maps.Copy(undone.written, trial.written)
+		}
+		for len(saved.policies.Chan()) > 0 {
+			<-saved.policies.Chan()
 		}
 	}
 	if err != nil || len(undone.written) == 0 {
@@ -111,8 +119,8 @@ func (p *Plane) RollBack(ctx context.Context, saved *State) error {
 type undoing struct {
 	// written has, for each kind that the server caches, the revision of the last write.
 	written map[schema.GroupVersionResource]int64
-	// kinds is for those that the server serves, and policies for those of admission.
-	kinds, policies bool
+	// kinds is for those that the server serves.
+	kinds bool
 }
 
 func (p *Plane) rewrite(ctx context.Context, saved *State) (undoing, error) {
@@ -134,13 +142,12 @@ func (p *Plane) rewrite(ctx context.Context, saved *State) (undoing, error) {
 		if err != nil {
 			return undone, err
 		}
-		for folder, resource := range folders {
+		for resource, folder := range folders {
 			if strings.HasPrefix(key, folder) {
 				undone.written[resource] = revision
 			}
 		}
 		undone.kinds = undone.kinds || strings.HasPrefix(key, crdKeys) || strings.HasPrefix(key, apiServiceKeys)
-		undone.policies = undone.policies || strings.HasPrefix(key, "validatingadmissionpolic")
 	}
 	return undone, nil
 }
@@ -161,16 +168,16 @@ var storedAs = map[string]string{
 	"replicationcontrollers": "controllers", "ingresses": "ingress",
 }
 
-// folders gives each kind by the start of its keys, which has a group only for a custom kind or an extension's.
-func (s *State) folders() map[string]schema.GroupVersionResource {
-	folders := map[string]schema.GroupVersionResource{}
+// folders gives for each kind the start of its keys, which has a group only for a custom kind or an extension's.
+func (s *State) folders() map[schema.GroupVersionResource]string {
+	folders := map[schema.GroupVersionResource]string{}
 	for resource := range s.served {
 		_, custom := s.values[crdKeys+resource.GroupResource().String()]
 		if grouped := resource.Group + "/" + resource.Resource + "/"; custom || grouped == crdKeys ||
 			grouped == apiServiceKeys {
-			folders[grouped] = resource
+			folders[resource] = grouped
 		} else if resource.Resource != "events" && !strings.Contains(resource.Resource, "/") { // They have no cache.
-			folders[cmp.Or(storedAs[resource.Resource], resource.Resource)+"/"] = resource
+			folders[resource] = cmp.Or(storedAs[resource.Resource], resource.Resource) + "/"
 		}
 	}
 	return folders
