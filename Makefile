@@ -63,7 +63,7 @@ bench-report:
 ## fuzz: fuzz the readers of repro diagnose
 FUZZTIME ?= 1m
 fuzz:
-	for target in FuzzRead FuzzDecode; do \
+	for target in FuzzRead FuzzDecode FuzzPrinted; do \
 		go test -run '^$$' -fuzz $$target -fuzztime $(FUZZTIME) ./framework/internal/gather || exit; \
 	done
 

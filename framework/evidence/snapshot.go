@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/client-go/util/workqueue"
 )
 
 // ErrNotCollected is the cause when nobody asked for a kind.
@@ -142,6 +144,9 @@ func List[T any](s *Snapshot, kind Kind) ([]T, error) {
 	return list, nil
 }
 
+// Decoding is most of the time that a large cluster takes to judge, so several cores share it.
+const decoders, decodedAtOnce = 4, 128
+
 // Each is List for a kind that is too large to hold decoded, such as a whole cluster's pods.
 func Each[T any](s *Snapshot, kind Kind, visit func(*T)) error {
 	entry := s.kinds[kind.GroupKind()]
@@ -151,12 +156,17 @@ func Each[T any](s *Snapshot, kind Kind, visit func(*T)) error {
 	if entry.err != nil {
 		return &MissingError{kind, entry.err}
 	}
-	for _, key := range slices.Sorted(maps.Keys(entry.objects)) {
-		object := new(T)
-		if err := decode(entry.objects[key], object); err != nil {
-			return &MissingError{kind, fmt.Errorf("%s: %w", strings.TrimPrefix(key, "/"), err)}
+	for keys := range slices.Chunk(slices.Sorted(maps.Keys(entry.objects)), decodedAtOnce) {
+		objects, errs := make([]T, len(keys)), make([]error, len(keys))
+		workqueue.ParallelizeUntil(context.Background(), decoders, len(keys), func(i int) {
+			errs[i] = decode(entry.objects[keys[i]], &objects[i])
+		})
+		for i, key := range keys {
+			if errs[i] != nil {
+				return &MissingError{kind, fmt.Errorf("%s: %w", strings.TrimPrefix(key, "/"), errs[i])}
+			}
+			visit(&objects[i])
 		}
-		visit(object)
 	}
 	return nil
 }

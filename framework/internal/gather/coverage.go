@@ -57,7 +57,10 @@ func (f *file) coverEmpty(list document) {
 	kinds := f.place.kinds
 	typed := schema.GroupKind{Group: list.GroupVersionKind().Group, Kind: strings.TrimSuffix(list.Kind, "List")}
 	if typed.Kind != "" {
-		kinds = slices.DeleteFunc(slices.Clone(kinds), func(kind schema.GroupKind) bool { return kind != typed })
+		kinds = slices.DeleteFunc(
+			slices.Clone(kinds),
+			func(kind schema.GroupKind) bool { return kind != judgedAs(typed) },
+		)
 	}
 	switch {
 	case len(kinds) == 1 && (f.place.namespace != "" || !among(neverNone, kinds[0])):

@@ -122,6 +122,9 @@ func fromYAML(text []byte) (document, error) {
 		return document{},
 			fmt.Errorf("YAML of over %d MiB must be a list as oc prints it; save it with -o json", wholeLimit>>20)
 	}
+	if data, outline, read := printedToJSON(text); read {
+		return outlinedDocument(data, outline)
+	}
 	data, err := yaml.YAMLToJSONStrict(text)
 	if err != nil {
 		return document{}, errors.New(strings.Join(strings.Fields(err.Error()), " "))
@@ -134,22 +137,27 @@ func newDocument(data []byte) (document, error) {
 	if data[0] == '[' {
 		data = fmt.Appendf(nil, `{"apiVersion":"v1","kind":"List","items":%s}`, data)
 	}
-	d, err := header(data)
+	return outlinedDocument(data, data)
+}
+
+// outlinedDocument decodes only the outline, which must have all of the data that a document has fields for.
+func outlinedDocument(data, outline []byte) (document, error) {
+	d, err := header(data, outline)
 	for i := 0; i < len(d.Items) && err == nil; i++ {
 		var item document
-		item, err = header(d.Items[i])
+		item, err = header(d.Items[i], d.Items[i])
 		d.items = append(d.items, item)
 	}
 	d.Items = nil
 	return d, err
 }
 
-func header(data []byte) (document, error) {
+func header(data, outline []byte) (document, error) {
 	d := document{json: data}
 	if data[0] != '{' {
 		return d, nil
 	}
-	err := json.Unmarshal(data, &d)
+	err := json.Unmarshal(outline, &d)
 	if err == nil && d.Items == nil &&
 		(bytes.Contains(data, []byte(`"managedFields"`)) || bytes.Contains(data, []byte(evidence.LastApplied))) {
 		err = d.edit(evidence.Tidy)

@@ -121,8 +121,15 @@ func (f *file) kindless() bool {
 }
 
 func (f *file) add(c catalog, d document) error {
-	if !c.has(d.GroupVersionKind().GroupKind()) {
+	form := d.GroupVersionKind().GroupKind()
+	if !c.has(judgedAs(form)) {
 		return nil
+	}
+	if form == newerEvents.GroupKind() {
+		d.SetGroupVersionKind(evidence.Events.GroupVersionKind)
+		if err := d.edit(toCoreEvent); err != nil {
+			return err
+		}
 	}
 	o, err := newObject(d)
 	if err == nil {

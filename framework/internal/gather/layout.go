@@ -33,7 +33,7 @@ func newCatalog(kinds []evidence.Kind) (c catalog) {
 
 func (c catalog) where(is func(evidence.Kind) bool) (kinds []schema.GroupKind) {
 	for _, kind := range c {
-		if is(kind) {
+		if slices.ContainsFunc(forms(kind), is) {
 			kinds = append(kinds, kind.GroupKind())
 		}
 	}

@@ -84,7 +84,13 @@ func (l *Live) Collect(ctx context.Context, queries ...evidence.Query) *evidence
 			q.Kind.Version = served[0]
 		}
 		// A cluster that does not have a kind's API has no objects of that kind.
-		if err := l.list(ctx, q, snapshot); err != nil && !apierrors.IsNotFound(err) {
+		err := l.list(ctx, q, snapshot)
+		// A role may grant Events in only one of their groups.
+		if apierrors.IsForbidden(err) && q.Kind == evidence.Events &&
+			l.list(ctx, evidence.Query{Kind: newerEvents, Namespace: q.Namespace}, snapshot) == nil {
+			err = nil
+		}
+		if err != nil && !apierrors.IsNotFound(err) {
 			snapshot.Fail(q.Kind, err)
 		} else {
 			l.listed[asked] = true
@@ -95,11 +101,17 @@ func (l *Live) Collect(ctx context.Context, queries ...evidence.Query) *evidence
 
 func (l *Live) list(ctx context.Context, q evidence.Query, into *evidence.Snapshot) error {
 	q.Labels = ""
+	kind := q.Kind
+	if kind == newerEvents {
+		kind = evidence.Events
+	}
 	return q.Each(ctx, l.client, func(object *unstructured.Unstructured) error {
-		evidence.Tidy(object)
+		if evidence.Tidy(object); q.Kind == newerEvents {
+			toCoreEvent(object)
+		}
 		data, err := object.MarshalJSON()
 		if err == nil {
-			into.AddJSON(q.Kind, object.GetNamespace(), object.GetName(), data)
+			into.AddJSON(kind, object.GetNamespace(), object.GetName(), data)
 		}
 		return err
 	})
