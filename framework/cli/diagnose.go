@@ -15,6 +15,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/gather"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 func diagnoseCommand() *cobra.Command {
@@ -87,7 +88,7 @@ func diagnose(cmd *cobra.Command, cfg config.Config, paths []string, askAWS bool
 		return result, err
 	}
 	for _, file := range read.PassedOver {
-		fmt.Fprintln(cmd.ErrOrStderr(), "repro: passed over", report.Printable(file.String()))
+		fmt.Fprintln(cmd.ErrOrStderr(), self.Name+": passed over", report.Printable(file.String()))
 	}
 	instances := func(ctx context.Context, region string, infraIDs, ids []string) ([]aws.Instance, error) {
 		if !askAWS {

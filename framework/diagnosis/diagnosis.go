@@ -79,7 +79,7 @@ func Run(ctx context.Context, diagnosers []*Diagnoser, clusters []Evidence) []Fi
 			for _, f := range d.findings(ctx, cluster) {
 				f.Bug, f.Cluster = d.Name, cluster.Name
 				if f.Status == Present || f.Status == AtRisk {
-					f.Remedy = cmp.Or(f.Remedy, d.Workaround)
+					f.Remedy, f.Fixes = cmp.Or(f.Remedy, d.Workaround), fixes(d.Record, f.Fixes)
 				}
 				findings = append(findings, f)
 			}

@@ -37,6 +37,9 @@ type Finding struct {
 	Tables  []verdict.Table `json:"tables,omitempty"`
 	// Remedy defaults to the record's workaround.
 	Remedy string `json:"remedy,omitempty"`
+	// Fixes has one for each case of the record that the evidence shows. A judge gives only Case and Caveat, and may
+	// leave it all to Run, which then takes the deciding case.
+	Fixes []Fix `json:"fixes,omitempty"`
 	// Collect has the commands that get what is missing.
 	Collect []string `json:"collect,omitempty"`
 	// NotCovered marks an unknown whose evidence was never about this bug, as a guest's is not about its hub.

@@ -85,6 +85,9 @@ func (r Report) Text() string {
 			_ = table.Flush()
 		}
 		field("remedy:", f.Remedy)
+		for _, fix := range f.Fixes {
+			field("fix:", fix.lines(len(f.Fixes) > 1)...)
+		}
 		field("collect:", f.Collect...)
 	}
 	return report.Printable(text.String())

@@ -64,8 +64,15 @@ func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 		return diagnosis.Lacking(missing)
 	}
 	symptoms, hazards, removing := s.adopted(), s.hazards(), s.removing()
-	if allClaims {
-		symptoms = append(symptoms, s.stale()...)
+	var fixes []diagnosis.Fix
+	if symptoms != nil || hazards != nil {
+		fixes = append(fixes, diagnosis.Fix{Case: "report"})
+	}
+	if stale := s.stale(); allClaims && stale != nil {
+		symptoms = append(symptoms, stale...)
+		fixes = append(fixes, diagnosis.Fix{
+			Case: "machine-deleted", Caveat: "The fix prevents new stale labels. Remove the present ones by hand.",
+		})
 	}
 	// Any released host waits to be booted again. That is this bug only where a pool can take another's hosts.
 	if symptoms != nil || hazards != nil {
@@ -79,12 +86,12 @@ func (s share) diagnose(missing error, allClaims bool) diagnosis.Finding {
 	case symptoms != nil && lacks(missing, apis.Agents) == nil:
 		f = diagnosis.Found(diagnosis.Present,
 			"%s, and hosts of namespace %s are in the wrong cluster or kept from their pool.", size, s.AgentNamespace)
-		f.Objects = append(symptoms, hazards...)
+		f.Objects, f.Fixes = append(symptoms, hazards...), fixes
 	case hazards != nil && (!undecided || damage(missing) == nil):
 		f = diagnosis.Found(diagnosis.AtRisk,
 			"It shares the agent namespace %s, and a pool can take another cluster's hosts. "+
 				"The evidence shows none taken.", s.AgentNamespace)
-		f.Objects, f.Collect = hazards, diagnosis.CommandsFor(missing)
+		f.Objects, f.Fixes, f.Collect = hazards, fixes, diagnosis.CommandsFor(missing)
 	case undecided:
 		f = diagnosis.Lacking(missing)
 	case s.strangers != nil:
