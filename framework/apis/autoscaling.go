@@ -31,6 +31,27 @@ type ClusterAutoscalerSpec struct {
 	BalanceSimilarNodeGroups    *bool      `json:"balanceSimilarNodeGroups,omitempty"`
 	IgnoreDaemonsetsUtilization *bool      `json:"ignoreDaemonsetsUtilization,omitempty"`
 	LogVerbosity                *int32     `json:"logVerbosity,omitempty"`
+
+	ResourceLimits ResourceLimits `json:"resourceLimits,omitzero"`
+}
+
+// ResourceLimits bound what all the nodes of a cluster have together. Memory is in GiB.
+type ResourceLimits struct {
+	Cores  ResourceRange `json:"cores,omitzero"`
+	Memory ResourceRange `json:"memory,omitzero"`
+	GPUs   []GPULimit    `json:"gpus,omitempty"`
+}
+
+// ResourceRange is the least and the most of a resource.
+type ResourceRange struct {
+	Min int32 `json:"min"`
+	Max int32 `json:"max"`
+}
+
+// GPULimit is the range for one type of GPU.
+type GPULimit struct {
+	Type          string `json:"type"`
+	ResourceRange `json:",inline"`
 }
 
 // ScaleDownInEffect is on without the section: the operator then passes no flag, and that is the autoscaler's default.

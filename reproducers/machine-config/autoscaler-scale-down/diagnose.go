@@ -13,8 +13,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/ocp-repro/ocp-repro/framework/apis"
+	component "github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
 const (
@@ -30,8 +33,11 @@ var poolKinds = []evidence.Kind{
 	evidence.MachineSets, evidence.Machines, evidence.ClusterAutoscalers, evidence.Nodes, evidence.Pods,
 }
 
+// finerKinds are not needed, but can show that a node would stay anyway.
+var finerKinds = []evidence.Kind{resourceSlices, disruptionBudgets}
+
 var _ = diagnosis.Register(record, slices.Concat(poolKinds, hostedKinds,
-	[]evidence.Kind{evidence.MachinePools, evidence.Infrastructures, resourceSlices}), diagnose)
+	[]evidence.Kind{evidence.MachinePools, evidence.Infrastructures, evidence.Deployments}, finerKinds), diagnose)
 
 func diagnose(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 	return slices.Concat(ownPools(ctx, e), spokePools(ctx, e), hostedPools(ctx, e))
@@ -44,7 +50,7 @@ func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 	if len(sets) == 0 && isGuest(snapshot) {
 		f := diagnosis.Found(diagnosis.Unknown,
 			"It is a hosted cluster, and only its hub shows whether its pools autoscale.")
-		f.NotCovered, f.Collect = true, []string{"repro diagnose THIS-EVIDENCE --kubeconfig HUB-KUBECONFIG"}
+		f.NotCovered, f.Collect = true, []string{self.Name + " diagnose THIS-EVIDENCE --kubeconfig HUB-KUBECONFIG"}
 		return []diagnosis.Finding{f}
 	}
 	if err != nil {
@@ -52,8 +58,7 @@ func ownPools(ctx context.Context, e diagnosis.Evidence) []diagnosis.Finding {
 	}
 	findings := []diagnosis.Finding{diagnosis.NoSubjects(evidence.MachineSets, "No MachineSet is autoscaled.")}
 	if slices.ContainsFunc(sets, func(ms machinev1.MachineSet) bool {
-		_,
-			autoscaled := newSet(ms)
+		_, autoscaled := newSet(ms)
 		return autoscaled
 	}) {
 		findings = diagnosePools(ctx, e)
@@ -104,23 +109,29 @@ func ofMissingSets(s *evidence.Snapshot, sets []machinev1.MachineSet) (strays []
 }
 
 func diagnosePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis.Finding) {
-	snapshot := e.Collect(ctx, append(evidence.In("", poolKinds...), evidence.Query{Kind: resourceSlices})...)
+	snapshot := e.Collect(ctx, append(evidence.In("", slices.Concat(poolKinds, finerKinds)...),
+		evidence.Query{Kind: evidence.Deployments, Namespace: apis.MachineAPINamespace})...)
 	all, err := ReadPool(snapshot)
 	if err != nil {
 		return []diagnosis.Finding{diagnosis.Lacking(err)}
 	}
 	bySubject := map[string][]Set{}
+	var grown time.Time
 	for _, set := range all.Sets {
+		if set.Grown.After(grown) && set.Min < set.Max && set.LeftAlone == "" {
+			grown = set.Grown
+		}
 		subject := "MachineSet " + set.Name
 		if set.Pool != "" {
 			subject = "pool " + set.Pool
 		}
 		bySubject[subject] = append(bySubject[subject], set)
 	}
+	whole := all.newCluster(grown, deploymentIn(snapshot, component.Deployment))
 	for _, subject := range slices.Sorted(maps.Keys(bySubject)) {
 		pool := all
 		pool.Sets = bySubject[subject]
-		f := pool.diagnose(snapshot.Now, e.Covers(evidence.Query{Kind: evidence.Pods}))
+		f := pool.diagnose(whole, e.Covers(evidence.Query{Kind: evidence.Pods}))
 		if f.Subject = subject; pool.Sets[0].Pool != "" {
 			// The pool may have one more set.
 			f = f.RestingOn(evidence.Query{Kind: evidence.MachineSets})
@@ -139,7 +150,7 @@ func spokePools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosis
 			f := diagnosis.Found(diagnosis.Unknown,
 				"The pool autoscales, and only its spoke shows whether it scales down.")
 			f.Subject, f.NotCovered = "MachinePool "+pool.Namespace+"/"+pool.Name, true
-			f.Collect = []string{"repro diagnose --kubeconfig SPOKE-KUBECONFIG"}
+			f.Collect = []string{self.Name + " diagnose --kubeconfig SPOKE-KUBECONFIG"}
 			for _, set := range pool.Status.MachineSets {
 				f.Aliases = append(f.Aliases, set.Name)
 			}

@@ -7,6 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -20,6 +21,8 @@ import (
 // A hosted cluster has the same autoscaler. Its settings and Machines are on the hub, and its nodes in the guest.
 
 var hostedKinds = []evidence.Kind{evidence.HostedClusters, evidence.NodePools, evidence.CAPIMachines}
+
+const hostedAutoscaler = "cluster-autoscaler"
 
 const hostedRemedy = "Set spec.autoscaling.scaleDown.utilizationThresholdPercent on the HostedCluster " +
 	"well above what DaemonSets take, or give the NodePool larger nodes."
@@ -54,7 +57,9 @@ func hostedPools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosi
 		f := diagnosis.Lacking(&evidence.MissingError{Kind: evidence.HostedClusters, Cause: evidence.ErrNotCollected})
 		for _, c := range clusters {
 			if c.Namespace == pool.Namespace && c.Name == pool.Spec.ClusterName {
-				f = hostedPool{c, pool, machines}.diagnose(ctx, e.Others)
+				own := e.Collect(ctx, evidence.In(hypershift.ControlPlaneNamespace(&c), evidence.Deployments)...)
+				h := hostedPool{c, pool, pools, machines, deploymentIn(own, hostedAutoscaler)}
+				f = h.diagnose(ctx, e.Others)
 			}
 		}
 		f.Subject = "NodePool " + pool.Namespace + "/" + pool.Name
@@ -64,15 +69,18 @@ func hostedPools(ctx context.Context, e diagnosis.Evidence) (findings []diagnosi
 }
 
 type hostedPool struct {
-	cluster  hyperv1.HostedCluster
-	pool     hyperv1.NodePool
-	machines []apis.CAPIMachine
+	cluster hyperv1.HostedCluster
+	pool    hyperv1.NodePool
+	// pools and machines are all of the hub's.
+	pools      []hyperv1.NodePool
+	machines   []apis.CAPIMachine
+	autoscaler *appsv1.Deployment
 }
 
 // settings are what the control plane's operator starts the autoscaler with.
 func (h hostedPool) settings() apis.ClusterAutoscalerSpec {
 	options := h.cluster.Spec.Autoscaling
-	_, disabled := h.cluster.Annotations[hyperv1.DisableClusterAutoscalerAnnotation]
+	_, disabled := h.cluster.Annotations[hyperv1.DisableMachineManagement]
 	down := apis.ScaleDown{Enabled: !disabled && options.Scaling != hyperv1.ScaleUpOnly}
 	if given := options.ScaleDown; given != nil && options.Scaling == hyperv1.ScaleUpAndScaleDown {
 		seconds := func(n *int32) string { return fmt.Sprint(ptr.Deref(n, int32(defaultDelay.Seconds())), "s") }
@@ -88,7 +96,7 @@ func (h hostedPool) settings() apis.ClusterAutoscalerSpec {
 }
 
 func (h hostedPool) diagnose(ctx context.Context, others []diagnosis.Cluster) diagnosis.Finding {
-	pool, r, err := newPool(h.settings())
+	pool, err := newPool(h.settings())
 	if err != nil {
 		return diagnosis.Lacking(err)
 	}
@@ -97,24 +105,22 @@ func (h hostedPool) diagnose(ctx context.Context, others []diagnosis.Cluster) di
 	if !pool.ScaleDown.Enabled || set.Min == set.Max {
 		return diagnosis.Found(diagnosis.Absent, "Its settings leave the autoscaler no node to remove.").RestingOn()
 	}
-	machines := slices.DeleteFunc(slices.Clone(h.machines), func(m apis.CAPIMachine) bool {
-		return m.Namespace != hypershift.ControlPlaneNamespace(&h.cluster) ||
-			m.Annotations[apis.NodePoolAnnotation] != h.pool.Namespace+"/"+h.pool.Name
-	})
+	machines := h.machinesOf(h.pool)
 	for _, guest := range others {
 		if !runsAny(guest.Collect(ctx, evidence.Query{Kind: evidence.Nodes}), machines) {
 			continue
 		}
-		snapshot := guest.Collect(ctx, evidence.In("", evidence.Nodes, evidence.Pods, resourceSlices)...)
-		w, err := readWorkers(snapshot)
-		if err != nil {
+		snapshot := guest.Collect(ctx,
+			append(evidence.In("", evidence.Nodes, evidence.Pods), evidence.In("", finerKinds...)...)...)
+		if pool.workers, err = readWorkers(snapshot); err != nil {
 			return diagnosis.Lacking(err)
 		}
 		for _, machine := range machines {
-			set.add(machine.ObjectMeta, machine.Status.NodeRef, w, r)
+			set.add(machine.ObjectMeta, machine.Status.NodeRef, pool.workers, pool.rules)
 		}
+		set.LeftAlone = h.leftAlone(pool.workers)
 		pool.Sets = []Set{set}
-		f := pool.diagnose(snapshot.Now, guest.Covers(evidence.Query{Kind: evidence.Pods}))
+		f := pool.diagnose(pool.newCluster(h.grown(), h.autoscaler), guest.Covers(evidence.Query{Kind: evidence.Pods}))
 		if f.Status == diagnosis.Present || f.Status == diagnosis.AtRisk {
 			f.Remedy = hostedRemedy
 		}

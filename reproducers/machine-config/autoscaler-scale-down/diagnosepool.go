@@ -10,7 +10,6 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
-	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
 // survey sorts a pool's nodes, a line each.
@@ -25,7 +24,7 @@ type survey struct {
 	set     Set
 }
 
-func (p Pool) survey(now time.Time) (s survey) {
+func (p Pool) survey(c cluster) (s survey) {
 	for _, set := range p.Sets {
 		if set.Min == set.Max {
 			continue
@@ -39,7 +38,7 @@ func (p Pool) survey(now time.Time) (s survey) {
 		for _, n := range set.Nodes {
 			switch {
 			case n.Held():
-				s.hold(n, set, p.excuse(set, n, now), p.patience(set))
+				s.hold(n, set, p.excuse(c, set, n), p.patience(set))
 			case n.Unweighed != "":
 				s.unseen = append(s.unseen, "Node "+n.Name+": "+n.Unweighed)
 			case n.Exempt != "":
@@ -66,14 +65,15 @@ func (s *survey) hold(n Node, set Set, excuse string, patience time.Duration) {
 }
 
 // diagnose is told whether the evidence has the pods of every namespace.
-func (p Pool) diagnose(now time.Time, allPods bool) diagnosis.Finding {
+func (p Pool) diagnose(c cluster, allPods bool) diagnosis.Finding {
 	if !p.ScaleDown.Enabled {
 		return diagnosis.Found(diagnosis.Absent, "Scale-down is not turned on, so nothing is meant to remove nodes.").
 			RestingOn()
 	}
 	const hold = "DaemonSets alone hold %d of its nodes at or over the threshold"
 	var f diagnosis.Finding
-	switch s := p.survey(now); {
+	s := p.survey(c)
+	switch {
 	case s.stuck != nil:
 		f = diagnosis.Found(diagnosis.Present, "Scale-down is on, but "+hold+
 			", in sets that are above their minimum and have gained no node for over %s.", len(s.stuck), s.patience)
@@ -103,58 +103,11 @@ func (p Pool) diagnose(now time.Time, allPods bool) diagnosis.Finding {
 		f = diagnosis.Found(diagnosis.Absent, "DaemonSets alone hold no node that could be removed at or over its "+
 			"threshold, which is %.4g%% unless the node has a GPU or its set says otherwise.", 100*p.Threshold)
 	}
+	if s.stuck != nil || s.held != nil {
+		f.Fixes = []diagnosis.Fix{{Caveat: s.fixCaveat()}}
+	}
 	f.Reason = fmt.Sprintf("It has %s, and its minimum is %s. %s", p.Shape(Workers), p.Shape(Minimum), f.Reason)
 	return f.RestingOn()
-}
-
-// patience is half as long again as the autoscaler takes to remove a node that was never needed.
-func (p Pool) patience(set Set) time.Duration {
-	parse := func(text string, otherwise time.Duration) time.Duration {
-		if delay, err := time.ParseDuration(text); err == nil {
-			return delay
-		}
-		return otherwise
-	}
-	unneeded := parse(set.Options[unneededOption], parse(p.ScaleDown.UnneededTime, defaultDelay))
-	return (parse(p.ScaleDown.DelayAfterAdd, defaultDelay) + unneeded) * 3 / 2
-}
-
-// excuse says why a node would be there even if the threshold allowed its removal, or is empty.
-func (p Pool) excuse(set Set, n Node, now time.Time) string {
-	young := func(since time.Time) bool { return now.Sub(since) < p.patience(set) }
-	switch {
-	case set.Replicas <= set.Min:
-		return "it is at its minimum"
-	case set.Machines != set.Replicas || set.Leaving:
-		return "nodes are joining or leaving"
-	case young(set.Grown) || slices.ContainsFunc(set.Nodes, func(n Node) bool { return young(n.Created) }):
-		return "it has just scaled up"
-	case len(set.Nodes) <= set.Min:
-		return "its Machines above the minimum have no node"
-	case n.Blocker != "":
-		return "they run pods that may not be evicted, such as " + n.Blocker
-	case !p.hasRoomFor(n):
-		return "its workloads need the nodes"
-	}
-	return ""
-}
-
-// hasRoomFor reports whether a node's workloads would fit on the pool's other nodes.
-func (p Pool) hasRoomFor(leaving Node) bool {
-	others := slices.DeleteFunc(p.Nodes(), func(n Node) bool { return n.Name == leaving.Name || !n.Ready })
-	// Sorted by size, the answer does not depend on names.
-	larger := func(a, b kube.Resources) int {
-		return cmp.Or(cmp.Compare(b.Memory, a.Memory), cmp.Compare(b.MilliCPU, a.MilliCPU))
-	}
-	slices.SortFunc(others, func(a, b Node) int { return larger(b.Free, a.Free) })
-	for _, pod := range slices.SortedFunc(slices.Values(leaving.Workloads), larger) {
-		i := slices.IndexFunc(others, func(n Node) bool { return pod.Fits(n.Free) })
-		if i < 0 {
-			return false
-		}
-		others[i].Free = others[i].Free.Minus(pod)
-	}
-	return true
 }
 
 // remedy replaces the record's where that threshold would not apply to these nodes, or would be too low for them.
@@ -173,4 +126,18 @@ func (s survey) remedy() string {
 		return fmt.Sprintf(ignore+"its spec.scaleDown.utilizationThreshold well above %.2f.", s.fullest.Idle)
 	}
 	return ""
+}
+
+// fixCaveat keeps anyone from upgrading in vain: the fix only returns workers of 8 GiB from 2 GiB reserved to 1 GiB.
+func (s survey) fixCaveat() string {
+	const fixedSizeMiB, excessMiB = 8 << 10, 2 << 10
+	n, advice := s.fullest, "The fix only lowers the memory that workers of 8 GiB reserve, from 2 GiB to 1 GiB."
+	switch sizeMiB := n.Allocatable.Memory>>20 + n.ReservedMiB; {
+	case sizeMiB == 0:
+		return advice
+	case sizeMiB > fixedSizeMiB || n.ReservedMiB < excessMiB:
+		return fmt.Sprintf("%s Node %s has %d MiB and reserves %d MiB, so an upgrade will not free it.", advice, n.Name,
+			sizeMiB, n.ReservedMiB)
+	}
+	return fmt.Sprintf("%s Node %s is such a worker.", advice, n.Name)
 }

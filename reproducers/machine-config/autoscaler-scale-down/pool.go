@@ -22,6 +22,8 @@ const (
 	defaultThreshold = 0.5
 	// optionPrefix starts the annotations by which a MachineSet overrides the ClusterAutoscaler.
 	optionPrefix = "machine.openshift.io/autoscaling-options-"
+	// pausedAnnotation takes a set out of the autoscaler's sight, whatever its value.
+	pausedAnnotation = "cluster.x-k8s.io/paused"
 )
 
 // Pool is some autoscaled MachineSets, as the autoscaler sees them.
@@ -32,6 +34,10 @@ type Pool struct {
 	Threshold float64
 	// IgnoresDaemonSets reports that their requests count for nothing.
 	IgnoresDaemonSets bool
+
+	rules   rules
+	limits  apis.ResourceLimits
+	workers workers
 }
 
 // Set is one MachineSet with bounds.
@@ -49,6 +55,8 @@ type Set struct {
 	Leaving bool
 	// Unseen counts the nodes that its Machines name and the snapshot lacks.
 	Unseen int
+	// LeftAlone says why the autoscaler removes none of its nodes for now, or is empty.
+	LeftAlone string
 	// Options are its own settings, by their names after optionPrefix.
 	Options map[string]string
 }
@@ -67,10 +75,11 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 	if i := slices.IndexFunc(autoscalers, func(a apis.ClusterAutoscaler) bool { return a.Name == "default" }); i >= 0 {
 		settings = autoscalers[i].Spec
 	}
-	pool, shared, err := newPool(settings)
+	pool, err := newPool(settings)
 	if err != nil {
 		return Pool{}, err
 	}
+	pool.workers = w
 	for _, ms := range sets {
 		set, autoscaled := newSet(ms)
 		if !autoscaled {
@@ -79,7 +88,7 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 		for _, machine := range machines {
 			if machine.Namespace == ms.Namespace && setOf(machine) == ms.Name {
 				set.Failure = cmp.Or(set.Failure, ptr.Deref(machine.Status.ErrorMessage, ""))
-				set.add(machine.ObjectMeta, machine.Status.NodeRef, w, shared)
+				set.add(machine.ObjectMeta, machine.Status.NodeRef, w, pool.rules)
 			}
 		}
 		pool.Sets = append(pool.Sets, set)
@@ -87,7 +96,7 @@ func ReadPool(s *evidence.Snapshot) (Pool, error) {
 	return pool, nil
 }
 
-func newPool(settings apis.ClusterAutoscalerSpec) (Pool, rules, error) {
+func newPool(settings apis.ClusterAutoscalerSpec) (Pool, error) {
 	r := rules{
 		threshold: defaultThreshold, gpuThreshold: defaultThreshold,
 		priorityCutoff:   ptr.Deref(settings.PodPriorityThreshold, defaultPriorityCutoff),
@@ -98,10 +107,13 @@ func newPool(settings apis.ClusterAutoscalerSpec) (Pool, rules, error) {
 	if down.UtilizationThreshold != "" {
 		var err error
 		if r.threshold, err = strconv.ParseFloat(down.UtilizationThreshold, 64); err != nil {
-			return Pool{}, r, fmt.Errorf("the ClusterAutoscaler's utilizationThreshold: %w", err)
+			return Pool{}, fmt.Errorf("the ClusterAutoscaler's utilizationThreshold: %w", err)
 		}
 	}
-	return Pool{ScaleDown: down, Threshold: r.threshold, IgnoresDaemonSets: r.ignoreDaemonSets}, r, nil
+	return Pool{
+		ScaleDown: down, Threshold: r.threshold, IgnoresDaemonSets: r.ignoreDaemonSets,
+		rules: r, limits: settings.ResourceLimits,
+	}, nil
 }
 
 // newSet also reports whether the autoscaler accepts the set's bounds. A missing one is zero.
@@ -113,6 +125,11 @@ func newSet(ms machinev1.MachineSet) (Set, bool) {
 			set.Options[name] = strings.ToLower(value)
 		}
 	}
+	if _, paused := ms.Annotations[pausedAnnotation]; paused {
+		set.LeftAlone = "the autoscaler leaves out MachineSet " + ms.Name + ", which has the annotation " +
+			pausedAnnotation
+	}
+	set.Leaving = ms.DeletionTimestamp != nil
 	var minErr, maxErr error
 	set.Min, minErr = strconv.Atoi(cmp.Or(ms.Annotations[apis.MinSizeAnnotation], "0"))
 	set.Max, maxErr = strconv.Atoi(ms.Annotations[apis.MaxSizeAnnotation])

@@ -1,15 +1,12 @@
 package autoscaler
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/ocp-repro/ocp-repro/framework/evidence"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 )
 
@@ -22,23 +19,13 @@ const (
 
 	defaultPriorityCutoff = -10
 
-	// The minor versions of Kubernetes in 4.20 and 4.22.
-	kube420, kube422 = 33, 35
+	// The minor versions of Kubernetes in those releases.
+	kube419, kube420, kube422 = 32, 33, 35
 )
 
 // gpuResources are in the order in which 4.22 tries them. Earlier versions know only the first.
 var gpuResources = []corev1.ResourceName{
 	"nvidia.com/gpu", "habana.ai/gaudi", "gpu.intel.com/xe", "amd.com/gpu", "microsoft.com/directx",
-}
-
-var resourceSlices = evidence.NewKind("resource.k8s.io", "v1", "ResourceSlice", "resourceslices")
-
-// daemonsBy has the namespaces whose DaemonSets run on any node with an annotation.
-var daemonsBy = map[string][]string{
-	"machineconfiguration.openshift.io/state": {
-		"openshift-machine-config-operator", "openshift-dns", "openshift-monitoring",
-	},
-	"k8s.ovn.org/node-subnets": {"openshift-ovn-kubernetes"},
 }
 
 // Node is a worker and how full the autoscaler takes it to be.
@@ -57,13 +44,12 @@ type Node struct {
 	// Threshold is the one for this node. From 4.22, a node that is exactly at it may go too.
 	Threshold   float64
 	AtThreshold bool
-	// Exempt says why the node's requests decide nothing, and Blocker names a pod that may not be evicted.
+	// Exempt says why the node's requests decide nothing, and Blocker names a pod that may not be evicted, and why.
 	Exempt, Blocker string
 	// Leaving reports a node that the autoscaler is removing.
 	Leaving bool
-	// Workloads are the requests of the pods that would have to move, and Free is the room left for others'.
-	Workloads []kube.Resources
-	Free      kube.Resources
+	// workloads are the pods that would have to move.
+	workloads []*pod
 	// Unweighed says what the snapshot plainly lacks to tell what DaemonSets take.
 	Unweighed string
 }
@@ -85,44 +71,6 @@ type rules struct {
 	ignoreDaemonSets        bool
 	// keepLocalStorage makes a pod with local storage block its node's removal.
 	keepLocalStorage bool
-}
-
-// workers is a cluster's nodes with what runs on them.
-type workers struct {
-	now   time.Time
-	nodes map[string]*corev1.Node
-	pods  map[string][]pod
-	// devices has the nodes that publish devices for dynamic allocation.
-	devices map[string]bool
-	// minor is that of the newest kubelet, which stands for the autoscaler's.
-	minor uint
-}
-
-func readWorkers(s *evidence.Snapshot) (workers, error) {
-	w := workers{now: s.Now, nodes: map[string]*corev1.Node{}, pods: map[string][]pod{}, devices: map[string]bool{}}
-	nodes, nodesErr := evidence.List[corev1.Node](s, evidence.Nodes)
-	for i, node := range nodes {
-		w.nodes[node.Name] = &nodes[i]
-		if v, err := version.ParseGeneric(node.Status.NodeInfo.KubeletVersion); err == nil {
-			w.minor = max(w.minor, v.Minor())
-		}
-	}
-	podsErr := evidence.Each(s, evidence.Pods, func(p *corev1.Pod) {
-		if node := p.Spec.NodeName; p.Status.Phase != corev1.PodSucceeded && p.Status.Phase != corev1.PodFailed {
-			w.pods[node] = append(w.pods[node], w.readPod(p))
-			w.devices[node] = w.devices[node] || p.Spec.ResourceClaims != nil
-		}
-	})
-	// Few collections have these. Without them, a pod's claim gives such a node away.
-	published, _ := evidence.List[struct {
-		Spec struct {
-			NodeName string `json:"nodeName"`
-		} `json:"spec"`
-	}](s, resourceSlices)
-	for _, slice := range published {
-		w.devices[slice.Spec.NodeName] = true
-	}
-	return w, errors.Join(nodesErr, podsErr)
 }
 
 // gpu returns the one resource that a node with a GPU is weighed by, or "".
@@ -157,17 +105,21 @@ func (l load) share(requests corev1.ResourceList, node *corev1.Node, name corev1
 	return 0
 }
 
+func beingRemoved(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == deletingTaint })
+}
+
 func (w workers) weigh(node *corev1.Node, r rules) Node {
 	n := Node{
 		Name: node.Name, Created: node.CreationTimestamp.Time, Ready: kube.NodeReady(*node),
 		Allocatable: kube.ResourcesOf(node.Status.Allocatable), Threshold: r.threshold, AtThreshold: w.minor >= kube422,
-		Leaving: slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool { return t.Key == deletingTaint }),
+		Leaving: beingRemoved(node),
 	}
 	n.ReservedMiB = (node.Status.Capacity.Memory().Value() - n.Allocatable.Memory) >> 20
 	l := load{corev1.ResourceList{}, corev1.ResourceList{}, corev1.ResourceList{}}
 	for _, p := range w.pods[node.Name] {
 		switch {
-		case p.priority != nil && *p.priority < r.priorityCutoff:
+		case p.expendable(r.priorityCutoff):
 		case p.daemon && r.ignoreDaemonSets:
 			add(l.ignored, p.requests)
 		case p.longTerminating:
@@ -176,13 +128,14 @@ func (w workers) weigh(node *corev1.Node, r rules) Node {
 			add(l.fixed, p.requests)
 		default:
 			add(l.all, p.requests)
-			n.Workloads = append(n.Workloads, kube.ResourcesOf(p.requests))
-			if n.Blocker == "" && (p.pinned || p.localStorage && r.keepLocalStorage) {
-				n.Blocker = p.namespace + "/" + p.name
+			n.workloads = append(n.workloads, p)
+			if n.Blocker == "" && p.pinned != "" {
+				n.Blocker = p.String() + " (" + p.pinned + ")"
+			} else if n.Blocker == "" && p.localStorage && r.keepLocalStorage {
+				n.Blocker = p.String() + " (it has local storage)"
 			}
 		}
 	}
-	n.Free = n.Allocatable.Minus(kube.ResourcesOf(l.ignored)).Minus(kube.ResourcesOf(l.all))
 	weighed, gpu := []corev1.ResourceName{corev1.ResourceMemory, corev1.ResourceCPU}, w.gpu(node)
 	if gpu != "" {
 		weighed, n.Threshold = []corev1.ResourceName{gpu}, r.gpuThreshold
@@ -198,7 +151,7 @@ func (w workers) weigh(node *corev1.Node, r rules) Node {
 		n.Exempt = "it has the annotation " + disabledAnnotation
 	case w.minor >= kube422 && w.devices[node.Name] && gpus.IsZero():
 		n.Exempt = "it is weighed by its dynamically allocated devices alone"
-		if slices.ContainsFunc(w.pods[node.Name], func(p pod) bool { return p.daemon && p.claimsDevices }) {
+		if slices.ContainsFunc(w.pods[node.Name], func(p *pod) bool { return p.daemon && p.claimsDevices }) {
 			n.Unweighed = "how many of its devices its DaemonSets claim"
 		}
 	case n.Allocatable.MilliCPU == 0 || n.Allocatable.Memory == 0:
@@ -207,21 +160,4 @@ func (w workers) weigh(node *corev1.Node, r rules) Node {
 		n.Unweighed = "some of its DaemonSet pods"
 	}
 	return n
-}
-
-func (w workers) daemonsSeen(node *corev1.Node) bool {
-	var namespaces []string
-	for _, p := range w.pods[node.Name] {
-		if p.daemon {
-			namespaces = append(namespaces, p.namespace)
-		}
-	}
-	for annotation := range node.Annotations {
-		if slices.ContainsFunc(daemonsBy[annotation], func(ns string) bool {
-			return !slices.Contains(namespaces, ns)
-		}) {
-			return false
-		}
-	}
-	return namespaces != nil
 }
