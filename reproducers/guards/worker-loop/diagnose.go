@@ -115,8 +115,7 @@ func (d Diagnosis) finding(seen Evidence) diagnosis.Finding {
 			"No worker or control plane is stuck: "+strings.Join(d.Evidence, "; ")+"."
 		return f
 	// The report's own symptom counts even while its cause is unknown.
-	case d.Row != Unknown ||
-		slices.ContainsFunc(d.Symptoms, func(s string) bool { return strings.Contains(s, nodeProvisioning) }):
+	case d.Row != Unknown || d.neverJoined:
 		f.Status, f.Reason = diagnosis.Present, "Workers cannot join. Where the fault is: "+d.Where+"."
 	default:
 		f.Status, f.Reason = diagnosis.Unknown,

@@ -46,7 +46,8 @@ var advice = map[Row]struct{ where, remedy string }{
 	},
 	DataPlaneLaunch: {
 		"the data plane: instances do not launch or do not stay",
-		"Repair the workers' account: quota, KMS key, IAM or subnet. The management cluster needs no replacing.",
+		"Repair what the Machine or EC2 names, such as a quota, a KMS key, IAM or a subnet. " +
+			"The management cluster needs no replacing.",
 	},
 	DataPlaneIgnition: {
 		"the data plane: instances run and never reach the ignition server",
@@ -92,6 +93,9 @@ type Diagnosis struct {
 	Evidence   []string    `json:"evidence,omitempty"`
 	Lacked     []string    `json:"lacked,omitempty"`
 	CrashLoops []CrashLoop `json:"crashLoops,omitempty"`
+
+	// neverJoined says that a worker has had no Node for too long, whatever the cause.
+	neverJoined bool
 }
 
 // CrashLoop is a pod that keeps failing.

@@ -40,12 +40,30 @@ type worker struct {
 }
 
 type workerHealth struct {
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	Conditions []workerCondition `json:"conditions,omitempty"`
+	// A provider sets these when it has given the Machine up.
+	FailureReason  string `json:"failureReason,omitempty"`
+	FailureMessage string `json:"failureMessage,omitempty"`
+}
+
+// workerCondition has a severity in v1beta1 only.
+type workerCondition struct {
+	metav1.Condition `json:",inline"`
+	Severity         string `json:"severity,omitempty"`
 }
 
 // condition prefers the v1beta1 conditions, because in v1beta2 Ready includes the Node.
 func (w worker) condition(conditionType string) metav1.Condition {
-	return condition(slices.Concat(w.Status.Deprecated.V1Beta1.Conditions, w.Status.Conditions), conditionType)
+	return w.graded(conditionType).Condition
+}
+
+func (w worker) graded(conditionType string) workerCondition {
+	for _, c := range slices.Concat(w.Status.Deprecated.V1Beta1.Conditions, w.Status.Conditions) {
+		if c.Type == conditionType {
+			return c
+		}
+	}
+	return workerCondition{}
 }
 
 func condition(conditions []metav1.Condition, conditionType string) metav1.Condition {

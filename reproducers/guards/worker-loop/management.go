@@ -54,7 +54,8 @@ func planned(events []corev1.Event, gone time.Time) bool {
 	latest := func(until time.Time, reasons ...string) (at time.Time, found bool) {
 		for _, e := range events {
 			// A repeated event has the time of its last occurrence, which may be after the one that counts.
-			for _, seen := range []time.Time{e.FirstTimestamp.Time, kube.LastSeen(e)} {
+			// Newer recorders give the first as eventTime.
+			for _, seen := range []time.Time{e.FirstTimestamp.Time, e.EventTime.Time, kube.LastSeen(e)} {
 				if slices.Contains(reasons, e.Reason) && (until.IsZero() || !seen.After(until)) && !seen.Before(at) &&
 					(!seen.IsZero() || kube.LastSeen(e).IsZero()) {
 					at, found = seen, true

@@ -96,6 +96,7 @@ func (c cluster) triageOutage(d *Diagnosis, outage outage) Row {
 	for _, pool := range c.pools() {
 		nodes := poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType)
 		if hasReason(nodes, nodeProvisioning) {
+			d.neverJoined = true
 			d.Symptoms = append(d.Symptoms, "NodePool "+pool.Name+" has "+describe(nodes))
 			d.saw("workers cannot join while the API server is down, so their state says nothing about the data plane")
 		}

@@ -16,6 +16,9 @@ import (
 // nodeProvisioning is NodeHealthy's reason for a Machine that has an instance and never had a Node.
 const nodeProvisioning = "NodeProvisioning"
 
+// waitingForNodeRef is its reason for one that has no instance yet.
+const waitingForNodeRef = "WaitingForNodeRef"
+
 const machineApprover = "machine-approver"
 
 var launchFailures = []string{"InstanceProvisionFailed", "InstanceTerminated"}
@@ -62,6 +65,12 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 	}
 	stuck, symptom := c.stuckWorkers(pool, workers)
 	if symptom == "" {
+		if allowed := c.startAllowance(
+			pool,
+		); allowed > c.hub.Patience &&
+			slices.ContainsFunc(workers, worker.starting) {
+			d.saw("NodePool %s has Machines that are starting, and allows them %s", pool.Name, allowed)
+		}
 		return Benign
 	}
 	d.Symptoms = append(d.Symptoms, symptom)
@@ -73,6 +82,15 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 			d.saw("NodePool %s has %s", pool.Name, describe(found))
 		}
 	}
+	for _, w := range stuck {
+		if found := w.infrastructure(); w.complains() {
+			d.Symptoms = append(d.Symptoms, "Machine "+w.Name+" has "+describe(found.Condition))
+		} else if found.Status == metav1.ConditionFalse {
+			d.saw("Machine %s has %s", w.Name, describe(found.Condition))
+		}
+	}
+	d.neverJoined = d.neverJoined || slices.ContainsFunc(stuck, worker.starting) ||
+		len(stuck) == 0 && hasReason(nodes, nodeProvisioning, waitingForNodeRef)
 	launched := slices.ContainsFunc(stuck, func(w worker) bool { return w.Spec.ProviderID != "" }) ||
 		hasReason(nodes, nodeProvisioning)
 	switch {
@@ -81,6 +99,8 @@ func (c cluster) triagePool(d *Diagnosis, pool hyperv1.NodePool) Row {
 		return Unknown
 	case awaitsAHost(stuck, machines):
 		return DataPlaneHosts
+	case slices.ContainsFunc(stuck, worker.complains), len(stuck) == 0 && workerCondition{Condition: machines}.blames():
+		return DataPlaneLaunch
 	case !launched && c.hub.operatorDown(d):
 		return MCNotNodes
 	case !launched:
@@ -115,6 +135,9 @@ func launchFailure(pool hyperv1.NodePool, workers []worker) string {
 		return c.Status == metav1.ConditionFalse && hasReason(c, launchFailures...)
 	}
 	for _, w := range workers {
+		if why := w.givenUp(); why != "" {
+			return "Machine " + w.Name + " has failed: " + why
+		}
 		for _, found := range []metav1.Condition{w.condition("InfrastructureReady"), w.condition("Ready")} {
 			if failed(found) {
 				return "Machine " + w.Name + " has " + describe(found)
@@ -150,13 +173,17 @@ func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker
 	// The Machines are read, because through 4.22 the pool counts one that has not reported as healthy.
 	waiting := slices.DeleteFunc(slices.Clone(workers),
 		func(w worker) bool { return w.condition("NodeHealthy").Status == metav1.ConditionTrue })
+	// One that says why it cannot start tells the most.
+	silent := slices.DeleteFunc(slices.Clone(waiting), worker.complains)
+	waiting = append(slices.DeleteFunc(waiting, func(w worker) bool { return !w.complains() }), silent...)
 	for _, w := range waiting {
 		health, since := w.condition("NodeHealthy"), w.CreationTimestamp
 		if w.Status.NodeRef != nil {
 			since = health.LastTransitionTime
 		}
 		// Nobody approves a new kubelet's certificate, so there is nothing to wait for.
-		if waited(since) >= h.Patience || health.Reason == nodeProvisioning && c.switchedOff(machineApprover) {
+		if waited(since) >= c.allowance(pool, w) ||
+			health.Reason == nodeProvisioning && c.switchedOff(machineApprover) {
 			return []worker{w}, fmt.Sprintf("Machine %s has had no healthy Node for %s (%s)", w.Name, waited(since),
 				cmp.Or(health.Reason, "no report"))
 		}
@@ -165,12 +192,12 @@ func (c cluster) stuckWorkers(pool hyperv1.NodePool, workers []worker) ([]worker
 		poolCondition(pool, hyperv1.NodePoolAllNodesHealthyConditionType)
 	switch {
 	case len(workers) == 0 && nodes.Status == metav1.ConditionFalse && !scaledToZero(pool) &&
-		waited(nodes.LastTransitionTime) >= h.Patience:
+		waited(nodes.LastTransitionTime) >= c.startAllowance(pool):
 		return nil,
 			fmt.Sprintf("NodePool %s has had %s for %s", pool.Name, describe(nodes), waited(nodes.LastTransitionTime))
 	// In a loop, each Machine is young. The pool's long wait, with none joined or some already replaced, gives it away.
 	case len(waiting) > 0 && ready.Status == metav1.ConditionFalse &&
-		waited(ready.LastTransitionTime) >= 2*h.Patience &&
+		waited(ready.LastTransitionTime) >= 2*c.allowance(pool, waiting[0]) &&
 		(len(waiting) == len(workers) || len(c.endedInstances()) > 0):
 		return waiting, fmt.Sprintf("NodePool %s has not been ready for %s, and Machine %s has no Node", pool.Name,
 			waited(ready.LastTransitionTime), waiting[0].Name)
