@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/internal/paths"
@@ -31,7 +32,9 @@ type Setting struct {
 var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 
 // Settings lists every setting in the order of its declaration.
-func Settings() []Setting { return settingsOf(reflect.TypeFor[Config](), "", nil) }
+func Settings() []Setting { return slices.Clone(allSettings()) }
+
+var allSettings = sync.OnceValue(func() []Setting { return settingsOf(reflect.TypeFor[Config](), "", nil) })
 
 func settingsOf(section reflect.Type, prefix string, index []int) (all []Setting) {
 	for field := range section.Fields() {

@@ -3,14 +3,14 @@ package acceptance_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/diagnosis"
@@ -94,40 +94,36 @@ func TestEC2IsAskedForOnlyOnAWS(t *testing.T) {
 
 // asCollected turns a world's folder into what a must-gather or a dump has: no word on which namespaces there are,
 // and a file for each object but pods, events and Deployments.
-func (w *world) asCollected(t testing.TB) string {
-	dir := t.TempDir()
+func (w *world) asCollected(t testing.TB) folder {
+	files := folder{"timestamp": []byte(collectedAt.Format(evidence.TimestampLayout) + "\n")}
 	lists := []evidence.Kind{evidence.Pods, evidence.Events, evidence.Deployments}
-	snapshot := evidence.NewSnapshot(w.name, collectedAt)
 	for _, kind := range w.kinds {
+		if slices.Contains(lists, kind) && len(w.objects[kind]) > 0 {
+			maps.Copy(files, w.evidenceOf(t, kind))
+			continue
+		}
 		for _, object := range w.objects[kind] {
-			if slices.Contains(lists, kind) {
-				snapshot.Add(kind, object)
-				continue
-			}
-			folder := "cluster-scoped-resources"
+			dir := "cluster-scoped-resources"
 			if object.GetNamespace() != "" {
-				folder = "namespaces/" + object.GetNamespace()
+				dir = "namespaces/" + object.GetNamespace()
 			}
-			text, err := yaml.Marshal(object)
-			must(t, err)
-			save(t, filepath.Join(dir, folder, cmp.Or(kind.Group, "core"), kind.Plural, object.GetName()+".yaml"), text)
+			files[path.Join(dir, cmp.Or(kind.Group, "core"), kind.Plural, object.GetName()+".yaml")] = asYAML(t, object)
 		}
 	}
-	must(t, snapshot.Write(dir))
-	must(t, os.RemoveAll(filepath.Join(dir, evidence.CoverageFile)))
-	save(t, filepath.Join(dir, "cluster-scoped-resources/config.openshift.io/clusterversions/version.yaml"),
-		[]byte("apiVersion: config.openshift.io/v1\nkind: ClusterVersion\nmetadata: {name: version}\n"))
-	return dir
+	delete(files, evidence.CoverageFile)
+	files["cluster-scoped-resources/config.openshift.io/clusterversions/version.yaml"] = []byte(
+		"apiVersion: config.openshift.io/v1\nkind: ClusterVersion\nmetadata: {name: version}\n")
+	return files
 }
 
 func TestAMustGatherNeedsAllPodsToClearAPool(t *testing.T) {
 	w := stuckPool("c", poolShape{daemons: "1Gi"})
-	gathered := w.asCollected(t)
+	gathered := w.asCollected(t).write(t, t.TempDir())
 	diagnose(t, gathered).says(t, autoscalerBug, "oc get pods -A", unknown)
 	diagnose(t, gathered, writeFile(t, "pods.yaml", "%s", w.list(t, evidence.Pods))).says(t, autoscalerBug, "", absent)
 	strangers := writeFile(t, "pods.yaml", "%s", stuckPool("other", poolShape{}).list(t, evidence.Pods))
 	diagnose(t, gathered, strangers).hasClusters(t, 2).says(t, autoscalerBug, "oc get pods -A", unknown)
-	diagnose(t, stuckPool("c", poolShape{}).asCollected(t)).says(t, autoscalerBug, "not collected may need", present)
+	stuckPool("c", poolShape{}).asCollected(t).diagnose(t).says(t, autoscalerBug, "not collected may need", present)
 }
 
 func TestAListCoversOnlyItsNamespace(t *testing.T) {

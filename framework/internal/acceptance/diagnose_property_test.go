@@ -1,11 +1,11 @@
 package acceptance_test
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
-	"io/fs"
+	"maps"
 	"math/rand/v2"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,7 +47,7 @@ func TestNamesChangeNoFinding(t *testing.T) {
 	for seed := range 3 {
 		name := rapid.StringMatching(`[a-z]{2}[a-z0-9-]{0,20}[a-z]`).Example(seed)
 		for _, s := range situations(name) {
-			diagnose(t, s.world.mustGather(t, t.TempDir())).says(t, s.bug, s.text, s.want...)
+			s.world.gathered(t).diagnose(t).says(t, s.bug, s.text, s.want...)
 		}
 	}
 }
@@ -58,12 +58,16 @@ func TestRemovingAKindNeverTurnsPresentIntoAbsent(t *testing.T) {
 			continue
 		}
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		subject := diagnose(t, s.world.mustGather(t, t.TempDir())).of(s.bug)[0].Subject
+		subject := s.world.gathered(t).diagnose(t).of(s.bug)[0].Subject
+		loose := s.world.looseFiles(t, t.TempDir())
 		for _, kind := range s.world.kinds {
 			less := s.world.without(kind)
 			for _, w := range []*world{less, less.without(less.kinds[random.IntN(len(less.kinds))])} {
-				for _, paths := range [][]string{{w.mustGather(t, t.TempDir())}, w.looseFiles(t, t.TempDir())} {
-					d := diagnose(t, paths...)
+				var paths []string
+				for _, kept := range w.kinds {
+					paths = append(paths, loose[slices.Index(s.world.kinds, kept)])
+				}
+				for _, d := range []diagnosed{w.gathered(t).diagnose(t), diagnose(t, paths...)} {
 					for _, f := range d.of(s.bug) {
 						if f.Status == absent && slices.Contains([]string{subject, ""}, f.Subject) ||
 							f.Status == unknown && f.Collect == nil {
@@ -97,9 +101,9 @@ func saysItIsComplete(w *world, gone func(name string) bool) bool {
 }
 
 // mustNotClear fails if what is left clears a subject that the whole did not, or the whole cluster.
-func mustNotClear(t *testing.T, s situation, whole diagnosed, paths ...string) {
+func mustNotClear(t *testing.T, s situation, whole, left diagnosed) {
 	t.Helper()
-	for _, f := range diagnose(t, paths...).of(s.bug) {
+	for _, f := range left.of(s.bug) {
 		cleared := slices.ContainsFunc(whole.of(s.bug), func(was diagnosis.Finding) bool {
 			return (was.Status == present || was.Status == atRisk) && (f.Subject == was.Subject || f.Subject == "")
 		})
@@ -116,31 +120,36 @@ func TestTakingAwayNeverClears(t *testing.T) {
 		}
 		t.Run(s.name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
-			whole := diagnose(t, s.world.mustGather(t, t.TempDir()))
+			folders := []folder{s.world.gathered(t), s.world.asCollected(t)}
+			whole := folders[0].diagnose(t)
 			// An anchor keeps the input from being empty.
 			anchor := newWorld("c").apiGroups()
 			anchor.objects[evidence.APIServices] = anchor.objects[evidence.APIServices][:1]
 			kept := writeFile(t, "anchor.yaml", "%s", anchor.list(t, evidence.APIServices))
-			for _, share := range []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7} {
-				// Single objects say nothing of what else there is, so any may go.
-				var documents []byte
-				for _, kind := range s.world.kinds {
-					for _, object := range s.world.objects[kind] {
-						if text, _ := object.MarshalJSON(); random.Float64() >= share {
-							documents = append(documents, text...)
-						}
-					}
+			var objects [][]byte
+			for _, kind := range s.world.kinds {
+				for _, object := range s.world.objects[kind] {
+					text, err := object.MarshalJSON()
+					must(t, err)
+					objects = append(objects, text)
 				}
-				mustNotClear(t, s, whole, kept, writeFile(t, "objects.json", "%s", documents))
+			}
+			for _, share := range []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7} {
+				remove := func() bool { return random.Float64() < share }
+				// Single objects say nothing of what else there is, so any may go.
+				documents := slices.DeleteFunc(slices.Clone(objects), func([]byte) bool { return remove() })
+				mustNotClear(t, s, whole, diagnosePiped(t, bytes.NewReader(slices.Concat(documents...)), kept, "-"))
 
-				for _, dir := range []string{s.world.mustGather(t, t.TempDir()), s.world.asCollected(t)} {
-					removeSome(t, dir, func() bool { return random.Float64() < share })
+				for _, all := range folders {
+					left := all.withoutSome(remove)
 					gone := func(name string) bool {
-						found, _ := filepath.Glob(filepath.Join(dir, "namespaces/*/*", name+".yaml"))
-						return found == nil
+						return !slices.ContainsFunc(slices.Collect(maps.Keys(left)), func(file string) bool {
+							matches, _ := path.Match("namespaces/*/*/"+name+".yaml", file)
+							return matches
+						})
 					}
 					if !saysItIsComplete(s.world, gone) {
-						mustNotClear(t, s, whole, kept, dir)
+						mustNotClear(t, s, whole, left.diagnose(t, kept))
 					}
 				}
 			}
@@ -148,17 +157,20 @@ func TestTakingAwayNeverClears(t *testing.T) {
 	}
 }
 
-// removeSome takes away files and whole namespaces.
-func removeSome(t *testing.T, dir string, remove func() bool) {
-	must(t, filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case !d.IsDir() && remove():
-			return os.Remove(name)
-		case filepath.Base(filepath.Dir(name)) == "namespaces" && remove():
-			return cmp.Or(os.RemoveAll(name), fs.SkipDir)
+// withoutSome takes away files and whole namespaces.
+func (f folder) withoutSome(remove func() bool) folder {
+	left, removed := folder{}, map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		namespace := ""
+		if below, found := strings.CutPrefix(name, "namespaces/"); found {
+			namespace, _, _ = strings.Cut(below, "/")
+			if _, drawn := removed[namespace]; !drawn {
+				removed[namespace] = remove()
+			}
 		}
-		return nil
-	}))
+		if !removed[namespace] && !remove() {
+			left[name] = f[name]
+		}
+	}
+	return left
 }

@@ -167,8 +167,27 @@ func TestAHostedPoolIsJudgedWithItsGuest(t *testing.T) {
 	}
 }
 
+func TestAFindingNamesTheFix(t *testing.T) {
+	rebooted := []string{"0", "0", "known-unbound", "known-unbound"}
+	for text, w := range map[string]*world{
+		"- 4.21, in builds from 2026-03-15: machine-config-operator 11e313d75": stuckPool("c", poolShape{}),
+		"fix:      No fix is on record.":                                       newWorld("c").site(siteShape{}),
+		"- MCE 2.9: cluster-api-provider-agent c0cf0393": newWorld("c").
+			site(siteShape{hosts: rebooted, staleLabels: true, alone: true}),
+	} {
+		if got := w.gathered(t).diagnose(t).Text(); !strings.Contains(got, text) {
+			t.Errorf("want %q in:\n%s", text, got)
+		}
+	}
+}
+
 func TestReportedInputsGiveTheirAnswers(t *testing.T) {
-	dir := contractData(t, "diagnose")
+	for _, set := range []string{"diagnose", "diagnose-more"} {
+		t.Run(set, func(t *testing.T) { giveTheirAnswers(t, contractData(t, set)) })
+	}
+}
+
+func giveTheirAnswers(t *testing.T, dir string) {
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
 	must(t, err)
 	rows := strings.Split(strings.TrimSpace(string(table)), "\n")

@@ -1,13 +1,18 @@
 package acceptance_test
 
 import (
+	"archive/tar"
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -74,27 +79,85 @@ func (w *world) add(
 	return object
 }
 
+// These keep YAML by the JSON that it was made from. Worlds share most objects, and printing them is slow.
+var yamlByJSON, evidenceByJSON sync.Map
+
+func asYAML(t testing.TB, value any) []byte {
+	t.Helper()
+	data, err := json.Marshal(value)
+	must(t, err)
+	if text, found := yamlByJSON.Load(string(data)); found {
+		return slices.Clone(text.([]byte))
+	}
+	text, err := yaml.JSONToYAML(data)
+	must(t, err)
+	yamlByJSON.Store(string(data), slices.Clone(text))
+	return text
+}
+
+// folder is files by their paths in it.
+type folder map[string][]byte
+
+func (f folder) write(t testing.TB, dir string) string {
+	t.Helper()
+	for name, data := range f {
+		save(t, filepath.Join(dir, name), data)
+	}
+	return dir
+}
+
+// evidenceOf is what a run writes of one kind. Nobody may change it.
+func (w *world) evidenceOf(t testing.TB, kind evidence.Kind) folder {
+	t.Helper()
+	key, err := json.Marshal([]any{kind.String(), w.objects[kind]})
+	must(t, err)
+	if files, found := evidenceByJSON.Load(string(key)); found {
+		return files.(folder)
+	}
+	dir, files, snapshot := t.TempDir(), folder{}, evidence.NewSnapshot(w.name, collectedAt)
+	snapshot.Add(kind, w.objects[kind]...)
+	must(t, snapshot.Write(dir))
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			files[name], err = os.ReadFile(filepath.Join(dir, name))
+		}
+		return err
+	}))
+	evidenceByJSON.Store(string(key), files)
+	return files
+}
+
+// gathered is the world in the layout of a must-gather, as a run writes it.
+func (w *world) gathered(t testing.TB) folder {
+	t.Helper()
+	files := folder{}
+	for _, kind := range w.kinds {
+		for name, data := range w.evidenceOf(t, kind) {
+			if name == evidence.CoverageFile {
+				data = slices.Concat(files[name], data)
+			}
+			files[name] = data
+		}
+	}
+	return files
+}
+
 // mustGather writes the world in that layout.
 func (w *world) mustGather(t testing.TB, dir string) string {
 	t.Helper()
-	snapshot := evidence.NewSnapshot(w.name, collectedAt)
-	for _, kind := range w.kinds {
-		snapshot.Add(kind, w.objects[kind]...)
-	}
-	must(t, snapshot.Write(dir))
-	return dir
+	return w.gathered(t).write(t, dir)
 }
 
 // list is what oc get KIND -A -o yaml prints.
 func (w *world) list(t testing.TB, kinds ...evidence.Kind) []byte {
 	t.Helper()
-	items := []*unstructured.Unstructured{}
+	items := []map[string]any{}
 	for _, kind := range kinds {
-		items = append(items, w.objects[kind]...)
+		for _, object := range w.objects[kind] {
+			items = append(items, object.Object)
+		}
 	}
-	text, err := yaml.Marshal(map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
-	must(t, err)
-	return text
+	return asYAML(t, map[string]any{"apiVersion": "v1", "kind": "List", "items": items})
 }
 
 // looseFiles saves each kind as the commands for an unknown finding do.
@@ -116,17 +179,46 @@ func save(t testing.TB, path string, data []byte) string {
 type diagnosed struct{ diagnosis.Report }
 
 // diagnose runs the command in this process, which is quick enough for property tests.
-func diagnose(t testing.TB, args ...string) (d diagnosed) {
+func diagnose(t testing.TB, args ...string) diagnosed {
 	t.Helper()
-	var stdout, stderr bytes.Buffer
-	root := cli.Root()
-	root.SetArgs(append([]string{"diagnose", "-o", "json"}, args...))
-	root.SetOut(&stdout)
-	root.SetErr(&stderr)
-	if err := root.ExecuteContext(t.Context()); json.Unmarshal(stdout.Bytes(), &d.Report) != nil {
-		t.Fatalf("diagnose %v printed no report: %v\n%s", args, err, &stderr)
+	return diagnosePiped(t, nil, args...)
+}
+
+// diagnose pipes the folder in as an archive, which spares the disk.
+func (f folder) diagnose(t testing.TB, paths ...string) diagnosed {
+	t.Helper()
+	var archive bytes.Buffer
+	members := tar.NewWriter(&archive)
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		must(t, members.WriteHeader(&tar.Header{Name: name, Size: int64(len(f[name]))}))
+		_, err := members.Write(f[name])
+		must(t, err)
+	}
+	must(t, members.Close())
+	if len(f) > 0 {
+		paths = append(slices.Clip(paths), "-")
+	}
+	return diagnosePiped(t, &archive, paths...)
+}
+
+func diagnosePiped(t testing.TB, stdin io.Reader, args ...string) (d diagnosed) {
+	t.Helper()
+	stdout, stderr, err := runDiagnose(t, stdin, append([]string{"-o", "json"}, args...)...)
+	if json.Unmarshal([]byte(stdout), &d.Report) != nil {
+		t.Fatalf("diagnose %v printed no report: %v\n%s", args, err, stderr)
 	}
 	return d
+}
+
+func runDiagnose(t testing.TB, stdin io.Reader, args ...string) (stdout, stderr string, err error) {
+	var out, errOut strings.Builder
+	root := cli.Root()
+	root.SetArgs(append([]string{"diagnose"}, args...))
+	root.SetIn(stdin)
+	root.SetOut(&out)
+	root.SetErr(&errOut)
+	err = root.ExecuteContext(t.Context())
+	return out.String(), errOut.String(), err
 }
 
 // of returns a bug's findings, but for those that say only that some other cluster was not given.
