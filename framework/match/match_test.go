@@ -69,6 +69,8 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 	g.Expect(Sentence(Exist(), nil)).To(Equal("it is gone, and should be there"))
 	g.Expect(Sentence(Field("spec.size", 1), nil)).To(Equal("it is gone, and should have spec.size"))
 	g.Expect(Sentence(ConsistOf("a", "b"), []string{"a"})).To(Equal(`it is ["a"], and should consist of ["a", "b"]`))
+	g.Expect(Sentence(BeEmpty(), []string{"ingress_controller_aws_nlb_active", "b"})).
+		To(Equal(`it is ["ingress_controller_aws_nlb_active", "b"], and should be empty`))
 	g.Expect(Sentence(BeEmpty(), []string(nil))).To(Equal(`it is empty, as it should be empty`))
 }
 

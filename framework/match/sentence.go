@@ -89,6 +89,8 @@ var (
 	goType = regexp.MustCompile(`<[^<>\n]+>: `)
 	// goMatcher is how it prints a matcher within another.
 	goMatcher = regexp.MustCompile(`<\*matchers\.(\w+?)Matcher[^>]*>\s*`)
+	// longList is what remains of a list that it prints with a line for each element.
+	longList = strings.NewReplacer(`[ "`, `["`, `", ]`, `"]`)
 )
 
 func readMessage(matcher types.GomegaMatcher, actual any) (r reading) {
@@ -97,7 +99,7 @@ func readMessage(matcher types.GomegaMatcher, actual any) (r reading) {
 	_, _ = matcher.Match(actual)
 	message := goType.ReplaceAllString(matcher.FailureMessage(actual), "")
 	message = goMatcher.ReplaceAllString(message, "$1 ")
-	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	oneLine := func(text string) string { return longList.Replace(strings.Join(strings.Fields(text), " ")) }
 	if parts := gomegaMessage.FindStringSubmatch(message); parts != nil {
 		r.found, r.wanted = oneLine(parts[1]), oneLine(parts[2]+parts[3])
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 )
 
 // Component is a real build in the lab. Give its methods to Eventually, or to a judge.
@@ -17,13 +18,19 @@ type Component struct{ run *Run }
 type Request = labinfo.Request
 
 // Log is the end of what the component has printed, also before a restart.
-func (c Component) Log(ctx context.Context) (string, error) { return c.run.trial.Log(ctx) }
+func (c Component) Log(ctx context.Context) (string, error) {
+	subject.Name(ctx, "its log")
+	return c.run.trial.Log(ctx)
+}
 
 // Crash says how the component ended or panicked, or is empty.
 func (c Component) Crash(ctx context.Context) (string, error) { return c.run.trial.Crash(ctx) }
 
 // Metrics is what a component on a bare hub serves at /metrics, in Prometheus' text format.
-func (c Component) Metrics(ctx context.Context) (string, error) { return c.run.trial.Metrics(ctx) }
+func (c Component) Metrics(ctx context.Context) (string, error) {
+	subject.Name(ctx, "its metrics")
+	return c.run.trial.Metrics(ctx)
+}
 
 // Requests are the component's during the case, without those about its probe.
 func (c Component) Requests(ctx context.Context) ([]Request, error) { return c.run.trial.Requests(ctx) }

@@ -20,8 +20,9 @@ const AsAdministrator = " runs as an administrator"
 type Result struct {
 	Bug  string `json:"bug"`
 	Case string `json:"case"`
-	// Title is the bug's.
+	// Title and About are the bug's.
 	Title string `json:"title,omitempty"`
+	About *About `json:"about,omitempty"`
 	// Release is the version that was asked for; ResolvedRelease is the one that the cluster reported.
 	Release         string `json:"release"`
 	ResolvedRelease string `json:"resolvedRelease,omitempty"`

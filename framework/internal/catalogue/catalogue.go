@@ -24,6 +24,8 @@ type Reproducer struct {
 	bug.Record
 	// Folder is the one that has its spec, from the folder reproducers.
 	Folder string
+	// Package is the import path of its spec.
+	Package string
 	// NewTopology reads the user's files and prepares the clusters, without touching a hub.
 	NewTopology func(*topology.Env) (topology.Topology, error)
 	// Steps takes one of its cases from the built topology to a finding.

@@ -57,7 +57,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	defer cancel()
 	if finding.Verdict != verdict.Skipped {
 		s.distrust(after, r)
-		r.DrawWrites(after)
+		r.AddStory(after)
 		if err := s.saveEvidence(after, r); err != nil {
 			s.logf("ERROR: saving the evidence: %v", err)
 		}

@@ -97,7 +97,7 @@ func (s *session) Store(result verdict.Result) error {
 	m.Release, m.ResolvedRelease, m.Stage = result.Release, result.ResolvedRelease, result.Stage
 	m.Verdict, m.Expectation, m.Outcome = result.Verdict, result.Expectation, result.Outcome
 	m.Build, m.Column, m.Placed = result.Build, result.Column, result.Placed
-	m.FaultyComponent, m.JiraComponent = result.FaultyComponent, result.JiraComponent
+	m.FaultyComponent, m.JiraComponent, m.About = result.FaultyComponent, result.JiraComponent, result.About
 	for i, c := range result.Components {
 		if c.Source != verdict.StandIn {
 			c.Source = m.Components[i].Source

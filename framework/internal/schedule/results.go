@@ -39,6 +39,7 @@ func (b Batch) Unfinished(job Job, caseName string) verdict.Result {
 		JiraComponent:   record.JiraComponent,
 		Components:      []verdict.Component{},
 		Title:           record.Title,
+		About:           catalogue.Find(job.Bug).About(),
 		Command:         b.command(job, caseName),
 		JobURL:          report.Printable(b.Config.JobURL),
 	}

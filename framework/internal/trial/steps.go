@@ -3,7 +3,6 @@ package trial
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -27,8 +26,9 @@ type steps struct {
 
 // Step is one that a spec has announced.
 type Step struct {
-	At   time.Time
-	Text string
+	At    time.Time
+	Text  string
+	Stage verdict.Stage
 }
 
 // Enter begins a stage without a word.
@@ -70,7 +70,7 @@ func (c *Case) NoteSteps() {
 			s.stage = verdict.Trigger
 		}
 		if s.stage != verdict.Preflight && s.stage != verdict.Provision {
-			s.own = append(s.own, Step{event.TimelineLocation.Time, event.Message})
+			s.own = append(s.own, Step{event.TimelineLocation.Time, event.Message, s.stage})
 		}
 		c.Acted.Store(false)
 		c.Session.Print("%s: %s: %s", c.Result.Case, s.stage, event.Message)
@@ -95,32 +95,4 @@ func (c *Case) Taken() ([]Step, verdict.Stage) {
 	c.steps.mu.Lock()
 	defer c.steps.mu.Unlock()
 	return slices.Clone(c.steps.own), c.steps.stage
-}
-
-// mostWrites keeps a hot loop's picture small.
-const mostWrites = 200
-
-// DrawWrites gives a result that has no picture the component's writes, beside the spec's steps.
-func (c *Case) DrawWrites(ctx context.Context) {
-	taken, _ := c.Taken()
-	if c.Watch == nil || c.Result.Timeline != nil || c.Result.Gauges != nil {
-		return
-	}
-	writes, err := c.Writes(ctx)
-	if err != nil {
-		return
-	}
-	timeline := verdict.Timeline{Chart: "Writes of " + c.Record.Component, Start: c.Watch.started}
-	for _, s := range taken {
-		timeline.Mark(s.At, "steps", s.Text, false)
-	}
-	spans := timeline.End(time.Now())
-	for _, write := range writes[:min(len(writes), mostWrites)] {
-		at := verdict.Seconds(max(write.At.Sub(timeline.Start), 0))
-		spans = append(spans, verdict.Span{
-			Chart: timeline.Chart, Lane: write.Object(), From: at, To: at, Symptom: write.Code >= http.StatusBadRequest,
-			Label: fmt.Sprintf("%s %s (%d)", write.Verb, write.Resource, write.Code),
-		})
-	}
-	c.Result.Timeline = spans
 }
