@@ -56,7 +56,7 @@ bench-branches:
 bench-diagnose:
 	go test -vet=off -run '^$$' -bench Diagnose -benchtime 1x ./framework/internal/acceptance
 
-## bench-report: measure the page of 1,400 generated runs
+## bench-report: measure the page of 1,400 generated runs, and its opening in Chromium
 bench-report:
 	go test -vet=off -run '^$$' -bench History -benchtime 1x ./framework/internal/report/page
 

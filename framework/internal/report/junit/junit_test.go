@@ -12,7 +12,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
+	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -33,7 +33,7 @@ func junitLines(t *testing.T, r report.Run) (suite junitSuite, lines []string) {
 }
 
 func TestJUnitTellsOutcomesApartUnderStableNames(t *testing.T) {
-	suite, lines := junitLines(t, reporttest.EveryOutcome())
+	suite, lines := junitLines(t, EveryOutcome())
 	NewWithT(t).Expect(lines).To(Equal([]string{
 		`[Jira:"Hive"] known report: passes`, `[Jira:"Hive"] back report: REGRESSION`,
 		`[Jira:"Hive"] gone report: APPARENTLY FIXED`, `[Jira:"Hive"] stopped report: INFRASTRUCTURE`,
@@ -47,7 +47,7 @@ func TestJUnitTellsOutcomesApartUnderStableNames(t *testing.T) {
 }
 
 func TestJUnitFailsARunThatShowedNothingOrNeverCleanedUp(t *testing.T) {
-	killed := reporttest.Run(1, reporttest.Result("absent", "4.21", verdict.Skipped, verdict.Affected))
+	killed := Run(1, Result("absent", "4.21", verdict.Skipped, verdict.Affected))
 	killed.Unswept = true
 	_, lines := junitLines(t, killed)
 	NewWithT(t).Expect(lines[1:]).To(Equal([]string{conclusiveCase + ": INFRASTRUCTURE", cleanCase + ": LEFT BEHIND"}))
@@ -64,7 +64,7 @@ func TestJUnitValidates(t *testing.T) {
 		cmd.Stdin = strings.NewReader(document)
 		return cmd.CombinedOutput()
 	}
-	data, err := Marshal(reporttest.EveryOutcome())
+	data, err := Marshal(EveryOutcome())
 	NewWithT(t).Expect(err).To(Succeed())
 	if output, err := validate(string(data)); err != nil {
 		t.Errorf("%v: %s", err, output)
@@ -75,19 +75,15 @@ func TestJUnitValidates(t *testing.T) {
 }
 
 func TestACrashIsNotInfrastructure(t *testing.T) {
-	stored := reporttest.Run(
-		1,
-		reporttest.Result("stopped", "4.21", verdict.Inconclusive, verdict.Affected),
-		reporttest.Crash("dies", "4.21"),
-	)
+	stored := Run(1, Result("stopped", "4.21", verdict.Inconclusive, verdict.Affected), Crash("dies", "4.21"))
 	_, lines := junitLines(t, stored)
 	NewWithT(t).Expect(lines[:3]).To(Equal([]string{
 		`[Jira:"Hive"] stopped report: INFRASTRUCTURE`, `[Jira:"Hive"] dies report: CRASHED`,
 		conclusiveCase + ": CRASHED",
 	}))
 	var table strings.Builder
-	plaintext.Summarize(&table, reporttest.Run(1, reporttest.Crash("dies", "4.21")))
-	for _, text := range []string{table.String(), plaintext.Describe(reporttest.Crash("dies", "4.21"))} {
+	plaintext.Summarize(&table, Run(1, Crash("dies", "4.21")))
+	for _, text := range []string{table.String(), plaintext.Describe(Crash("dies", "4.21"))} {
 		if !strings.Contains(text, "CRASHED") || strings.Contains(text, "INFRASTRUCTURE") {
 			t.Errorf("a crash reads:\n%s", text)
 		}

@@ -15,7 +15,7 @@ import (
 
 // browser is one tab of headless Chromium, driven through the DevTools protocol on a pipe.
 type browser struct {
-	t        *testing.T
+	t        testing.TB
 	requests *os.File
 	replies  *bufio.Reader
 	lastID   int
@@ -26,7 +26,7 @@ type browser struct {
 
 type params map[string]any
 
-func openBrowser(t *testing.T) *browser {
+func openBrowser(t testing.TB) *browser {
 	program, err := exec.LookPath(cmp.Or(os.Getenv("REPRO_TEST_CHROMIUM"), "chromium"))
 	if err != nil {
 		t.Skip("needs chromium on PATH, or its path in REPRO_TEST_CHROMIUM")
@@ -158,6 +158,24 @@ func (b *browser) press(key string, code int, text string) {
 	}
 }
 
+// typeIn enters text where the focus is.
+func (b *browser) typeIn(text string) { b.do("Input.insertText", params{"text": text}) }
+
+// scheme is light or dark.
+func (b *browser) scheme(name string) {
+	b.do("Emulation.setEmulatedMedia", params{"features": []params{{"name": "prefers-color-scheme", "value": name}}})
+}
+
+// tabTo presses Tab until an element that matches has the focus.
+func (b *browser) tabTo(selector string) {
+	b.t.Helper()
+	for tabs := 0; len(b.texts(selector+":focus")) == 0; tabs++ {
+		if b.press("Tab", 9, ""); tabs > 15 {
+			b.t.Fatalf("Tab does not reach %s", selector)
+		}
+	}
+}
+
 // pasted gives what the clipboard holds.
 func (b *browser) pasted() string {
 	eval[bool](b, `document.body.appendChild(document.createElement("textarea")).focus(); true`)
@@ -204,6 +222,12 @@ func eval[T any](b *browser, format string, args ...any) T {
 func (b *browser) texts(selector string) []string {
 	b.t.Helper()
 	return eval[[]string](b, `$$(%q).map(node => node.textContent)`, selector)
+}
+
+// shown gives the text of each element that matches and is not hidden.
+func (b *browser) shown(selector string) []string {
+	b.t.Helper()
+	return eval[[]string](b, `$$(%q).filter(node => node.checkVisibility()).map(node => node.textContent)`, selector)
 }
 
 // click presses the mouse on the first element that matches.

@@ -46,14 +46,15 @@ func (c *cell) state(i int) state { return c.marks[i].state.Value() }
 func (c *cell) attempts() (attempts [][]int) {
 	versions := map[string]release.Version{}
 	for _, m := range c.marks {
-		versions[m.build.Value().Release], _ = release.ParseVersion(m.build.Value().Release)
+		versions[m.build.Value().filedUnder()], _ = release.ParseVersion(m.build.Value().filedUnder())
 	}
 	byAttempt := func(a, b mark) int {
-		first, second := a.build.Value().Release, b.build.Value().Release
-		if first == second {
-			return a.run - b.run
+		first, second := a.build.Value(), b.build.Value()
+		byRun := cmp.Or(a.run-b.run, cmp.Compare(first.Release, second.Release))
+		if first.filedUnder() == second.filedUnder() {
+			return byRun
 		}
-		return cmp.Or(versions[first].Order(versions[second]), a.run-b.run, cmp.Compare(first, second))
+		return cmp.Or(versions[first.filedUnder()].Order(versions[second.filedUnder()]), byRun)
 	}
 	slices.SortStableFunc(c.marks, byAttempt)
 	for i, m := range c.marks {

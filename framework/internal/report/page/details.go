@@ -21,6 +21,16 @@ type detail struct {
 	Note string `json:"note,omitempty"`
 	// Record explains a build that bug.yaml does not list.
 	Record string `json:"record,omitempty"`
+	// Story takes the place of the timeline's steps and writes. Cut is set if the last writes were not stored.
+	Story []chapter `json:"story,omitempty"`
+	Cut   bool      `json:"cut,omitempty"`
+}
+
+func detailOf(r verdict.Result) detail {
+	d := detail{Result: r, Note: r.RehearsalNote(), Record: plaintext.RecordNote(r)}
+	d.Story, d.Cut = storyOf(r)
+	d.Timeline, d.Controls = slices.DeleteFunc(slices.Clone(r.Timeline), inStory), nil
+	return d
 }
 
 // wish asks for the detail of one of a cell's marks.
@@ -79,13 +89,14 @@ func (m *matrix) addDetails() {
 			if markOf(r, 0).row != mark.row || r.Verdict != mark.state.Value().Verdict {
 				continue
 			}
+			d := detailOf(r)
 			if !w.current {
-				encoded, _ := json.Marshal(r)
+				encoded, _ := json.Marshal(d)
 				if room -= len(encoded); room < 0 {
 					continue
 				}
 			}
-			w.cell.Details[w.mark] = detail{r, r.RehearsalNote(), plaintext.RecordNote(r)}
+			w.cell.Details[w.mark] = d
 		}
 	}
 }

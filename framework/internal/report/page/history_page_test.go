@@ -9,20 +9,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
+	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// storeMonth writes 30 nights of 30 bugs on five streams, and their page, alone and as Spyglass frames it.
+// storeMonth writes 30 nights of 12 bugs on five streams, and their page, alone and as Spyglass frames it.
 func storeMonth(t *testing.T) (root string) {
 	root = t.TempDir()
 	for day := 1; day <= 30; day++ {
-		stored := night(day, 30)
+		stored := night(day, 12)
 		regresses, crashes, mended := &stored.Results[5], &stored.Results[10], &stored.Results[20]
 		switch {
 		case day == 21:
 			turn(regresses, verdict.Reproduced)
-			*crashes = reporttest.Crash(crashes.Bug, crashes.Release)
+			*crashes = Crash(crashes.Bug, crashes.Release)
 		case day > 21:
 			turn(regresses, verdict.Skipped)
 			*crashes = rehearsed(*crashes)
@@ -49,30 +49,28 @@ func TestHistoryInChromium(t *testing.T) {
 	server := httptest.NewServer(http.FileServer(http.Dir(root)))
 	t.Cleanup(server.Close)
 	for name, url := range map[string]string{
-		"file": "file://" + root + "/alone.html", "server": server.URL + "/alone.html",
-		"Spyglass": server.URL + "/framed.html",
+		"file": "file://" + root + "/alone.html", "Spyglass": server.URL + "/framed.html",
 	} {
 		t.Run(name, func(t *testing.T) {
 			b.t = t
 			b.visit(url)
 			b.resize(1200)
 			b.screenshot("top")
-			// A file and a server differ only in where links lead.
-			if name != "server" {
+			if name == "file" {
 				checkBadNewsStays(t, b)
 				checkChangesAreTraceable(t, b)
 				checkCellsSayWhatWasTested(t, b)
 				checkLastStepShows(t, b)
-				checkKeyboardCopies(t, b)
-				checkWidths(t, b)
 			}
+			checkKeyboardCopies(t, b)
+			checkWidths(t, b)
 			checkAddresses(t, b, url)
 		})
 	}
 }
 
 // cellOf selects the first cell of one of storeMonth's bugs.
-func cellOf(bug int) string { return fmt.Sprintf(".matrix tbody:nth-of-type(%d) .cell", bug+1) }
+func cellOf(bug int) string { return fmt.Sprintf("[data-bug=bug-%02d] .cell", bug) }
 
 func contains(t *testing.T, text string, wanted ...string) {
 	t.Helper()
@@ -87,8 +85,8 @@ func checkBadNewsStays(t *testing.T, b *browser) {
 	equal(t, b.texts(".news li .badge"), []string{"✕regression", "!crashed"})
 	contains(t, b.texts(".news li")[1], "9 days old", "panic: no routers")
 	equal(t, b.texts(".totals .badge"),
-		[]string{"✕1 regression", "!1 crashed", "●50 reproduced, known", "○1 not on record",
-			"✓97 not reproduced", "✓1 not reproduced"})
+		[]string{"✕1 regression", "!1 crashed", "●20 reproduced, known", "○1 not on record",
+			"✓37 not reproduced", "✓1 not reproduced"})
 	contains(t, b.texts(cellOf(1))[0], "REGRESSION", "9 days old · skipped since")
 	equal(t, b.texts(cellOf(5)+":not(.good) b"), []string{"○not reproduced"})
 }
@@ -128,11 +126,7 @@ func checkKeyboardCopies(t *testing.T, b *browser) {
 	eval[bool](b, `$$(%q)[0].focus(); true`, cellOf(bug))
 	b.press("Enter", 13, "\r")
 	b.until(`$$(".back:focus").length`)
-	for tabs := 0; len(b.texts(".copy:focus")) == 0; tabs++ {
-		if b.press("Tab", 9, ""); tabs > 10 {
-			t.Fatal("Tab does not reach the button")
-		}
-	}
+	b.tabTo("dl .copy")
 	b.press("Enter", 13, "\r")
 	equal(t, []string{b.pasted()}, []string{fmt.Sprintf("repro run --focus bug-%02d", bug)})
 	goBack(b)
@@ -166,8 +160,8 @@ func checkWidths(t *testing.T, b *browser) {
 }
 
 func checkAddresses(t *testing.T, b *browser, url string) {
-	openResult(b, cellOf(25)+" + .history .dot")
-	contains(t, b.texts(".opened .result")[0], "bug-25 report", "run 20260217-000000", "keeps only the verdict")
+	openResult(b, cellOf(11)+" + .history .dot")
+	contains(t, b.texts(".opened .result")[0], "bug-11 report", "run 20260217-000000", "keeps only the verdict")
 	if !inView(b, ".opened h2") {
 		t.Error("an opened result is out of view")
 	}

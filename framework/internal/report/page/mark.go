@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"unique"
 
@@ -44,9 +45,20 @@ type build struct {
 	// Name is set for one from a checkout, and Column for one that is not filed under its release.
 	Name   string `json:"name,omitempty"`
 	Column string `json:"column,omitempty"`
-	// Parts names what the release does not imply: a component's own build, and the hub's operators.
-	Parts string `json:"parts,omitempty"`
+	// Origin is the branch, version and commit of the component at fault, or its digest for want of a commit.
+	Origin string `json:"origin,omitempty"`
+	// Hub names the hub's operators.
+	Hub string `json:"hub,omitempty"`
 }
+
+func (b build) filedUnder() string { return cmp.Or(b.Column, b.Release) }
+
+// oneOff is the column of a commit, a working tree or a program of no version.
+var oneOff = regexp.MustCompile(`[0-9a-f]{8}( on \S+)?$`)
+
+// recurs reports whether the next run of the same kind lands in the same column. It need not after one that ended
+// before it knew its hub.
+func (b build) recurs() bool { return !oneOff.MatchString(b.Column) && b.Column+b.Origin+b.Hub != "" }
 
 // state is how a result reads.
 type state struct {
@@ -54,17 +66,8 @@ type state struct {
 	Kind     report.Kind     `json:"kind"`
 	Word     string          `json:"word"`
 	Standing string          `json:"standing"`
-}
-
-// byTodaysRules judges anew a result of the first release, which passed any verdict on a build that is not on record.
-func byTodaysRules(r verdict.Result) verdict.Result {
-	passedUnplaced := r.Outcome == verdict.AsExpected && r.Expectation == verdict.UnknownVersion
-	if r.Outcome == "" || passedUnplaced && r.Watched == nil {
-		r.Outcome = verdict.ExpectKnown.Outcome(r.Verdict, verdict.Placement{
-			Expectation: cmp.Or(r.Expectation, verdict.UnknownVersion), Gone: r.Expectation == verdict.Fixed,
-		})
-	}
-	return r
+	// Answered marks a doubt that needs no attention any more, though it is the newest result of its cell.
+	Answered bool `json:"answered,omitempty"`
 }
 
 func markOf(r verdict.Result, index int) mark {
@@ -80,20 +83,22 @@ func markOf(r verdict.Result, index int) mark {
 	}
 	return mark{
 		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
-		state:    unique.Make(state{r.Verdict, report.KindOf(r), r.Word(), standing(r)}),
-		build:    unique.Make(build{r.Release, r.ResolvedRelease, r.Build, r.Column, parts(r)}),
+		state:    unique.Make(state{r.Verdict, report.KindOf(r), r.Word(), standing(r), false}),
+		build:    unique.Make(build{r.Release, r.ResolvedRelease, r.Build, r.Column, origin(r.Faulty()), hub(r)}),
 		evidence: unique.Make(evidence), repeat: r.Repeat, result: index,
 	}
 }
 
-func parts(r verdict.Result) string {
-	var names []string
-	if c := r.Faulty(); c.Commit != "" {
-		names = append(names, c.Name+" "+c.Origin())
-	} else if c.Name != "" {
-		words := fmt.Sprintf("%s %s %.8s", c.Name, c.Version, strings.TrimPrefix(c.Digest, "sha256:"))
-		names = append(names, strings.Join(strings.Fields(words), " "))
+func origin(c verdict.Component) string {
+	if c.Commit != "" {
+		c.Commit = fmt.Sprintf("%.9s", c.Commit)
+		return c.Origin()
 	}
+	return strings.TrimSpace(fmt.Sprintf("%s %.15s", c.Origin(), c.Digest))
+}
+
+func hub(r verdict.Result) string {
+	var names []string
 	for _, c := range r.HubOperators {
 		names = append(names, strings.TrimSpace(c.Name+" "+c.Version))
 	}

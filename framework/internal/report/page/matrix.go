@@ -6,30 +6,20 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/plaintext"
 	"github.com/ocp-repro/ocp-repro/framework/release"
-	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // matrix is what the page shows. Everything that takes judgement is decided here; the page's script only draws.
 type matrix struct {
-	Runs    []outline  `json:"runs"`
-	News    []newsItem `json:"news"`
-	Columns []string   `json:"columns"`
-	Cells   []*cell    `json:"cells"`
+	Runs    []outline           `json:"runs"`
+	News    []newsItem          `json:"news"`
+	Columns []string            `json:"columns"`
+	Cells   []*cell             `json:"cells"`
+	Bugs    map[string]bugEntry `json:"bugs"`
 
 	States   []state    `json:"states"`
 	Builds   []build    `json:"builds"`
 	Evidence []evidence `json:"evidence"`
-}
-
-// newsItem needs attention. Cell and Mark index what it is about, or are -1.
-type newsItem struct {
-	Kind report.Kind `json:"kind"`
-	Text string      `json:"text"`
-	Cell int         `json:"cell"`
-	Mark int         `json:"mark"`
 }
 
 type evidence struct {
@@ -46,7 +36,9 @@ func newMatrix(runs []outline, damaged []error) *matrix {
 	for _, c := range m.Cells {
 		c.settle()
 	}
+	m.answerDoubts()
 	m.addDetails()
+	m.addBugs()
 	m.addNews(damaged)
 	m.pack()
 	return m
@@ -61,7 +53,7 @@ func (m *matrix) place() {
 	cells, columnOf, versions := map[address]*cell{}, map[string]string{}, map[string]release.Version{}
 	for i, run := range m.Runs {
 		for _, mark := range run.marks {
-			name := cmp.Or(mark.build.Value().Column, mark.build.Value().Release)
+			name := mark.build.Value().filedUnder()
 			if _, seen := columnOf[name]; !seen {
 				version, _ := release.ParseVersion(name)
 				columnOf[name] = m.column(name, version)
@@ -93,48 +85,6 @@ func (m *matrix) column(name string, version release.Version) string {
 		return version.Stream().String() + " " + series[1]
 	}
 	return name
-}
-
-func (m *matrix) addNews(damaged []error) {
-	add := func(k report.Kind, text string) { m.News = append(m.News, newsItem{k, text, -1, -1}) }
-	for _, err := range damaged {
-		add(report.Unreadable, report.Printable(err.Error()))
-	}
-	for i, run := range slices.Backward(m.Runs) {
-		for _, leak := range run.leaks {
-			add(report.LeftBehind, "Run "+run.ID+": "+leak)
-		}
-		if i == len(m.Runs)-1 && run.allSkipped {
-			add(report.Kind(verdict.NotRun), "Run "+run.ID+": "+plaintext.AllSkipped)
-		}
-	}
-	// Within a kind, news of a build comes before that of a rehearsal.
-	for _, rehearsals := range []bool{false, true} {
-		for i, c := range m.Cells {
-			if c.Rehearsal == rehearsals {
-				m.News = append(m.News, c.news(i)...)
-			}
-		}
-	}
-	slices.SortStableFunc(m.News, func(a, b newsItem) int { return a.Kind.Compare(b.Kind) })
-}
-
-// news gives a cell's current news, once for each kind.
-func (c *cell) news(index int) (items []newsItem) {
-	for _, i := range c.Current {
-		k := c.state(i).Kind
-		if !k.IsNews() || slices.ContainsFunc(items, func(o newsItem) bool { return o.Kind == k }) {
-			continue
-		}
-		item := newsItem{Kind: k, Cell: index, Mark: i}
-		if d, kept := c.Details[i]; k == report.Intermittent {
-			item.Text = "not reproduced, though another repeat was"
-		} else if kept {
-			item.Text = plaintext.News(d.Result, d.Reason)
-		}
-		items = append(items, item)
-	}
-	return items
 }
 
 func (m *matrix) pack() {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
+	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -17,33 +17,28 @@ import (
 func told(runs ...string) string {
 	const bug, version = "bug", "4.21"
 	old := func(v verdict.Verdict) verdict.Result {
-		r := reporttest.Result(bug, version, v, verdict.UnknownVersion)
+		r := Result(bug, version, v, verdict.UnknownVersion)
 		r.Outcome = verdict.AsExpected
 		return r
 	}
-	asked, otherSetup := old(
-		verdict.NotReproduced,
-	), reporttest.Result(
-		bug,
-		version,
-		verdict.NotReproduced,
-		verdict.Fixed,
-	)
+	asked, otherSetup := old(verdict.NotReproduced), Result(bug, version, verdict.NotReproduced, verdict.Fixed)
 	passed := otherSetup
 	asked.Watched, otherSetup.Setup = &verdict.Watch{Seconds: 1}, []string{"zones=1"}
 	letters := map[rune]verdict.Result{
-		'R': reporttest.Result(bug, version, verdict.Reproduced, verdict.Fixed),
-		'K': reporttest.Result(bug, version, verdict.Reproduced, verdict.Affected),
-		'A': reporttest.Result(bug, version, verdict.NotReproduced, verdict.Affected),
-		'N': reporttest.Result(bug, version, verdict.NotReproduced, verdict.UnknownVersion),
-		'?': reporttest.Result(bug, version, verdict.Inconclusive, verdict.Fixed),
-		'-': reporttest.Result(bug, version, verdict.Skipped, verdict.Fixed),
-		'P': passed, 'p': rehearsed(passed), 'S': otherSetup, 'C': reporttest.Crash(bug, version),
+		'R': Result(bug, version, verdict.Reproduced, verdict.Fixed),
+		'K': Result(bug, version, verdict.Reproduced, verdict.Affected),
+		'A': Result(bug, version, verdict.NotReproduced, verdict.Affected),
+		'N': Result(bug, version, verdict.NotReproduced, verdict.UnknownVersion),
+		'?': Result(bug, version, verdict.Inconclusive, verdict.Fixed),
+		'-': Result(bug, version, verdict.Skipped, verdict.Fixed),
+		'P': passed, 'p': rehearsed(passed), 'S': otherSetup, 'C': Crash(bug, version),
+		'i': rehearsed(Result(bug, version, verdict.Inconclusive, verdict.Fixed)),
+		'l': inLab(Result(bug, version, verdict.Inconclusive, verdict.Fixed)), 'L': inLab(passed),
 		'o': old(verdict.NotReproduced), 'O': old(verdict.Reproduced), 'F': asked,
 	}
 	var history History
 	for day, repeats := range runs {
-		stored := reporttest.Run(day + 1)
+		stored := Run(day + 1)
 		for i, letter := range repeats {
 			stored.Results = append(stored.Results, letters[letter])
 			stored.Results[i].Repeat = i + 1
@@ -68,6 +63,8 @@ func TestWhatAHistoryTells(t *testing.T) {
 		"R S":       "[regression] regression []",
 		"R -":       "[regression skipped] regression []",
 		"R ?":       "[regression infrastructure] regression []",
+		"i L":       "[] infrastructure []",
+		"l p":       "[infrastructure] infrastructure []",
 		"C p":       "[crashed] crashed []",
 		"C - p":     "[crashed] crashed []",
 		"C ?":       "[crashed infrastructure] crashed []",
@@ -94,57 +91,32 @@ func TestWhatAHistoryTells(t *testing.T) {
 
 func TestColumnsAreInOrderOfRelease(t *testing.T) {
 	want := []string{"4.9", "4.21.3", "4.21.10", "4.21", "5.0.0-ec.1", "5.0.0-rc.7", "5.0.0-rc.10", "5.0.0"}
-	stored := reporttest.Run(1)
+	stored := Run(1)
 	for _, version := range slices.Backward(want) {
-		stored.Results = append(stored.Results, reporttest.Result("bug", version, verdict.Reproduced, verdict.Affected))
+		stored.Results = append(stored.Results, Result("bug", version, verdict.Reproduced, verdict.Affected))
 	}
 	equal(t, History{stored}.matrix().Columns, want)
 }
 
 func TestNoOtherDatedBuildHidesTheNewestNightly(t *testing.T) {
 	m := History{
-		reporttest.Run(
-			4,
-			reporttest.Result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed),
-		),
-		reporttest.Run(
-			5,
-			reporttest.Result(
-				"bug",
-				"4.22.0-0.nightly-2026-02-01-000000",
-				verdict.NotReproduced,
-				verdict.Fixed,
-			),
-		),
-		reporttest.Run(6,
-			reporttest.Result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed)),
+		Run(4, Result("bug", "4.22.0-0.nightly-2026-02-04-000000", verdict.Reproduced, verdict.Fixed)),
+		Run(5, Result("bug", "4.22.0-0.nightly-2026-02-01-000000", verdict.NotReproduced, verdict.Fixed)),
+		Run(6, Result("bug", "4.22.0-0.ci-2026-02-06-000000", verdict.NotReproduced, verdict.Fixed)),
 	}.matrix()
 	equal(t, m.Columns, []string{"4.22 nightly", "4.22 ci"})
-	equal(
-		t,
-		m.News,
-		[]newsItem{{report.Kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 1}},
-	)
-}
-
-func TestNewsHasLeaksAndTheWholeCause(t *testing.T) {
-	leaky := reporttest.Run(1, reporttest.Crash("bug", "4.21"))
-	leaky.LeftBehind = []string{"Namespace x"}
-	equal(t, History{leaky}.matrix().News, []newsItem{
-		{report.Crashed, "inconclusive at stage observe: ingress-operator ended:\npanic: no routers", 0, 0},
-		{report.LeftBehind, "Run 0201: Namespace x", -1, -1},
-	})
+	equal(t, m.News, []newsItem{{report.Kind(verdict.Regression), "12 workers; expected: 10 workers", 0, 1}})
 }
 
 func TestDetailIsKeptForChangesAndTheNewestWhileThereIsRoom(t *testing.T) {
 	detailed := func(reason string) []int {
 		var history History
 		for day := range 20 {
-			r := reporttest.Result("bug", "4.21", verdict.NotReproduced, verdict.Fixed)
+			r := Result("bug", "4.21", verdict.NotReproduced, verdict.Fixed)
 			if r.Reason = reason; day < 4 {
 				turn(&r, verdict.Reproduced)
 			}
-			history = append(history, reporttest.Run(day, r))
+			history = append(history, Run(day, r))
 		}
 		return slices.Sorted(maps.Keys(history.matrix().Cells[0].Details))
 	}
@@ -154,18 +126,21 @@ func TestDetailIsKeptForChangesAndTheNewestWhileThereIsRoom(t *testing.T) {
 
 func TestANewerBuildDoesNotHideTheRegressionOfAnotherStream(t *testing.T) {
 	in := func(column string, v verdict.Verdict) verdict.Result {
-		r := reporttest.Result("bug", "4.22", v, verdict.Fixed)
+		r := Result("bug", "4.22", v, verdict.Fixed)
 		r.Column = column
 		return r
 	}
 	m := History{
-		reporttest.Run(1, in("4.20", verdict.Reproduced)), reporttest.Run(2, in("main", verdict.NotReproduced)),
-		reporttest.Run(3, in("4.21", verdict.NotReproduced)),
+		Run(1, in("4.20", verdict.Reproduced)), Run(2, in("main", verdict.NotReproduced)),
+		Run(3, in("4.21", verdict.NotReproduced)),
 	}.matrix()
 	equal(t, m.Columns, []string{"4.20", "4.21", "main"})
-	equal(
-		t,
-		m.News,
-		[]newsItem{{report.Kind(verdict.Regression), "reproduced: expected 10 workers, got 12 workers", 0, 0}},
-	)
+	equal(t, m.News, []newsItem{{report.Kind(verdict.Regression), "12 workers; expected: 10 workers", 0, 0}})
+}
+
+func TestTheLabThatABuildRanInDoesNotOrderItsResults(t *testing.T) {
+	later := Result("bug", "4.20", verdict.Reproduced, verdict.Fixed)
+	later.Column = "4.22"
+	m := History{Run(1, Result("bug", "4.22", verdict.NotReproduced, verdict.Fixed)), Run(2, later)}.matrix()
+	equal(t, m.News, []newsItem{{report.Kind(verdict.Regression), "12 workers; expected: 10 workers", 0, 1}})
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
+	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -27,6 +27,11 @@ func equal[T comparable](t *testing.T, got, want []T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("\n got %#v\nwant %#v", got, want)
 	}
+}
+
+func inLab(r verdict.Result) verdict.Result {
+	r.Lab = true
+	return r
 }
 
 func rehearsed(r verdict.Result) verdict.Result {
@@ -49,15 +54,15 @@ func store(t testing.TB, dir string, stored report.Run, withEvidence bool) {
 
 // night is a run of some bugs on that day's nightlies of five streams. Every third is known, the rest fixed.
 func night(day, bugs int) report.Run {
-	stored := reporttest.Run(day)
+	stored := Run(day)
 	stored.RunID = stored.StartedAt.Format("20060102-150405")
 	for bug := range bugs {
 		for minor := 18; minor <= 22; minor++ {
 			nightly := fmt.Sprintf("4.%d.0-0.nightly-%s", minor,
 				stored.StartedAt.Add(-time.Hour).Format("2006-01-02-150405"))
-			r := reporttest.Result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
+			r := Result(fmt.Sprintf("bug-%02d", bug), nightly, verdict.NotReproduced, verdict.Fixed)
 			if bug%3 == 0 {
-				r = reporttest.Result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
+				r = Result(r.Bug, nightly, verdict.Reproduced, verdict.Affected)
 			}
 			r.Title, r.JobURL = "A pool stays at 12 workers after its load is gone",
 				"https://prow.invalid/"+stored.RunID
@@ -69,7 +74,7 @@ func night(day, bugs int) report.Run {
 }
 
 func turn(r *verdict.Result, v verdict.Verdict) {
-	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, reporttest.ByVersion(r.Expectation))
+	r.Verdict, r.Outcome = v, verdict.ExpectKnown.Outcome(v, ByVersion(r.Expectation))
 }
 
 // heavyNight has 55 results of about 4 KiB, as all bugs on five streams give. One in five changes every night.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
+	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -28,18 +28,21 @@ func inSpyglass(page string) string {
 
 func pictured() History {
 	cycle := func(available float64) verdict.Result {
-		r := reporttest.Result("cycle", "4.21", verdict.NotReproduced, verdict.Fixed)
+		r := Result("cycle", "4.21", verdict.NotReproduced, verdict.Fixed)
 		r.Guard, r.Timeline = true, []verdict.Span{
 			{Chart: "start-up", Lane: "Available", Label: "soon", From: available, To: available},
 		}
 		return r
 	}
-	latest := reporttest.EveryOutcome()
+	latest := EveryOutcome()
 	latest.Results[0].Timeline = []verdict.Span{
 		{Chart: "Workers", Lane: "a", Label: "3", To: 10},
 		{Chart: "Workers", Lane: "a", Label: "4", From: 10, To: 40, Symptom: true},
 	}
-	latest.Results[0].Gauges = []verdict.Gauge{{Name: "node", Value: 0.528, Limit: 0.5}}
+	latest.Results[0].Gauges = []verdict.Gauge{
+		{Name: "ip-10-0-143-207.us-east-2.compute.internal", Value: 0.528, Limit: 0.5},
+		{Name: "full", Value: 1, Limit: 0.5},
+	}
 	for i, state := range strings.Fields("unbound binding known installing rebooting added unbinding discovering") {
 		latest.Results[0].Timeline = append(latest.Results[0].Timeline,
 			verdict.Span{Chart: "Hosts", Lane: "host", Label: state, From: float64(i), To: float64(i + 1)})
@@ -54,25 +57,31 @@ func pictured() History {
 			Lane: fmt.Sprint("Machine m", i/2%3), Label: []string{"created", "deleted"}[i%2], Symptom: i == 35})
 	}
 	hostile := &latest.Results[1]
-	hostile.Title = reporttest.Markup
-	hostile.Expected = reporttest.Markup
-	hostile.Actual = reporttest.Markup
-	hostile.Reason = reporttest.Markup
-	hostile.Command = reporttest.Markup
+	hostile.Title = Markup
+	hostile.Expected = Markup
+	hostile.Actual = Markup
+	hostile.Reason = Markup
+	hostile.Command = Markup
 	hostile.JobURL = "javascript:top.hit=1"
 	hostile.Timeline = []verdict.Span{
-		{Chart: reporttest.Markup, Lane: reporttest.Markup, Label: reporttest.Markup, To: 5},
-		{Chart: reporttest.Markup, Lane: reporttest.Markup, Label: reporttest.Markup, From: 5, To: 5, Symptom: true},
+		{Chart: Markup, Lane: Markup, Label: Markup, To: 5},
+		{Chart: Markup, Lane: Markup, Label: Markup, From: 5, To: 5, Symptom: true},
+		{Chart: verdict.StoryChart, Lane: verdict.StepsLane, Label: Markup, Stage: verdict.Trigger},
+		{Chart: verdict.StoryChart, Lane: Markup, Label: Markup},
+	}
+	hostile.About = &verdict.About{
+		Trackers: []string{"javascript:top.hit=1", Markup}, Repository: "javascript:top.hit=1", Spec: Markup,
+		Fix: verdict.Mend{Commit: Markup}, Backports: []verdict.Mend{{Commit: Markup, Branch: Markup}},
 	}
 	hostile.Tables = []verdict.Table{
-		{Title: reporttest.Markup, Columns: []string{reporttest.Markup}, Rows: [][]string{{reporttest.Markup}}},
+		{Title: Markup, Columns: []string{Markup}, Rows: [][]string{{Markup}}},
 	}
-	hostile.Evidence, hostile.Setup = "../outside", []string{reporttest.Markup}
+	hostile.Evidence, hostile.Setup = "../outside", []string{Markup}
 	hostile.Components, hostile.Rehearsal = []verdict.Component{
 		{Name: "ingress-operator", Source: verdict.StandIn},
 	}, true
 	latest.Results = append(latest.Results, cycle(240))
-	return History{reporttest.Run(1, cycle(120)), latest}
+	return History{Run(1, cycle(120)), latest}
 }
 
 func page(t *testing.T) string {
@@ -136,15 +145,12 @@ func goBack(b *browser) {
 }
 
 func checkOverview(t *testing.T, b *browser) {
-	equal(t, b.texts(".news li .badge"), []string{"✕regression", "★apparently fixed", "?infrastructure"})
-	equal(t, b.texts(
-		".totals .badge"), []string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds",
-
-		"–1 skipped", "✕1 regression"})
+	equal(t, b.texts(".news li .badge"), []string{"✕regression", "★apparently fixed", "?inconclusive"})
+	equal(t, b.texts(".totals .badge"),
+		[]string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds", "✕1 regression"})
 	equal(t, b.texts(".matrix .release"), []string{"4.21", "4.22"})
-	equal(t, b.texts(".matrix .cell"), []string{"✓holdsas expectedreal", "●reproducedknownreal",
-		"✕reproducedREGRESSIONrehearsal", "★not reproducedAPPARENTLY FIXEDreal", "?inconclusiveat provisionreal",
-		"–skippedreal"})
+	equal(t, b.texts(".matrix .cell"), []string{"–skipped", "✕reproducedREGRESSIONrehearsal", "✓holdsas expectedreal",
+		"★not reproducedAPPARENTLY FIXEDreal", "●reproducedknownreal", "?inconclusiveat provisionreal"})
 	equal(t, b.texts(".matrix .dot"), []string{"✓", "✓"})
 	checkNothingOverflows(t, b)
 }
@@ -160,10 +166,9 @@ func checkNothingOverflows(t *testing.T, b *browser) {
 }
 
 func checkMarkupStaysText(t *testing.T, b *browser) {
-	for _, selector := range []string{".subject small", ".title", ".expected", ".actual", ".reason", ".command",
-		"figcaption",
-		".lane", ".bar", ".more summary", ".plain td", "dd"} {
-		if !slices.Contains(b.texts(selector), reporttest.Markup) {
+	for _, selector := range []string{".subject small", ".title", ".text", ".actual", ".reason", ".command",
+		"figcaption", ".lane", ".bar", ".more summary", ".plain td", "dd", ".writes code", ".is-trigger .text"} {
+		if !slices.Contains(b.texts(selector), Markup) {
 			t.Errorf("no %s has the message as it was written: %q", selector, b.texts(selector))
 		}
 	}
@@ -180,12 +185,17 @@ func shares(b *browser, selector string) []int {
 
 func checkPictures(t *testing.T, b *browser) {
 	equal(t, shares(b, ".step"), []int{25, 75})
-	equal(t, shares(b, ".fill.symptom"), []int{53})
+	equal(t, shares(b, ".fill.symptom"), []int{53, 100})
 	colours := eval[[]string](b, `[...new Set($$(".bar").map(node => getComputedStyle(node).backgroundColor))]`)
 	if len(colours) != 8 {
 		t.Errorf("eight states have the colours %q", colours)
 	}
 	b.screenshot("pictures")
+	b.resize(360)
+	checkLabelsAreWhole(t, b)
+	eval[bool](b, `$$(".opened figure")[0].scrollIntoView(); true`)
+	b.screenshot("narrow-pictures")
+	b.resize(1200)
 }
 
 func checkStepsWithMoments(t *testing.T, b *browser) {
@@ -207,8 +217,7 @@ func checkColours(t *testing.T, b *browser) {
 			.map(style => luminance(style.color) / luminance(style.backgroundColor));
 		({Contrast: Math.min(...ratios.map(r => Math.max(r, 1 / r))), Dark: ratios[0] > 1})`
 	for _, scheme := range []string{"dark", "light"} {
-		b.do("Emulation.setEmulatedMedia",
-			params{"features": []params{{"name": "prefers-color-scheme", "value": scheme}}})
+		b.scheme(scheme)
 		got := eval[struct {
 			Contrast float64
 			Dark     bool

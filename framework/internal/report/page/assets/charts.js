@@ -97,7 +97,7 @@ function keysOf(spans) {
   };
   const plain = signs(false), symptoms = signs(true);
   return {
-    states, plain, symptoms,
+    states, plain, symptoms, marked: labels(span => span.symptom && !isMoment(span)),
     sign: span => (span.symptom ? symptoms : plain).get(span.label),
     // The hues leave out the symptom's orange.
     shade(label) {
@@ -107,14 +107,14 @@ function keysOf(spans) {
   };
 }
 
-function legend(keys, others, counts) {
+function legend(keys, counts) {
   const key = (sample, text) => el("span", sample, text);
   const moments = (selector, signs) => groupBy([...signs.keys()], name => signs.get(name)).map(([shape, names]) =>
     key(el(selector, shape), names.length > 1 ? `${names[0]}, and ${names.length - 1} more` : names[0]));
   return el("div.legend",
     keys.states.map(label => key(set(el("i"), {}, keys.shade(label)), label)),
     counts.some(span => span.symptom) && key(el("i.symptom"), "more than expected"),
-    others.some(span => span.symptom && !isMoment(span)) && key(el("i.symptom"), "the symptom"),
+    keys.marked.length > 0 && key(el("i.symptom"), `the symptom: ${keys.marked.join("; ")}`),
     moments("b.cross", keys.symptoms), moments("b", keys.plain),
     counts.length > 0 && key(null, "right of the axis: the count at the end"));
 }
@@ -133,7 +133,7 @@ function timeChart(title, spans) {
     members.map(([lane, own]) => [name(group ? lane.slice(group.length + 3) : lane), draw(own)])]);
   return el("figure", el("figcaption", title),
     el(gates ? "div.chart.labelled" : counts.length ? "div.chart.counted" : "div.chart", rows, ruler(scale)),
-    !gates && [legend(keys, others, counts), fold("As a table", () =>
+    !gates && [legend(keys, counts), fold("As a table", () =>
       table(["When", "Lane", "What"], byStart(spans).map(span => [when(span), span.lane, gateText(span)])))]);
 }
 
@@ -149,7 +149,8 @@ function gaugeChart(gauges) {
         {left: percent(Math.max(gauge.value, gauge.limit) / end)}))];
   };
   const limits = [...new Set(gauges.map(gauge => shown(gauge.limit)))].join(", ");
-  return el("figure", el("figcaption", "Utilization against the threshold"), el("div.chart", gauges.map(row)),
+  return el("figure", el("figcaption", "Utilization against the threshold"),
+    el("div.chart.labelled", gauges.map(row)),
     el("div.legend", el("span", el("b", "┃"), `threshold, ${limits}`),
       gauges.some(gauge => gauge.value >= gauge.limit) && el("span", el("b", "▲"), "at or over it")));
 }

@@ -54,3 +54,24 @@ function firstFew(items, shown, noun, draw) {
 }
 
 const outLink = (text, href) => set(el("a", text), {href, target: "_blank", rel: "noopener"});
+
+// joined puts a separator between nodes.
+const joined = (separator, parts) => parts.filter(Boolean).flatMap((part, i) => i ? [separator, part] : [part]);
+
+// A copy event also works where the clipboard's own interface is withheld, as on plain HTTP.
+function copyButton(label, text) {
+  const said = set(el("span.dim.said"), {role: "status"});
+  return el("span", set(el("button.copy", label), {onclick() {
+    let copied = false;
+    const fill = event => {
+      event.clipboardData.setData("text/plain", text());
+      event.preventDefault();
+      copied = true;
+    };
+    document.addEventListener("copy", fill);
+    document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    said.textContent = copied ? "Copied" : text();
+    if (!copied) getSelection().selectAllChildren(said);
+  }, onblur() { if (said.textContent === "Copied") said.textContent = ""; }}), " ", said);
+}

@@ -8,14 +8,25 @@ for (const [id, runs] of groupBy(data.runs, run => run.id)) {
   }
 }
 
+// A history has a great many marks, so each is built at once, and all in the same shape.
+function unpack(cell, [order, repeat, state, build, evidence], i) {
+  const {verdict, kind, word, standing, answered} = data.states[state];
+  const {release, resolved, name, column, origin, hub} = data.builds[build];
+  return {
+    cell, order, repeat, run: data.runs[order], evidence: data.evidence[evidence], detail: cell.details[i],
+    attempt: null, verdict, kind, word, standing, answered, release, resolved, name, column, origin, hub,
+  };
+}
+
 for (const cell of data.cells) {
-  cell.marks = cell.marks.map(([run, repeat, state, build, evidence], i) => ({
-    cell, repeat, order: run, run: data.runs[run], evidence: data.evidence[evidence], detail: cell.details[i],
-    ...data.states[state], ...data.builds[build],
-  }));
+  cell.marks = cell.marks.map((packed, i) => unpack(cell, packed, i));
   // An attempt is the repeats that one run made on one release, with the most urgent first.
-  cell.attempts = groupBy(cell.marks, mark => `${mark.order} ${mark.release}`).map(([, attempt]) => attempt);
-  for (const attempt of cell.attempts) for (const mark of attempt) mark.attempt = attempt;
+  cell.attempts = [];
+  for (const mark of cell.marks) {
+    const first = cell.attempts.at(-1)?.[0];
+    if (first?.order !== mark.order || first.release !== mark.release) cell.attempts.push([]);
+    (mark.attempt = cell.attempts.at(-1)).push(mark);
+  }
   cell.current = cell.current.map(i => cell.marks[i]);
   cell.changes = cell.changes.map(([from, to]) => ({from: cell.marks[from], to: cell.marks[to]}));
 }
@@ -29,13 +40,19 @@ const looks = new Map([
   ["intermittent", ["◐", "bug"]], ["newly-fixed", ["★", "good"]],
   ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["skipped", ["–", "quiet"]],
 ].map(([kind, [sign, tone]], rank) => [kind, {sign, tone, rank}]));
-const look = ({kind}) => looks.get(kind) || looks.get("infrastructure");
+const look = ({kind, answered}) =>
+  answered ? {...looks.get("skipped"), sign: "?"} : looks.get(kind) || looks.get("infrastructure");
+const kindName = ({kind}) => kind === "infrastructure" ? "inconclusive" : kind;
 const byUrgency = (a, b) => look(a).rank - look(b).rank;
 const sign = item => set(el("span.sign", look(item).sign), {ariaHidden: "true"});
 const badge = (item, text) => el(`span.badge.${look(item).tone}`, sign(item), spaced(text));
 
 const setting = cell => cell.rehearsal ? "rehearsal" : cell.lab ? "real build in the lab" : "real build on a live hub";
-const buildName = mark => [mark.column || mark.resolved || mark.release, mark.parts].filter(Boolean).join(", ");
+const ran = mark => mark.verdict !== "skipped";
+const settingOf = mark => ran(mark) && setting(mark.cell);
+const filedUnder = mark => mark.column || mark.resolved || mark.release;
+const buildName = mark =>
+  [filedUnder(mark), mark.origin && `${mark.cell.about.component} ${mark.origin}`, mark.hub].filter(Boolean).join(", ");
 const runName = ({run}) => [`run ${run.id}`, run.date].filter(Boolean).join(" of ");
 const subject = mark => `${mark.cell.bug} ${mark.cell.case}`;
 
@@ -54,6 +71,6 @@ function age(mark) {
 
 // inWords is all that a cell or a dot stands for.
 const inWords = mark => [
-  `${subject(mark)}: ${spaced(mark.word)}`, mark.standing, share(mark), setting(mark.cell), mark.cell.setup,
+  `${subject(mark)}: ${spaced(mark.word)}`, mark.standing, share(mark), settingOf(mark), mark.cell.setup,
   buildName(mark), runName(mark), age(mark),
 ].filter(Boolean).join(", ");

@@ -1,7 +1,9 @@
-function provenance(result) {
-  const line = part =>
-    el("li", el("b", part.name), " ",
-      [part.branch, part.version, part.commit, part.changes, part.source, part.digest].filter(Boolean).join(" · "));
+function provenance(result, {component, commits}) {
+  const commit = ({name, commit: id}) =>
+    id && anchor({text: id, url: commits && name === component && commits + encodeURIComponent(id)});
+  const line = part => el("li", el("b", part.name), " ",
+    joined(" · ", [part.branch, part.version, commit(part), part.changes]),
+    (part.digest ? el("small.dim", dotted(part.source, part.digest)) : part.source && ` · ${part.source}`));
   // A lab only plays its hub's operators.
   const parts = [...result.components || [], ...(result.hubOperators || []).map(part =>
     result.lab ? {name: `${part.name} ${part.version}`, source: "stand-in"} : part)];
@@ -27,15 +29,6 @@ function evidenceOf({run, release, evidence}) {
 
 const jobLink = (run, text) => /^https?:\/\//.test(run.jobURL) && outLink(text, run.jobURL);
 
-// Copying a selection also works where the clipboard's own interface is withheld, as on plain HTTP.
-function command(text) {
-  const code = el("code.command", text), said = set(el("span.dim"), {role: "status"});
-  return [code, " ", set(el("button.copy", "Copy"), {ariaLabel: "Copy the command", onclick() {
-    getSelection().selectAllChildren(code);
-    said.textContent = document.execCommand("copy") ? "Copied" : "Selected: press the keys for copy";
-  }}), " ", said];
-}
-
 function watched({seconds, compressed}) {
   return [el("b", duration(seconds)), compressed ? ` in compressed time: ${compressed.join("; ")}` : " in true time"];
 }
@@ -46,15 +39,14 @@ function facts(mark) {
     el("li", `${t.name}: `, el("b", duration(t.seconds)), t.compressed && " (on the lab's shortened clock)");
   return el("dl", [
     result.record && ["Record", result.record],
-    result.controls && ["Controls", el("ul", result.controls.map(control =>
-      el("li", el("b", control.held ? "holds" : "fails"), `: ${control.text} (${control.actual})`)))],
     result.watched && ["Watched", watched(result.watched)],
     result.timings && ["Measured", el("ul", result.timings.map(timing))],
     mark.cell.setup && ["Setup", mark.cell.setup],
-    ...mark.detail ? provenance(result) : [],
+    ...mark.detail ? provenance(result, mark.cell.about) : [],
     ["Evidence", el("span.evidence", evidenceOf(mark))],
     job && ["Job", job],
-    result.command && ["Run it again", command(result.command)],
+    result.command && ["Run it again",
+      [el("code.command", result.command), " ", copyButton("Copy command", () => result.command)]],
   ].filter(Boolean).map(([name, value]) => [el("dt", name), el("dd", value)]));
 }
 
@@ -66,10 +58,7 @@ function finding(mark) {
       own ? outLink("the run's own page", own) : "the run's results.json", ".");
   }
   return [
-    (result.expected || result.actual) && el("div.versus",
-      el("div", el("small", "Expected"), el("p.expected", result.expected)),
-      el(`div.${look(mark).tone}`, el("small", "Actual"), el("p.actual", result.actual))),
-    el("p.reason", result.reason),
+    story(mark), cause(mark),
     pictures(result),
     (result.tables || []).map(t =>
       set(el("details.more", el("summary", t.title), table(t.columns, t.rows)), {open: !result.timeline})),
@@ -80,9 +69,11 @@ function card(mark) {
   const result = mark.detail || {};
   return el("section.panel.result",
     el("header", el("h2", link(mark, "a", `${subject(mark)} on ${buildName(mark)}`)),
-      el("p.dim.title", titleOf([mark.cell]), result.guard && " (a guard: no known defect)"),
-      el("p.about", badge(mark, mark.word), " ", dotted(mark.standing, setting(mark.cell), runName(mark), age(mark),
-        mark.attempt.length > 1 && `repeat ${mark.repeat}`, result.seconds > 0 && `took ${duration(result.seconds)}`))),
+      el("p.dim.title", mark.cell.about.title, result.guard && " (a guard: no known defect)"),
+      bugLinks(mark.cell.about),
+      el("p.about", badge(mark, mark.word), " ", dotted(mark.standing, settingOf(mark), runName(mark), age(mark),
+        mark.attempt.length > 1 && `repeat ${mark.repeat}`, result.seconds > 0 && `took ${duration(result.seconds)}`),
+      " ", copyButton("Copy link", () => urlOf(addressOf(mark))))),
     finding(mark), facts(mark), result.note && el("p.note", result.note));
 }
 
