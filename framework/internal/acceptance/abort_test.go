@@ -47,6 +47,17 @@ var abortSample = []string{
 	"aws-lifecycle/provision/SIGKILL", "worker-loop/trigger/SIGKILL",
 }
 
+// graceful are the aborts that let a run clean up. They differ only in how it hears of them, whatever its bug.
+var graceful = []string{"SIGINT", "SIGINT+SIGTERM", "SIGHUP", "ginkgo/SIGHUP", "ginkgo/SIGINT+SIGTERM"}
+
+// isTried selects the rows. The full tests kill each bug at each stage, and interrupt it there in one way, so that each
+// way meets each stage. REPRO_TEST_FULL=all has every way for every bug.
+func isTried(name, abort string, bug, stage int) bool {
+	full := os.Getenv("REPRO_TEST_FULL")
+	return slices.Contains(abortSample, name) || full == "all" ||
+		full != "" && (abort == "SIGKILL" || abort == graceful[(bug+stage)%len(graceful)])
+}
+
 // clusterBugs are those that need no build, and can make clusters.
 func clusterBugs() []*catalogue.Reproducer {
 	return slices.DeleteFunc(
@@ -70,7 +81,7 @@ func TestAnAbortedRunLeavesNothing(t *testing.T) {
 		for j, stage := range []verdict.Stage{verdict.Provision, verdict.Trigger, verdict.Teardown} {
 			for abort := range aborts {
 				name := fmt.Sprintf("%s/%s/%s", bug.Name, stage, abort)
-				if !slices.Contains(abortSample, name) && os.Getenv("REPRO_TEST_FULL") == "" {
+				if !isTried(name, abort, i, j) {
 					continue
 				}
 				t.Run(name, func(t *testing.T) {
@@ -213,7 +224,9 @@ func TestSIGKILLEndsEveryChildAndItsLab(t *testing.T) {
 }
 
 // endless is a case that watches a stuck pool for longer than any test lasts.
-var endless = []string{"--focus", "autoscaler-scale-down report", "--timers-pool-stuck", "1h", "--timeouts-nodes", "2h"}
+var endless = []string{
+	"--focus", autoscalerReport, "--timers-pool-stuck", "1h", "--timeouts-nodes", "2h", "--timeouts-poll", "1s",
+}
 
 func TestARunOutOfTimeCleansUpThoughNobodyReadsItsOutput(t *testing.T) {
 	t.Parallel()

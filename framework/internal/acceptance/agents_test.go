@@ -25,21 +25,24 @@ import (
 
 const agentReport = "agent-shared-namespace report"
 
-// withControls makes the program know a control, which no user needs, as a bug of its own.
-const withControls = "ACCEPTANCE_CONTROLS"
+// withControls makes the program know two controls, which no user needs, as the bug agentControls.
+const (
+	withControls  = "ACCEPTANCE_CONTROLS"
+	agentControls = "two-controls"
+)
 
 func init() {
 	if os.Getenv(withControls) == "" {
 		return
 	}
-	const record = `{name: %s, title: control, topology: agent, reported: "4.18", decides: report, ` +
-		`cases: [{name: report}]}`
-	spec.Describe(fmt.Appendf(nil, record, "deleted-on-any-provider"), agent.New,
-		spec.Cases[*agent.Site]{"report": agents.DeleteMachines})
-	spec.Describe(fmt.Appendf(nil, record, "one-selector"), agent.New,
-		spec.Cases[*agent.Site]{"report": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
+	const record = `{name: ` + agentControls + `, title: control, topology: agent, reported: "4.18", ` +
+		`decides: report, cases: [{name: report}, {name: one-selector}]}`
+	spec.Describe([]byte(record), agent.New, spec.Cases[*agent.Site]{
+		"report": agents.DeleteMachines,
+		"one-selector": func(ctx context.Context, r *spec.Run, site *agent.Site) verdict.Finding {
 			return agents.Compete(ctx, r, site, site.Own)
-		}})
+		},
+	})
 }
 
 var racks atomic.Int32
@@ -73,25 +76,11 @@ func TestAgentBugReproduces(t *testing.T) {
 	g.Expect(results[1].Reason).To(ContainSubstring("needs the real agent-provider"))
 }
 
-// runControl has hosts of its own on the shared hub.
-func runControl(t *testing.T, name string) *process {
-	run := command(t.TempDir(), "run", "--target", "live", "--config", sharedLab(t).configFile, "--focus", name,
-		inventoryFlag(t, rackOf("lab.invalid")))
-	run.cmd.Env = append(run.cmd.Env, withControls+"=1")
-	return run.start(t)
-}
-
-func TestASelectorOnOnePoolAloneDoesNotHelp(t *testing.T) {
-	t.Parallel()
-	runControl(t, "one-selector").exits(t, 1, "2 of 4 workers", "does not list this build as affected").
-		verdicts(t, verdict.Reproduced)
-}
-
-// The shared hub plays the newest MCE, which unbinds a host at once.
-func TestAHostIsUnboundOnlyOnceItsDiskIsWritten(t *testing.T) {
-	t.Parallel()
-	run := runControl(t, "deleted-on-any-provider").exits(t, 0)
-	evidence := run.verdicts(t, verdict.NotReproduced)[0].Evidence
+// checkAgentControls takes a run of agentControls on an MCE that unbinds a host at once. A selector on one pool alone
+// does not help, and a host is unbound only once its disk is written.
+func checkAgentControls(t *testing.T, run *process) {
+	evidence := run.exits(t, 1, "2 of 4 workers", "does not list this build as affected").
+		verdicts(t, verdict.NotReproduced, verdict.Reproduced)[0].Evidence
 	seen, err := jsonfile.Read[agents.Observation](filepath.Join(run.artifacts, evidence, "observation.json"))
 	must(t, err)
 	last := map[string]apis.AgentStatus{}

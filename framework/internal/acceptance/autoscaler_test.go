@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	hivev1 "github.com/openshift/hive/apis/hive/v1"
@@ -64,8 +65,15 @@ func TestFailedInstallIsInconclusive(t *testing.T) {
 func TestPoolThatNeverReachesItsMaximumIsInconclusive(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
-	repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", nodesOrGiveUp).
-		inconclusive(t, verdict.Trigger, "the quota of 11 instances is used up")
+	outwait(t, 12*time.Second, func(limit string) (gotThere bool) {
+		run := repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", limit,
+			"--timeouts-poll", "1s")
+		r := run.results(t)[0]
+		if gotThere = strings.Contains(r.Reason, "of 12 asked for") || !strings.Contains(r.Reason, "timed out"); gotThere {
+			run.inconclusive(t, verdict.Trigger, "the quota of 11 instances is used up")
+		}
+		return gotThere
+	})
 }
 
 // spokeOf reaches the spoke of a run, once the run has printed text.
@@ -82,7 +90,7 @@ func spokeOf(t *testing.T, h *hub, run *process, text string) *kube.Cluster {
 func TestStoppedAutoscalerIsInconclusive(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "10s", "--timeouts-nodes", nodesOrGiveUp)
+	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "10s", "--timeouts-poll", "1s")
 	autoscaler := &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Namespace: apis.MachineAPINamespace, Name: "cluster-autoscaler-default"},
 	}
@@ -94,7 +102,7 @@ func TestStoppedAutoscalerIsInconclusive(t *testing.T) {
 func TestDeniedQueryIsInconclusive(t *testing.T) {
 	t.Parallel()
 	h := sharedLab(t)
-	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "1m")
+	run := h.run(t, "--focus", autoscalerReport, "--timers-pool-stuck", "1m", "--hive-platform", "azure")
 	must(t, spokeOf(t, h, run, "observe:").Unrecorded.Delete(t.Context(),
 		&rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "cluster-admins"}}))
 	run.inconclusive(t, verdict.Observe, "is forbidden")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"time"
 
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	. "github.com/onsi/gomega"
@@ -35,7 +36,7 @@ func TestTheGuardsHoldOnEveryRelease(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
 	run := repro(t, "run", "--focus", lifecycleBug+"|"+workerLoopBug, "--release",
-		"4.18,4.19,4.20,4.21,4.22,5.0.0-rc.7").exits(t, report.ExitOK)
+		"4.18,4.19,4.20,4.21,4.22,5.0.0-rc.7", "--procs", "2").exits(t, report.ExitOK)
 	NewWithT(t).Expect(run.results(t)).To(And(HaveLen(24), HaveEach(HaveField("Verdict", verdict.NotReproduced))))
 }
 
@@ -74,79 +75,113 @@ func (h *hub) deleteNamedBalancers(t *testing.T, message string) {
 	}
 }
 
+// leavesNothing has the account misbehave for a run. What the run could not remove must go once the faults do.
+func (h *hub) leavesNothing(t *testing.T, faults awsapi.Faults, args []string, check func(*process)) {
+	h.misbehave(t, faults)
+	run := h.run(t, args...)
+	check(run)
+	h.misbehave(t, awsapi.Faults{})
+	if entries := run.wait().pending(t); len(entries) > 0 {
+		h.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitOK)
+	}
+	if faults.Deny == nil {
+		NewWithT(t).Expect(h.holdings(t, run.namespace(t))).To(BeEmpty())
+	}
+}
+
+// breaks requires a broken guard whose reason has each text, with the job's name for JOB.
+func (p *process) breaks(t *testing.T, status int, texts ...string) {
+	t.Helper()
+	reason := p.exits(t, status, "broken").verdicts(t, verdict.Reproduced)[0].Reason
+	for _, text := range texts {
+		NewWithT(t).Expect(reason).To(ContainSubstring(strings.ReplaceAll(text, "JOB", p.namespace(t))))
+	}
+}
+
+func lifecycle(more ...string) []string {
+	return append([]string{"--focus", lifecycleBug, "--aws-infra-grace", "2s", "--aws-settle", "1s"}, more...)
+}
+
+func every(kind aws.Kind) []awsapi.Selector { return []awsapi.Selector{{Kind: kind}} }
+
 // The faults are the whole account's, so these runs have a hub of their own and take turns.
 func TestAWSFaultsBreakTheGuardsAndLeaveNothing(t *testing.T) {
 	t.Parallel()
 	lab := labUp(t, "--release", "5.0.0-rc.7")
-	bystander := lab.keepAWSCluster(t).namespace(t)
-	intact := lab.inAWS(t, bystander)
+	began, bystander := time.Now(), lab.keepAWSCluster(t)
+	intact := lab.inAWS(t, bystander.namespace(t))
 	NewWithT(t).Expect(intact).NotTo(BeEmpty())
-	with := func(name string, faults awsapi.Faults, args []string, check func(*testing.T, *process)) {
+	with := func(name string, test func(*testing.T, *hub)) {
 		t.Run(name, func(t *testing.T) {
-			lab.misbehave(t, faults)
-			run := lab.run(t, args...)
-			check(t, run)
-			lab.misbehave(t, awsapi.Faults{})
-			if entries := run.wait().pending(t); len(entries) > 0 {
-				lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitOK)
-			}
-			if faults.Deny == nil {
-				NewWithT(t).Expect(lab.holdings(t, run.namespace(t))).To(BeEmpty())
-			}
-			NewWithT(t).Expect(lab.inAWS(t, bystander)).To(ConsistOf(intact))
+			test(t, lab)
+			NewWithT(t).Expect(lab.inAWS(t, bystander.namespace(t))).To(ConsistOf(intact))
 		})
 	}
-	breaks := func(status int, names ...string) func(*testing.T, *process) {
-		return func(t *testing.T, run *process) {
-			reason := run.exits(t, status, "broken").verdicts(t, verdict.Reproduced)[0].Reason
-			for _, name := range names {
-				NewWithT(t).Expect(reason).To(ContainSubstring(strings.ReplaceAll(name, "JOB", run.namespace(t))))
-			}
-		}
-	}
-	lifecycle := func(more ...string) []string {
-		return append([]string{"--focus", lifecycleBug, "--aws-infra-grace", "2s", "--aws-settle", "1s"}, more...)
-	}
-	every := func(kind aws.Kind) []awsapi.Selector { return []awsapi.Selector{{Kind: kind}} }
+	with("a role that could not destroy", func(t *testing.T, lab *hub) {
+		lab.leavesNothing(t, awsapi.Faults{Deny: []string{"ListAttachedRolePolicies"}}, lifecycle(),
+			func(run *process) { run.inconclusive(t, verdict.Preflight, "which destroy needs") })
+	})
+	with("a NAT quota", func(t *testing.T, lab *hub) {
+		lab.leavesNothing(t, awsapi.Faults{NATGatewayQuota: new(1)}, lifecycle(), func(run *process) {
+			run.inconclusive(t, verdict.Trigger, "NatGatewayLimitExceeded")
+			NewWithT(t).Expect(run.pending(t)).To(BeEmpty())
+		})
+	})
+	with("credentials that expire", expiringCredentials)
+	with("an operator that never converges, and a leaked NAT gateway", stuckOperatorAndGateway)
+	with("a worker that never recovers", isolatedWorker)
+	with("a leaked IAM role and control-plane load balancer", leakedRoleAndBalancer)
+	t.Run("an abandoned cluster expires and is removed even if stuck",
+		func(t *testing.T) { expireAbandoned(t, lab, bystander, began) })
+}
 
-	with("a role that could not destroy", awsapi.Faults{
-		Deny: []string{"ListAttachedRolePolicies"},
-	}, lifecycle(), func(t *testing.T, run *process) {
-		run.inconclusive(t, verdict.Preflight, "which destroy needs")
-	})
-	with("a NAT quota", awsapi.Faults{NATGatewayQuota: new(1)}, lifecycle(), func(t *testing.T, run *process) {
-		run.inconclusive(t, verdict.Trigger, "NatGatewayLimitExceeded")
-		NewWithT(t).Expect(run.pending(t)).To(BeEmpty())
-	})
-	with("credentials that expire", awsapi.Faults{}, lifecycle("--timeouts-teardown",
-		"5s"), func(t *testing.T, run *process) {
+func expiringCredentials(t *testing.T, lab *hub) {
+	lab.leavesNothing(t, awsapi.Faults{}, lifecycle("--timeouts-teardown", "3s"), func(run *process) {
 		run.awaitOutput(t, "observe: ")
 		lab.misbehave(t, awsapi.Faults{ExpiredCredentials: true})
-		NewWithT(t).
-			Expect(run.exits(t, report.ExitInconclusive, "left behind").verdicts(t, verdict.Inconclusive)[0].Reason).
-			To(ContainSubstring("Expired"))
+		r := run.exits(t, report.ExitInconclusive, "left behind").verdicts(t, verdict.Inconclusive)[0]
+		NewWithT(t).Expect(r.Reason).To(ContainSubstring("Expired"))
 	})
-	with("an operator that never converges", awsapi.Faults{Refuse: every(aws.Bucket)},
-		lifecycle("--timeouts-install", installOrGiveUp), breaks(report.ExitUnexpected, "image-registry"))
-	with("a worker that never recovers", awsapi.Faults{}, []string{
-		"--focus", workerLoopBug + " report", "--timeouts-nodes", nodesOrGiveUp,
-	}, func(t *testing.T, run *process) {
-		run.awaitOutput(t, "trigger: ")
-		lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
-		breaks(report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")(t, run)
+}
+
+func stuckOperatorAndGateway(t *testing.T, lab *hub) {
+	faults := awsapi.Faults{Refuse: every(aws.Bucket), Keep: every(aws.NATGateway)}
+	outwait(t, 20*time.Second, func(limit string) (gotThere bool) {
+		args := lifecycle("--timeouts-install", limit, "--timeouts-poll", "1s")
+		lab.leavesNothing(t, faults, args, func(run *process) {
+			const stuck = "start-up did not complete: operators-converged: ClusterOperator image-registry"
+			if gotThere = strings.Contains(run.wait().results(t)[0].Reason, stuck); gotThere {
+				run.breaks(t, report.ExitInconclusive, "left in AWS", "NAT gateway nat-")
+			}
+		})
+		return gotThere
 	})
-	with("a leaked IAM role", awsapi.Faults{Keep: []awsapi.Selector{{Kind: aws.Role, Contains: "-node-pool"}}},
-		lifecycle(), breaks(report.ExitInconclusive, "left in AWS: IAM role JOB-node-pool"))
-	with("a leaked control-plane load balancer", awsapi.Faults{
-		Keep: every(aws.LoadBalancer),
-	}, lifecycle(), func(t *testing.T, run *process) {
-		const left = "left in AWS: control-plane load balancer "
-		breaks(report.ExitInconclusive, left, ".elb.")(t, run)
+}
+
+func isolatedWorker(t *testing.T, lab *hub) {
+	outwait(t, 15*time.Second, func(limit string) (gotThere bool) {
+		args := []string{"--focus", workerLoopBug + " report", "--timeouts-nodes", limit, "--timeouts-poll", "500ms"}
+		lab.leavesNothing(t, awsapi.Faults{}, args, func(run *process) {
+			run.awaitOutput(t, "trigger: ")
+			lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
+			reason := run.wait().results(t)[0].Reason
+			if gotThere = !strings.Contains(reason, "did not show") && !strings.Contains(reason, "timed out"); gotThere {
+				run.breaks(t, report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")
+			}
+		})
+		return gotThere
+	})
+}
+
+// Destroy succeeds, so only the leak check can find these.
+func leakedRoleAndBalancer(t *testing.T, lab *hub) {
+	faults := awsapi.Faults{Keep: append(every(aws.LoadBalancer), awsapi.Selector{Kind: aws.Role, Contains: "-node-pool"})}
+	lab.leavesNothing(t, faults, lifecycle(), func(run *process) {
+		const balancer = "control-plane load balancer "
+		run.breaks(t, report.ExitInconclusive, "left in AWS: ", "IAM role JOB-node-pool", balancer, ".elb.")
 		// Destroy never touches the hub's VPC, so cleanup can only name what a person must delete.
 		lab.misbehave(t, awsapi.Faults{})
-		lab.deleteNamedBalancers(t,
-			lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitInconclusive, left).output())
+		lab.deleteNamedBalancers(t, lab.cleanUp(t, "--artifacts", run.artifacts).
+			exits(t, report.ExitInconclusive, "left in AWS: "+balancer).output())
 	})
-	with("a leaked NAT gateway", awsapi.Faults{Keep: every(aws.NATGateway)}, lifecycle(),
-		breaks(report.ExitInconclusive, "left in AWS", "NAT gateway nat-"))
 }

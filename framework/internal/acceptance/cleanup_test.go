@@ -75,17 +75,12 @@ func TestCleanupCarriesOnAndListsWhatRemains(t *testing.T) {
 		exits(t, report.ExitInconclusive, "left behind: Namespace unlisted: it has the run's label")
 }
 
-func TestCleanupLeavesARunThatIsGoingAlone(t *testing.T) {
-	t.Parallel()
-	lab := sharedLab(t)
-	run := lab.run(t, endless...)
-	run.awaitOutput(t, "precondition: ")
+// cleanupLeavesAlone takes a run that is going, and has its spoke.
+func cleanupLeavesAlone(t *testing.T, lab *hub, run *process) {
 	lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitUsage, "is still going")
 	lab.cleanUp(t, "--run-id", run.stored(t).RunID).exits(t, report.ExitUsage, "is still going")
 	lab.run(t, "--artifacts", run.artifacts, "--focus", routerReport).exits(t, report.ExitUsage, "is still going")
 	NewWithT(t).Expect(lab.holdings(t, run.namespace(t))).To(ContainElement(HavePrefix("ClusterDeployment ")))
-	run.stop()
-	lab.cleanUp(t, "--run-id", run.stored(t).RunID).exits(t, report.ExitOK, "Nothing of the run remains")
 }
 
 func dropFinalizers(t *testing.T, lab *hub, object client.Object) {

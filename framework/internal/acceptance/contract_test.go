@@ -23,7 +23,10 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// With upstream's CRDs at hand, this also holds every write of these runs against them.
+// liveSample has each topology once.
+var liveSample = []string{"router", "autoscaler on gcp", "agent controls", "aws"}
+
+// No run may publish a credential. With upstream's CRDs at hand, this also holds every write against them.
 func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 	t.Parallel()
 	args := []string{"--release", "4.22"}
@@ -32,17 +35,24 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 	}
 	h := labUp(t, args...)
 	var jobs []string
-	live := func(name string, want []verdict.Verdict, args ...string) {
+	live := func(name string, check func(*testing.T, *process), args ...string) {
 		t.Run(name, func(t *testing.T) {
-			run := h.run(t, args...).exits(t, 0)
-			r := run.verdicts(t, want...)[0]
+			if !slices.Contains(liveSample, name) {
+				needsFull(t)
+			}
+			run := withMarkers(t, h, append(args, "--target", "live")...)
+			check(t, run)
+			run.publishesNone(t, h.Config.BearerToken)
 			jobs = append(jobs, run.namespace(t))
-			if r.Target != "live" || !r.Lab || !r.Rehearsal {
+			if r := run.results(t)[0]; r.Target != "live" || !r.Lab || !r.Rehearsal {
 				t.Errorf("a lab passed for a cloud: %+v", r)
 			}
 		})
 	}
-	both := []verdict.Verdict{verdict.Reproduced, verdict.NotReproduced}
+	gives := func(want ...verdict.Verdict) func(*testing.T, *process) {
+		return func(t *testing.T, run *process) { run.exits(t, 0).verdicts(t, want...) }
+	}
+	both := gives(verdict.Reproduced, verdict.NotReproduced)
 	live("router", both, "--focus", "router")
 	// By now the hub has long finished starting.
 	before, err := contents(t.Context(), h.Cluster)
@@ -50,8 +60,10 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 	for _, platform := range []string{"aws", "azure", "gcp"} {
 		live("autoscaler on "+platform, both, "--focus", "autoscaler", "--hive-platform", platform)
 	}
-	live("agents", []verdict.Verdict{verdict.Reproduced, verdict.Skipped, verdict.NotReproduced}, "--focus", "agent")
-	live("aws", []verdict.Verdict{verdict.NotReproduced}, "--focus", lifecycleBug, "--release", "4.22")
+	live("agents", gives(verdict.Reproduced, verdict.Skipped, verdict.NotReproduced), "--focus", "agent")
+	live("agent controls", checkAgentControls, "--focus", agentControls)
+	live("aws", gives(verdict.NotReproduced), "--focus", lifecycleBug, "--release", "4.22")
+	live("worker loop", gives(verdict.NotReproduced), "--focus", workerLoopBug+" report")
 	NewWithT(t).Expect(contents(t.Context(), h.Cluster)).To(ConsistOf(before))
 	for _, job := range jobs {
 		holdsNothingOf(t, h.Cluster, job)
@@ -69,7 +81,11 @@ func TestRealCRDsOfEveryReleaseAcceptWhatTheSuiteCreates(t *testing.T) {
 	for _, folder := range []string{"hive", "autoscaling", "agent"} {
 		installCRDs(t, h, filepath.Join(crds, folder, "*.yaml"))
 	}
-	for _, stream := range release.Supported {
+	streams := release.Supported
+	if os.Getenv("REPRO_TEST_FULL") == "" {
+		streams = []release.Stream{streams[0], streams[len(streams)-1]}
+	}
+	for _, stream := range streams {
 		for _, name := range []string{"hostedclusters.yaml", "nodepools.yaml"} {
 			installCRDs(t, h, filepath.Join(crds, "hypershift", stream.String(), name))
 		}

@@ -22,17 +22,15 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
-// No other test may let a run expire on the shared hub.
-func TestAnAbandonedClusterExpiresAndIsRemovedEvenIfStuck(t *testing.T) {
-	t.Parallel()
-	g, lab, ctx := NewWithT(t), sharedLab(t), t.Context()
-	kept := lab.keepAWSCluster(t)
+// expireAbandoned takes a run that kept its cluster, on a hub that no other test uses.
+func expireAbandoned(t *testing.T, lab *hub, kept *process, began time.Time) {
+	g, ctx := NewWithT(t), t.Context()
 	job := kept.namespace(t)
 	mirror := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: job + "-ledger"}}
 	must(t, lab.Refresh(ctx, mirror))
 	expires, err := time.Parse(time.RFC3339, mirror.Annotations[kube.ExpiryAnnotation])
 	must(t, err)
-	g.Expect(expires).To(BeTemporally("~", time.Now().Add(8*time.Hour), patience))
+	g.Expect(expires).To(BeTemporally("~", began.Add(8*time.Hour), patience))
 	lab.requireExpiry(t, job, expires)
 
 	patch := func(object client.Object, kind types.PatchType, format string, args ...any) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,11 +22,16 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 )
 
-// Time-outs that a test lets run out. All that is healthy must finish first, on a machine that other labs keep busy.
-const (
-	installOrGiveUp = "75s"
-	nodesOrGiveUp   = "40s"
-)
+// outwait is for a run that must get as far as a fault, and then run out of time. It gives it a short time-out, and
+// twice that for as long as the machine proves too busy for it.
+func outwait(t *testing.T, limit time.Duration, try func(limit string) (gotThere bool)) {
+	t.Helper()
+	for ; !try(limit.String()); limit *= 2 {
+		if t.Logf("%s was too short", limit); limit > patience/4 {
+			t.Fatal("the run never got as far as its fault")
+		}
+	}
+}
 
 // hub is a running repro lab up. Write to it through Unrecorded.
 type hub struct {

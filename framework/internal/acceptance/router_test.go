@@ -1,14 +1,19 @@
 package acceptance_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	operatorv1 "github.com/openshift/api/operator/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/hypershift/kubevirt"
@@ -28,14 +33,6 @@ func TestRouterBugReproduces(t *testing.T) {
 
 func reuseFlag(c *kubevirt.Cluster) string {
 	return "--hypershift-reuse=" + c.Hosted.Namespace + "/" + c.Hosted.Name
-}
-
-func TestAHighlyAvailableClusterCannotShowTheBug(t *testing.T) {
-	t.Parallel()
-	h := sharedLab(t)
-	cluster := standing(t, h, "4.20.10", kubevirt.New,
-		func(c *kubevirt.Cluster) { c.Hosted.Spec.InfrastructureAvailabilityPolicy = hyperv1.HighlyAvailable })
-	h.run(t, "--focus", routerReport, reuseFlag(cluster)).inconclusive(t, verdict.Precondition, "it is HighlyAvailable")
 }
 
 func TestRouterOnAReusedCluster(t *testing.T) {
@@ -68,10 +65,28 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 		h.run(t, "--focus", routerReport, reuseFlag(cluster)).
 			inconclusive(t, verdict.Precondition, "its workers are in the zones")
 	})
+	t.Run("highly available", func(t *testing.T) {
+		must(t, h.Unrecorded.Patch(t.Context(), cluster.Hosted, client.RawPatch(types.MergePatchType,
+			[]byte(`{"spec": {"infrastructureAvailabilityPolicy": "HighlyAvailable"}}`))))
+		routers := &appsv1.Deployment{
+			ObjectMeta: metav1.ObjectMeta{Namespace: apis.IngressNamespace, Name: "router-" + apis.DefaultIngress},
+		}
+		eventually(t, "the routers to roll out", func(ctx context.Context) error {
+			err := cluster.Guest.Refresh(ctx, routers)
+			affinity, status := routers.Spec.Template.Spec.Affinity, routers.Status
+			if affinity == nil || affinity.PodAntiAffinity == nil || status.ObservedGeneration != routers.Generation ||
+				status.UpdatedReplicas != status.Replicas {
+				return errors.Join(err, fmt.Errorf("they have %v, and %+v", affinity, status))
+			}
+			return err
+		})
+		h.run(t, "--focus", routerReport, reuseFlag(cluster)).
+			inconclusive(t, verdict.Precondition, "it is HighlyAvailable")
+	})
 	t.Run("one usable node", func(t *testing.T) {
 		node := &nodes.Items[0]
 		must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Spec.Unschedulable = true }))
-		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "5s").
+		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "3s").
 			inconclusive(t, verdict.Precondition, "1 of 2 nodes are Ready and schedulable")
 	})
 }

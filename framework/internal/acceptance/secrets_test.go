@@ -48,7 +48,7 @@ func withMarkers(t *testing.T, lab *hub, args ...string) *process {
 			`"private_key": "-----BEGIN PRIVATE KEY-----\n%s\n-----END PRIVATE KEY-----\n"}`, marker("gcp")),
 		"--agent-inventory", ownHosts(t, shortPassword),
 	}, args...)...)
-	run.cmd.Env = append(run.cmd.Env, "AWS_SESSION_TOKEN="+marker("environment"))
+	run.cmd.Env = append(run.cmd.Env, "AWS_SESSION_TOKEN="+marker("environment"), withControls+"=1")
 	return run.start(t)
 }
 
@@ -91,13 +91,14 @@ func (p *process) publishesNone(t *testing.T, secrets ...string) (all string) {
 	return all
 }
 
-func TestCredentialsThatAClusterEchoesAreNotPublished(t *testing.T) {
+func TestARunThatIsGoingIsLeftAloneAndPublishesNoCredentialThatItsClusterEchoes(t *testing.T) {
 	t.Parallel()
 	g, lab, ctx := NewWithT(t), sharedLab(t), t.Context()
 	g.Expect(reveals("x "+encoded("ab"+planted), planted)).To(BeTrue())
 	run := withMarkers(t, lab, append([]string{"--timeouts-teardown", "3s"}, endless...)...)
 	job := run.namespace(t)
 	run.awaitOutput(t, "precondition: ")
+	cleanupLeavesAlone(t, lab, run)
 	spoke, err := lab.Guest(ctx, "spoke", run.pending(t)[len(run.pending(t))-1].Guest)
 	must(t, err)
 	tokens := []string{lab.Config.BearerToken, spoke.Config.BearerToken}
@@ -133,21 +134,5 @@ func TestCredentialsThatAClusterEchoesAreNotPublished(t *testing.T) {
 	})
 	lab.cleanUp(t, "--artifacts", run.artifacts).exits(t, report.ExitOK)
 	g.Expect(run.stored(t).LeftBehind).To(BeEmpty())
-}
-
-func TestNoTopologyPublishesACredential(t *testing.T) {
-	needsFull(t)
-	t.Parallel()
-	for _, args := range [][]string{
-		{"--focus", "autoscaler-scale-down report", "--hive-platform", "azure"},
-		{"--focus", "autoscaler-scale-down report", "--hive-platform", "gcp"},
-		{"--focus", routerReport}, {"--focus", "agent-shared-namespace report"}, {"--focus", "aws-lifecycle"},
-		{"--focus", "worker-loop report"},
-	} {
-		t.Run(strings.Join(args[1:], " "), func(t *testing.T) {
-			t.Parallel()
-			lab := sharedLab(t)
-			withMarkers(t, lab, args...).exits(t, report.ExitOK).publishesNone(t, lab.Config.BearerToken)
-		})
-	}
+	lab.cleanUp(t, "--run-id", run.stored(t).RunID).exits(t, report.ExitOK, "Nothing of the run remains")
 }

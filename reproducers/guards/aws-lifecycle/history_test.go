@@ -268,32 +268,39 @@ func polls(seen ...int) []int {
 }
 
 func (h history) play() Lifecycle {
-	l := Lifecycle{
-		Startup:  Startup{Stream: h.stream},
-		Teardown: Teardown{Stream: h.stream, Began: zero},
-		Poll:     pollSeconds * time.Second,
-	}
+	return Lifecycle{Startup: h.playStartup(), Teardown: h.playTeardown(), Poll: pollSeconds * time.Second}
+}
+
+func (h history) playStartup() Startup {
+	s := Startup{Stream: h.stream}
 	for _, now := range polls(h.up["kubeconfig-published"], h.up[startupComplete]) {
 		hub, guest := h.startupAt(now)
 		if h.tamperUp != nil {
 			h.tamperUp(now, hub, guest)
 		}
-		if l.Startup.Observe(hub.Snapshot, guest.Snapshot); l.Startup.Complete() {
+		if s.Observe(hub.Snapshot, guest.Snapshot); s.Complete() {
 			break
 		}
 	}
+	return s
+}
+
+func (h history) playTeardown() Teardown {
+	t := Teardown{Stream: h.stream, Began: zero}
 	for _, now := range polls(slices.Collect(maps.Values(h.down))...) {
 		hub, cloud := h.teardownAt(now)
 		if h.tamperDown != nil {
 			h.tamperDown(now, hub, cloud)
 		}
-		l.Teardown.Observe(hub.Snapshot, cloud, at(now))
-		l.Teardown.Leaks.Statuses = cloud
-	}
-	for i, status := range l.Teardown.Leaks.Statuses {
-		if status.Presence == aws.Present {
-			l.Teardown.Leaks.Statuses[i].Presence = aws.Leaked
+		t.Observe(hub.Snapshot, cloud, at(now))
+		if t.Leaks.Statuses = cloud; t.Complete() && h.tamperDown == nil {
+			break
 		}
 	}
-	return l
+	for i, status := range t.Leaks.Statuses {
+		if status.Presence == aws.Present {
+			t.Leaks.Statuses[i].Presence = aws.Leaked
+		}
+	}
+	return t
 }

@@ -131,17 +131,20 @@ func TestJudge(t *testing.T) {
 
 // everyReversalFails moves the first gate of each required pair to well after the second, and then to just after it.
 func everyReversalFails(t *testing.T, fresh func() history) {
+	unchanged := fresh().play()
 	for _, chain := range slices.Concat(startupOrder, teardownOrder) {
 		for i, first := range chain {
 			for _, second := range chain[i+1:] {
 				reason := func(by int) string {
-					h := fresh()
-					times := h.up
+					h, l := fresh(), unchanged
 					if _, down := h.down[first]; down {
-						times = h.down
+						h.down[first] = h.down[second] + by
+						l.Teardown = h.playTeardown()
+					} else {
+						h.up[first] = h.up[second] + by
+						l.Startup = h.playStartup()
 					}
-					times[first] = times[second] + by
-					return Judge(h.play()).Reason
+					return Judge(l).Reason
 				}
 				pair := MatchRegexp(fmt.Sprintf(`%q came \S+ after %q`, first, second))
 				NewWithT(t).Expect(reason(60)).To(pair)

@@ -2,6 +2,7 @@ package awslifecycle
 
 import (
 	"encoding/csv"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -121,10 +122,15 @@ func TestTheReportsClustersReplay(t *testing.T) {
 					l.Startup.Components.Find(r["component"]+componentAvailable)
 				g.Expect(available.At.Sub(created.At).Seconds()).To(BeEquivalentTo(second(r, "_creation_to_available")))
 			}
-			// Both clusters have the same gates, and reversing every pair of them takes a minute.
-			if cluster == "hc1" || os.Getenv("REPRO_TEST_FULL") != "" {
-				everyReversalFails(t, recordedHistory)
-			}
+			// Components and operators are most of the work, and have no place in any order.
+			everyReversalFails(t, func() history {
+				h := recordedHistory()
+				maps.DeleteFunc(h.components, func(name string, _ componentTimes) bool {
+					return name != "featuregate-generator"
+				})
+				maps.DeleteFunc(h.operators, func(name string, _ int) bool { return name != "dns" })
+				return h
+			})
 		})
 	}
 }

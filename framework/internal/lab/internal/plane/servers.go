@@ -104,11 +104,12 @@ func (p *Plane) tryAPIServer(meanwhile func() error) error {
 
 // awaitReady waits for every check of the API server's readiness that is not excused.
 func (p *Plane) awaitReady(server *process.Program, exited <-chan error, excused []string) error {
+	began := time.Now()
 	err := wait.For(p.ctx, "kube-apiserver to be ready", startTimeout, func(ctx context.Context) error {
 		select {
 		case err := <-exited:
 			return wait.Stop(errors.Join(err, ctx.Err()))
-		default:
+		case <-time.After(time.Since(began) / 50): // On a busy machine, asking would take a third of the server's time.
 		}
 		request := p.Clientset.Discovery().RESTClient().Get().AbsPath("/readyz")
 		for _, check := range excused {
