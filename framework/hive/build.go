@@ -47,6 +47,7 @@ func (s *Spoke) install(ctx context.Context) error {
 		return err
 	}
 	var progress installProgress
+	ctx = wait.Closely(ctx)
 	return wait.For(ctx, "the spoke to install", s.env.Config.Timeouts.Install, func(ctx context.Context) error {
 		if err := hub.Refresh(ctx, s.deployment); apierrors.IsNotFound(err) {
 			return wait.Stop(err)

@@ -37,7 +37,7 @@ var joining = []string{
 
 // AwaitAvailable waits for the control plane, and reaches the guest.
 func (c *Cluster) AwaitAvailable(ctx context.Context) error {
-	return wait.For(ctx, "the control plane of "+
+	return wait.For(wait.Closely(ctx), "the control plane of "+
 		c.Hosted.Name, c.Env.Config.Timeouts.Install, func(ctx context.Context) error {
 		if err := c.refresh(ctx, c.Hosted); err != nil {
 			return err
@@ -75,7 +75,7 @@ func Unavailable(hosted *hyperv1.HostedCluster) error {
 
 // AwaitWorkers waits for the pool's Nodes, and then for the guest's operators to finish installing on them.
 func (c *Cluster) AwaitWorkers(ctx context.Context) error {
-	return wait.For(ctx, "the workers and operators of "+
+	return wait.For(wait.Closely(ctx), "the workers and operators of "+
 		c.Hosted.Name, c.Env.Config.Timeouts.Install, func(ctx context.Context) error {
 		if err := errors.Join(c.refresh(ctx, c.Pool), c.refresh(ctx, c.Hosted)); err != nil {
 			return err

@@ -23,6 +23,13 @@ func WithPace(ctx context.Context, pace Pace) context.Context {
 	return context.WithValue(ctx, paceKey{}, pace)
 }
 
+// Closely returns a context whose waits look four times as often. It is for a check that reads an object or two.
+func Closely(ctx context.Context) context.Context {
+	pace := paceOf(ctx)
+	pace.Interval /= 4
+	return WithPace(ctx, pace)
+}
+
 func paceOf(ctx context.Context) Pace {
 	pace, _ := ctx.Value(paceKey{}).(Pace)
 	if pace.Interval <= 0 {

@@ -69,7 +69,8 @@ func TestPoolThatNeverReachesItsMaximumIsInconclusive(t *testing.T) {
 		run := repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", limit,
 			"--timeouts-poll", "1s")
 		r := run.results(t)[0]
-		if gotThere = strings.Contains(r.Reason, "of 12 asked for") || !strings.Contains(r.Reason, "timed out"); gotThere {
+		if gotThere = strings.Contains(r.Reason, "of 12 asked for") ||
+			!strings.Contains(r.Reason, "timed out"); gotThere {
 			run.inconclusive(t, verdict.Trigger, "the quota of 11 instances is used up")
 		}
 		return gotThere

@@ -165,7 +165,8 @@ func isolatedWorker(t *testing.T, lab *hub) {
 			run.awaitOutput(t, "trigger: ")
 			lab.misbehave(t, awsapi.Faults{Isolate: every(aws.EC2Instance)})
 			reason := run.wait().results(t)[0].Reason
-			if gotThere = !strings.Contains(reason, "did not show") && !strings.Contains(reason, "timed out"); gotThere {
+			if gotThere = !strings.Contains(reason, "did not show") &&
+				!strings.Contains(reason, "timed out"); gotThere {
 				run.breaks(t, report.ExitUnexpected, "did not recover", "NodePool JOB-loop has ")
 			}
 		})
@@ -175,7 +176,9 @@ func isolatedWorker(t *testing.T, lab *hub) {
 
 // Destroy succeeds, so only the leak check can find these.
 func leakedRoleAndBalancer(t *testing.T, lab *hub) {
-	faults := awsapi.Faults{Keep: append(every(aws.LoadBalancer), awsapi.Selector{Kind: aws.Role, Contains: "-node-pool"})}
+	faults := awsapi.Faults{
+		Keep: append(every(aws.LoadBalancer), awsapi.Selector{Kind: aws.Role, Contains: "-node-pool"}),
+	}
 	lab.leavesNothing(t, faults, lifecycle(), func(run *process) {
 		const balancer = "control-plane load balancer "
 		run.breaks(t, report.ExitInconclusive, "left in AWS: ", "IAM role JOB-node-pool", balancer, ".elb.")

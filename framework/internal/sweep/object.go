@@ -40,6 +40,9 @@ func (s *sweeper) until(ctx context.Context, goal string, entry ledger.Entry, ne
 	// The time is for the whole sweep, but an entry that comes after it has run out still gets a try.
 	total := s.config.Timeouts.Teardown
 	left := max(total-time.Since(s.began).Truncate(time.Second), total/10)
+	if entry.Guest == (ledger.Guest{}) {
+		ctx = wait.Closely(ctx)
+	}
 	return wait.For(ctx, goal, left, func(ctx context.Context) error {
 		if entry.Guest == (ledger.Guest{}) {
 			return next(ctx, s.hub, entry)

@@ -64,7 +64,7 @@ func (d driver) scale(ctx context.Context, replicas int32) error {
 	if err := guest.Patch(ctx, controller, func() { controller.Spec.Replicas = &replicas }); err != nil {
 		return err
 	}
-	return wait.For(ctx, fmt.Sprintf("the ingress operator to ask for %d routers",
+	return wait.For(wait.Closely(ctx), fmt.Sprintf("the ingress operator to ask for %d routers",
 		replicas), d.timeouts.Rollout, func(ctx context.Context) error {
 		var deployment appsv1.Deployment
 		if err := guest.Get(ctx, deploymentKey, &deployment); err != nil {
@@ -141,6 +141,7 @@ func (d driver) place(ctx context.Context, ballast *appsv1.Deployment) error {
 	if err := d.cluster.Guest.Create(ctx, ballast); err != nil {
 		return err
 	}
+	ctx = wait.Closely(ctx)
 	return wait.For(ctx, ballast.Name+" to run", d.timeouts.Rollout, func(ctx context.Context) error {
 		if err := d.cluster.Guest.Refresh(ctx, ballast); err != nil || ballast.Status.ReadyReplicas > 0 {
 			return err
@@ -174,6 +175,7 @@ func (d driver) checkNothingSpreads(ctx context.Context) error {
 }
 
 func (d driver) awaitHighAvailability(ctx context.Context) error {
+	ctx = wait.Closely(ctx)
 	return wait.For(ctx, "the guest to learn its topology", d.timeouts.Rollout, func(ctx context.Context) error {
 		var infra configv1.Infrastructure
 		if err := d.cluster.Guest.Get(ctx, client.ObjectKey{Name: "cluster"}, &infra); err != nil {

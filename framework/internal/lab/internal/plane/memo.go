@@ -36,11 +36,11 @@ type memo struct {
 	answers map[question]runtime.Object
 }
 
-// question is a read of one key of etcd's, or of all those from key to end.
+// question is a read of one key of etcd's, or of all those under it.
 type question struct {
-	key, end string
-	version  string
-	into     reflect.Type
+	key, version string
+	all          bool
+	into         reflect.Type
 }
 
 func (m *memo) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
@@ -60,7 +60,7 @@ func (m *memo) List(ctx context.Context, into client.ObjectList, options ...clie
 	if !known || !reflect.DeepEqual(wanted, client.ListOptions{Namespace: wanted.Namespace}) {
 		return ask()
 	}
-	q.end = strings.TrimSuffix(q.key, "/") + "0" // The character after a slash.
+	q.all = true
 	return m.answer(ctx, q, into, ask)
 }
 
@@ -105,13 +105,13 @@ func (m *memo) answer(ctx context.Context, q question, into runtime.Object, ask 
 
 // holds compares an answer with etcd. An object's resource version is the revision that last wrote its key.
 func (m *memo) holds(ctx context.Context, q question, answer runtime.Object) bool {
-	stored, err := m.plane.host.etcd.Server.Range(ctx, &etcdserverpb.RangeRequest{
-		Key: []byte(q.key), RangeEnd: []byte(q.end), KeysOnly: true, Serializable: true,
-	})
+	keys := &etcdserverpb.RangeRequest{Key: []byte(q.key), KeysOnly: true, Serializable: true}
 	objects := []runtime.Object{answer}
-	if err == nil && q.end != "" {
-		objects, err = meta.ExtractList(answer)
+	if q.all {
+		keys.RangeEnd = []byte(strings.TrimSuffix(q.key, "/") + "0") // The character after a slash.
+		objects, _ = meta.ExtractList(answer)                        // It is a list.
 	}
+	stored, err := m.plane.host.etcd.Server.Range(ctx, keys)
 	if err != nil || len(objects) != len(stored.Kvs) {
 		return false
 	}

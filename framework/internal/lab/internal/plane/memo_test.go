@@ -95,6 +95,9 @@ func TestAMemoSavesReadsAndMissesNoChange(t *testing.T) {
 			truth, got := object.DeepCopyObject().(client.Object), object.DeepCopyObject().(client.Object)
 			g.Expect(p.Get(ctx, key, got) == nil).To(Equal(server.Get(ctx, key, truth) == nil))
 			g.Expect(got).To(Equal(truth))
+			if before := server.reads; p.Get(ctx, key, got) == nil {
+				g.Expect(server.reads).To(Equal(before), "%T", got)
+			}
 		}
 	}
 }
