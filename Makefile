@@ -27,9 +27,9 @@ build:
 test:
 	$(GO_TEST) -timeout 40m $(ALL_TESTS)
 
-## test-full: the same, with every release and every way to abort
+## test-full: the same, with every release, and with every bug aborted at every stage
 test-full:
-	REPRO_TEST_FULL=1 $(GO_TEST) -timeout 3h $(ALL_TESTS)
+	REPRO_TEST_FULL=$(or $(REPRO_TEST_FULL),1) $(GO_TEST) -timeout 3h $(ALL_TESTS)
 
 ## test-real: run each bug on both sides of its fix, with the builds in the folder BUILDS (see docs/real-components.md)
 test-real: REAL_TESTS = TestRealBuildsShowEachBugAndItsFix

@@ -65,12 +65,9 @@ var parts = map[string]part{
 		},
 	},
 	"hypershift-aws": {
-		namespaced:    awsplatform.Namespaced,
-		clusterScoped: awsplatform.ClusterScoped,
-		platform:      hyperv1.AWSPlatform,
-		install:       awsplatform.Install,
-		pods:          true,
-		guests:        []guest.Kind{awsplatform.Guests},
+		namespaced: awsplatform.Namespaced, clusterScoped: awsplatform.ClusterScoped,
+		platform: hyperv1.AWSPlatform, guests: []guest.Kind{awsplatform.Guests},
+		install: awsplatform.Install, pods: true,
 	},
 }
 

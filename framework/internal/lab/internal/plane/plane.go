@@ -40,8 +40,7 @@ type Options struct {
 	// NoScheduler leaves out that alone.
 	NoScheduler bool
 	// Uncached has the API server read from etcd. A list from its cache first waits, for up to 100 ms, to hear from
-	// etcd
-	// that the cache is current, and stand-ins list at every step.
+	// etcd that the cache is current, and stand-ins list at every step.
 	Uncached bool
 	// Failed is told when a server or a stand-in dies.
 	Failed func(error)
