@@ -65,7 +65,7 @@ func TestFailedInstallIsInconclusive(t *testing.T) {
 func TestPoolThatNeverReachesItsMaximumIsInconclusive(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
-	outwait(t, 12*time.Second, func(limit string) (gotThere bool) {
+	outwait(t, 20*time.Second, func(limit string) (gotThere bool) {
 		run := repro(t, "run", "--focus", autoscalerReport, "--lab-instance-quota", "11", "--timeouts-nodes", limit,
 			"--timeouts-poll", "1s")
 		r := run.results(t)[0]

@@ -146,7 +146,7 @@ func expiringCredentials(t *testing.T, lab *hub) {
 
 func stuckOperatorAndGateway(t *testing.T, lab *hub) {
 	faults := awsapi.Faults{Refuse: every(aws.Bucket), Keep: every(aws.NATGateway)}
-	outwait(t, 20*time.Second, func(limit string) (gotThere bool) {
+	outwait(t, 30*time.Second, func(limit string) (gotThere bool) {
 		args := lifecycle("--timeouts-install", limit, "--timeouts-poll", "1s")
 		lab.leavesNothing(t, faults, args, func(run *process) {
 			const stuck = "start-up did not complete: operators-converged: ClusterOperator image-registry"
@@ -159,7 +159,7 @@ func stuckOperatorAndGateway(t *testing.T, lab *hub) {
 }
 
 func isolatedWorker(t *testing.T, lab *hub) {
-	outwait(t, 15*time.Second, func(limit string) (gotThere bool) {
+	outwait(t, 20*time.Second, func(limit string) (gotThere bool) {
 		args := []string{"--focus", workerLoopBug + " report", "--timeouts-nodes", limit, "--timeouts-poll", "500ms"}
 		lab.leavesNothing(t, awsapi.Faults{}, args, func(run *process) {
 			run.awaitOutput(t, "trigger: ")

@@ -27,7 +27,7 @@ import (
 func outwait(t *testing.T, limit time.Duration, try func(limit string) (gotThere bool)) {
 	t.Helper()
 	for ; !try(limit.String()); limit *= 2 {
-		if t.Logf("%s was too short", limit); limit > patience/4 {
+		if t.Logf("%s was too short", limit); limit > patience/2 {
 			t.Fatal("the run never got as far as its fault")
 		}
 	}

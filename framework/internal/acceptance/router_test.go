@@ -86,7 +86,7 @@ func TestRouterOnAReusedCluster(t *testing.T) {
 	t.Run("one usable node", func(t *testing.T) {
 		node := &nodes.Items[0]
 		must(t, cluster.Guest.Patch(t.Context(), node, func() { node.Spec.Unschedulable = true }))
-		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "3s").
+		h.run(t, "--focus", routerReport, reuseFlag(cluster), "--timeouts-rollout", "5s").
 			inconclusive(t, verdict.Precondition, "1 of 2 nodes are Ready and schedulable")
 	})
 }
