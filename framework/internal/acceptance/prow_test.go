@@ -29,6 +29,7 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	job.step("ocp-repro-run").exits(t, report.ExitUsage, "needs the hub's kubeconfig")
 	job.step("ocp-repro-cleanup").exits(t, report.ExitOK, "No hub")
 
+	job.asSelf = true
 	job.copy("shared/kubeconfig", lab.settings.Kubeconfig)
 	job.write("shared/repro.yaml", "timeouts: {poll: 200ms}\ntimers: {routersQuiet: 4s}\n")
 	killed := job.step("ocp-repro-run")

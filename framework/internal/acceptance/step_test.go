@@ -32,6 +32,8 @@ type prowJob struct {
 	images map[string]string
 	// dependencies are the images that the job gives in the place of a step's own, by their variables.
 	dependencies map[string]string
+	// asSelf runs the steps as the tests' user, the only one whom the tests' labs serve.
+	asSelf bool
 }
 
 type ciSteps struct {
@@ -144,7 +146,7 @@ func (j *prowJob) step(name string) *process {
 	for variable, value := range env {
 		p.cmd.Env = append(p.cmd.Env, fmt.Sprintf("%s=%s", variable, value))
 	}
-	if os.Geteuid() == 0 {
+	if os.Geteuid() == 0 && !j.asSelf {
 		p.cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: randomUID}}
 		must(t, filepath.WalkDir(j.root,
 			func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, randomUID, 0) }))
