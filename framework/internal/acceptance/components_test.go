@@ -53,33 +53,39 @@ func operatorPayload(registry *payloadtest.Registry, version string, layer ...pa
 	}))
 }
 
-func TestAPayloadsComponentRunsContainedAndIsRecorded(t *testing.T) {
+// The daily job's test runs a payload's component too, with its source.
+func TestAPayloadsComponentRunsWithoutItsSource(t *testing.T) {
+	needsFull(t)
 	needsNamespaces(t)
 	t.Parallel()
-	g, registry, operator := NewWithT(t), payloadtest.Serve(t), newSmallOperator(t)
+	registry, operator := payloadtest.Serve(t), newSmallOperator(t)
 	image := operatorPayload(registry, "4.20.77",
 		payloadtest.File{Name: "usr/bin/ingress-operator", Content: operator.script})
 	run := pulling(t, "run", "--focus", routerReport, "--expect", "fixed", "--release-image",
 		registry.Host()+"/release:latest")
 	run.cmd.Env = append(run.cmd.Env, "AWS_SECRET_ACCESS_KEY=confidential", "REPRO_BASE_DOMAIN=confidential")
+	operator.ranContainedAndIsRecorded(t, run.start(t), "4.20.77", image, registry.Host()+"/content")
+}
 
+// ranContainedAndIsRecorded is for a run of the routers' bug on a payload that has the operator in a repository.
+func (o smallOperator) ranContainedAndIsRecorded(t *testing.T, run *process, version, payload, repository string) {
+	g := NewWithT(t)
 	// The stand-in has the bug, so only the payload's program can give this verdict.
-	r := run.start(t).exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").
-		verdicts(t, verdict.NotReproduced)[0]
+	r := run.exits(t, report.ExitOK, "Fetching /usr/bin/ingress-operator").verdicts(t, verdict.NotReproduced)[0]
 	g.Expect(r.Rehearsal).To(BeFalse())
 	g.Expect(run.output()).To(
 		MatchRegexp(`watched: +[\d.]+s in compressed time: timers.routersQuiet is 4s, not 5m; pods are dated 32s back`))
 	g.Expect(run.published(t, filepath.Join(r.Evidence, "observation.json"))).To(ContainSubstring("router-default-"))
-	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{"4.20.77", "4.20.77", image}))
-	g.Expect(image).To(HaveSuffix("@" + r.PayloadDigest))
-	g.Expect(r.Command).To(ContainSubstring("--release-image " + image))
+	g.Expect([]string{r.Release, r.ResolvedRelease, r.ReleaseImage}).To(Equal([]string{version, version, payload}))
+	g.Expect(payload).To(HaveSuffix("@" + r.PayloadDigest))
+	g.Expect(r.Command).To(ContainSubstring("--release-image " + payload))
 	recorded := componentOf(r, "ingress-operator")
-	g.Expect(recorded.Source).To(HavePrefix(registry.Host() + "/content@sha256:"))
-	g.Expect(recorded.Digest).To(Equal(fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(operator.script)))))
+	g.Expect(recorded.Source).To(HavePrefix(repository + "@sha256:"))
+	g.Expect(recorded.Digest).To(Equal(fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(o.script)))))
 
-	notes := operator.notes(t)
+	notes := o.notes(t)
 	g.Expect(notes.ReachedListener).To(BeFalse())
-	g.Expect(notes.Args).To(ContainElement("--release-version=4.20.77"))
+	g.Expect(notes.Args).To(ContainElement("--release-version=" + version))
 	g.Expect(notes.Env).NotTo(ContainElement(ContainSubstring("confidential")))
 }
 

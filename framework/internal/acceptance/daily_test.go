@@ -116,13 +116,13 @@ func ingressCheckout(t *testing.T) string {
 func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 	t.Parallel()
 	job, ingress := newDailyJob(t, "4.22", "lab"), ingress.Component
-	operator := filepath.Join(job.root, "bin", operatorName)
-	must(t, os.Symlink("repro", operator))
-	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s/tmp/notes.json \"$@\"\n", operator, job.registry.Host(), job.root)
+	link, notes := filepath.Join(job.root, "bin", operatorName), filepath.Join(job.root, "tmp/notes.json")
+	must(t, os.Symlink("repro", link))
+	operator := smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", link, job.registry.Host(), notes), notes}
 	job.images["release:latest"] = job.registry.Push("release:latest", payloadtest.References(dailyNightly,
 		map[string]string{
 			ingress.Image.Tag: job.publish(
-				ingress.Repository, ingressCheckout(t), ingress.Image.Path, executable(t, script), "."),
+				ingress.Repository, ingressCheckout(t), ingress.Image.Path, executable(t, operator.script), "."),
 		}))
 
 	job.parameters[onDemand+"FOCUS"] = "foreign-machineset"
@@ -130,7 +130,8 @@ func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 
 	// The guard would be a rehearsal.
 	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle", "fixed"
-	r := job.step("ocp-repro-lab").exits(t, report.ExitOK).verdicts(t, verdict.NotReproduced)[0]
-	NewWithT(t).Expect(r).To(And(HaveField("Release", dailyNightly), HaveField("Rehearsal", false)))
-	NewWithT(t).Expect(componentOf(r, ingress.Name).CheckoutDigest).NotTo(BeEmpty())
+	job.env["AWS_SECRET_ACCESS_KEY"], job.env["REPRO_BASE_DOMAIN"] = "confidential", "confidential"
+	run := job.step("ocp-repro-lab")
+	operator.ranContainedAndIsRecorded(t, run, dailyNightly, job.images["release:latest"], job.registry.Host()+"/pipeline")
+	NewWithT(t).Expect(componentOf(run.results(t)[0], ingress.Name).CheckoutDigest).NotTo(BeEmpty())
 }

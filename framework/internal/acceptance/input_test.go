@@ -75,13 +75,10 @@ func TestLabUpReplacesNoOtherFile(t *testing.T) {
 	must(t, config.CheckReplaceable(sharedLab(t).configFile))
 }
 
-func TestGinkgoIsRedWhileTheBugIsThere(t *testing.T) {
+func TestGinkgoRefusesAFocusThatMatchesNothing(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
 	ginkgo(t, "-focus", "nothing").exits(t, 1, "matches no case")
-	ginkgo(t, "-focus", autoscalerReport).
-		exits(t, 1, "expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory",
-			"This is a rehearsal", "FAIL!")
 }
 
 func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
@@ -98,14 +95,20 @@ func TestGinkgosProcessesReportAsOne(t *testing.T) {
 		exits(t, 0, "3 Passed").verdicts(t, verdict.NotReproduced, verdict.NotReproduced, verdict.NotReproduced)
 }
 
+// The example's suite is red for a bare bug.
 func TestGinkgoIsRedForEveryOpenBug(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	for focus, actual := range map[string]string{
-		"autoscaler": "12 workers [4 4 4]", "router": "routers evicted in a row", "agent": "2 of 4",
+	for focus, texts := range map[string][]string{
+		"autoscaler": {"expected: 10 workers [4 3 3]", "actual:   12 workers [4 4 4]", "52.8% of memory"},
+		"router":     {"routers evicted in a row"},
+		"agent":      {"2 of 4"},
 	} {
-		ginkgo(t, "-focus", focus).
-			exits(t, 1, "expected: ", "actual: ", actual, "This is a rehearsal", "1 Passed", "1 Failed")
+		t.Run(focus, func(t *testing.T) {
+			t.Parallel()
+			ginkgo(t, "-focus", focus).exits(t, 1,
+				append(texts, "expected: ", "actual: ", "This is a rehearsal", "FAIL!", "1 Passed", "1 Failed")...)
+		})
 	}
 }
 
