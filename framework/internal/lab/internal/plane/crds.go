@@ -1,8 +1,10 @@
 package plane
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -189,22 +192,38 @@ func ReadCRDs(dir string, stream release.Stream) (map[string]*crd, error) {
 	return found, err
 }
 
+// parsedCRDs has the definitions of each file by the digest of its text. A folder is read for every case, and parsing
+// it can take longer than the case.
+var parsedCRDs sync.Map
+
 func readCRDFile(path string, into map[string]*crd) error {
-	file, err := os.Open(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	for documents := yaml.NewYAMLToJSONDecoder(textfile.Decode(file)); ; {
+	parse, _ := parsedCRDs.LoadOrStore(sha256.Sum256(text),
+		sync.OnceValues(func() ([]*crd, error) { return parseCRDs(text) }))
+	definitions, err := parse.(func() ([]*crd, error))()
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	for _, definition := range definitions {
+		into[definition.Name] = definition.DeepCopy()
+	}
+	return nil
+}
+
+func parseCRDs(text []byte) (definitions []*crd, _ error) {
+	for documents := yaml.NewYAMLToJSONDecoder(textfile.Decode(bytes.NewReader(text))); ; {
 		definition := &crd{}
 		if err := documents.Decode(definition); errors.Is(err, io.EOF) {
-			return nil
+			return definitions, nil
 		} else if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+			return nil, err
 		}
 		if definition.Kind == "CustomResourceDefinition" {
 			definition.ResourceVersion, definition.Spec.Conversion = "", nil
-			into[definition.Name] = definition
+			definitions = append(definitions, definition)
 		}
 	}
 }
