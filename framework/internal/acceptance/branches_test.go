@@ -180,6 +180,8 @@ func TestABranchThatLacksTheFeatureIsUnaffectedByItsCommit(t *testing.T) {
 	// Neither branch's CRD has a colour here, and only one lacks the commit that brought the bug.
 	run := e.onRepo(t, e.upstream.clone, "run", "--focus", "old-colour", "--branches", "4.18,4.19", "--record",
 		"--build", `sed -i /colour:/d config/crd.yaml && `+buildExample)
+	// These CRDs need servers of their own anyway, so here the branches have their own Kubernetes too.
+	run.cmd.Env = append(run.cmd.Env, "REPRO_KUBE_BINARIES=")
 	record := e.upstream.withRecord(t, run)
 	run.start(t).exits(t, report.ExitInconclusive).verdicts(t, verdict.Skipped, verdict.Inconclusive)
 	g.Expect(run.output()).To(haveRow("old-colour", "report", "never had it", "inconclusive"))

@@ -30,15 +30,11 @@ type dailyJob struct {
 
 func newDailyJob(t *testing.T, variant, name string) dailyJob {
 	needsNamespaces(t)
-	sharedLab(t) // It has fetched the newest Kubernetes servers.
 	job := newProwJob(t, variant, name)
 	d := dailyJob{job, payloadtest.Serve(t), payloadtest.Forge(filepath.Join(job.root, "forge"))}
-	cache, err := os.UserCacheDir()
-	must(t, err)
-	servers, _ := filepath.Glob(filepath.Join(cache, "ocp-repro/kubernetes/1.*/kube-apiserver"))
 	theirCache := strings.TrimPrefix(job.env["XDG_CACHE_HOME"], job.root) + "/ocp-repro/kubernetes"
 	must(t, os.MkdirAll(job.root+theirCache, 0o755))
-	job.copy(theirCache, filepath.Dir(servers[len(servers)-1]))
+	job.copy(theirCache, newestServers(t))
 	maps.Copy(job.env, d.forge.Env())
 	job.parameters["REPRO_PULL_SECRET"] = job.write("pull-secret", `{"auths": {"lab.invalid": {"auth": "YTpi"}}}`)
 	job.images["release:latest"] = d.registry.Push("release:latest", payloadtest.References(dailyNightly, nil))

@@ -146,12 +146,29 @@ func realCRDs(t *testing.T, c *component.Component) string {
 	return dir
 }
 
+// idlerRelease is one for all, so that a component's bugs share their servers.
+const idlerRelease = "4.22"
+
+// crdsOfOneRelease leaves out those of the other releases, which every job would parse for nothing.
+func crdsOfOneRelease(t *testing.T) string {
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS(contractData(t, "crds"))))
+	releases, err := filepath.Glob(filepath.Join(dir, "*", "4.*"))
+	must(t, err)
+	for _, folder := range releases {
+		if filepath.Base(folder) != idlerRelease {
+			must(t, os.RemoveAll(folder))
+		}
+	}
+	return dir
+}
+
 func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T) {
 	needsNamespaces(t)
 	t.Parallel()
 	idler := filepath.Join(t.TempDir(), idlerName)
 	must(t, os.Symlink(program(), idler))
-	faulty := sets.New[string]()
+	faulty, crds := sets.New[string](), crdsOfOneRelease(t)
 	for _, r := range catalogue.All() {
 		if r.Topology == component.Bare {
 			faulty.Insert(r.Component)
@@ -161,15 +178,8 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
-			// With one release, a component's bugs share their servers.
 			args := []string{
-				"run",
-				"--release",
-				"4.22",
-				"--crds",
-				contractData(t, "crds"),
-				"--component",
-				name + "=" + executable(t, script),
+				"run", "--release", idlerRelease, "--crds", crds, "--component", name + "=" + executable(t, script),
 			}
 			if c := component.Find(name); c.Checkout.CRDs != nil {
 				args = append(args, "--source", name+"="+realCRDs(t, c))

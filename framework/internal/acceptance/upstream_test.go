@@ -127,6 +127,8 @@ func (e *exampleModule) onRepo(t testing.TB, repo string, args ...string) *proce
 	p, build := e.plays(command(t.TempDir(), append(args, "--repo", repo)...)), buildExample
 	if _, measures := t.(*testing.B); measures {
 		build = compileExample
+	} else if !isFull() { // Otherwise each branch has servers of its own Kubernetes.
+		p.cmd.Env = append(p.cmd.Env, "REPRO_KUBE_BINARIES="+newestServers(t))
 	}
 	file := filepath.Join(p.cmd.Dir, "builds.yaml")
 	must(t, os.WriteFile(file, fmt.Appendf(nil, "build:\n  widget-operator: %q\n", build), 0o600))
