@@ -149,14 +149,17 @@ func realCRDs(t *testing.T, c *component.Component) string {
 // idlerRelease is one for all, so that a component's bugs share their servers.
 const idlerRelease = "4.22"
 
-// crdsOfOneRelease leaves out those of the other releases, which every job would parse for nothing.
-func crdsOfOneRelease(t *testing.T) string {
+// knowNoHyperShift are the components whose bugs have none of its kinds, which take a server seconds to compile.
+var knowNoHyperShift = []string{autoscaleroperator.Component.Name, hive.Component.Name, ingress.Component.Name}
+
+// neighboursCRDs leaves out HyperShift's for other releases, which every job would parse for nothing.
+func neighboursCRDs(t *testing.T, name string) string {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS(contractData(t, "crds"))))
-	releases, err := filepath.Glob(filepath.Join(dir, "*", "4.*"))
+	releases, err := filepath.Glob(filepath.Join(dir, "hypershift", "*"))
 	must(t, err)
 	for _, folder := range releases {
-		if filepath.Base(folder) != idlerRelease {
+		if filepath.Base(folder) != idlerRelease || slices.Contains(knowNoHyperShift, name) {
 			must(t, os.RemoveAll(folder))
 		}
 	}
@@ -168,7 +171,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 	t.Parallel()
 	idler := filepath.Join(t.TempDir(), idlerName)
 	must(t, os.Symlink(program(), idler))
-	faulty, crds := sets.New[string](), crdsOfOneRelease(t)
+	faulty := sets.New[string]()
 	for _, r := range catalogue.All() {
 		if r.Topology == component.Bare {
 			faulty.Insert(r.Component)
@@ -179,7 +182,8 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 			t.Parallel()
 			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
 			args := []string{
-				"run", "--release", idlerRelease, "--crds", crds, "--component", name + "=" + executable(t, script),
+				"run", "--release", idlerRelease, "--crds", neighboursCRDs(t, name),
+				"--component", name + "=" + executable(t, script),
 			}
 			if c := component.Find(name); c.Checkout.CRDs != nil {
 				args = append(args, "--source", name+"="+realCRDs(t, c))
