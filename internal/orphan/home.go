@@ -98,5 +98,6 @@ func IsOwnHome(dir string) bool {
 		return false
 	}
 	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && info.Mode().Perm() == 0o700 && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
+	return err == nil && info.IsDir() && info.Mode().Perm() == 0o700 &&
+		int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid()
 }
