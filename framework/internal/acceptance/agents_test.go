@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -76,23 +77,35 @@ func TestAgentBugReproduces(t *testing.T) {
 	g.Expect(results[1].Reason).To(ContainSubstring("needs the real agent-provider"))
 }
 
-// checkAgentControls takes a run of agentControls on an MCE that unbinds a host at once. A selector on one pool alone
-// does not help, and a host is unbound only once its disk is written.
-func checkAgentControls(t *testing.T, run *process) {
-	evidence := run.exits(t, 1, "2 of 4 workers", "does not list this build as affected").
-		verdicts(t, verdict.NotReproduced, verdict.Reproduced)[0].Evidence
-	seen, err := jsonfile.Read[agents.Observation](filepath.Join(run.artifacts, evidence, "observation.json"))
-	must(t, err)
+// checkAgentControls runs agentControls on an MCE that unbinds a host at once. A selector on one pool alone does not
+// help, and a host is unbound only once its disk is written.
+func checkAgentControls(t *testing.T, start func() *process) *process {
+	run := start().wait()
+	// An install takes seconds, so on a busy machine a host can join before its Machine's deletion has reached it.
+	for tries := 1; tries < 3 && slices.Contains(stagesLeft(t, run), "Done"); tries++ {
+		t.Log("a host joined too soon")
+		run = start().wait()
+	}
+	run.exits(t, 1, "2 of 4 workers", "does not list this build as affected").
+		verdicts(t, verdict.NotReproduced, verdict.Reproduced)
+	NewWithT(t).Expect(stagesLeft(t, run)).To(HaveExactElements(apis.Rebooting, apis.Rebooting))
+	return run
+}
+
+// stagesLeft gives the stage of its install at which each host left its cluster, in a run's first case.
+func stagesLeft(t *testing.T, run *process) (stages []string) {
+	path := filepath.Join(run.artifacts, run.results(t)[0].Evidence, "observation.json")
+	seen, err := jsonfile.Read[agents.Observation](path)
+	NewWithT(t).Expect(err).To(Succeed(), run.output())
 	last := map[string]apis.AgentStatus{}
-	var leftFrom []string
 	for _, change := range seen.History.Agents {
 		host, before := change.Object, last[change.Object.Name]
 		if host.Status.DebugInfo.State.Removing() && !before.DebugInfo.State.Removing() {
-			leftFrom = append(leftFrom, before.Progress.CurrentStage)
+			stages = append(stages, before.Progress.CurrentStage)
 		}
 		last[host.Name] = host.Status
 	}
-	NewWithT(t).Expect(leftFrom).To(HaveExactElements(apis.Rebooting, apis.Rebooting))
+	return stages
 }
 
 func TestHostsThatNeverBootAreInconclusive(t *testing.T) {

@@ -26,6 +26,9 @@ import (
 // liveSample has each topology once.
 var liveSample = []string{"router", "autoscaler on gcp", "agent controls", "aws"}
 
+// liveCheck starts a run, checks it and returns it.
+type liveCheck func(t *testing.T, start func() *process) *process
+
 // No run may publish a credential. With upstream's CRDs at hand, this also holds every write against them.
 func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 	t.Parallel()
@@ -35,13 +38,12 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 	}
 	h := labUp(t, args...)
 	var jobs []string
-	live := func(name string, check func(*testing.T, *process), args ...string) {
+	live := func(name string, check liveCheck, args ...string) {
 		t.Run(name, func(t *testing.T) {
 			if !slices.Contains(liveSample, name) {
 				needsFull(t)
 			}
-			run := withMarkers(t, h, append(args, "--target", "live")...)
-			check(t, run)
+			run := check(t, func() *process { return withMarkers(t, h, append(args, "--target", "live")...) })
 			run.publishesNone(t, h.Config.BearerToken)
 			jobs = append(jobs, run.namespace(t))
 			if r := run.results(t)[0]; r.Target != "live" || !r.Lab || !r.Rehearsal {
@@ -49,8 +51,12 @@ func TestLiveTargetGivesTheLabsVerdictsAndLeavesTheHubAsItWas(t *testing.T) {
 			}
 		})
 	}
-	gives := func(want ...verdict.Verdict) func(*testing.T, *process) {
-		return func(t *testing.T, run *process) { run.exits(t, 0).verdicts(t, want...) }
+	gives := func(want ...verdict.Verdict) liveCheck {
+		return func(t *testing.T, start func() *process) *process {
+			run := start().exits(t, 0)
+			run.verdicts(t, want...)
+			return run
+		}
 	}
 	both := gives(verdict.Reproduced, verdict.NotReproduced)
 	live("router", both, "--focus", "router")
