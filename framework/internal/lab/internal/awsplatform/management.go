@@ -42,7 +42,7 @@ func installManagement(ctx context.Context, hub *plane.Plane, cloud account) err
 		return err
 	}
 	m := management{cloud, hub, vpc.ID}
-	hub.Go(func(ctx context.Context) error { return kubelet.Run(ctx, hub, kubelet.Compressed) })
+	hub.Go(func(ctx context.Context) error { return kubelet.Run(ctx, hub, kubelet.Hurried) })
 	machineapi.Controller{
 		Cluster: hub,
 		Cloud:   m,

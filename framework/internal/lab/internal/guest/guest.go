@@ -101,6 +101,9 @@ func (g *Guest) install(ctx context.Context, options Options) error {
 		return err
 	}
 	info, clock := Real(g.Plane), kubelet.Compressed
+	if len(g.Launcher.Builds) == 0 && !g.Launcher.TrueTime {
+		clock = kubelet.Hurried
+	}
 	if g.Launcher.TrueTime {
 		clock.Backdate = 0
 	} else if !g.APIOnly {

@@ -27,7 +27,11 @@ type Clock struct {
 }
 
 // Compressed is the lab's clock. Its backdating is just over the 30 s that OpenShift's operators wait for.
-var Compressed = Clock{Start: 250 * time.Millisecond, Stop: 100 * time.Millisecond, Backdate: 32 * time.Second}
+var Compressed = Clock{Start: 600 * time.Millisecond, Stop: 200 * time.Millisecond, Backdate: 32 * time.Second}
+
+// Hurried is for pods that only stand-ins look after. A real operator needs the time between a Deployment's changes to
+// get its own update in.
+var Hurried = Clock{Start: 250 * time.Millisecond, Stop: 100 * time.Millisecond, Backdate: Compressed.Backdate}
 
 type kubelets struct {
 	cluster *plane.Plane
