@@ -87,9 +87,15 @@ func (p *Plane) define(ctx context.Context, wanted []*crd) error {
 func (p *Plane) create(ctx context.Context, api apiextensionsclient.CustomResourceDefinitionInterface, d *crd) error {
 	// A conversion webhook has nobody to answer it here.
 	d.ResourceVersion, d.Spec.Conversion = "", nil
-	if _, err := api.Create(ctx, d, metav1.CreateOptions{}); apierrors.IsAlreadyExists(err) {
+	_, err := api.Create(ctx, d, metav1.CreateOptions{})
+	if apierrors.IsAlreadyExists(err) {
 		return nil
-	} else if err != nil {
+	}
+	// The server gives a request 34 s, in which a busy machine may not check a large schema beside all the others.
+	for began := time.Now(); apierrors.IsTimeout(err) && time.Since(began) < startTimeout; {
+		_, err = api.Create(ctx, d, metav1.CreateOptions{})
+	}
+	if err != nil && !apierrors.IsAlreadyExists(err) {
 		return fmt.Errorf("creating the CRD %s: %w", d.Name, err)
 	}
 	served := slices.IndexFunc(d.Spec.Versions,
