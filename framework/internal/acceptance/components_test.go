@@ -95,9 +95,12 @@ var failures = map[string]struct{ script, reason string }{
 		`echo "--password hunter2"; echo "panic: out of luck"; seq 40; echo last words; exit 2`,
 		`ended \(exit status 2\).*panic: out of luck.*last words`,
 	},
-	"recovered panic": {`echo "Observed a panic: out of range"; echo carrying on; sleep 600`, `panicked: .*out of range`},
-	"silence":         {`echo still thinking; sleep 600`, `to become ready.*still thinking`},
-	"exit":            {`echo all done`, `ended \(exit status 0\).*all done`},
+	"recovered panic": {
+		`echo "Observed a panic: out of range"; echo carrying on; sleep 600`,
+		`panicked: .*out of range`,
+	},
+	"silence": {`echo still thinking; sleep 600`, `to become ready.*still thinking`},
+	"exit":    {`echo all done`, `ended \(exit status 0\).*all done`},
 }
 
 func (p *process) failedWith(t *testing.T, name, failure string) {

@@ -128,6 +128,12 @@ func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle", "fixed"
 	job.env["AWS_SECRET_ACCESS_KEY"], job.env["REPRO_BASE_DOMAIN"] = "confidential", "confidential"
 	run := job.step("ocp-repro-lab")
-	operator.ranContainedAndIsRecorded(t, run, dailyNightly, job.images["release:latest"], job.registry.Host()+"/pipeline")
+	operator.ranContainedAndIsRecorded(
+		t,
+		run,
+		dailyNightly,
+		job.images["release:latest"],
+		job.registry.Host()+"/pipeline",
+	)
 	NewWithT(t).Expect(componentOf(run.results(t)[0], ingress.Name).CheckoutDigest).NotTo(BeEmpty())
 }
