@@ -198,8 +198,21 @@ func (d driver) allowRollout(ctx context.Context) error {
 		}
 		return errors.New(describe(routers))
 	})
-	if wait.TimedOut(err) {
-		return nil
+	if !wait.TimedOut(err) {
+		return err
 	}
-	return err
+	var deployment appsv1.Deployment
+	if err := d.cluster.Guest.Get(ctx, deploymentKey, &deployment); err != nil {
+		return err
+	}
+	return checkKeptApart(deployment)
+}
+
+// checkKeptApart refuses a workaround that has not reached the routers. Their evictions change the Deployment so often
+// that an operator on a busy machine can lose every update to a conflict.
+func checkKeptApart(routers appsv1.Deployment) error {
+	if affinity := routers.Spec.Template.Spec.Affinity; affinity == nil || affinity.PodAntiAffinity == nil {
+		return errors.New("the ingress operator has not given the routers their anti-affinity")
+	}
+	return nil
 }
