@@ -120,6 +120,10 @@ func BenchmarkPoolSoak(b *testing.B) {
 	for hundreds := range 5 {
 		lab.shuffled(b, random, 100)
 		b.ReportMetric(float64(treeKiB(strconv.Itoa(lab.cmd.Process.Pid)))/1024, fmt.Sprintf("MiB-at-%d00", hundreds+1))
+		for _, pid := range lab.running("kube-apiserver") {
+			fmt.Print(treeKiB(strconv.Itoa(pid))>>10, " ")
+		}
+		fmt.Println("MiB of that are API servers")
 	}
 	b.ReportMetric(float64(strings.Count(lab.output(), "started an API server")), "servers")
 	g.Expect(lab.running("operator")).To(BeEmpty())

@@ -67,6 +67,8 @@ func (h *Host) Open(ctx context.Context) error {
 	config := embed.NewConfig()
 	config.Dir, config.UnsafeNoFsync, config.EnableGRPCGateway = h.path("etcd"), true, false
 	config.ListenClientUrls, config.ListenPeerUrls = []url.URL{h.etcdURL()}, nil
+	// It keeps this many writes in memory, for other members to catch up on; there are none.
+	config.SnapshotCount, config.SnapshotCatchUpEntries = 1000, 100
 	config.TickMs, config.ElectionMs = 10, 100
 	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
 	if h.etcd, err = embed.StartEtcd(config); err != nil {

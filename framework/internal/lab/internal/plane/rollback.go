@@ -115,6 +115,13 @@ func (p *Plane) RollBack(ctx context.Context, saved *State) error {
 	})
 }
 
+// ForgetHistory frees what etcd keeps of past revisions, which a hot loop makes by the thousand.
+func (p *Plane) ForgetHistory(ctx context.Context) {
+	etcd := p.host.etcd.Server
+	// It fails if there has been no write since the last time.
+	_, _ = etcd.Compact(ctx, &etcdserverpb.CompactionRequest{Revision: etcd.KV().Rev()})
+}
+
 // undoing is what a rollback has changed.
 type undoing struct {
 	// written has, for each kind that the server caches, the revision of the last write.

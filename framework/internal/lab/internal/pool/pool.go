@@ -129,7 +129,9 @@ func (p *pool) giveBack(s *server) {
 	ready := make(chan struct{})
 	s.lent, s.ready, s.used = false, ready, time.Now()
 	p.running.Go(func() {
-		s.restore()
+		if s.restore(); s.life.Err() == nil {
+			s.plane.ForgetHistory(s.life)
+		}
 		close(ready)
 		p.trim()
 	})
