@@ -35,7 +35,7 @@ func TestOnlyAnsweredTimeCounts(t *testing.T) {
 		time.Sleep(5500 * time.Millisecond)
 		g.Expect(m.Signs().Since(start)).To(Equal(Span{5 * time.Second, 5}))
 		c.stopped.Store(true)
-		time.Sleep(20 * time.Second)
+		time.Sleep(20010 * time.Millisecond) // It ends between two looks, so that neither races with it.
 		g.Expect(m.Signs().Since(start).Time).To(Equal(5 * time.Second))
 		c.stopped.Store(false)
 		g.Expect(m.Await(ctx, time.Now(), time.Minute)).To(Succeed())
