@@ -1,7 +1,7 @@
 export AWS_EC2_METADATA_DISABLED = true
 
 # Labs spend most of their time waiting, so more of them than there are cores can run at once.
-PARALLEL ?= 8
+PARALLEL ?= 5
 GO_TEST = REPRO_TEST_LAB=1 go test -vet=off -parallel $(PARALLEL) $(TESTFLAGS)
 # The acceptance tests take longest, so they start first. The other packages are linked and run while those wait.
 ALL_TESTS = -p 4 ./framework/internal/acceptance ./...

@@ -40,7 +40,8 @@ ref:
       ports on all interfaces and may dial out'
     name: REPRO_NO_ISOLATION
   - default: "2"
-    documentation: run N clusters side by side
+    documentation: run N clusters side by side; repro run with --component or --repo
+      takes one more than there are cores, up to six
     name: REPRO_PROCS
   - default: /etc/ci-pull-credentials/.dockerconfigjson
     documentation: the pull secret for new clusters
