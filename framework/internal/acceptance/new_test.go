@@ -47,8 +47,9 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 	for text, args := range map[string][]string{
 		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug},
 		"reproducers/unknown/my-bug exists": {"my-bug"},
-		"--topology":                        {"a-bug", "--topology", "mesh"}, "--release": {"a-bug", "--release", "newest"},
-		"needs --component": {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
+		"--topology":                        {"a-bug", "--topology", "mesh"},
+		"--release":                         {"a-bug", "--release", "newest"},
+		"needs --component":                 {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
 		"runs in the topology hive": {"a-bug", "--topology", "bare", "--component", "machine-config"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
