@@ -45,12 +45,15 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 	dir, registry := bareCheckout(t)
 	save(t, filepath.Join(dir, "reproducers/unknown/my-bug/notes.txt"), []byte("mine"))
 	for text, args := range map[string][]string{
-		"lower-case words": {"../OCPBUGS-1"}, "Go package": {"type"}, "already": {autoscalerBug},
+		"lower-case words":                  {"../OCPBUGS-1"},
+		"Go package":                        {"type"},
+		"already":                           {autoscalerBug},
 		"reproducers/unknown/my-bug exists": {"my-bug"},
 		"--topology":                        {"a-bug", "--topology", "mesh"},
 		"--release":                         {"a-bug", "--release", "newest"},
-		"needs --component":                 {"a-bug", "--topology", "bare"}, "unknown component": {"a-bug", "--component", "router"},
-		"runs in the topology hive": {"a-bug", "--topology", "bare", "--component", "machine-config"},
+		"needs --component":                 {"a-bug", "--topology", "bare"},
+		"unknown component":                 {"a-bug", "--component", "router"},
+		"runs in the topology hive":         {"a-bug", "--topology", "bare", "--component", "machine-config"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
 	}
