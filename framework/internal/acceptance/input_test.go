@@ -90,7 +90,7 @@ func TestGinkgoIsGreenWithoutTheBug(t *testing.T) {
 func TestGinkgosProcessesReportAsOne(t *testing.T) {
 	needsFull(t)
 	t.Parallel()
-	ginkgo(t, "-procs=3", "-focus", autoscalerReport, "--", "--keep").exits(t, 1, "--keep needs one process")
+	ginkgo(t, "-procs=3", "-focus", autoscalerReport, "--", "--keep").exits(t, 1, "need one process")
 	ginkgo(t, "-procs=3", "-focus", autoscalerReport, "--", "--release", "4.20.13,4.20.14,4.20.15").
 		exits(t, 0, "3 Passed").verdicts(t, verdict.NotReproduced, verdict.NotReproduced, verdict.NotReproduced)
 }
