@@ -205,7 +205,9 @@ func cleanUpKilled(t *testing.T, lab *hub, run *process, ledgerIsLost bool) {
 func TestSIGKILLEndsEveryChildAndItsLab(t *testing.T) {
 	needsLab(t)
 	t.Parallel()
-	g, run := NewWithT(t), traceable(t, "run", "--focus", routerReport, "--repeat", "2", "--procs", "2").start(t)
+	// One lab may be up long before the other, so its case must not end.
+	run := traceable(t, append([]string{"run", "--repeat", "2", "--procs", "2"}, endless...)...).start(t)
+	g := NewWithT(t)
 	eventually(t, "two labs side by side", func(context.Context) error {
 		if strings.Count(run.output(), " topology as ") < 2 || len(run.pending(t)) == 0 {
 			return errors.New(run.output())
