@@ -41,6 +41,12 @@ type Result struct {
 	Watched *Watch `json:"watched,omitempty"`
 	// Controls were checked after a judge found no symptom. One that fails withdraws that verdict.
 	Controls []Control `json:"controls,omitempty"`
+	// Faults are those that were set, by the spec or by repro explore.
+	Faults []Fault `json:"faults,omitempty"`
+	// Story is the part that concerns what was judged. The evidence has all of it.
+	Story *Story `json:"story,omitempty"`
+	// Stalled is set if a step of an inconclusive case ran out of time while the component answered its probe.
+	Stalled bool `json:"stalled,omitempty"`
 	// Lacks is the flag that would run a case which was skipped for want of a build.
 	Lacks string `json:"lacks,omitempty"`
 	// Crashed is set when a real component ended or panicked.
