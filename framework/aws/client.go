@@ -16,6 +16,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -107,6 +108,11 @@ func usualConfig(ctx context.Context, options Options) (awssdk.Config, error) {
 	settings := []func(*config.LoadOptions) error{
 		config.WithRegion(options.Region),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(requestTimeout)),
+		// The hypershift CLI gets a copy of these keys, and the SDK's 15 minutes are too few for a destroy.
+		// Every role allows an hour, also at the end of a chain.
+		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
+			o.Duration = max(o.Duration, time.Hour)
+		}),
 	}
 	if file := options.CredentialsFile; file != "" {
 		// The SDK passes over a missing file in silence.

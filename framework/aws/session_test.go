@@ -1,7 +1,11 @@
 package aws_test
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"path"
 	"path/filepath"
 	"testing"
 
@@ -38,6 +42,29 @@ func TestWhereCredentialsComeFrom(t *testing.T) {
 	a.Expect(aws.New(t.Context(), aws.Options{Region: region, CredentialsFile: file + ".missing"})).
 		Error().
 		To(MatchError(os.ErrNotExist))
+}
+
+// The file has the form that ci-operator gives a step.
+func TestAChainOfRolesGivesKeysForAnHour(t *testing.T) {
+	// This STS names the keys after the role and the time that were asked for.
+	sts := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, `<%[1]sResponse><%[1]sResult><Credentials><AccessKeyId>%[2]s for %[3]s</AccessKeyId>
+			<SecretAccessKey>secret</SecretAccessKey><SessionToken>token</SessionToken>
+			<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></%[1]sResult></%[1]sResponse>`,
+			r.FormValue("Action"), path.Base(r.FormValue("RoleArn")), r.FormValue("DurationSeconds"))
+	}))
+	t.Cleanup(sts.Close)
+	t.Setenv("AWS_ENDPOINT_URL_STS", sts.URL)
+	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	g, dir := NewWithT(t), t.TempDir()
+	file, token := filepath.Join(dir, "config"), filepath.Join(dir, "token")
+	g.Expect(os.WriteFile(token, []byte("token"), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(file, fmt.Appendf(nil, "[profile home]\nweb_identity_token_file = %s\nrole_arn = %s\n"+
+		"[profile hub]\nrole_arn = %s\nsource_profile = home\n[default]\nrole_arn = %s\nsource_profile = hub\n",
+		token, awsapi.RoleARN("home"), awsapi.RoleARN("hub"), awsapi.RoleARN("target")), 0o600)).To(Succeed())
+	client, err := aws.New(t.Context(), aws.Options{Region: region, CredentialsFile: file})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(client.NewSession(t.Context())).To(HaveField("Credentials.AccessKeyID", "target for 3600"))
 }
 
 func TestEachSessionIsNew(t *testing.T) {

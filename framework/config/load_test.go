@@ -83,6 +83,20 @@ func TestTheClusterProfileGivesTheBaseDomain(t *testing.T) {
 	g.Expect(load(t, "baseDomain: own.test")).To(HaveField("BaseDomain", "own.test"))
 }
 
+func TestAStepTakesItsProfilesRoleBeforeItsKey(t *testing.T) {
+	g, profile := NewWithT(t), t.TempDir()
+	key, role := filepath.Join(profile, ".awscred"), filepath.Join(t.TempDir(), "config")
+	t.Setenv("CLUSTER_PROFILE_DIR", profile)
+	t.Setenv("AWS_CONFIG_FILE", role)
+	g.Expect(os.WriteFile(key, nil, 0o600)).To(Succeed())
+	g.Expect(load(t, "")).To(HaveField("AWS.Credentials", key))
+	g.Expect(os.WriteFile(role, nil, 0o600)).To(Succeed())
+	g.Expect(load(t, "")).To(And(HaveField("AWS.Credentials", role), HaveField("Hive.AWSCredentials", key)))
+	g.Expect(load(t, "", "--aws-credentials", key)).To(HaveField("AWS.Credentials", key))
+	t.Setenv("CLUSTER_PROFILE_DIR", "") // Outside a step, the SDK's whole chain applies.
+	g.Expect(load(t, "")).To(HaveField("AWS.Credentials", ""))
+}
+
 func TestABuildCommandIsTakenWhole(t *testing.T) {
 	const command = `CGO_ENABLED=0 go build -tags a,b -o "$OUT" .`
 	g, file := NewWithT(t), "build:\n  hive: "+command+"\n  agent-provider: |\n    make\n    cp bin/manager $OUT\n"

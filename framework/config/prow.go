@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,7 +25,11 @@ var stepFiles = []struct{ key, variable, name string }{
 	{"hive.gcpCredentials", "CLUSTER_PROFILE_DIR", "gce.json"},
 }
 
-const spyglass = "https://prow.ci.openshift.org/view/gs/test-platform-results"
+const spyglass = "https://prow.ci.openshift.org/view/gs/test-platform-results-public"
+
+// mountedAWSRole is where ci-operator puts the AWS configuration of a cluster profile that has a role. It sets no
+// variable that leads there.
+const mountedAWSRole = "/var/run/secrets/aws/config/config"
 
 var bareStream = regexp.MustCompile(`^v?\d+\.\d+$`)
 
@@ -37,6 +42,15 @@ func stepFile(variable, name string) string {
 	return path
 }
 
+// stepAWSRole is the path of the AWS configuration with which a step assumes its profile's role, or empty.
+func stepAWSRole() string {
+	path := cmp.Or(os.Getenv("AWS_CONFIG_FILE"), mountedAWSRole)
+	if _, err := os.Stat(path); os.Getenv("CLUSTER_PROFILE_DIR") == "" || err != nil {
+		return ""
+	}
+	return path
+}
+
 // addStepSettings fills what nobody has set from the environment of an OpenShift CI step. It never chooses the target.
 func addStepSettings(given map[string]value) {
 	add := func(key, origin, text string) {
@@ -44,6 +58,8 @@ func addStepSettings(given map[string]value) {
 			given[key] = value{texts: []string{text}, origin: origin}
 		}
 	}
+	// A profile's key may have expired, so its role comes first. Hive needs the key, since it outlives the step.
+	add("aws.credentials", "CLUSTER_PROFILE_DIR", stepAWSRole())
 	for _, file := range stepFiles {
 		add(file.key, file.variable, stepFile(file.variable, file.name))
 	}

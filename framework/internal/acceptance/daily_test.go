@@ -50,8 +50,9 @@ func (d dailyJob) publish(repository, checkout, path, program string, entries ..
 // The example's program is the suite here, so the script can know neither the component nor the bug.
 func TestTheDailyJobIsRedWhenABugReturnsOrABuildIsMissing(t *testing.T) {
 	t.Parallel()
-	job, e := newDailyJob(t, "4.22", "lab"), example(t)
+	job, e := newDailyJob(t, "4.22", "lab-ingress-operator"), example(t)
 	job.copy("bin/repro", e.program)
+	job.parameters[onDemand+"LABEL_FILTER"] = "component:widget-operator"
 	job.parameters[onDemand+"FOCUS"] = "stale-colour"
 	with := func(image string) *process {
 		job.env["IMAGE_OF_WIDGET_OPERATOR"] = image
@@ -111,7 +112,7 @@ func ingressCheckout(t *testing.T) string {
 
 func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 	t.Parallel()
-	job, ingress := newDailyJob(t, "4.22", "lab"), ingress.Component
+	job, ingress := newDailyJob(t, "4.22", "lab-ingress-operator"), ingress.Component
 	link, notes := filepath.Join(job.root, "bin", operatorName), filepath.Join(job.root, "tmp/notes.json")
 	must(t, os.Symlink("repro", link))
 	operator := smallOperator{fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", link, job.registry.Host(), notes), notes}
@@ -122,9 +123,10 @@ func TestTheDailyJobRunsThePayloadsComponentsUnderTheirCRDs(t *testing.T) {
 		}))
 
 	job.parameters[onDemand+"FOCUS"] = "foreign-machineset"
-	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "!component:hive matches no case")
+	job.step("ocp-repro-lab").exits(t, report.ExitUsage, "component:ingress-operator matches no case")
 
 	// The guard would be a rehearsal.
+	job.parameters[onDemand+"LABEL_FILTER"] = "!component:hive"
 	job.parameters[onDemand+"FOCUS"], job.parameters[onDemand+"EXPECT"] = routerReport+"|aws-lifecycle", "fixed"
 	job.env["AWS_SECRET_ACCESS_KEY"], job.env["REPRO_BASE_DOMAIN"] = "confidential", "confidential"
 	run := job.step("ocp-repro-lab")

@@ -45,7 +45,8 @@ func TestTheLiveStepsRunAndCleanUp(t *testing.T) {
 	run := job.step("ocp-repro-run").exits(t, report.ExitUnexpected)
 	r := run.verdicts(t, verdict.Reproduced)[0]
 	g.Expect([]string{run.stored(t).RunID, r.Release, r.ResolvedRelease, r.JobURL}).To(HaveExactElements(
-		"prow-"+job.env["PROW_JOB_ID"], "4.21", "4.21.7", HaveSuffix("/logs/periodic-aws-ovn-kubevirt/1901")))
+		"prow-"+job.env["PROW_JOB_ID"], "4.21", "4.21.7",
+		HaveSuffix("/test-platform-results-public/logs/periodic-aws-ovn-kubevirt/1901")))
 	g.Expect(run.published(t, report.JUnitFile)).To(ContainSubstring("NOT FIXED: reproduced"))
 	g.Expect(run.published(t, report.PageFile)).To(ContainSubstring(r.JobURL))
 }
@@ -79,6 +80,7 @@ func TestTheBucketStepNamesTheLeasedAccountsBucket(t *testing.T) {
 	job.write("bin/oc", "#!/bin/sh\necho \"oc $*\"")
 	job.write("bin/aws", `#!/bin/sh
 case "$*" in sts*) cat "$AWS_SHARED_CREDENTIALS_FILE";; *" ocp-repro-oidc-1111") ;; *) exit 254;; esac`)
+	job.step("ocp-repro-bucket").exits(t, 1, "needs a lasting key")
 	job.write("profile/.awscred", "1111")
 	job.step("ocp-repro-bucket").exits(t, 0, "=bucket=ocp-repro-oidc-1111", "{.data.name}=ocp-repro-oidc-1111")
 	job.write("profile/.awscred", "2222")

@@ -34,6 +34,8 @@ type prowJob struct {
 	dependencies map[string]string
 	// asSelf runs the steps as the tests' user, the only one whom the tests' labs serve.
 	asSelf bool
+	// workDir is that of the steps' image, if they need it.
+	workDir string
 }
 
 type ciSteps struct {
@@ -139,7 +141,7 @@ func (j *prowJob) step(name string) *process {
 			env[dependency.Env] = image
 		}
 	}
-	p.cmd.Path, p.cmd.Env = "/bin/bash", nil
+	p.cmd.Path, p.cmd.Dir, p.cmd.Env = "/bin/bash", cmp.Or(j.workDir, dir), nil
 	p.cmd.Args = []string{
 		"bash", j.write(ref.Commands, string(readCIFile(t, "ci-operator/step-registry/*/*/"+ref.Commands))),
 	}

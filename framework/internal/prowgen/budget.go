@@ -41,8 +41,14 @@ const (
 // budget is a job's time-outs. Each level outlasts the one inside it, and none depends on the bugs.
 type budget struct{ run, step, job time.Duration }
 
-func labBudget() (b budget) {
-	b.run = 3 * time.Hour
+// How long a run in the lab may take.
+const (
+	dailyRunTime     = 3 * time.Hour
+	presubmitRunTime = 2 * time.Hour
+)
+
+func labBudget(run time.Duration) (b budget) {
+	b.run = run
 	b.step = fetching + b.run + aroundTeardown
 	b.job = imageBuild + b.step + runGrace
 	return b

@@ -18,15 +18,31 @@ type configuration struct {
 	Images struct {
 		Items []imageBuildStep `json:"items"`
 	} `json:"images"`
+	Promotion struct {
+		To []promotionTarget `json:"to"`
+	} `json:"promotion,omitzero"`
+	Prowgen struct {
+		// SecretsDriver mounts the steps' credentials. Without it, a step that names a bundle cannot start.
+		SecretsDriver bool `json:"enable_secrets_store_csi_driver"`
+	} `json:"prowgen,omitzero"`
 	Releases struct {
 		Latest struct {
 			Candidate candidate `json:"candidate"`
 		} `json:"latest"`
-	} `json:"releases"`
+	} `json:"releases,omitzero"`
 	Resources map[string]resources `json:"resources"`
-	Tests     []test               `json:"tests"`
+	Tests     []test               `json:"tests,omitempty"`
 	Metadata  metadata             `json:"zz_generated_metadata"`
 }
+
+// promotionTarget publishes each image as NAMESPACE/IMAGE:TAG.
+type promotionTarget struct {
+	Namespace string `json:"namespace"`
+	Tag       string `json:"tag"`
+}
+
+// promoted is the name by which other repositories' jobs know the suite's image.
+var promoted = imageTag{"ci", project, "latest"}
 
 type imageTag struct {
 	Namespace string `json:"namespace"`
@@ -64,35 +80,54 @@ type metadata struct {
 	Org     string `json:"org"`
 	Repo    string `json:"repo"`
 	Branch  string `json:"branch"`
-	Variant string `json:"variant"`
+	Variant string `json:"variant,omitempty"`
 }
 
 func (m metadata) path() string {
-	return fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s__%[4]s.yaml", m.Org, m.Repo, m.Branch, m.Variant)
+	name := m.Branch
+	if m.Variant != "" {
+		name += "__" + m.Variant
+	}
+	return fmt.Sprintf("config/%[1]s/%[2]s/%[1]s-%[2]s-%[3]s.yaml", m.Org, m.Repo, name)
 }
 
 // cliImage is the base image that has the hypershift CLI. The borrowed step hypershift-install knows it by this name.
 const cliImage = "hypershift-operator"
 
-// configurations has one for each stream, and then that of the main branches.
+// configurations has one for each stream, that of the main branches, and the one that publishes the image.
 func (in inputs) configurations() (all []configuration) {
 	for _, stream := range release.Supported {
 		all = append(all, in.configuration(stream))
 	}
-	return append(all, in.mainConfiguration())
+	return append(all, in.mainConfiguration(), in.imageConfiguration())
 }
 
-// newConfiguration builds the suite, and has no jobs yet.
-func (in inputs) newConfiguration(variant string, stream release.Stream) (c configuration) {
-	c.Metadata = metadata{in.Org, in.Repo, in.Branch, "periodics-" + variant}
+func newestStream() release.Stream { return release.Supported[len(release.Supported)-1] }
+
+// imageConfiguration builds the image for each pull request, and publishes it after each merge.
+func (in inputs) imageConfiguration() configuration {
+	c := in.buildsSuite(newestStream())
+	c.Promotion.To = []promotionTarget{{promoted.Namespace, promoted.Tag}}
+	return c
+}
+
+// newPeriodics has no jobs yet.
+func (in inputs) newPeriodics(variant string, stream release.Stream) configuration {
+	c := in.buildsSuite(stream)
+	c.Metadata.Variant, c.Prowgen.SecretsDriver = "periodics-"+variant, true
+	// Only a candidate gives the job the label by which Sippy knows its release.
+	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
+	return c
+}
+
+func (in inputs) buildsSuite(stream release.Stream) (c configuration) {
+	c.Metadata = metadata{Org: in.Org, Repo: in.Repo, Branch: in.Branch}
 	c.BuildRoot.Tag = in.BuildRoot
 	c.BaseImages = map[string]imageTag{cliImage: in.baseImage(cliImage, stream)}
 	c.Images.Items = []imageBuildStep{{Dockerfile: "ci/Dockerfile", To: project, Inputs: map[string]imageInput{
 		"root":   {[]string{"docker.io/library/golang:1.26"}},
 		cliImage: {[]string{"quay.io/hypershift/hypershift-operator:latest"}},
 	}}}
-	// Only a candidate gives the job the label by which Sippy knows its release.
-	c.Releases.Latest.Candidate = candidate{"ocp", "nightly", stream.String()}
 	c.Resources = map[string]resources{"*": requests("100m", "200Mi"), project: requests("2", "4Gi")}
 	return c
 }
@@ -104,11 +139,13 @@ func (in inputs) baseImage(name string, stream release.Stream) imageTag {
 }
 
 func (in inputs) configuration(stream release.Stream) configuration {
-	c := in.newConfiguration(stream.String(), stream)
+	c := in.newPeriodics(stream.String(), stream)
 	for name := range in.BaseImages {
 		c.BaseImages[name] = in.baseImage(name, stream)
 	}
-	c.addDaily(in.streamJob(stream))
+	for _, job := range in.streamJobs(stream) {
+		c.addDaily(job)
+	}
 	for _, topology := range in.topologies() {
 		c.Tests = append(c.Tests, in.liveJobs(topology, stream)...)
 	}

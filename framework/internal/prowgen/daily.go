@@ -38,41 +38,52 @@ func imageVariable(name string) string {
 	return "IMAGE_OF_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
 }
 
-// streamJob leaves out the components that have no image of a branch of the stream's own.
-func (in inputs) streamJob(stream release.Stream) dailyJob {
-	job := dailyJob{name: "lab", stream: stream, mce: productsOf(stream).MCE, images: map[string]imageTag{}}
-	var leftOut []string
-	for _, name := range slices.Sorted(maps.Keys(in.BranchImages)) {
-		c := component.Find(name)
-		branch, _ := c.BranchOf(stream.String())
-		if image := in.BranchImages[name][branch.Name]; image != nil && branch.Name != mainBranch(c).Name {
-			job.images[name] = *image
-		} else {
-			leftOut = append(leftOut, "!component:"+name)
-		}
+// dailyComponents are those at fault in some bug that runs daily. A job for any other would select nothing, and fail.
+func (in inputs) dailyComponents() []*component.Component {
+	names := map[string]bool{}
+	for _, record := range in.bugs {
+		names[record.Component] = names[record.Component] || runsDaily(record)
 	}
-	job.filter = strings.Join(leftOut, " && ")
-	return job
+	return slices.DeleteFunc(component.All(), func(c *component.Component) bool { return !names[c.Name] })
 }
 
-// mainConfiguration gives each main branch a job of its own, because a run has one MCE version and theirs differ.
-func (in inputs) mainConfiguration() configuration {
-	newest := release.Supported[len(release.Supported)-1]
-	all := in.newConfiguration("main", newest)
-	for _, name := range slices.Sorted(maps.Keys(in.BranchImages)) {
-		if !slices.ContainsFunc(in.bugs, func(r bug.Record) bool { return r.Component == name && runsDaily(r) }) {
-			continue // A run that selects nothing fails.
+// newDailyJob is for one component, because a run ends when one of its images cannot be had.
+func newDailyJob(c *component.Component, stream release.Stream, mce string) dailyJob {
+	return dailyJob{name: "lab-" + c.Name, stream: stream, mce: mce, filter: "component:" + c.Name}
+}
+
+// streamJobs leaves out a component that is neither in the payload nor has an image of a branch of the stream's own.
+func (in inputs) streamJobs(stream release.Stream) (jobs []dailyJob) {
+	for _, c := range in.dailyComponents() {
+		job := newDailyJob(c, stream, productsOf(stream).MCE)
+		if images, outsidePayload := in.BranchImages[c.Name]; outsidePayload {
+			branch, _ := c.BranchOf(stream.String())
+			if images[branch.Name] == nil || branch.Name == mainBranch(c).Name {
+				continue
+			}
+			job.images = map[string]imageTag{c.Name: *images[branch.Name]}
 		}
-		c := component.Find(name)
-		branch, filter := mainBranch(c), "component:"+name
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+// mainConfiguration tests the main branch of each component that no payload has.
+func (in inputs) mainConfiguration() configuration {
+	all := in.newPeriodics("main", newestStream())
+	for _, c := range in.dailyComponents() {
+		images, outsidePayload := in.BranchImages[c.Name]
+		if !outsidePayload {
+			continue
+		}
+		branch := mainBranch(c)
+		job := newDailyJob(c, newestStream(), branch.Version)
+		job.images = map[string]imageTag{c.Name: *images[branch.Name]}
 		// There it plays a part in other components' bugs.
 		for _, topology := range c.AlsoIn {
-			filter += " || topology:" + topology
+			job.filter += " || topology:" + topology
 		}
-		all.addDaily(dailyJob{
-			name: "lab-" + name, stream: newest, mce: branch.Version, filter: filter,
-			images: map[string]imageTag{name: *in.BranchImages[name][branch.Name]},
-		})
+		all.addDaily(job)
 	}
 	return all
 }
@@ -80,13 +91,12 @@ func (in inputs) mainConfiguration() configuration {
 func (c *configuration) addDaily(job dailyJob) {
 	s := steps{
 		// The job's images are in a namespace of its own, which this step opens to pulls.
-		Pre:          []stepName{{Ref: "ipi-install-rbac"}},
-		Test:         []stepName{{Ref: labStep}},
-		Env:          map[string]string{"REPRO_RELEASE": job.stream.String(), "REPRO_MCE": job.mce},
+		Pre:  []stepName{{Ref: "ipi-install-rbac"}},
+		Test: []stepName{{Ref: labStep}},
+		Env: map[string]string{
+			"REPRO_RELEASE": job.stream.String(), "REPRO_MCE": job.mce, "REPRO_LABEL_FILTER": job.filter,
+		},
 		Dependencies: map[string]string{},
-	}
-	if job.filter != "" {
-		s.Env["REPRO_LABEL_FILTER"] = job.filter
 	}
 	for name, image := range job.images {
 		alias := "daily-" + name // The bare name may be cliImage.
@@ -94,7 +104,7 @@ func (c *configuration) addDaily(job dailyJob) {
 	}
 	c.Tests = append(c.Tests, test{
 		As: job.name, Cron: "@daily", Capabilities: []string{"nested-podman"}, Steps: s,
-		Timeout: labBudget().job.String(),
+		Timeout: labBudget(dailyRunTime).job.String(),
 	})
 }
 

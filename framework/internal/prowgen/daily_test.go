@@ -81,6 +81,25 @@ func TestEachDailyJobHasTheImagesOfItsBugs(t *testing.T) {
 	}
 }
 
+// A payload's component is fetched only for the bugs that need it, so a job depends on what its own bugs need.
+func TestOneBrokenBuildHidesNoOtherComponentsBugs(t *testing.T) {
+	in := got(readInputs(root))
+	for _, run := range dailyRuns(in) {
+		require(t, len(run.images) <= 1, "%s ends if one of %v cannot be pulled", run.name, run.images)
+		for _, record := range run.bugs {
+			require(t, record.Component == run.bugs[0].Component || run.variant == "main",
+				"%s has the bugs of both %s and %s", run.name, record.Component, run.bugs[0].Component)
+		}
+	}
+	hasJob := func() bool {
+		return slices.ContainsFunc(in.configuration(newestStream()).Tests,
+			func(job test) bool { return job.As == "lab-ingress-operator" })
+	}
+	require(t, hasJob(), "the ingress operator has no job")
+	in.bugs = slices.DeleteFunc(in.bugs, func(r bug.Record) bool { return r.Component == "ingress-operator" })
+	require(t, !hasJob(), "a component without bugs has a job, which would select nothing")
+}
+
 func TestEveryBugRunsOnceADayOnEachBranchWithAnImage(t *testing.T) {
 	in := got(readInputs(root))
 	runs := dailyRuns(in)

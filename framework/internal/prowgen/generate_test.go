@@ -113,7 +113,9 @@ func TestKeysAreCIOperators(t *testing.T) {
 		"ref":      step,
 		"workflow": map[string]any{"as": "", "documentation": "", "steps": multiStage},
 	}
-	for name, content := range committed() {
+	files := committed()
+	files["config/presubmit.yaml"] = presubmit()
+	for name, content := range files {
 		reference := registry
 		if strings.HasPrefix(name, "config/") {
 			reference = whole
@@ -161,6 +163,7 @@ func TestJobsFollowTheRules(t *testing.T) {
 		c := decode[configuration](committed()[name])
 		require(t, c.Metadata.Variant == "periodics-"+variant &&
 			c.Releases.Latest.Candidate.Version == stream.String(), "%s is not for %s", name, stream)
+		require(t, c.Prowgen.SecretsDriver, "the steps of %s would get no credentials", name)
 		for _, input := range c.Images.Items[0].Inputs {
 			require(t, strings.Contains(dockerfile, "FROM "+input.As[0]+" "), "the Dockerfile has no stage from %s",
 				input.As[0])

@@ -79,7 +79,10 @@ func TestEveryLiveCaseHasOneJobWithTimeForIt(t *testing.T) {
 		in.bugs = append(in.bugs, record)
 	}
 	jobsOf, named := map[string]int{}, map[string]bool{}
-	for _, job := range in.configuration(release.Supported[0]).Tests[1:] {
+	for _, job := range in.configuration(release.Supported[0]).Tests {
+		if job.Steps.Workflow == "" {
+			continue
+		}
 		checkJob(t, job, refs, workflows)
 		require(t, !named[job.As], "two jobs are called %s", job.As)
 		named[job.As] = true

@@ -15,11 +15,12 @@ const project = "ocp-repro"
 
 // The steps.
 const (
-	labStep     = project + "-lab"
-	runStep     = project + "-run"
-	cleanupStep = project + "-cleanup"
-	hostsStep   = project + "-hosts"
-	bucketStep  = project + "-bucket"
+	labStep       = project + "-lab"
+	presubmitStep = project + "-presubmit"
+	runStep       = project + "-run"
+	cleanupStep   = project + "-cleanup"
+	hostsStep     = project + "-hosts"
+	bucketStep    = project + "-bucket"
 )
 
 // entry is one file of the step registry.
@@ -52,7 +53,7 @@ type resources struct {
 
 type credential struct {
 	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
+	Bundle    string `json:"bundle"`
 	MountPath string `json:"mount_path"`
 }
 
@@ -142,7 +143,10 @@ func newRef(name string, timeout, grace time.Duration, documentation string) *re
 var payload = dependency{"release:latest", "RELEASE_IMAGE_LATEST"}
 
 func (in inputs) registry() []entry {
-	entries := []entry{{Ref: in.labRef()}, {Ref: runRef()}, {Ref: cleanupRef()}, {Ref: hostsRef()}, {Ref: bucketRef()}}
+	entries := []entry{
+		{Ref: in.labRef()}, {Ref: presubmitRef()}, {Ref: runRef()}, {Ref: cleanupRef()}, {Ref: hostsRef()},
+		{Ref: bucketRef()},
+	}
 	for _, topology := range in.topologies() {
 		entries = append(entries, entry{Workflow: in.workflow(topology)})
 	}
@@ -150,7 +154,7 @@ func (in inputs) registry() []entry {
 }
 
 func (in inputs) labRef() *ref {
-	limits := labBudget()
+	limits := labBudget(dailyRunTime)
 	r := newRef(labStep, limits.step, runGrace,
 		"Runs reproducers in the lab, each with its real component. It needs no cloud.")
 	// The components run in a user and network namespace, which an ordinary pod may not make.
@@ -164,6 +168,18 @@ func (in inputs) labRef() *ref {
 	r.Env = slices.Concat(settings("release", "labelFilter", "component", "mce", "noIsolation", "procs=2",
 		"pullSecret=/etc/ci-pull-credentials/.dockerconfigjson", "timeouts.run="+limits.run.String()),
 		onDemand("focus", "labelFilter", "expect", "repeat", "component", "mce"))
+	return r
+}
+
+// presubmitImage is what ci/presubmit.yaml builds in a component's repository: its source and compiler, with repro.
+const presubmitImage = "src-with-repro"
+
+func presubmitRef() *ref {
+	limits := labBudget(presubmitRunTime)
+	r := newRef(presubmitStep, limits.step, runGrace,
+		"Builds a pull request, and runs its component's bugs in the lab. It fails only for what the change broke.")
+	r.From, r.NestedPodman, r.Resources = presubmitImage, true, requests("4", "8Gi")
+	r.Env = settings("build", "labelFilter", "noIsolation", "procs=2", "timeouts.run="+limits.run.String())
 	return r
 }
 

@@ -38,7 +38,10 @@ func unmet(in inputs, c configuration) (problems []string) {
 		}
 		known[e.Ref.As] = own
 	}
-	images := append(slices.Collect(maps.Keys(c.BaseImages)), project, "release:latest")
+	images := append(slices.Collect(maps.Keys(c.BaseImages)), "release:latest")
+	for _, built := range c.Images.Items {
+		images = append(images, built.To)
+	}
 	for _, job := range c.Tests {
 		lacks := func(who string, wanted, present []string) {
 			for _, item := range wanted {

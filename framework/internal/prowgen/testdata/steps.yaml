@@ -30,6 +30,7 @@ hypershift-install: {images: [hypershift-operator], wants: [hub]}
 
 # This project's own. Their variables and images are read from their definitions.
 ocp-repro-lab: {needs: [REPRO_MCE], capabilities: [nested-podman], wants: [pull-access]}
+ocp-repro-presubmit: {needs: [REPRO_BUILD], capabilities: [nested-podman]}
 ocp-repro-run: {needs: [REPRO_FOCUS], wants: [hub, pull-access]}
 ocp-repro-cleanup: {wants: [hub]}
 ocp-repro-bucket: {wants: [mce]}

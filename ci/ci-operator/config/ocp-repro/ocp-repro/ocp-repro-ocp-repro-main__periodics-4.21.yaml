@@ -39,6 +39,8 @@ images:
         as:
         - docker.io/library/golang:1.26
     to: ocp-repro
+prowgen:
+  enable_secrets_store_csi_driver: true
 releases:
   latest:
     candidate:
@@ -55,16 +57,87 @@ resources:
       cpu: "2"
       memory: 4Gi
 tests:
-- as: lab
+- as: lab-agent-provider
   capabilities:
   - nested-podman
   cron: '@daily'
   steps:
     dependencies:
       IMAGE_OF_AGENT_PROVIDER: daily-agent-provider
+    env:
+      REPRO_LABEL_FILTER: component:agent-provider
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-autoscaler-operator
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:autoscaler-operator
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-cluster-autoscaler
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:cluster-autoscaler
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-hypershift-operator
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    dependencies:
       IMAGE_OF_HYPERSHIFT_OPERATOR: daily-hypershift-operator
     env:
-      REPRO_LABEL_FILTER: '!component:hive'
+      REPRO_LABEL_FILTER: component:hypershift-operator
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-ingress-operator
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:ingress-operator
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-machine-config
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:machine-config
       REPRO_MCE: "2.11"
       REPRO_RELEASE: "4.21"
     pre:

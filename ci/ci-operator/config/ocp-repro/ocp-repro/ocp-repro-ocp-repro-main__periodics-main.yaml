@@ -31,6 +31,8 @@ images:
         as:
         - docker.io/library/golang:1.26
     to: ocp-repro
+prowgen:
+  enable_secrets_store_csi_driver: true
 releases:
   latest:
     candidate:

@@ -2,8 +2,8 @@ ref:
   as: ocp-repro-lab
   commands: ocp-repro-lab-commands.sh
   credentials:
-  - mount_path: /etc/ci-pull-credentials
-    name: ci-pull-credentials
+  - bundle: ci-pull-credentials
+    mount_path: /etc/ci-pull-credentials
     namespace: test-credentials
   dependencies:
   - env: RELEASE_IMAGE_LATEST
