@@ -47,7 +47,7 @@ type Run struct {
 	NoIsolation    bool              `key:"noIsolation" help:"run real components without a network namespace: they then open ports on all interfaces and may dial out"`
 	MCE            string            `key:"mce" arg:"V" help:"the hub's MCE version: what the lab plays, or what a live hub must have"`
 	Target         string            `key:"target" default:"lab" oneof:"lab|live" help:"a hub on this machine, or a real one"`
-	Expect         string            `key:"expect" oneof:"known|fixed" help:"fail only on news, or while the bug is there (default: known; fixed under ginkgo)"`
+	Expect         string            `key:"expect" oneof:"known|fixed" help:"fail only on a surprise, or while the bug is there (default: known; fixed under ginkgo)"`
 	Artifacts      string            `key:"artifacts" arg:"OUTDIR" help:"where results and evidence go (default: _artifacts/RUN-ID)"`
 	RunID          string            `key:"runID" arg:"ID" help:"the label on everything that the run creates (default: generated)"`
 	JobURL         string            `key:"jobURL" arg:"URL" help:"the CI job that results link to (default: the Prow job, in one)"`
@@ -57,7 +57,7 @@ type Run struct {
 	NoRehearsals   bool              `key:"noRehearsals" help:"leave out the bugs whose component at fault would be a stand-in"`
 	RequireReal    bool              `key:"requireReal" help:"refuse to run if a component that the lab could run for real has no build, or lacks that build's CRDs"`
 	TrueTime       bool              `key:"trueTime" help:"in the lab, compress no clock and watch for as long as on a live hub"`
-	Quick          bool              `key:"quick" help:"for the edit loop: do not watch an unexpected verdict for the live window; the result verifies nothing"`
+	Quick          bool              `key:"quick" help:"for the edit loop: do not keep watching after an unexpected verdict; the result verifies nothing"`
 	DebugSpec      bool              `key:"debugSpec" help:"run one bug in this very process, so that a debugger can stop in its spec; no time limit applies, and the result verifies nothing"`
 	DebugComponent string            `key:"debugComponent" arg:"NAME" help:"print how to start this component, and wait for you to, as from an IDE; no time limit applies, and the result verifies nothing"`
 	Keep           bool              `key:"keep" help:"stop at the symptom and leave the cluster up"`

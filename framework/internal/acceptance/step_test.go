@@ -88,7 +88,7 @@ func newProwJob(t *testing.T, variant, name string) *prowJob {
 			As    string
 			Steps ciSteps
 		}
-	}](t, "ci-operator/config/*/*/*-"+variant+".yaml").Tests {
+	}](t, "ci-operator/config/*/*/*__periodics-"+variant+".yaml").Tests {
 		if test.As == name && test.Steps.Workflow != "" {
 			maps.Copy(j.parameters, readCI[struct{ Workflow struct{ Steps ciSteps } }](t,
 				"ci-operator/step-registry/*/*/"+test.Steps.Workflow+"-workflow.yaml").Workflow.Steps.Env)

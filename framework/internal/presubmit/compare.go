@@ -61,7 +61,7 @@ func (c Change) CompareWithBase(ctx context.Context, e *engine.Engine, reports [
 			return r.Outcome == verdict.AsExpected && r.Watched.RanOut && !r.InTrueTime() && !r.Watched.Quick &&
 				before.of(r.Name()).Verdict == verdict.NotReproduced
 		})
-		build := engine.Build{Revision: revision, Folder: "again", Title: "the change again, for the live window"}
+		build := engine.Build{Revision: revision, Folder: "again", Title: "the change again, in true time"}
 		again, err := c.run(ctx, e, build, hasty, before)
 		if err != nil {
 			return err

@@ -186,7 +186,7 @@ func presubmitRef() *ref {
 func runRef() *ref {
 	limits := liveBudget()
 	r := newRef(runStep, limits.step, runGrace,
-		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only on news, or when it cannot tell.")
+		"Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails on a surprise, or when it cannot tell.")
 	r.Dependencies = []dependency{payload}
 	r.Env = slices.Concat(settings("release", "focus", "baseDomain", "hive.region", "aws.roleARN",
 		"aws.loseManagementNode", "timeouts.run="+limits.run.String()), onDemand("focus", "expect",

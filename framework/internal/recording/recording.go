@@ -155,7 +155,7 @@ func measurement(repeats []verdict.Result) (bug.Measurement, error) {
 		// Only the shared judges wait for true time by themselves.
 		case other.Verdict.Conclusive() && !other.InTrueTime() && catalogue.Find(r.Bug).Topology != component.Bare &&
 			!(verdict.Placement{Expectation: other.Expectation}).Expects(other.Verdict):
-			return bug.Measurement{}, errors.New("it is news from compressed time: run it with --true-time")
+			return bug.Measurement{}, errors.New("it is unexpected, and needs a longer look: run it with --true-time")
 		case other.Verdict == verdict.Reproduced: // A bug that showed once is there.
 			r = other
 		}

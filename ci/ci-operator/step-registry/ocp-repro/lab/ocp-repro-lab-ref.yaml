@@ -59,8 +59,8 @@ ref:
       trackers match this Ginkgo label filter'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_LABEL_FILTER
   - default: ""
-    documentation: 'for a run on demand: fail only on news, or while the bug is there
-      (default: known; fixed under ginkgo)'
+    documentation: 'for a run on demand: fail only on a surprise, or while the bug
+      is there (default: known; fixed under ginkgo)'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_EXPECT
   - default: ""
     documentation: 'for a run on demand: run everything N times, each on a new cluster'

@@ -4,8 +4,8 @@ ref:
   dependencies:
   - env: RELEASE_IMAGE_LATEST
     name: release:latest
-  documentation: Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails only
-    on news, or when it cannot tell.
+  documentation: Runs reproducers on the hub of $SHARED_DIR/kubeconfig. It fails on
+    a surprise, or when it cannot tell.
   env:
   - default: ""
     documentation: 'versions or pull specs to run on (default: the one each bug was
@@ -37,8 +37,8 @@ ref:
       or whose tracker key does as a whole'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_FOCUS
   - default: ""
-    documentation: 'for a run on demand: fail only on news, or while the bug is there
-      (default: known; fixed under ginkgo)'
+    documentation: 'for a run on demand: fail only on a surprise, or while the bug
+      is there (default: known; fixed under ginkgo)'
     name: MULTISTAGE_PARAM_OVERRIDE_REPRO_EXPECT
   - default: ""
     documentation: 'for a run on demand: run everything N times, each on a new cluster'
