@@ -16,6 +16,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/topology"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/redact"
 )
 
@@ -31,6 +32,8 @@ type Hub struct {
 	values   Values
 	settings labinfo.Settings
 	lab      *labinfo.Client
+	faults   labinfo.Faults
+	early    []verdict.Fault
 	handlers map[string]http.Handler
 	servers  []*http.Server
 	past     past
@@ -80,7 +83,7 @@ func (*Hub) Preflight(context.Context, *topology.Checklist) {}
 func (h *Hub) Order() labinfo.Order { return h.order }
 
 // UseLab names the lab that Build borrows from.
-func (h *Hub) UseLab(lab *labinfo.Client) { h.lab = lab }
+func (h *Hub) UseLab(lab *labinfo.Client, faults labinfo.Faults) { h.lab, h.faults = lab, faults }
 
 // Build implements topology.Topology.
 func (h *Hub) Build(ctx context.Context) error {
@@ -94,6 +97,9 @@ func (h *Hub) Build(ctx context.Context) error {
 	h.env.Config.Kubeconfig, h.values.SpokeKubeconfig = opened.Kubeconfig, opened.SpokeComponent
 	redact.LearnFiles(opened.Kubeconfig)
 	if h.env.Hub, err = kube.Connect(opened.Kubeconfig, ledger.Ledger{}); err != nil {
+		return err
+	}
+	if err := h.setEarlyFaults(ctx); err != nil {
 		return err
 	}
 	if h.values.Values, err = h.lab.Start(ctx, h.settings); err != nil {
@@ -122,7 +128,7 @@ func (h *Hub) Build(ctx context.Context) error {
 
 // Restart ends the component and starts it again. The settings take the place of those from Args, Env and File.
 func (h *Hub) Restart(ctx context.Context, settings labinfo.Settings) error {
-	if err := h.past.mark(ctx); err != nil {
+	if err := h.beforeWrite(ctx); err != nil {
 		return err
 	}
 	_, err := h.lab.Start(ctx, settings)

@@ -61,6 +61,9 @@ func (h *Hub) createFixtures(ctx context.Context) error {
 			if f.forSpoke() != (cluster == h.Spoke) {
 				continue
 			}
+			if err := h.faults.BeforeWrite(ctx); err != nil {
+				return err
+			}
 			if err := cluster.add(ctx, f.name, f.text); err != nil {
 				return err
 			}

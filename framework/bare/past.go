@@ -58,7 +58,7 @@ func (h *Hub) remember() error {
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 			return roundTripper(func(request *http.Request) (*http.Response, error) {
 				if request.Method != http.MethodGet {
-					if err := h.past.mark(request.Context()); err != nil {
+					if err := h.beforeWrite(request.Context()); err != nil {
 						return nil, err
 					}
 				}

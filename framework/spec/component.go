@@ -12,7 +12,11 @@ import (
 )
 
 // Component is a real build in the lab. Give its methods to Eventually, or to a judge.
-type Component struct{ run *Run }
+type Component struct {
+	run *Run
+	// ctx is the case's.
+	ctx context.Context
+}
 
 // Request is one that the component made.
 type Request = labinfo.Request

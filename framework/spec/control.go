@@ -43,6 +43,7 @@ func (r *Run) checkControls(ctx context.Context, finding verdict.Finding) verdic
 		checked := verdict.Control{Text: c.text, Held: held, Actual: seen.sentence()}
 		if r.trial.Result.Controls = append(r.trial.Result.Controls, checked); !checked.Held {
 			finding.Verdict, finding.Expected, finding.Actual = verdict.Inconclusive, c.text, checked.Actual
+			r.trial.Subjects = seen.last.of
 			finding.Reason = "The symptom did not show, but a control fails: what should still work does not."
 			break
 		}

@@ -25,10 +25,9 @@ func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.
 	}
 	trigger := taken[len(taken)-1]
 	r.Must(r.trial.Watch.Enter(verdict.Trigger))
-	limit := r.Timeouts.Rollout + 10*r.shortWindow()
-	r.Must(wait.For(r.paced(ctx), "the sign that "+sign, limit, func(ctx context.Context) error {
+	r.Must(wait.For(r.paced(ctx), "the sign that "+sign, r.patience(), func(ctx context.Context) error {
 		l, err := see(ctx, subject, matcher)
-		if err == nil && !l.matches {
+		if r.trial.Subjects = l.of; err == nil && !l.matches {
 			return errors.New(l.why)
 		}
 		return err
@@ -47,6 +46,9 @@ func (r *Run) Once(ctx context.Context, sign string, subject any, matcher types.
 	r.trial.NoteSteps()
 	r.trial.Acted.Store(true)
 }
+
+// patience is how long the component has to act.
+func (r *Run) patience() time.Duration { return r.Timeouts.Rollout + 10*r.shortWindow() }
 
 func (r *Run) paced(ctx context.Context) context.Context {
 	return wait.WithPace(
@@ -83,7 +85,7 @@ func (r *Run) window() *judging.Window {
 	return w
 }
 
-// lastWork is zero on a real hub, which has no audit log to ask.
+// lastWork is zero on a real hub, which has no proxy to ask.
 func (r *Run) lastWork(ctx context.Context) time.Time {
 	requests, _ := r.Component.Requests(ctx)
 	for _, request := range slices.Backward(requests) {
@@ -98,7 +100,7 @@ func (r *Run) lastWork(ctx context.Context) time.Time {
 func (r *Run) judge(
 	ctx context.Context, expected string, rule func(context.Context, *judging.Window) (judging.Ruling, error),
 ) verdict.Finding {
-	if r.trial.NoteSteps(); !r.trial.Acted.Load() {
+	if r.awaitFaults(ctx); !r.trial.Acted.Load() {
 		r.Must(errors.New("nothing shows that the component acted after the last step: call r.Once before the judge"))
 	}
 	r.Stage(verdict.Observe, "%s", expected)
@@ -136,6 +138,7 @@ func (r *Run) follow(
 	rule func(*judging.Window, context.Context, judging.Look) (judging.Ruling, error),
 ) verdict.Finding {
 	seen := &observer{subject: subject, matcher: matcher}
+	defer func() { r.trial.Subjects = seen.last.of }()
 	finding := r.judge(ctx, expected, func(ctx context.Context, w *judging.Window) (judging.Ruling, error) {
 		return rule(w, ctx, seen.look)
 	})

@@ -29,7 +29,7 @@ type Run struct {
 
 func newRun(ctx context.Context, c *trial.Case) *Run {
 	r := &Run{Timeouts: c.Env.Config.Timeouts, Timers: c.Env.Config.Timers, trial: c}
-	r.Component = Component{r}
+	r.Component = Component{r, ctx}
 	r.useGomega(ctx)
 	return r
 }

@@ -31,6 +31,7 @@ func (r *Run) ComesToRest(ctx context.Context) verdict.Finding {
 			return ruling, err
 		})
 	r.Saw(requests)
+	r.trial.Subjects = nil // The story's last writes show the loop.
 	finding.Actual = fmt.Sprintf("%d writes to %s in the last %s, and there should be none", loop.Writes, loop.Object,
 		loop.Within)
 	if finding.Verdict == verdict.NotReproduced {

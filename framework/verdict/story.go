@@ -1,5 +1,7 @@
 package verdict
 
+import "strings"
+
 // StoryFile is in a case's evidence. It has the whole Story, of which the result has only a part.
 const StoryFile = "story.json"
 
@@ -57,3 +59,9 @@ type Change struct {
 
 // Hidden stands for a Secret's value.
 const Hidden = "(hidden)"
+
+// IsBelow reports that a field is another, or lies within it.
+func IsBelow(field, other string) bool {
+	rest, begins := strings.CutPrefix(field, other)
+	return begins && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}

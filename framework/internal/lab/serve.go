@@ -28,7 +28,7 @@ func lenderOf(cfg config.Config) (barehub.Lender, error) {
 		return barehub.Lender{}, err
 	}
 	l := barehub.Lender{
-		Pool: cfg.Pool, Host: &plane.Host{Binaries: store, CRDs: cfg.CRDs, Audit: len(cfg.Builds) > 0},
+		Pool: cfg.Pool, Host: &plane.Host{Binaries: store, CRDs: cfg.CRDs},
 		Launcher: &launcher.Launcher{
 			Builds: cfg.Builds, StartTimeout: cfg.Lab.ComponentStart, TrueTime: cfg.TrueTime, Held: cfg.DebugComponent,
 		},

@@ -28,9 +28,6 @@ type service struct {
 	// hub is nil in a lab whose cases borrow theirs.
 	hub *plane.Plane
 
-	reading sync.Mutex
-	audit   launcher.Audit
-
 	mu       sync.Mutex
 	borrowed *barehub.Case
 }
@@ -45,14 +42,6 @@ func (s *service) programs(query labinfo.Query) []launcher.Program {
 	_, all := s.publisher.Read(query.Namespace)
 	return slices.DeleteFunc(all,
 		func(p launcher.Program) bool { return query.Component != "" && p.Component != query.Component })
-}
-
-func (s *service) Requests(query labinfo.Query, more *[]labinfo.Request) error {
-	s.reading.Lock()
-	defer s.reading.Unlock()
-	all, err := s.audit.Requests(s.programs(query), query.Since)
-	*more = append(*more, all[min(query.Known, len(all)):]...)
-	return err
 }
 
 func (s *service) Logs(query labinfo.Query, logs *[]labinfo.Log) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
@@ -33,6 +32,7 @@ type Client struct {
 	// requests are those that the lab has given for a query.
 	query    Query
 	requests []Request
+	places   Places
 }
 
 // Dial connects to the lab that has a folder.
@@ -63,28 +63,13 @@ func Behind(ctx context.Context, hub client.Reader) (*Client, error) {
 // Query is about one component in the hub and the guests of a namespace.
 type Query struct {
 	Namespace, Component string
-	// Since is the start of the case. Known is how many of its requests the job has.
+	// Since is the start of the case.
 	Since time.Time
-	Known int
 }
 
 // Info is what holds for the hub and for the guests of one namespace.
 func (c *Client) Info(ctx context.Context, namespace string) (Info, error) {
 	return socket.Call[Info](ctx, c.conn, "Info", namespace)
-}
-
-// Requests are a real component's, oldest first.
-func (c *Client) Requests(ctx context.Context, query Query) ([]Request, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if query != c.query {
-		c.query, c.requests = query, nil
-	}
-	query.Known = len(c.requests)
-	more, err := socket.Call[[]Request](ctx, c.conn, "Requests", query)
-	c.requests = append(c.requests, more...)
-	slices.SortStableFunc(c.requests, func(a, b Request) int { return a.At.Compare(b.At) })
-	return slices.Clone(c.requests), err
 }
 
 // Log is the end of one, unmasked.

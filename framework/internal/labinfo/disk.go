@@ -8,7 +8,7 @@ import (
 // leastRoom is what etcd needs for its next two files, which it allocates ahead.
 const leastRoom = 16 << 20
 
-// CheckDisk reports a full disk under a lab's folder. The servers do not: etcd dies, and the audit log loses requests.
+// CheckDisk reports a full disk under a lab's folder. The servers do not: etcd just dies.
 func CheckDisk(dir string) error {
 	var disk syscall.Statfs_t
 	if syscall.Statfs(dir, &disk) != nil {

@@ -1,9 +1,12 @@
 package labinfo
 
 import (
+	"context"
+
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/release"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
 // Settings come after a component's own arguments and variables.
@@ -33,7 +36,7 @@ type Order struct {
 type Opened struct {
 	// Kubeconfig is a file for the hub.
 	Kubeconfig string
-	// SpokeAdmin is the text of a kubeconfig for the spec, and SpokeComponent of one whose requests are audited.
+	// SpokeAdmin is the text of a kubeconfig for the spec, and SpokeComponent of one that leads through the proxy.
 	SpokeAdmin, SpokeComponent string
 }
 
@@ -42,8 +45,16 @@ type Borrower interface {
 	// Order is known before there is a lab, so that a pool can start the servers ahead of time.
 	Order() Order
 	// UseLab comes before Build, which gives the topology's Env its hub.
-	UseLab(*Client)
+	UseLab(*Client, Faults)
 	Discard() error
 	// Others are its API servers beside the hub's, which must answer all through a case.
 	Others() []*kube.Cluster
+}
+
+// Faults is a case's part in them.
+type Faults interface {
+	// SetFault returns the fault's number.
+	SetFault(context.Context, verdict.Fault) (int, error)
+	// BeforeWrite comes before each start of the program, and before each write of the spec.
+	BeforeWrite(context.Context) error
 }

@@ -28,6 +28,7 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		Quick:    s.batch.Config.Quick,
 		Debugged: s.batch.Config.Debugs(),
 		Held:     s.batch.Config.DebugComponent != "",
+		Explored: s.job.Explored,
 		Result:   s.batch.Unfinished(s.job, caseName),
 	}
 	r.Result.StartedAt = time.Now().UTC()
@@ -46,8 +47,9 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 		s.checkNeeds(r)
 		ctx, cancel := s.whileLabIsWell(ctx)
 		defer cancel()
+		r.Env, r.Lab, r.Channel = s.env, s.lab, s.channel
 		s.build(ctx, r)
-		r.Env, r.Topology, r.Lab, r.Channel = s.env, s.topology, s.lab, s.channel
+		r.Topology = s.topology
 		var finding verdict.Finding
 		finding, s.unresponsive = r.Watched(ctx, s.probes(), s.reproducer.Steps)
 		return finding
@@ -56,8 +58,8 @@ func (s *session) run(ctx context.Context, caseName string) verdict.Result {
 	after, cancel := context.WithTimeout(context.WithoutCancel(ctx), trial.EvidenceTimeout)
 	defer cancel()
 	if finding.Verdict != verdict.Skipped {
+		r.AddFaults(after)
 		s.distrust(after, r)
-		r.AddStory(after)
 		if err := s.saveEvidence(after, r); err != nil {
 			s.logf("ERROR: saving the evidence: %v", err)
 		}
@@ -166,6 +168,7 @@ func (s *session) complete(r *trial.Case) verdict.Result {
 			result.Timings[i].Compressed = !result.InTrueTime()
 		}
 	}
+	result.Stalled = s.stalled(result)
 	s.place(&result)
 	return result
 }

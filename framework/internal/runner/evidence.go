@@ -47,6 +47,7 @@ func (s *session) saveEvidence(ctx context.Context, r *trial.Case) error {
 		err,
 		os.MkdirAll(dir, 0o755),
 		saveObservation(dir, r.Seen),
+		r.SaveStory(ctx, dir),
 		s.saveLogs(ctx, filepath.Join(dir, logsDir)),
 	}
 	for _, snapshot := range snapshots {

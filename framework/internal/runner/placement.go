@@ -52,10 +52,19 @@ func (s *session) place(result *verdict.Result) {
 
 // lacksFeature reports a case that never came to its symptom, though the lab and the component were well.
 func (s *session) lacksFeature(result verdict.Result) bool {
-	well := s.lab != nil && len(s.lab.Failures) == 0 && !s.labGone && !s.interrupted && !s.unresponsive
-	early := result.Stage == verdict.Precondition || result.Stage == verdict.Trigger
-	return well && result.Verdict == verdict.Inconclusive && !result.Crashed &&
-		(s.refused || early && neverCame.MatchString(result.Reason))
+	return s.refused && s.wasWell(result) ||
+		result.Stalled && (result.Stage == verdict.Precondition || result.Stage == verdict.Trigger)
+}
+
+// stalled reports a case that waited in vain for a component that answered its probe.
+func (s *session) stalled(result verdict.Result) bool {
+	return s.built && s.wasWell(result) && neverCame.MatchString(result.Reason)
+}
+
+// wasWell reports an inconclusive case in which neither the lab nor the component failed.
+func (s *session) wasWell(result verdict.Result) bool {
+	return s.lab != nil && len(s.lab.Failures) == 0 && !s.labGone && !s.interrupted && !s.unresponsive &&
+		result.Verdict == verdict.Inconclusive && !result.Crashed
 }
 
 // neverCame is how a wait of ours or Gomega's runs out, and how a matcher misses a field. Gomega gives only text.

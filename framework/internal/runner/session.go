@@ -96,6 +96,7 @@ func (s *session) Store(result verdict.Result) error {
 	m.Bug, m.Case, m.Title, m.Target, m.Evidence = result.Bug, result.Case, result.Title, result.Target, result.Evidence
 	m.Release, m.ResolvedRelease, m.Stage = result.Release, result.ResolvedRelease, result.Stage
 	m.Verdict, m.Expectation, m.Outcome = result.Verdict, result.Expectation, result.Outcome
+	m.Faults = result.Faults
 	m.Build, m.Column, m.Placed = result.Build, result.Column, result.Placed
 	m.FaultyComponent, m.JiraComponent, m.About = result.FaultyComponent, result.JiraComponent, result.About
 	for i, c := range result.Components {
@@ -164,11 +165,11 @@ func (s *session) build(ctx context.Context, r *trial.Case) {
 	r.Must(checklist.Err())
 	r.Stage(verdict.Provision, "building the %s topology as %s", s.reproducer.Topology, s.env.Name)
 	if borrower, borrows := planned.(labinfo.Borrower); borrows {
-		borrower.UseLab(s.channel)
+		borrower.UseLab(s.channel, r)
 	} else if s.batch.Config.Target == config.TargetLive {
 		r.Must(s.env.Hub.OpenMirror(ctx, s.env.Expires()))
 	}
-	s.topology = planned
+	s.topology, r.Topology = planned, planned
 	err = planned.Build(ctx)
 	s.refused = apierrors.IsBadRequest(err) || apierrors.IsInvalid(err) || meta.IsNoMatchError(err)
 	r.Must(err)

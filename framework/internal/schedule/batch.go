@@ -59,6 +59,8 @@ type Job struct {
 	Lacks string
 	// Placed has the cases that were placed beforehand. The others are placed by the version that ran.
 	Placed map[string]verdict.Placement
+	// Explored is a fault to add to the spec's own, or nil.
+	Explored *verdict.Fault `json:",omitempty"`
 }
 
 // NewBatch checks all input, and neither creates nor contacts anything. Its repeats follow some earlier ones.

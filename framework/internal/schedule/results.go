@@ -43,6 +43,9 @@ func (b Batch) Unfinished(job Job, caseName string) verdict.Result {
 		Command:         b.command(job, caseName),
 		JobURL:          report.Printable(b.Config.JobURL),
 	}
+	if job.Explored != nil {
+		result.Faults = []verdict.Fault{*job.Explored}
+	}
 	build, isReal := b.Config.Builds[record.Component]
 	if isReal = isReal && !result.Rehearsal; isReal {
 		result.Components = append(result.Components, build.Component())

@@ -54,7 +54,13 @@ type Case struct {
 	// Waited is the shortest window that a shared judge's verdict rests on, or zero.
 	Waited time.Duration
 
-	steps steps
+	// Subjects names what was judged last.
+	Subjects []string
+	// Explored is a fault that repro explore adds, or nil.
+	Explored *verdict.Fault
+
+	steps  steps
+	faults faults
 }
 
 // ended carries a finding out of a case that cannot go on.

@@ -78,9 +78,10 @@ func (c *Case) NoteSteps() {
 	s.read = len(events)
 }
 
-// followSteps prints each step soon, also if nothing else is printed after it.
+// followSteps prints each step soon, also if nothing else is printed after it. A step may have a fault to set.
 func (c *Case) followSteps(ctx context.Context) {
 	for tick := time.Tick(c.Poll()); ; c.NoteSteps() {
+		_ = c.setExplored(ctx) // A fault that is not set does not fire, and the result says so.
 		select {
 		case <-ctx.Done():
 			return

@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/story"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -39,6 +40,9 @@ func Headline(r verdict.Result) string {
 	if r.Rehearsal {
 		line += " (rehearsal)"
 	}
+	if r.Explored() {
+		line += " (with a fault from explore)"
+	}
 	if slices.Contains(headlined, report.KindOf(r)) {
 		line += " - " + outcomeText(r)
 	}
@@ -60,6 +64,9 @@ func Describe(r verdict.Result) string {
 	field("expected:", r.Expected)
 	field("actual:", r.Actual)
 	field("reason:", r.Reason)
+	for _, fault := range r.Faults {
+		field("fault:", fault.String())
+	}
 	for _, c := range r.Controls {
 		if c.Held {
 			field("control:", c.Text+" ("+c.Actual+")")
@@ -79,6 +86,9 @@ func Describe(r verdict.Result) string {
 	for _, table := range r.Tables {
 		fmt.Fprintf(&text, "  %s:\n", table.Title)
 		WriteTable(&text, "    ", append([][]string{table.Columns}, table.Rows...))
+	}
+	if r.Story != nil && r.Verdict != verdict.NotReproduced {
+		field("story:", strings.TrimSuffix(story.Text(*r.Story), "\n"))
 	}
 	field("note:", r.RehearsalNote())
 	return report.Printable(text.String())

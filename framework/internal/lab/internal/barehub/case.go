@@ -20,6 +20,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/pool"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/proxy"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
@@ -68,9 +69,14 @@ func (c *Case) Open(ctx context.Context, order labinfo.Order) (opened labinfo.Op
 		Metrics: filepath.Join(c.Host.Dir, rand.Text()[:8]+".sock"),
 	}
 	if order.Spoke {
-		spoke := c.loans[1].Plane
-		c.call.Spoke, opened.SpokeAdmin = spoke, string(spoke.AdminKubeconfig())
-		opened.SpokeComponent = string(spoke.KubeconfigFor(spoke.ComponentToken))
+		c.call.Spoke = c.loans[1].Plane
+	}
+	if c.call.Link, err = launcher.Connect(hub.Plane, c.call.Spoke, component.ProbePrefix+order.Name); err != nil {
+		return opened, err
+	}
+	if spoke := c.call.Spoke; spoke != nil {
+		opened.SpokeAdmin = string(spoke.AdminKubeconfig())
+		opened.SpokeComponent = string(spoke.KubeconfigAt(c.call.Link.SpokePort, spoke.ComponentToken))
 	}
 	opened.Kubeconfig = filepath.Join(hub.Dir, "hub.kubeconfig")
 	return opened, errors.Join(os.WriteFile(opened.Kubeconfig, hub.AdminKubeconfig(), 0o600),
@@ -148,12 +154,26 @@ func (c *Case) Start(ctx context.Context, settings labinfo.Settings) (values map
 	}
 }
 
+// Recorder is nil if Open has failed.
+func (c *Case) Recorder() *proxy.Recorder {
+	if c.call.Link == nil {
+		return nil
+	}
+	return c.call.Link.Recorder
+}
+
 // MetricsSocket leads to the program's metrics.
 func (c *Case) MetricsSocket() string { return c.call.Metrics }
 
 // Return ends the programs, and only then gives the servers back. The case has saved its evidence.
 func (c *Case) Return() {
-	for _, loan := range c.loans { // The hub comes first, as it runs the programs.
+	if c.stopProgram != nil {
+		c.stopProgram()
+	}
+	if c.call.Link != nil { // No write that a fault has held may reach a server that is being rolled back.
+		c.call.Link.Close()
+	}
+	for _, loan := range c.loans {
 		if loan != nil {
 			loan.Return()
 			_ = os.RemoveAll(loan.Dir) // Whatever stays goes with the lab's folder.

@@ -25,6 +25,8 @@ type Invocation struct {
 	// Cluster is the one that it talks to, and Spoke a further one, or nil.
 	Cluster, Spoke *plane.Plane
 	Info           Entry
+	// Link is made for the program, unless it is given one that outlasts it.
+	Link *Link
 	// Site needs its Owner and Version, and its Namespace if that is not the component's.
 	Site     component.Site
 	Settings labinfo.Settings
@@ -41,7 +43,7 @@ type Invocation struct {
 	// Ready, if set, is told when a real program is.
 	Ready func(component.Command)
 
-	credential string
+	token string
 }
 
 // Launcher decides what plays each component.

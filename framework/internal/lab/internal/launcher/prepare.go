@@ -75,17 +75,15 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 	if err := cluster.SubResource("token").Create(ctx, account, token); err != nil {
 		return err
 	}
-	call.credential, err = credentialOf(ctx, cluster, token.Status.Token)
-	if err == nil && source.RBAC != nil && !call.Served {
-		err = cluster.AwaitOwnerKinds(ctx)
-	}
-	if err != nil {
-		return err
+	if call.token = token.Status.Token; source.RBAC != nil && !call.Served {
+		if err := cluster.AwaitOwnerKinds(ctx); err != nil {
+			return err
+		}
 	}
 	site.Kubeconfig = filepath.Join(site.Dir, "kubeconfig")
 	call.Info.Add(labinfo.Info{Assumed: assumed})
 	return errors.Join(
-		os.WriteFile(site.Kubeconfig, cluster.KubeconfigFor(token.Status.Token), 0o600),
+		os.WriteFile(site.Kubeconfig, cluster.KubeconfigAt(call.Link.Port, call.token), 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.crt"), cluster.Certificate, 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.key"), cluster.Key, 0o600))
 }

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,9 +16,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
-	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/process"
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/proxy"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
@@ -28,6 +30,15 @@ func (s *Launcher) runReal(ctx context.Context, build config.Build, call Invocat
 	call.Info.Add(realInfo(build))
 	if err := build.CheckUnchanged(); err != nil && build.Name != s.Held {
 		return err
+	}
+	if call.Link == nil {
+		// The guest's job is not known here, but every job's name begins alike.
+		link, err := Connect(call.Cluster, nil, component.ProbePrefix+"repro-")
+		if err != nil {
+			return fmt.Errorf("the proxy for %s: %w", build.Name, err)
+		}
+		defer link.Close()
+		call.Link = link
 	}
 	err := s.prepare(ctx, &call)
 	if err != nil {
@@ -59,22 +70,32 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		return err
 	}
 	_ = log.Close() // It only had to get a name of its own.
-	started := Program{Component: c.Name, Credential: call.credential, Log: log.Name()}
-	var ports []int
-	clusters := slices.DeleteFunc([]*plane.Plane{call.Cluster, call.Spoke},
-		func(p *plane.Plane) bool { return p == nil })
-	for _, cluster := range clusters {
-		ports, started.Audits = append(ports, cluster.Port), append(started.Audits, cluster.AuditLog)
+	started := Program{Component: c.Name, Log: log.Name(), Recorder: call.Link.Recorder}
+	ports := []int{call.Link.Port}
+	if call.Spoke != nil {
+		ports = append(ports, cmp.Or(call.Link.SpokePort, call.Spoke.Port))
 	}
 	call.Info.Add(labinfo.Info{Assumed: command.Assumed, Compressed: command.Compressed}, started)
 	program := &process.Program{
 		Name: "the real " + c.Name, Path: build.Path, Dir: call.Site.Dir, Log: log.Name(), EndOnPanic: true,
-		Args: slices.Concat(command.Args, call.Settings.Args),
+		Printed: call.Link.Printed,
+		Args:    slices.Concat(command.Args, call.Settings.Args),
 		Env: slices.Concat([]string{"KUBECONFIG=" + call.Site.Kubeconfig, "AWS_EC2_METADATA_DISABLED=true"},
 			command.Env, call.Settings.Env),
 	}
 	for variable, port := range call.Servers {
 		ports, program.Env = append(ports, port), append(program.Env, fmt.Sprint(variable, "=http://127.0.0.1:", port))
+	}
+	awaitReady := func(then func()) {
+		group.Go(func() error {
+			err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call))
+			if err != nil && running.Err() == nil {
+				return fmt.Errorf("%w; its log ends:\n%s", err, program.Tail())
+			} else if err == nil {
+				then()
+			}
+			return nil
+		})
 	}
 	run := func() error {
 		if call.Metrics != "" {
@@ -87,7 +108,7 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		if c.Name == s.Held {
 			return hold(running, program)
 		}
-		return crashOf(c.Name, program.Run(running))
+		return runUntilEnd(running, call, program, awaitReady)
 	}
 	group.Go(func() error {
 		if !c.FixedPorts {
@@ -96,30 +117,29 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		// In a network of its own, only its API servers and the spec's servers answer.
 		return isolate.Apart(ports, run)
 	})
-	for _, cluster := range clusters {
-		group.Go(func() error { return limitRequests(running, program.Name, cluster.AuditLog) })
-	}
 	group.Go(func() error {
-		err := wait.For(running, program.Name+" to become ready", s.StartTimeout, s.readiness(call, started))
-		if err != nil && running.Err() == nil {
-			return fmt.Errorf("%w; its log ends:\n%s", err, program.Tail())
-		} else if err == nil && call.Ready != nil {
+		select {
+		case <-call.Link.Full():
+			return fmt.Errorf("%s was stopped, as it had made %d requests", program.Name, proxy.MostRequests)
+		case <-running.Done():
+			return nil
+		}
+	})
+	awaitReady(func() {
+		if call.Ready != nil {
 			call.Ready(command)
 		}
-		return nil
 	})
 	return group.Wait()
 }
 
 // readiness waits for the program's webhooks, which a probe's object may have to pass, and then for the program.
-func (s *Launcher) readiness(call Invocation, started Program) func(context.Context) error {
+func (s *Launcher) readiness(call Invocation) func(context.Context) error {
 	var answered func(context.Context) error
-	var audit Audit
 	return func(ctx context.Context) error {
-		if call.Component.Name == s.Held { // The user's last process may still be there to answer the probe.
-			if requests, _ := audit.Requests([]Program{started}, call.Site.Started); requests == nil {
-				return errors.New("nothing has used its kubeconfig")
-			}
+		// The user's last process may still be there to answer the probe.
+		if call.Component.Name == s.Held && !call.Link.HasSeen(call.token) {
+			return errors.New("nothing has used its kubeconfig")
 		}
 		if s.sources[call.Component.Name].Webhooks != nil {
 			webhooks, err := net.Dial("tcp", webhookAddress(call.Site))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/proxy"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
 )
 
@@ -26,10 +27,10 @@ type entry struct {
 
 // Program is one start of a real component.
 type Program struct {
-	Component, Credential string
-	// Log and Audits are files.
-	Log    string
-	Audits []string
+	Component string
+	// Log is a file.
+	Log      string
+	Recorder *proxy.Recorder
 }
 
 // Entry is one cluster's part of it.

@@ -21,17 +21,15 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/isolate"
 )
 
-// ComponentUser is an administrator whose requests are audited.
-const ComponentUser = "ocp-repro:component"
+// componentUser is the administrator as whom a component reaches a spoke.
+const componentUser = "ocp-repro:component"
 
 // Access is what it takes to use an API server, apart from its port.
 type Access struct {
 	// Certificate is for 127.0.0.1, and comes with its authority. Webhooks serve with it too.
 	Certificate, Key []byte
-	// LabToken is for the lab's own programs, AdminToken for users and specs, and ComponentToken is ComponentUser's.
+	// LabToken is for the lab's own programs, AdminToken for users and specs, and ComponentToken is componentUser's.
 	LabToken, AdminToken, ComponentToken string
-	// AuditLog is the file that has the requests of real components.
-	AuditLog string
 }
 
 // Listen takes a loopback port for a server that users reach. Where a contained lab is meant to be explored, the host
@@ -53,11 +51,11 @@ func FreePort() (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
-// KubeconfigFor is the text of a kubeconfig with a token.
-func (p *Plane) KubeconfigFor(token string) []byte {
+// KubeconfigAt is the text of a kubeconfig with a token, for a loopback port that leads to the API server.
+func (p *Plane) KubeconfigAt(port int, token string) []byte {
 	text, err := clientcmd.Write(clientcmdapi.Config{
 		Clusters: map[string]*clientcmdapi.Cluster{
-			p.Name: {Server: p.Config.Host, CertificateAuthorityData: p.Certificate},
+			p.Name: {Server: fmt.Sprint("https://127.0.0.1:", port), CertificateAuthorityData: p.Certificate},
 		},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{"admin": {Token: token}},
 		Contexts:       map[string]*clientcmdapi.Context{"admin": {Cluster: p.Name, AuthInfo: "admin"}},
@@ -68,15 +66,13 @@ func (p *Plane) KubeconfigFor(token string) []byte {
 }
 
 // AdminKubeconfig is the text to hand to users.
-func (p *Plane) AdminKubeconfig() []byte { return p.KubeconfigFor(p.AdminToken) }
+func (p *Plane) AdminKubeconfig() []byte { return p.KubeconfigAt(p.Port, p.AdminToken) }
 
 func (p *Plane) writeCredentials(port int) (tokensFile string, err error) {
-	p.Access = Access{
-		p.host.certificate, p.host.key, rand.Text(), rand.Text(), rand.Text(), filepath.Join(p.Dir, "audit.log"),
-	}
+	p.Access = Access{p.host.certificate, p.host.key, rand.Text(), rand.Text(), rand.Text()}
 	tokensFile = filepath.Join(p.Dir, "tokens.csv")
 	tokens := fmt.Sprintf("%s,lab,lab,system:masters\n%s,system:admin,admin,%s\n%s,%s,component,%[3]s\n",
-		p.LabToken, p.AdminToken, adminGroup, p.ComponentToken, ComponentUser)
+		p.LabToken, p.AdminToken, adminGroup, p.ComponentToken, componentUser)
 	return tokensFile, errors.Join(p.connect(port), os.WriteFile(tokensFile, []byte(tokens), 0o600))
 }
 
@@ -100,5 +96,5 @@ func (p *Plane) connect(port int) (err error) {
 	}
 	p.metadata = metadata.NewForConfigOrDie(p.Config)
 	p.informers = metadatainformer.NewSharedInformerFactory(p.metadata, 0)
-	return os.WriteFile(p.Kubeconfig, p.KubeconfigFor(p.LabToken), 0o600)
+	return os.WriteFile(p.Kubeconfig, p.KubeconfigAt(p.Port, p.LabToken), 0o600)
 }

@@ -24,9 +24,7 @@ type Host struct {
 	Binaries binaries.Store
 	// CRDs is a folder of real definitions, or empty.
 	CRDs string
-	// Audit has the API servers log the requests of real components.
-	Audit bool
-	Log   *log.Logger
+	Log  *log.Logger
 
 	etcd             *embed.Etcd
 	certificate, key []byte
@@ -36,15 +34,6 @@ func (h *Host) path(name string) string { return filepath.Join(h.Dir, name) }
 
 // A socket in the private folder needs no port, and keeps other users of the machine out.
 func (h *Host) etcdURL() url.URL { return url.URL{Scheme: "unix", Path: h.path("etcd.sock")} }
-
-// auditPolicy logs the requests of real components alone.
-const auditPolicy = `apiVersion: audit.k8s.io/v1
-kind: Policy
-omitStages: [RequestReceived]
-rules:
-  - {level: Metadata, userGroups: ["system:serviceaccounts"]}
-  - {level: Metadata, users: ["` + ComponentUser + `"]}
-`
 
 func init() { wal.SegmentSizeBytes = 8 << 20 } // etcd allocates two at once, of 64 MB by default.
 
@@ -59,9 +48,15 @@ func (h *Host) Open(ctx context.Context) error {
 		return err
 	}
 	h.certificate, h.key = certificate, key
-	if err := errors.Join(os.WriteFile(h.path("tls.crt"), certificate, 0o600), os.WriteFile(h.path("tls.key"), key,
-		0o600), os.WriteFile(h.path("signing.key"), signingKey, 0o600), os.WriteFile(h.path("audit.yaml"),
-		[]byte(auditPolicy), 0o600)); err != nil {
+	if err := errors.Join(
+		os.WriteFile(h.path("tls.crt"), certificate, 0o600),
+		os.WriteFile(
+			h.path("tls.key"),
+			key,
+			0o600,
+		),
+		os.WriteFile(h.path("signing.key"), signingKey, 0o600),
+	); err != nil {
 		return err
 	}
 	config := embed.NewConfig()

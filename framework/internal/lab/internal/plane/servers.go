@@ -75,11 +75,6 @@ func (p *Plane) tryAPIServer(meanwhile func() error) error {
 	if p.APIOnly { // No controller would take the taint not-ready off a new Node.
 		server.Args = append(server.Args, "--disable-admission-plugins=TaintNodesByCondition")
 	}
-	if h.Audit {
-		// In MB. The judges follow the file, so it must never be rotated. The launcher limits its growth.
-		server.Args = append(server.Args, "--audit-log-maxsize=1000000")
-		server.Args = append(server.Args, "--audit-policy-file="+h.path("audit.yaml"), "--audit-log-path="+p.AuditLog)
-	}
 	p.apiServer = server
 	exited, ready := make(chan error, 1), make(chan struct{})
 	p.Go(func(ctx context.Context) error {

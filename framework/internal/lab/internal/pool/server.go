@@ -3,7 +3,6 @@ package pool
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"log"
 	"os"
@@ -31,7 +30,7 @@ type server struct {
 
 // run starts the server, and removes it once its life has ended.
 func (s *server) run(dir string, want Want, started func()) {
-	host := &plane.Host{Audit: true, Log: log.New(io.Discard, "", 0)}
+	host := &plane.Host{Log: log.New(io.Discard, "", 0)}
 	if err := s.start(host, dir, want); err != nil {
 		s.end(err)
 	}
@@ -67,7 +66,7 @@ func (s *server) start(host *plane.Host, dir string, want Want) (err error) {
 
 // restore undoes all that a borrower did, or else ends the server.
 func (s *server) restore() {
-	if err := errors.Join(s.plane.RollBack(s.life, s.clean), os.Truncate(s.plane.AuditLog, 0)); err != nil {
+	if err := s.plane.RollBack(s.life, s.clean); err != nil {
 		s.end(err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // edition changes whenever the calls do, or the way in which servers are started. No run borrows from another edition.
-const edition = 1
+const edition = 2
 
 // Options describe a pool.
 type Options struct {

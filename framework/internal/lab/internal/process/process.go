@@ -20,7 +20,7 @@ import (
 // drainTimeout is for output that a process holds open after it has left the program's group.
 const drainTimeout = 5 * time.Second
 
-// Program is something to run once. It sees only Env, so no credential of the user's reaches it.
+// Program is something to run. It sees only Env, so no credential of the user's reaches it.
 type Program struct {
 	// Name is what messages call it, if not its file name.
 	Name      string
@@ -32,6 +32,8 @@ type Program struct {
 	Log string
 	// EndOnPanic ends it when it reports a panic that it survived.
 	EndOnPanic bool
+	// Printed, if set, is told each line of its output, which it must not keep.
+	Printed func(line []byte)
 
 	tail Tail
 	// pid is zero before it runs, and negative once it has ended.
@@ -48,7 +50,7 @@ func (p *Program) Run(ctx context.Context) error {
 	running, end := context.WithCancel(ctx)
 	defer end()
 	var panicked string
-	if p.EndOnPanic {
+	if p.tail.Printed = p.Printed; p.EndOnPanic {
 		p.tail.Panicked = func(cause string) { panicked = cause; end() }
 	}
 	cmd := exec.CommandContext(running, p.Path, p.Args...)

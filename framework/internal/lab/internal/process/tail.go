@@ -23,6 +23,8 @@ var panicValue = regexp.MustCompile(`\bpanic"?[=:] ?"((?:[^"\\]|\\.)*)"`)
 type Tail struct {
 	// Panicked, if set, is told the cause of the first panic that the program reports and survives.
 	Panicked func(cause string)
+	// Printed, if set, is told each line.
+	Printed func(line []byte)
 
 	mu sync.Mutex
 	// lines is a ring. The one at ended is still being written.
@@ -40,7 +42,9 @@ func (t *Tail) Write(text []byte) (int, error) {
 		part, ends := bytes.CutSuffix(part, []byte("\n"))
 		line := &t.lines[t.ended%len(t.lines)]
 		if *line = append(*line, part[:min(len(part), lineBytes-len(*line))]...); ends && len(*line) > 0 {
-			t.search(*line)
+			if t.search(*line); t.Printed != nil {
+				t.Printed(*line)
+			}
 			t.ended++
 			t.lines[t.ended%len(t.lines)] = t.lines[t.ended%len(t.lines)][:0]
 		}
