@@ -35,6 +35,10 @@ Each DIR is searched, at any depth, for results.json; such a file can also be na
 			return fmt.Errorf("--out: %w", err)
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s (runs: %d)\n", *out, merged.Runs)
+		if merged.Explored > 0 {
+			fmt.Fprintf(cmd.OutOrStdout(), "Left out the tries of explore, which have a fault that their spec lacks "+
+				"(results: %d)\n", merged.Explored)
+		}
 		if merged.Damaged != nil {
 			cause := fmt.Errorf("the page lacks what could not be read:\n%w", errors.Join(merged.Damaged...))
 			return exitError{report.ExitInconclusive, cause}

@@ -21,15 +21,25 @@ type detail struct {
 	Note string `json:"note,omitempty"`
 	// Record explains a build that bug.yaml does not list.
 	Record string `json:"record,omitempty"`
-	// Story takes the place of the timeline's steps and writes. Cut is set if the last writes were not stored.
-	Story []chapter `json:"story,omitempty"`
-	Cut   bool      `json:"cut,omitempty"`
+	// Faults and Story take the place of the result's own.
+	Faults []fault `json:"faults,omitempty"`
+	Story  telling `json:"story"`
+	// Whole is the story in the evidence, which the page unpacks when it is opened.
+	Whole       []byte `json:"whole,omitempty"`
+	WhyNotWhole string `json:"whyNotWhole,omitempty"`
 }
 
 func detailOf(r verdict.Result) detail {
-	d := detail{Result: r, Note: r.RehearsalNote(), Record: plaintext.RecordNote(r)}
-	d.Story, d.Cut = storyOf(r)
-	d.Timeline, d.Controls = slices.DeleteFunc(slices.Clone(r.Timeline), inStory), nil
+	d := detail{Result: r, Note: r.RehearsalNote(), Faults: faultsOf(r)}
+	if !r.Explored() {
+		d.Record = plaintext.RecordNote(r)
+	}
+	story := r.Story
+	if story == nil {
+		story = new(verdict.Story)
+		*story, d.Timeline = storyOfChart(r)
+	}
+	d.Story = tell(*story, r)
 	return d
 }
 

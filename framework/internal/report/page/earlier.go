@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/facts"
@@ -49,4 +51,39 @@ func columnByCommand(r verdict.Result) string {
 		return ""
 	}
 	return "MCE " + flag[1] + " on " + version.Stream().String()
+}
+
+// writeLabel is like "update widgets/status (200)".
+var writeLabel = regexp.MustCompile(`^(\w+) [^/ ]+/?(\S*) \((\d+)\)$`)
+
+// storyOfChart reads the chart that an earlier release stored in place of a story, and that has the steps and then the
+// first 200 writes. It also gives the other charts.
+func storyOfChart(r verdict.Result) (story verdict.Story, others []verdict.Span) {
+	steps := 0
+	for _, span := range r.Timeline {
+		if span.Chart != "Writes of "+r.FaultyComponent {
+			others = append(others, span)
+			continue
+		}
+		event := verdict.Event{At: span.From}
+		if parts := writeLabel.FindStringSubmatch(span.Label); span.Lane != "steps" && parts != nil {
+			event.Write = &verdict.Write{Verb: parts[1], Subresource: parts[2]}
+			event.Write.Kind, event.Write.Name, _ = strings.Cut(span.Lane, " ")
+			event.Write.Code, _ = strconv.Atoi(parts[3])
+		} else {
+			event.Step, steps = span.Label, steps+1
+		}
+		story.Events = append(story.Events, event)
+	}
+	if steps > 0 && (story.Events[steps-1].Step == r.Expected || r.Stage == verdict.Observe) {
+		story.Events[steps-1].Stage = verdict.Observe
+	}
+	if story.Events != nil {
+		story.LeftOut = []string{"An earlier release made this result. It recorded no fields, and marked no trigger."}
+	}
+	if len(story.Events)-steps >= 200 {
+		story.LeftOut = append(story.LeftOut, "It kept only the first 200 writes.")
+	}
+	slices.SortStableFunc(story.Events, func(a, b verdict.Event) int { return cmp.Compare(a.At, b.At) })
+	return story, others
 }

@@ -14,24 +14,22 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
-// History is some runs in memory, oldest first, whose evidence lies beside their page.
-type History []report.Run
-
-// Page gives the runs as one self-contained HTML page.
-func (h History) Page() ([]byte, error) { return h.matrix().page() }
-
-func (h History) matrix() *matrix {
-	var runs []outline
-	for _, run := range h {
-		runs = append(runs, outlineOf(run, func() (report.Run, error) { return run, nil }))
+// Of gives the page of the run in dir, as one self-contained HTML file.
+func Of(dir string, run report.Run) ([]byte, error) {
+	stories := forEndedRuns
+	if run.Unswept {
+		stories = forARunningRun
 	}
-	return newMatrix(runs, nil)
+	own := outlineOf(dir, run, func() (report.Run, error) { return run, nil })
+	return newMatrix([]outline{own}, nil, stories).page()
 }
 
 // Merged is the page of some stored runs.
 type Merged struct {
 	Page []byte
 	Runs int
+	// Explored counts the results that were left out for having a fault from repro explore.
+	Explored int
 	// Damaged says why each file that the page lacks could not be read.
 	Damaged []error
 }
@@ -66,8 +64,21 @@ func Merge(pageDir string, paths ...string) (Merged, error) {
 	slices.SortStableFunc(runs, func(a, b outline) int {
 		return cmp.Or(a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
 	})
-	page, err := newMatrix(runs, damaged).page()
-	return Merged{Page: page, Runs: len(runs), Damaged: damaged}, err
+	m := mergedMatrix(runs, damaged)
+	page, err := m.page()
+	return Merged{Page: page, Runs: len(runs), Explored: m.Explored, Damaged: damaged}, err
+}
+
+// mergedMatrix has only results of the specs as they are written. A run without any stays, since it may have leaked.
+func mergedMatrix(runs []outline, damaged []error) *matrix {
+	leftOut := 0
+	for i, run := range runs {
+		runs[i].marks = slices.DeleteFunc(run.marks, func(m mark) bool { return m.row.Value().Explored != "" })
+		leftOut += len(run.marks) - len(runs[i].marks)
+	}
+	m := newMatrix(runs, damaged, forEndedRuns)
+	m.Explored = leftOut
+	return m
 }
 
 func findResults(root string) (files []string, unread []error, err error) {
@@ -99,16 +110,17 @@ type outline struct {
 	HasPage bool   `json:"hasPage,omitempty"`
 	JobURL  string `json:"jobURL,omitempty"`
 
+	dir        string
 	marks      []mark
 	leaks      []string
 	allSkipped bool
 	reread     func() (report.Run, error)
 }
 
-func outlineOf(run report.Run, reread func() (report.Run, error)) outline {
+func outlineOf(dir string, run report.Run, reread func() (report.Run, error)) outline {
 	o := outline{
 		ID: run.RunID, StartedAt: run.StartedAt.UTC(), Folder: ".",
-		leaks: run.Leaks(), allSkipped: run.AllSkipped(), reread: reread,
+		dir: dir, leaks: run.Leaks(), allSkipped: run.AllSkipped(), reread: reread,
 	}
 	for i, r := range run.Results {
 		if o.StartedAt.IsZero() {
@@ -130,7 +142,7 @@ func readOutline(file, pageDir string) (outline, error) {
 		_, err := os.Stat(filepath.Join(filepath.Dir(file), name))
 		return err == nil
 	}
-	o := outlineOf(run, read)
+	o := outlineOf(filepath.Dir(file), run, read)
 	for i, r := range run.Results {
 		o.marks[i].evidenceGone = r.Evidence != "" && !exists(r.Evidence)
 	}

@@ -36,6 +36,8 @@ type row struct {
 	Lab       bool   `json:"lab"`
 	Rehearsal bool   `json:"rehearsal"`
 	Setup     string `json:"setup"`
+	// Explored names the faults that repro explore added.
+	Explored string `json:"explored,omitempty"`
 }
 
 // build is what was tested.
@@ -66,6 +68,8 @@ type state struct {
 	Kind     report.Kind     `json:"kind"`
 	Word     string          `json:"word"`
 	Standing string          `json:"standing"`
+	// Faults counts those that were set.
+	Faults int `json:"faults,omitempty"`
 	// Answered marks a doubt that needs no attention any more, though it is the newest result of its cell.
 	Answered bool `json:"answered,omitempty"`
 }
@@ -82,11 +86,19 @@ func markOf(r verdict.Result, index int) mark {
 		r.ResolvedRelease = ""
 	}
 	return mark{
-		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", ")}),
-		state:    unique.Make(state{r.Verdict, report.KindOf(r), r.Word(), standing(r), false}),
+		row:      unique.Make(row{r.Bug, r.Case, r.Lab, r.Rehearsal, strings.Join(r.Setup, ", "), addedFaults(r)}),
+		state:    unique.Make(stateOf(r)),
 		build:    unique.Make(build{r.Release, r.ResolvedRelease, r.Build, r.Column, origin(r.Faulty()), hub(r)}),
 		evidence: unique.Make(evidence), repeat: r.Repeat, result: index,
 	}
+}
+
+func stateOf(r verdict.Result) state {
+	s := state{Verdict: r.Verdict, Kind: report.KindOf(r), Word: r.Word(), Standing: standing(r), Faults: len(r.Faults)}
+	if r.Explored() {
+		s.Kind, s.Standing = explored, "a try of repro explore"
+	}
+	return s
 }
 
 func origin(c verdict.Component) string {

@@ -16,6 +16,8 @@ type matrix struct {
 	Columns []string            `json:"columns"`
 	Cells   []*cell             `json:"cells"`
 	Bugs    map[string]bugEntry `json:"bugs"`
+	// Explored counts the results that a merge has left out.
+	Explored int `json:"explored"`
 
 	States   []state    `json:"states"`
 	Builds   []build    `json:"builds"`
@@ -30,14 +32,15 @@ type evidence struct {
 // packedMark is a mark's run, repeat, and indexes into the matrix's States, Builds and Evidence.
 type packedMark [5]int
 
-func newMatrix(runs []outline, damaged []error) *matrix {
-	m := &matrix{Runs: runs, News: []newsItem{}}
+func newMatrix(runs []outline, damaged []error, stories allowance) *matrix {
+	m := &matrix{Runs: runs, News: []newsItem{}, Cells: []*cell{}}
 	m.place()
 	for _, c := range m.Cells {
 		c.settle()
 	}
 	m.answerDoubts()
 	m.addDetails()
+	m.addWholeStories(stories)
 	m.addBugs()
 	m.addNews(damaged)
 	m.pack()

@@ -56,7 +56,7 @@ func (m *matrix) addNews(damaged []error) {
 func (c *cell) news(index int) (items []newsItem) {
 	for _, i := range c.Current {
 		k := c.state(i).Kind
-		if !k.IsNews() || c.state(i).Answered ||
+		if !k.IsNews() || k == explored || c.state(i).Answered ||
 			slices.ContainsFunc(items, func(o newsItem) bool { return o.Kind == k }) {
 			continue
 		}

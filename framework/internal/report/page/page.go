@@ -33,8 +33,8 @@ func (m *matrix) page() ([]byte, error) {
 		return text
 	}
 	return []byte(strings.NewReplacer("/*style*/", parts("style.css"), "/*data*/", string(data), "/*script*/",
-		parts("elements.js", "marks.js", "address.js", "bugs.js", "charts.js", "story.js", "result.js", "attention.js",
-			"matrix.js", "overview.js", "navigation.js")).
+		parts("elements.js", "marks.js", "address.js", "bugs.js", "charts.js", "writes.js", "story.js", "result.js",
+			"attention.js", "matrix.js", "overview.js", "navigation.js")).
 		Replace(parts("page.html"))), nil
 }
 

@@ -66,9 +66,15 @@ func pictured() History {
 	hostile.Timeline = []verdict.Span{
 		{Chart: Markup, Lane: Markup, Label: Markup, To: 5},
 		{Chart: Markup, Lane: Markup, Label: Markup, From: 5, To: 5, Symptom: true},
-		{Chart: verdict.StoryChart, Lane: verdict.StepsLane, Label: Markup, Stage: verdict.Trigger},
-		{Chart: verdict.StoryChart, Lane: Markup, Label: Markup},
 	}
+	hostile.Story = &verdict.Story{Judged: []string{Markup}, LeftOut: []string{Markup}, Events: []verdict.Event{
+		stepOf(verdict.Trigger, Markup),
+		{Write: &verdict.Write{
+			Verb: Markup, Object: verdict.Object{Kind: Markup}, Code: 422, Refusal: Markup, Log: []string{Markup},
+			Fault: Markup, Changes: []verdict.Change{{Field: Markup, From: Markup, To: Markup}},
+		}},
+	}}
+	hostile.Faults = []verdict.Fault{{Kind: Markup}}
 	hostile.About = &verdict.About{
 		Trackers: []string{"javascript:top.hit=1", Markup}, Repository: "javascript:top.hit=1", Spec: Markup,
 		Fix: verdict.Mend{Commit: Markup}, Backports: []verdict.Mend{{Commit: Markup, Branch: Markup}},
@@ -149,8 +155,14 @@ func checkOverview(t *testing.T, b *browser) {
 	equal(t, b.texts(".totals .badge"),
 		[]string{"★1 apparently fixed", "?1 inconclusive", "●1 reproduced, known", "✓1 holds", "✕1 regression"})
 	equal(t, b.texts(".matrix .release"), []string{"4.21", "4.22"})
-	equal(t, b.texts(".matrix .cell"), []string{"–skipped", "✕reproducedREGRESSIONrehearsal", "✓holdsas expectedreal",
-		"★not reproducedAPPARENTLY FIXEDreal", "●reproducedknownreal", "?inconclusiveat provisionreal"})
+	equal(t, b.texts(".matrix .cell"), []string{
+		"–skipped",
+		"✕reproducedREGRESSION · with 1 faultrehearsal",
+		"✓holdsas expectedreal",
+		"★not reproducedAPPARENTLY FIXEDreal",
+		"●reproducedknownreal",
+		"?inconclusiveat provisionreal",
+	})
 	equal(t, b.texts(".matrix .dot"), []string{"✓", "✓"})
 	checkNothingOverflows(t, b)
 }
@@ -166,8 +178,11 @@ func checkNothingOverflows(t *testing.T, b *browser) {
 }
 
 func checkMarkupStaysText(t *testing.T, b *browser) {
+	b.click(".opened .writes summary")
+	b.until(`$$(".writes pre").length`)
 	for _, selector := range []string{".subject small", ".title", ".text", ".actual", ".reason", ".command",
-		"figcaption", ".lane", ".bar", ".more summary", ".plain td", "dd", ".writes code", ".is-trigger .text"} {
+		"figcaption", ".lane", ".bar", ".more summary", ".plain td", "dd", ".request b", ".request code",
+		".is-trigger .text", ".refused .text", ".field", ".values code", ".writes pre", ".judged code", ".left-out"} {
 		if !slices.Contains(b.texts(selector), Markup) {
 			t.Errorf("no %s has the message as it was written: %q", selector, b.texts(selector))
 		}

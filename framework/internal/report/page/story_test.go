@@ -9,25 +9,26 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-func stepAt(at float64, stage verdict.Stage, text string) verdict.Span {
-	return verdict.Span{Chart: verdict.StoryChart + "x", Lane: verdict.StepsLane, Label: text, From: at, Stage: stage}
+func stepOf(stage verdict.Stage, text string) verdict.Event {
+	return verdict.Event{Step: text, Stage: stage}
 }
 
-func writeAt(at float64, name string) verdict.Span {
-	return verdict.Span{Chart: verdict.StoryChart + "x", Lane: name, Label: "patch pods/status (200)", From: at}
+func writeTo(name string) verdict.Event {
+	return verdict.Event{
+		Write: &verdict.Write{Verb: "patch", Object: verdict.Object{Kind: "Pod", Name: name}, Code: 200},
+	}
 }
 
 // retold gives each chapter as its role, its text, its answer and its writes.
-func retold(r verdict.Result) string {
-	story, _ := storyOf(r)
+func retold(story telling) string {
 	var chapters []string
-	for _, c := range story {
+	for _, c := range story.Chapters {
 		line := strings.TrimSpace(fmt.Sprint(c.Role, " ", c.Text))
 		if c.Met != nil {
 			line += fmt.Sprint("=", *c.Met)
 		}
 		for _, w := range c.Writes {
-			line += fmt.Sprintf(" %s×%d", w.Object, w.Times)
+			line += " >" + w.Name
 		}
 		chapters = append(chapters, line)
 	}
@@ -35,33 +36,50 @@ func retold(r verdict.Result) string {
 }
 
 func TestStories(t *testing.T) {
-	found := func(v verdict.Verdict, expected string, spans ...verdict.Span) verdict.Result {
-		return verdict.Result{Finding: verdict.Finding{Verdict: v, Expected: expected, Timeline: spans}}
+	found := func(v verdict.Verdict, expected string, events ...verdict.Event) verdict.Result {
+		return verdict.Result{
+			Finding: verdict.Finding{Verdict: v, Expected: expected}, Story: &verdict.Story{Events: events},
+		}
 	}
-	push, judge := stepAt(1, verdict.Trigger, "push"), stepAt(2, verdict.Observe, "well")
-	lazy := found(verdict.Inconclusive, "more", stepAt(1, "", "push"), stepAt(2, "", "well"), stepAt(3, "", "more"),
-		stepAt(4, "", "poke"), writeAt(2.5, "a"), writeAt(4, "b"))
+	push, judge := stepOf(verdict.Trigger, "push"), stepOf(verdict.Observe, "well")
+	lazy := found(verdict.Inconclusive, "more", push, judge, writeTo("a"), stepOf(verdict.Controls, "more"),
+		stepOf(verdict.Controls, "poke"), writeTo("b"))
 	lazy.Controls = []verdict.Control{{Text: "more"}}
-	stopped := found(verdict.Inconclusive, "", stepAt(1, "", "push"), stepAt(2, "", "well"))
-	stopped.Stage = verdict.Observe
 	for want, r := range map[string]verdict.Result{
-		"start a×1; trigger push b×2 c×1; expectation well=false": found(verdict.Reproduced, "well",
-			writeAt(1, "a"), push, writeAt(1, "b"), judge, writeAt(2, "b"), writeAt(3, "c")),
-		"trigger push a×1; expectation well=true; control more=false; step poke b×1": lazy,
-		"trigger push; expectation well":                                             stopped,
+		"start >a; trigger push >b >c; expectation well=false": found(verdict.Reproduced, "well",
+			writeTo("a"), push, writeTo("b"), judge, writeTo("c")),
+		"trigger push >a; expectation well=true; control more=false; step poke >b": lazy,
+		"trigger push; expectation well":                                           found(verdict.Inconclusive, "", push, judge),
 		"trigger push; step watched: well; step end; expectation all=true": found(verdict.NotReproduced, "all",
-			push, judge, stepAt(3, verdict.Teardown, "end")),
-		"expectation all=false": found(verdict.Reproduced, "all", verdict.Span{Chart: "Hosts", Lane: "steps"}),
+			push, judge, stepOf(verdict.Teardown, "end")),
+		"expectation all=false": found(verdict.Reproduced, "all"),
 		"":                      found(verdict.Skipped, ""),
 	} {
-		if got := retold(r); got != want {
+		if got := retold(detailOf(r).Story); got != want {
 			t.Errorf("\n got %s\nwant %s", got, want)
 		}
 	}
-	for writes, want := range map[int]bool{verdict.MostWrites - 1: false, verdict.MostWrites: true} {
-		loop := slices.Repeat([]verdict.Span{writeAt(1, "a")}, writes)
-		if _, cut := storyOf(found(verdict.Reproduced, "well", loop...)); cut != want {
-			t.Errorf("with %d writes, cut is %t", writes, cut)
+}
+
+func TestAnEarlierReleasesChartIsToldAsAStory(t *testing.T) {
+	span := func(at float64, lane, label string) verdict.Span {
+		return verdict.Span{Chart: "Writes of hive", Lane: lane, Label: label, From: at}
+	}
+	patch, picture := span(1, "pods a", "patch pods/status (409)"), verdict.Span{Chart: "Hosts", Lane: "steps"}
+	r := verdict.Result{FaultyComponent: "hive", Finding: verdict.Finding{
+		Verdict:  verdict.Inconclusive,
+		Timeline: []verdict.Span{span(1, "steps", "push"), span(2, "steps", "well"), picture, patch},
+	}, Stage: verdict.Observe}
+	d := detailOf(r)
+	equal(t, []string{retold(d.Story)}, []string{"step push >a; expectation well"})
+	equal(t, d.Timeline, []verdict.Span{picture})
+	w := d.Story.Chapters[0].Writes[0]
+	equal(t, []string{w.Verb, w.Kind, w.Subresource, fmt.Sprint(w.Code)}, []string{"patch", "pods", "status", "409"})
+
+	for writes, notes := range map[int]int{199: 1, 200: 2} {
+		r.Timeline = slices.Repeat([]verdict.Span{patch}, writes)
+		if got := detailOf(r).Story.LeftOut; len(got) != notes {
+			t.Errorf("of %d writes, it says %q", writes, got)
 		}
 	}
 }

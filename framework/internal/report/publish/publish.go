@@ -18,7 +18,7 @@ func Reports(dir string) error {
 	// Under the results' lock, so that no process replaces newer reports with older.
 	return jsonfile.Update(filepath.Join(dir, report.ResultsFile), func(run *report.Run) error {
 		suite, junitErr := junit.Marshal(*run)
-		html, pageErr := page.History{*run}.Page()
+		html, pageErr := page.Of(dir, *run)
 		return errors.Join(junitErr, pageErr,
 			atomicfile.Write(filepath.Join(dir, report.JUnitFile), suite, 0o644),
 			atomicfile.Write(filepath.Join(dir, report.PageFile), html, 0o644))

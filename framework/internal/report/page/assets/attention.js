@@ -9,7 +9,8 @@ function newsItem(item) {
 // The totals count what the cells show, and the news that stands behind it.
 function totals(cells) {
   const listed = new Set(data.news.map(item => data.cells[item.cell]?.marks[item.mark]?.attempt));
-  const marks = cells.flatMap(cell => cell.current.filter(mark =>
+  const tries = data.explored + cells.filter(cell => cell.explored).flatMap(cell => cell.marks).length;
+  const marks = cells.filter(cell => !cell.explored).flatMap(cell => cell.current.filter(mark =>
     !mark.answered && (mark.attempt === cell.current[0].attempt || listed.has(mark.attempt))));
   const name = mark => ({known: "reproduced, known", "as-expected": mark.word})[mark.kind] || kindName(mark);
   const line = (own, heading) => own.length > 0 && el("p.totals", el("b", heading(own.length)), " ",
@@ -19,6 +20,8 @@ function totals(cells) {
   return [
     line(some(false), n => `${count(n, "result")} of real builds`), line(some(true), n => count(n, "rehearsal")),
     skipped > 0 && el("p.totals.dim", `${count(skipped, "case")} skipped`),
+    tries > 0 && el("p.note.tries", `${data.explored ? "Left out" : "Not counted"}: ${count(tries, "result")} ` +
+      "of repro explore, with a fault that the spec does not have."),
     marks.some(mark => mark.kind === "not-on-record") &&
       el("p.note", "Not on record is neither a pass nor a failure: bug.yaml cannot place that build."),
     some(true).length > 0 && el("p.note",

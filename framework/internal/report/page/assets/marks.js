@@ -10,11 +10,11 @@ for (const [id, runs] of groupBy(data.runs, run => run.id)) {
 
 // A history has a great many marks, so each is built at once, and all in the same shape.
 function unpack(cell, [order, repeat, state, build, evidence], i) {
-  const {verdict, kind, word, standing, answered} = data.states[state];
+  const {verdict, kind, word, standing, answered, faults} = data.states[state];
   const {release, resolved, name, column, origin, hub} = data.builds[build];
   return {
     cell, order, repeat, run: data.runs[order], evidence: data.evidence[evidence], detail: cell.details[i],
-    attempt: null, verdict, kind, word, standing, answered, release, resolved, name, column, origin, hub,
+    attempt: null, verdict, kind, word, standing, answered, faults, release, resolved, name, column, origin, hub,
   };
 }
 
@@ -38,7 +38,8 @@ const looks = new Map([
   ["left-behind", ["!", "alarm"]],
   ["apparently-fixed", ["★", "fresh"]], ["infrastructure", ["?", "unsure"]], ["known", ["●", "bug"]],
   ["intermittent", ["◐", "bug"]], ["newly-fixed", ["★", "good"]],
-  ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["skipped", ["–", "quiet"]],
+  ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["explored", ["↯", "unplaced"]],
+  ["skipped", ["–", "quiet"]],
 ].map(([kind, [sign, tone]], rank) => [kind, {sign, tone, rank}]));
 const look = ({kind, answered}) =>
   answered ? {...looks.get("skipped"), sign: "?"} : looks.get(kind) || looks.get("infrastructure");
@@ -50,6 +51,7 @@ const badge = (item, text) => el(`span.badge.${look(item).tone}`, sign(item), sp
 const setting = cell => cell.rehearsal ? "rehearsal" : cell.lab ? "real build in the lab" : "real build on a live hub";
 const ran = mark => mark.verdict !== "skipped";
 const settingOf = mark => ran(mark) && setting(mark.cell);
+const withFaults = ({faults}) => faults > 0 && `with ${count(faults, "fault")}`;
 const filedUnder = mark => mark.column || mark.resolved || mark.release;
 const buildName = mark =>
   [filedUnder(mark), mark.origin && `${mark.cell.about.component} ${mark.origin}`, mark.hub].filter(Boolean).join(", ");
@@ -71,6 +73,6 @@ function age(mark) {
 
 // inWords is all that a cell or a dot stands for.
 const inWords = mark => [
-  `${subject(mark)}: ${spaced(mark.word)}`, mark.standing, share(mark), settingOf(mark), mark.cell.setup,
-  buildName(mark), runName(mark), age(mark),
+  `${subject(mark)}: ${spaced(mark.word)}`, mark.standing, withFaults(mark), share(mark), settingOf(mark),
+  mark.cell.setup, mark.cell.explored, buildName(mark), runName(mark), age(mark),
 ].filter(Boolean).join(", ");

@@ -15,7 +15,7 @@ function matrixCell(cell) {
   const stale = dotted(age(mark), last !== mark.attempt && `${spaced(last[0].word)} since`);
   const node = el("td", el("small.column", cell.column),
     named(mark, "a.cell", el("b", sign(mark), spaced(mark.word)),
-      el("small", dotted(mark.standing, share(mark))),
+      el("small", dotted(mark.standing, withFaults(mark), share(mark))),
       ran(mark) && el("small.tested", cell.rehearsal ? "rehearsal" : "real",
         shortBuild(mark).map(part => [", ", joined(" ", part.split(" ").map(word => el("span", word)))])),
       stale && el("small.age", stale)),
@@ -28,10 +28,12 @@ const labAndLive = groupBy(data.cells.filter(cell => ran(cell.current[0])), cell
 
 function bugRows(bug, columns) {
   const rows = groupBy(bug.cells, cell => cell.case).flatMap(([, own]) =>
-    groupBy(own.sort((a, b) => a.rehearsal - b.rehearsal), cell => dotted(setting(cell), cell.setup)));
+    groupBy(own.sort((a, b) => a.rehearsal - b.rehearsal || !!a.explored - !!b.explored),
+      cell => dotted(setting(cell), cell.setup, cell.explored)));
   const severalSettings = labAndLive || groupBy(bug.cells, setting).length > 1;
   const rowName = own => [own[0].case, el("small",
-    dotted(severalSettings && own.map(cell => settingOf(cell.current[0])).find(Boolean), own[0].setup))];
+    dotted(severalSettings && own.map(cell => settingOf(cell.current[0])).find(Boolean), own[0].setup,
+      own[0].explored))];
   const heading = set(el("th.subject", el("b", bug.name), el("small", bug.title), bugLinks(bug)),
     {rowSpan: rows.length, scope: "rowgroup"});
   const body = el("tbody", rows.map(([, own], i) => el("tr", i === 0 && heading,

@@ -58,7 +58,7 @@ function finding(mark) {
       own ? outLink("the run's own page", own) : "the run's results.json", ".");
   }
   return [
-    story(mark), cause(mark),
+    faultList(result), judgedStory(mark), cause(mark), wholeStory(mark),
     pictures(result),
     (result.tables || []).map(t =>
       set(el("details.more", el("summary", t.title), table(t.columns, t.rows)), {open: !result.timeline})),
@@ -71,8 +71,9 @@ function card(mark) {
     el("header", el("h2", link(mark, "a", `${subject(mark)} on ${buildName(mark)}`)),
       el("p.dim.title", mark.cell.about.title, result.guard && " (a guard: no known defect)"),
       bugLinks(mark.cell.about),
-      el("p.about", badge(mark, mark.word), " ", dotted(mark.standing, settingOf(mark), runName(mark), age(mark),
-        mark.attempt.length > 1 && `repeat ${mark.repeat}`, result.seconds > 0 && `took ${duration(result.seconds)}`),
+      el("p.about", badge(mark, mark.word), " ", dotted(mark.standing, withFaults(mark), settingOf(mark), runName(mark),
+        age(mark), mark.attempt.length > 1 && `repeat ${mark.repeat}`,
+        result.seconds > 0 && `took ${duration(result.seconds)}`),
       " ", copyButton("Copy link", () => urlOf(addressOf(mark))))),
     finding(mark), facts(mark), result.note && el("p.note", result.note));
 }

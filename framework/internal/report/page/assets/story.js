@@ -1,20 +1,3 @@
-function writeList(writes) {
-  return el("ul.writes", writes.map(write => el(write.refused ? "li.refused" : "li",
-    el("span.time", duration(write.at)),
-    el("span", write.action, " ", el("code", write.object), write.times > 1 && el("b", ` × ${write.times}`),
-      write.refused && el("b", ` refused with ${write.code}`)))));
-}
-
-// The writes that answer the trigger are on show, and the others are folded.
-function writesOf({role, writes = []}, component, recorded) {
-  const total = count(writes.reduce((sum, write) => sum + write.times, 0), "write") + ` by ${component}`;
-  if (role === "trigger" && recorded) {
-    return [el("small.dim", writes.length ? `Then ${total}` : `Then no write by ${component}`),
-      firstFew(writes, 12, "writes", writeList)];
-  }
-  return writes.length > 0 && fold(total, () => writeList(writes));
-}
-
 function answerOf({role, met}, mark) {
   const [yes, no] = role === "control" ? ["holds", "fails"] : ["met", "not met"];
   const [tone, text] = met ? ["good", `✓ ${yes}`] : met === false ? [look(mark).tone, `✕ ${no}`] :
@@ -22,21 +5,51 @@ function answerOf({role, met}, mark) {
   return el(`span.badge.${tone}`, text);
 }
 
-function story(mark) {
-  const {story: chapters = [], cut} = mark.detail;
+function chapterList({chapters, leftOut = []}, mark) {
   const names = {start: "Start", step: "Step", trigger: "Trigger", expectation: "Expected", control: "Control"};
-  // Without any write, the lab may not have been listening. After a cut, silence says nothing either.
-  const recorded = i => chapters.slice(cut ? i : 0).some(chapter => chapter.writes);
-  const item = (chapter, i) => {
-    const judged = chapter.role === "expectation" || chapter.role === "control";
-    return el(`li.is-${chapter.role}`,
-      el("div.role", el("b", names[chapter.role]), " ", el("span.time", "at" in chapter && duration(chapter.at))),
-      el("div", chapter.text && el("p", el("span.text", chapter.text), judged && [" ", answerOf(chapter, mark)]),
-        chapter.actual && el("p.seen", el("span.dim", "Actual: "), el("span.actual", chapter.actual)),
-        writesOf(chapter, mark.cell.about.component, recorded(i))));
+  const item = chapter => {
+    const {role, at, text, actual, writes} = chapter, judged = role === "expectation" || role === "control";
+    return el(`li.is-${role}`,
+      el("div.role", el("b", names[role]), " ", at >= 0 && el("span.time", judged && "from ", duration(at))),
+      el("div", text && el("p", el("span.text", text), judged && [" ", answerOf(chapter, mark)]),
+        writes && firstFew(writes, 12, "writes", writeList),
+        actual && el("p.seen", el("span.dim", "Actual: "), el("span.actual", actual))));
   };
-  return chapters.length > 0 && el("div", el("ol.story", chapters.map(item)),
-    cut && el("p.note.cut", "The component made more writes than a result keeps. The last ones are missing."));
+  return [el("ol.story", chapters.map(item)), leftOut.map(text => el("p.note.left-out", text))];
+}
+
+function judgedStory(mark) {
+  const {story} = mark.detail;
+  return story.chapters && el("div.part",
+    story.judged && el("p.dim.judged", `What ${mark.cell.about.component} wrote to `,
+      joined(", ", story.judged.map(name => el("code", name)))),
+    chapterList(story, mark));
+}
+
+function unpackStory(base64) {
+  const bytes = Uint8Array.from(atob(base64), letter => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function wholeStory(mark) {
+  const {whole, whyNotWhole} = mark.detail;
+  if (!whole) return whyNotWhole && el("p.note.not-whole", `The whole story is not here: ${whyNotWhole}.`);
+  const node = fold(`The whole story, with all that ${mark.cell.about.component} wrote`, () => {
+    const place = el("div");
+    unpackStory(whole).then(story => place.append(el("div", chapterList(story, mark))),
+      error => place.append(`This browser could not unpack it: ${error}`));
+    return place;
+  });
+  node.classList.add("whole");
+  return node;
+}
+
+function faultList({faults}) {
+  const item = ({line, fired, explored, when}) => el("li", el("code", line), " ",
+    el("span.dim", dotted(explored && `added by repro explore ${when}`, fired ? "fired" : "did not fire")));
+  return faults && el("div.why.faults", el("b.role", faults.length > 1 ? "Faults" : "Fault"), el("div",
+    el("ul", faults.map(item)), faults.some(fault => fault.explored) &&
+      el("p", "This is not the spec as it is written, so the result says nothing about the bug on record.")));
 }
 
 // The first line of a reason is the cause. What follows is mostly the end of a log.
