@@ -41,8 +41,12 @@ const looks = new Map([
   ["not-on-record", ["○", "unplaced"]], ["as-expected", ["✓", "good"]], ["explored", ["↯", "unplaced"]],
   ["skipped", ["–", "quiet"]],
 ].map(([kind, [sign, tone]], rank) => [kind, {sign, tone, rank}]));
-const look = ({kind, answered}) =>
-  answered ? {...looks.get("skipped"), sign: "?"} : looks.get(kind) || looks.get("infrastructure");
+function look({kind, verdict, answered}) {
+  if (answered) return {...looks.get("skipped"), sign: "?"};
+  // Most tries of explore change nothing, so the others stand out.
+  if (kind === "explored" && verdict === "not-reproduced") return {...looks.get(kind), tone: "quiet"};
+  return looks.get(kind) || looks.get("infrastructure");
+}
 const kindName = ({kind}) => kind === "infrastructure" ? "inconclusive" : kind;
 const byUrgency = (a, b) => look(a).rank - look(b).rank;
 const sign = item => set(el("span.sign", look(item).sign), {ariaHidden: "true"});

@@ -32,8 +32,8 @@ function bugRows(bug, columns) {
       cell => dotted(setting(cell), cell.setup, cell.explored)));
   const severalSettings = labAndLive || groupBy(bug.cells, setting).length > 1;
   const rowName = own => [own[0].case, el("small",
-    dotted(severalSettings && own.map(cell => settingOf(cell.current[0])).find(Boolean), own[0].setup,
-      own[0].explored))];
+    dotted(severalSettings && own.map(cell => settingOf(cell.current[0])).find(Boolean), own[0].setup)),
+    own[0].explored && el("small.added", own[0].explored)];
   const heading = set(el("th.subject", el("b", bug.name), el("small", bug.title), bugLinks(bug)),
     {rowSpan: rows.length, scope: "rowgroup"});
   const body = el("tbody", rows.map(([, own], i) => el("tr", i === 0 && heading,
