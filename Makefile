@@ -58,7 +58,7 @@ bench-diagnose:
 
 ## bench-report: measure the page of 1,400 generated runs, and its opening in Chromium
 bench-report:
-	go test -vet=off -run '^$$' -bench History -benchtime 1x ./framework/internal/report/page
+	go test -vet=off -run '^$$' -bench 'History|RunsPage' -benchtime 1x ./framework/internal/report/page
 
 ## fuzz: fuzz the readers of repro diagnose
 FUZZTIME ?= 1m

@@ -87,8 +87,6 @@ type Span struct {
 	Approximate bool    `json:"approximate,omitempty"`
 	// Symptom marks what the reader should look at.
 	Symptom bool `json:"symptom,omitempty"`
-	// Stage is set by the runner, on a step of the case.
-	Stage Stage `json:"stage,omitempty"`
 }
 
 // Gauge is a fraction beside the limit that it is held against.

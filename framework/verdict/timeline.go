@@ -2,16 +2,6 @@ package verdict
 
 import "time"
 
-// The runner adds a case's steps and the component's writes to its timeline. The page tells them as a story.
-const (
-	// StoryChart begins the name of their chart, and the component's name ends it.
-	StoryChart = "Writes of "
-	// StepsLane has the steps. Each other lane of that chart is an object.
-	StepsLane = "steps"
-	// MostWrites keeps the result of a hot loop small.
-	MostWrites = 200
-)
-
 // Timeline turns states seen one after another into spans.
 type Timeline struct {
 	Chart string

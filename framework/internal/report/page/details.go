@@ -10,7 +10,7 @@ import (
 
 const (
 	// earlierDetail is how many bytes a page spends on results that later ones have replaced, newest first.
-	earlierDetail = 4 << 20
+	earlierDetail = 2 << 20
 	// comparedCycles is how many of a case's results the page sets side by side.
 	comparedCycles = 8
 )

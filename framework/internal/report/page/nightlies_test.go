@@ -29,17 +29,15 @@ func equal[T comparable](t *testing.T, got, want []T) {
 	}
 }
 
-// History is some runs in memory, oldest first, that are merged as if each lay in evidenceFrom.
+// History is some runs in memory, oldest first, that are merged as if each lay in the folder testdata.
 type History []report.Run
-
-const evidenceFrom = "testdata/history"
 
 func (h History) Page() ([]byte, error) { return h.matrix().page() }
 
 func (h History) matrix() *matrix {
 	var runs []outline
 	for _, run := range h {
-		runs = append(runs, outlineOf(evidenceFrom, run, func() (report.Run, error) { return run, nil }))
+		runs = append(runs, outlineOf("testdata", run, func() (report.Run, error) { return run, nil }))
 	}
 	return mergedMatrix(runs, nil)
 }

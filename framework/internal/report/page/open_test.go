@@ -1,25 +1,34 @@
 package page
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	. "github.com/ocp-repro/ocp-repro/framework/internal/report/reporttest"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
+// storiedResults are the stored ones of real builds that have a story. Their evidence is relative to testdata.
+func storiedResults(b *testing.B) (results []verdict.Result) {
+	for _, dir := range []string{"history/4.18", "large"} {
+		run, err := report.Read(filepath.Join("testdata", dir, report.ResultsFile))
+		must(b, err)
+		for _, r := range run.Results {
+			r.Evidence = filepath.Join(dir, r.Evidence)
+			results = append(results, r)
+		}
+	}
+	return results
+}
+
 // dailyHistory is 280 days of a run on each of five streams. A run has 60 bugs, which are copies of the stored results.
 // Each component has a new commit every day, and one bug in twenty changes its verdict.
 func dailyHistory(b *testing.B) (history History) {
-	var stored []verdict.Result
-	for _, run := range storedHistory(b) {
-		stored = append(stored, slices.DeleteFunc(run.Results, func(r verdict.Result) bool {
-			return !r.Verdict.Conclusive() || r.Rehearsal
-		})...)
-	}
+	stored := storiedResults(b)
 	for i := range 1400 {
 		day, stream, run := i/5, fmt.Sprint("4.", 18+i%5), Run(i/5)
 		run.RunID += "-" + stream
@@ -30,7 +39,9 @@ func dailyHistory(b *testing.B) (history History) {
 			r.Components = []verdict.Component{
 				{Name: r.FaultyComponent, Branch: r.Build, Version: stream, Commit: fmt.Sprintf("%09x", i*7+bug%7)},
 			}
-			r.Evidence = filepath.Join("evidence", r.Bug, r.Build+"_"+stream+"_1", r.Case)
+			if day < 279 { // The page reads only the newest stories.
+				r.Evidence = filepath.Join("evidence", r.Bug, r.Build+"_"+stream+"_1", r.Case)
+			}
 			if bug%20 == 0 {
 				turn(&r, []verdict.Verdict{verdict.Reproduced, verdict.NotReproduced}[day%2])
 			}
@@ -46,6 +57,9 @@ func dailyHistory(b *testing.B) (history History) {
 func BenchmarkHistoryOpens(b *testing.B) {
 	data, err := dailyHistory(b).Page()
 	must(b, err)
+	if bytes.Contains(data, []byte(`"whyNotWhole":`)) {
+		b.Error("a cell lacks its whole story")
+	}
 	path := filepath.Join(b.TempDir(), "page.html")
 	must(b, os.WriteFile(path, data, 0o600))
 	var seconds, cpu float64
@@ -75,4 +89,23 @@ func BenchmarkHistoryOpens(b *testing.B) {
 	b.ReportMetric(size, "page-MiB")
 	b.ReportMetric(seconds/float64(b.N), "open-s")
 	b.ReportMetric(cpu/float64(b.N), "open-cpu-s")
+}
+
+// BenchmarkRunsPage makes the page of 60 bugs on five streams, as a run does after each job, and then once at its end.
+func BenchmarkRunsPage(b *testing.B) {
+	run, stored := Run(1), storiedResults(b)
+	for i := range 300 {
+		r := stored[i%len(stored)]
+		r.Bug, r.Column = fmt.Sprint("bug-", i/5), fmt.Sprint("4.", 18+i%5)
+		run.Results = append(run.Results, r)
+	}
+	for _, when := range []string{"running", "ended"} {
+		b.Run(when, func(b *testing.B) {
+			run.Unswept = when == "running"
+			for b.Loop() {
+				_, err := Of("testdata", run)
+				must(b, err)
+			}
+		})
+	}
 }

@@ -182,7 +182,7 @@ func checkMarkupStaysText(t *testing.T, b *browser) {
 	b.until(`$$(".writes pre").length`)
 	for _, selector := range []string{".subject small", ".title", ".text", ".actual", ".reason", ".command",
 		"figcaption", ".lane", ".bar", ".more summary", ".plain td", "dd", ".request b", ".request code",
-		".is-trigger .text", ".refused .text", ".field", ".values code", ".writes pre", ".judged code", ".left-out"} {
+		".is-trigger .text", ".refusal", ".field", ".value code", ".writes pre", ".judged code", ".left-out"} {
 		if !slices.Contains(b.texts(selector), Markup) {
 			t.Errorf("no %s has the message as it was written: %q", selector, b.texts(selector))
 		}

@@ -7,23 +7,65 @@ import (
 
 func checkTheStory(t *testing.T, b *browser) {
 	openResult(b, cellAt("load-balancer-status-panic", 18))
-	equal(t, b.texts(".story .role"), []string{"Start ", "Trigger 2.7 s", "Expected 7.8 s"})
+	equal(t, b.texts(".judged code"), []string{"Deployment openshift-ingress/router-shard"})
+	equal(t, b.texts(".story .role"), []string{"Start ", "Trigger 2 s", "Expected from 2.6 s"})
 	equal(t, b.texts(".story .text"),
 		[]string{"removing the load balancer from its status, and adding a replica", "the component keeps running"})
-	equal(t, b.shown(".writes li"), []string{
-		"3.2 supdate status ingresscontrollers shard refused with 409", "4.2 supdate status ingresscontrollers shard",
-		"4.3 screate secrets router-certs-shard", "7.2 supdate deployments router-shard",
-	})
-	equal(t, b.texts(".is-start summary"), []string{"23 writes by ingress-operator"})
+	equal(t, b.shown(".is-trigger :is(.request, .fields li)"),
+		[]string{"update Deployment openshift-ingress/router-shard", "spec.replicas 1 → 2"})
+	contains(t, b.texts(".is-start")[0], "create Deployment", "and 123 more fields")
 	equal(t, b.texts(".story .badge"), []string{"✕ not met"})
+	equal(t, b.texts(".left-out"), []string{"Other writes (25) are in the evidence, in story.txt."})
 	equal(t, b.texts(".opened .bar"), nil)
 	goBack(b)
 
-	// This one has stages, and controls.
-	openResult(b, cellAt("conditions-metric-missing", 21))
-	equal(t, b.texts(".story .role b"), []string{"Start", "Trigger", "Expected", "Control", "Control"})
-	equal(t, b.texts(".story .badge"), []string{"✓ met", "✓ holds", "✓ holds"})
+	openResult(b, cellAt("paused-cluster-loses-deployment", 18))
+	equal(t, b.texts(".story .badge"), []string{"✓ met", "✓ holds"})
 	b.screenshot("controls")
+	goBack(b)
+}
+
+// openWhole opens the whole story by keyboard.
+func openWhole(b *browser) {
+	b.t.Helper()
+	eval[bool](b, `$$(".opened .whole > summary")[0].focus(); true`)
+	b.press("Enter", 13, "\r")
+	b.until(`$$(".whole .story").length`)
+	b.settle()
+}
+
+func checkTheWholeStory(t *testing.T, b *browser) {
+	openResult(b, "[data-bug=etcd-failure-stays] .cell")
+	equal(t, b.texts(".opened h2"), []string{"etcd-failure-stays report on hypershift-operator 2bc077f7 on 4.20"})
+	equal(t, b.shown(".opened .is-start summary"), []string{"5 writes before the first step"})
+	contains(t, b.shown(".opened .refused")[0], "Refused with 409: Operation cannot be fulfilled")
+	b.click(".opened .is-trigger summary")
+	b.until(`$$(".opened .writes pre")[0]?.textContent.includes("has been modified")`)
+	b.screenshot("part")
+	openWhole(b)
+	contains(t, strings.Join(b.shown(".whole :is(.request, .fields li, summary)"), "\n"),
+		"update status of HostedCluster repro-d2e2af7b/demo × 2\n", "110 more fields",
+		"create Secret repro-d2e2af7b-demo/pull-secret\ndata[.dockerconfigjson] (hidden)\n",
+		"spec.fips none → false")
+	equal(t, b.texts(".whole .story .badge"), []string{"✕ not met"})
+	b.resize(360)
+	b.scheme("dark")
+	checkNothingOverflows(t, b)
+	checkColours(t, b)
+	b.scheme("dark")
+	eval[bool](b, `$$(".opened .is-trigger")[0].scrollIntoView(); true`)
+	b.screenshot("narrow")
+	b.scheme("light")
+}
+
+func checkAReleasedResultsStory(t *testing.T, b *browser) {
+	openResult(b, ".cell.alarm")
+	equal(t, b.texts(".story .role b"), []string{"Step", "Expected"})
+	equal(t, b.texts(".story .badge"), []string{"✕ not met"})
+	equal(t, b.texts(".request")[1:3], []string{"patch agentclusters demo", "patch status of agentclusters demo"})
+	contains(t, b.texts(".left-out")[0], "recorded no fields")
+	equal(t, b.texts(".opened :is(figure, .whole, .not-whole)"), nil)
+	b.screenshot("released")
 	goBack(b)
 }
 

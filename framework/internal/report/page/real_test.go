@@ -3,34 +3,24 @@ package page
 import (
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"testing"
-
-	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 )
 
-// The runs in testdata/history are of upstream's builds of three components, in the lab, with their paths and logs cut
-// short. Some regressions come from an old build that was given a newer version. testdata/released has two runs that
-// commit 0fbe55c made. Most runs are older than the fields about and stage, as in any history that is kept.
+// The runs in testdata are of upstream's builds in the lab, with their paths and logs cut short. Those in history are
+// of
+// three components, and some of their regressions come from an old build that was given a newer version. As in any
+// history that is kept, most are older than the fields about and story. large has a run of Hive and HyperShift, and
+// released has two runs that commit 0fbe55c made.
 
-func storedHistory(t testing.TB) (history History) {
-	files, err := filepath.Glob(filepath.Join("testdata/history/*", report.ResultsFile))
-	must(t, err)
-	for _, file := range files {
-		run, err := report.Read(file)
-		must(t, err)
-		history = append(history, run)
-	}
-	return history
-}
-
-// serveStored gives the URL under which the pages of the stored runs are /history, /released and /job, which frames
-// the history as Spyglass does.
+// serveStored gives the URL under which the pages of the stored runs are /history, /released and, in a frame as
+// Spyglass has it, /job for the history and /large.
 func serveStored(t *testing.T) string {
 	history, _ := merge(t, "testdata", "testdata/history")
 	released, _ := merge(t, "testdata", "testdata/released")
+	large, _ := merge(t, "testdata", "testdata/large")
 	pages := map[string][]byte{
 		"/history": history.Page, "/released": released.Page, "/job": []byte(inSpyglass(string(history.Page))),
+		"/large": []byte(inSpyglass(string(large.Page))),
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(pages[r.URL.Path])
@@ -65,7 +55,11 @@ func TestRealBuildsInChromium(t *testing.T) {
 		"schemes":      checkSchemes,
 	})
 	on("/history", map[string]check{"filter": checkFilter})
-	on("/released", map[string]check{"released-versions": checkReleasedResultsAreFiledByVersion})
+	on("/released", map[string]check{
+		"released-versions": checkReleasedResultsAreFiledByVersion,
+		"released-story":    checkAReleasedResultsStory,
+	})
+	on("/large", map[string]check{"whole-story": checkTheWholeStory})
 	on("/job", map[string]check{"frame-address": checkTheAddressFollows})
 	on("/job", map[string]check{"frame-filter": checkFilter})
 	on("/job", map[string]check{"frame-narrow": checkNarrow})

@@ -40,6 +40,8 @@ const (
 type write struct {
 	At float64 `json:"at"`
 	*verdict.Write
+	// Idle marks an update that was accepted and changed nothing. Only a result with a story of its own can tell.
+	Idle bool `json:"idle,omitempty"`
 }
 
 // tell gives one of a result's stories in chapters, with what the result made of them.
@@ -48,12 +50,13 @@ func tell(story verdict.Story, r verdict.Result) telling {
 	// An expectation comes after the writes in its window, which it did not cause.
 	var watched []chapter
 	for _, event := range story.Events {
-		if event.Write != nil {
+		if w := event.Write; w != nil {
 			if chapters == nil {
 				chapters = []chapter{{Role: start}}
 			}
 			last := &chapters[len(chapters)-1]
-			last.Writes = append(last.Writes, write{event.At, event.Write})
+			idle := r.Story != nil && w.Code/100 == 2 && w.Changes == nil && (w.Verb == "update" || w.Verb == "patch")
+			last.Writes = append(last.Writes, write{event.At, w, idle})
 			continue
 		}
 		chapters, watched = append(chapters, watched...), nil

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,9 +16,9 @@ import (
 type allowance struct{ read, held int64 }
 
 var (
-	forEndedRuns = allowance{read: 128 << 20, held: 4 << 20}
+	forEndedRuns = allowance{read: 128 << 20, held: 3 << 20}
 	// A run that is still going makes its page again after every job.
-	forARunningRun = allowance{read: 512 << 10, held: 4 << 20}
+	forARunningRun = allowance{read: 512 << 10, held: 3 << 20}
 )
 
 // Why a page lacks a whole story.
@@ -43,7 +42,7 @@ func (m *matrix) addWholeStories(left allowance) {
 	})
 	for _, w := range append(shown, behind...) {
 		d := w.cell.Details[w.mark]
-		if d.Result.Story == nil {
+		if !isExcerpt(d.Result.Story) {
 			continue
 		}
 		var err error
@@ -52,6 +51,12 @@ func (m *matrix) addWholeStories(left allowance) {
 		}
 		w.cell.Details[w.mark] = d
 	}
+}
+
+// isExcerpt reports a story that lacks something, which the evidence may have.
+func isExcerpt(story *verdict.Story) bool {
+	return story != nil && (story.LeftOut != nil || slices.ContainsFunc(story.Events,
+		func(e verdict.Event) bool { return e.Write != nil && e.Write.MoreChanges > 0 }))
 }
 
 // take gives a result's whole story as the JSON of a telling, compressed with gzip.
@@ -83,9 +88,9 @@ func (left *allowance) readStory(dir, folder string) (story verdict.Story, err e
 	}
 	defer root.Close()
 	name := filepath.Join(folder, verdict.StoryFile)
-	var info fs.FileInfo
 	// Opening a pipe would wait for ever.
-	if info, err = root.Stat(name); err != nil || folder == "" || !info.Mode().IsRegular() {
+	info, err := root.Stat(name)
+	if err != nil || folder == "" || !info.Mode().IsRegular() {
 		return story, errNoStory
 	} else if info.Size() > left.read {
 		return story, errNoRoom

@@ -26,7 +26,7 @@ func storeStory(t testing.TB, dir string, story verdict.Story) (size int64) {
 
 func withStory(bug string, v verdict.Verdict, evidence string) verdict.Result {
 	r := Result(bug, "4.21", v, verdict.Fixed)
-	r.Expected, r.Story, r.Evidence = "", &verdict.Story{}, evidence
+	r.Expected, r.Story, r.Evidence = "", &verdict.Story{LeftOut: []string{"more"}}, evidence
 	return r
 }
 

@@ -50,7 +50,7 @@ function fold(summary, draw) {
 function firstFew(items, shown, noun, draw) {
   const rest = items.slice(shown);
   return [draw(items.slice(0, shown)),
-    rest.length > 0 && fold(`${rest.length} more: ${noun}`, () => firstFew(rest, 500, noun, draw))];
+    rest.length > 0 && fold(`${rest.length} more ${noun}`, () => firstFew(rest, 500, noun, draw))];
 }
 
 const outLink = (text, href) => set(el("a", text), {href, target: "_blank", rel: "noopener"});

@@ -57,8 +57,10 @@ const ran = mark => mark.verdict !== "skipped";
 const settingOf = mark => ran(mark) && setting(mark.cell);
 const withFaults = ({faults}) => faults > 0 && `with ${count(faults, "fault")}`;
 const filedUnder = mark => mark.column || mark.resolved || mark.release;
-const buildName = mark =>
-  [filedUnder(mark), mark.origin && `${mark.cell.about.component} ${mark.origin}`, mark.hub].filter(Boolean).join(", ");
+// The column of a build that has no version already names its digest.
+const originOf = ({origin, column}) => !column?.includes(origin?.replace(/^sha256:/, " ")) && origin;
+const buildName = mark => [filedUnder(mark), originOf(mark) && `${mark.cell.about.component} ${mark.origin}`, mark.hub]
+  .filter(Boolean).join(", ");
 const runName = ({run}) => [`run ${run.id}`, run.date].filter(Boolean).join(" of ");
 const subject = mark => `${mark.cell.bug} ${mark.cell.case}`;
 

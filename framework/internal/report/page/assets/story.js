@@ -5,25 +5,28 @@ function answerOf({role, met}, mark) {
   return el(`span.badge.${tone}`, text);
 }
 
-function chapterList({chapters, leftOut = []}, mark) {
+function chapterList({chapters, leftOut = []}, mark, foldStart) {
   const names = {start: "Start", step: "Step", trigger: "Trigger", expectation: "Expected", control: "Control"};
   const item = chapter => {
     const {role, at, text, actual, writes} = chapter, judged = role === "expectation" || role === "control";
     return el(`li.is-${role}`,
       el("div.role", el("b", names[role]), " ", at >= 0 && el("span.time", judged && "from ", duration(at))),
       el("div", text && el("p", el("span.text", text), judged && [" ", answerOf(chapter, mark)]),
-        writes && firstFew(writes, 12, "writes", writeList),
+        writes && (foldStart && role === "start" ? fold(`${count(writes.length, "write")} before the first step`,
+          () => writeList(writes)) : firstFew(writes, 12, "writes", writeList)),
         actual && el("p.seen", el("span.dim", "Actual: "), el("span.actual", actual))));
   };
   return [el("ol.story", chapters.map(item)), leftOut.map(text => el("p.note.left-out", text))];
 }
 
+// A long start is folded where it would push the answer to the trigger out of view.
 function judgedStory(mark) {
-  const {story} = mark.detail;
-  return story.chapters && el("div.part",
-    story.judged && el("p.dim.judged", `What ${mark.cell.about.component} wrote to `,
-      joined(", ", story.judged.map(name => el("code", name)))),
-    chapterList(story, mark));
+  const {story} = mark.detail, [first, ...later] = story.chapters || [];
+  const foldStart = first?.writes?.length > 2 && later.some(chapter => chapter.writes);
+  return first && el("div.part",
+    story.judged && el("div.why.judged", el("b.role", "Judged"),
+      el("p", joined(", ", story.judged.map(name => el("code", name))))),
+    chapterList(story, mark, foldStart));
 }
 
 function unpackStory(base64) {

@@ -3,25 +3,31 @@ function objectName({kind, namespace, name, spoke}) {
 }
 
 const faultMet = new Map([
-  ["Fail", "made to fail"], ["LoseAnswer", "its answer was lost"], ["Hold", "held"], ["Conflict", "made to conflict"],
-  ["Lag", "lagged"], ["LagAfter", "then the watch lagged"], ["KillAfter", "then the program was killed"],
+  ["Fail", "it was failed"], ["LoseAnswer", "its answer was lost"], ["Hold", "it was held"], ["Lag", "it lagged"],
+  ["Conflict", "another writer came first"], ["LagAfter", "its kind's watch then lagged"],
+  ["KillAfter", "the program was then killed"],
 ]);
 
-function changeLine({field, from, to}) {
-  const value = (text, absent) => text ? el("code", text) : el("i.dim", absent);
-  return el("li", el("code.field", field), " ",
-    el("span.values", from && [value(from), el("span.dim", " → ")], value(to, "removed")));
+// A new object's fields had no earlier value to show.
+function changeLine({field, from, to}, created) {
+  const value = text => text ? el("code", text) : el("i.dim", "none");
+  const path = field.split(/(?=[.[])/).map(part => [el("wbr"), part]);
+  return el("li", el("code.field", path), " ", !created && [el("span.value", value(from)), " "],
+    el("span.value", !created && el("b", "→ "), value(to)));
 }
 
-function writeItem({at, verb, subresource, code, refusal, fault, changes = [], moreChanges, repeats, log, ...object}) {
+function writeItem(write) {
+  const {at, verb, subresource, code, refusal, fault, idle, changes = [], moreChanges, repeats, log} = write;
+  const fieldList = some => el("ul.fields", some.map(change => changeLine(change, verb === "create")));
   return el("li", el("span.time", duration(at)), el("div",
-    el("p.request", el("b", verb), subresource && ` ${subresource} of`, " ", el("code", objectName(object)),
+    el("p.request", el("b", verb), subresource && ` ${subresource} of`, " ", el("code", objectName(write)),
+      idle && el("span.dim", ": no change"),
       repeats > 0 && [" ", el("b.times", `× ${repeats + 1}`)],
       fault && [" ", el("span.badge.unplaced", `fault: ${faultMet.get(fault) || fault}`)]),
     (code >= 400 || refusal) && el("p.refused", el("b", code ? `Refused with ${code}` : "Not answered"),
-      refusal && [": ", el("span.text", refusal)]),
-    changes.length > 0 && firstFew(changes, 6, "fields", some => el("ul.fields", some.map(changeLine))),
-    moreChanges > 0 && el("p.dim", `${count(moreChanges, "more field")} not recorded`),
+      refusal && [": ", el("span.refusal", refusal)]),
+    changes.length > 0 && firstFew(changes, 8, "fields", fieldList),
+    moreChanges > 0 && el("p.dim", `and ${count(moreChanges, "more field")}`),
     log && fold(count(log.length, "log line"), () => el("pre", log.join("\n")))));
 }
 
