@@ -8,7 +8,9 @@ import (
 	_ "example.com/widgets/reproducers/widget-operator/crash-on-zero"
 	_ "example.com/widgets/reproducers/widget-operator/denied-list"
 	_ "example.com/widgets/reproducers/widget-operator/hot-loop"
+	_ "example.com/widgets/reproducers/widget-operator/lost-update"
 	_ "example.com/widgets/reproducers/widget-operator/stale-colour"
+	_ "example.com/widgets/reproducers/widget-operator/swallowed-error"
 )
 
 func main() { cli.Main() }

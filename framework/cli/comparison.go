@@ -23,7 +23,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/internal/self"
 )
 
-// comparison is one case, to be run on several builds: what verify and bisect share.
+// comparison is one case, to be run on several builds: what verify, bisect and explore share.
 type comparison struct {
 	cfg      config.Config
 	record   bug.Record

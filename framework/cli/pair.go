@@ -135,6 +135,7 @@ func (c comparison) runTurns(ctx context.Context, turns []turn, folders []string
 		if slices.ContainsFunc(turns[:i], func(t turn) bool { return t.side == s }) {
 			continue
 		}
+		s.Dir = own.Dir
 		if s.Results, s.failure, s.leftBehind = own.Run.Results, own.Failure, own.Run.LeftBehind; own.Err != nil {
 			err = errors.Join(err, exitError{report.ExitInconclusive, own.Err})
 		}

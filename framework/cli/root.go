@@ -58,8 +58,19 @@ func Root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-		listCommand(), runCommand(), verifyCommand(), bisectCommand(), reportCommand(), cleanupCommand(),
-		labCommand(), diagnoseCommand(), newCommand(), versionCommand(), referenceCommand(), catalogueCommand(),
+		listCommand(),
+		runCommand(),
+		verifyCommand(),
+		bisectCommand(),
+		exploreCommand(),
+		reportCommand(),
+		cleanupCommand(),
+		labCommand(),
+		diagnoseCommand(),
+		newCommand(),
+		versionCommand(),
+		referenceCommand(),
+		catalogueCommand(),
 	)
 	addCompletions(root)
 	rename(root)

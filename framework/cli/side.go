@@ -121,7 +121,7 @@ func (s *side) readEarlier(path string, c comparison) error {
 	if err != nil {
 		return fmt.Errorf("%w; if this is a build, make it executable or write NAME=PATH", err)
 	}
-	s.Results = run.Results
+	s.Results, s.Dir = run.Results, filepath.Dir(path)
 	if s.Side = s.Only(c.record.Name, c.caseName); len(s.Results) == 0 {
 		return fmt.Errorf("%s has no result for %s", path, verdict.SpecName(c.record.Name, c.caseName))
 	}

@@ -19,6 +19,7 @@ spec:
               properties:
                 size: {type: integer, minimum: 0}
                 colour: {type: string}
+                note: {type: string}
                 secret: {type: string}
                 timed: {type: boolean}
             status:

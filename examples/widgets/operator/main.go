@@ -1,4 +1,4 @@
-// Command operator keeps the status of Widgets. It has four planted bugs, unless it is built with
+// Command operator keeps the status of Widgets. It has six planted bugs, unless it is built with
 // -ldflags '-X main.fixed=yes'. Three other values give fixes that repro verify must see through: with late it takes
 // ten seconds to repaint a Widget, with relapse the old colour returns after five, and with lazy it drops the features
 // that have the bugs.
@@ -80,6 +80,13 @@ func (r reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 		log.Print(r.direct.List(ctx, &corev1.SecretList{}, client.InNamespace(request.Namespace)))
 	} else if named && fixed != "lazy" {
 		log.Print(r.direct.Get(ctx, client.ObjectKey{Namespace: request.Namespace, Name: name}, &corev1.Secret{}))
+	}
+	if note, noted := spec["note"].(string); noted && old["observedGeneration"] != widget.GetGeneration() {
+		if err := r.file(ctx, request, note); err != nil && fixed != "" {
+			return ctrl.Result{}, err
+		} else if err != nil {
+			log.Print(err) // The status goes on to say that this generation is done.
+		}
 	}
 	var result ctrl.Result
 	switch fixed {

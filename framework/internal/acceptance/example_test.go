@@ -30,9 +30,8 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 	}
 	g.Expect(results[3].Reason).To(HavePrefix("The operator copies the colour only"))
 	g.Expect(run.output()).To(ContainSubstring("report: trigger: painting the widget blue"))
-	g.Expect(results[3].Timeline).To(ContainElements(
-		And(HaveField("Label", "painting the widget blue"), HaveField("Stage", BeEquivalentTo("trigger"))),
-		HaveField("Label", "update widgets/status (200)")))
+	g.Expect(run.output()).To(And(ContainSubstring("== trigger: painting the widget blue"),
+		ContainSubstring("status.observedGeneration: 1 -> 2"), MatchRegexp(`of Widget repro-\w+/demo, \d+ times`)))
 	g.Expect(results[3].About.Spec).To(HaveSuffix("/" + results[3].Bug))
 
 	// Each case of testdata's bug is named after what it must give.

@@ -2,6 +2,7 @@ package story
 
 import (
 	"fmt"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 const (
 	excerptWrites  = 8
 	excerptChanges = 8
+	excerptLines   = 1
 )
 
 // Concerns reports a write to what was judged. If that is not known, every write does.
@@ -33,9 +35,9 @@ func Concerns(s verdict.Story, w *verdict.Write) bool {
 func Excerpt(s verdict.Story, finding string) verdict.Story {
 	var chosen []int
 	for i, e := range s.Events {
-		// A write that changed nothing matters only if it is made again and again.
+		// A write that changed nothing, or met an everyday conflict, matters only if it is made again and again.
 		if w := e.Write; w != nil && Concerns(s, w) &&
-			(changesSomething(w) || w.Refusal != "" || w.Repeats >= leastRepeats) {
+			(changesSomething(w) || w.Refusal != "" && w.Code != http.StatusConflict || w.Repeats >= leastLoop) {
 			chosen = append(chosen, i)
 		}
 	}
@@ -66,12 +68,16 @@ func Excerpt(s verdict.Story, finding string) verdict.Story {
 }
 
 func withFewChanges(w verdict.Write, finding string) *verdict.Write {
+	w.Log = w.Log[max(len(w.Log)-excerptLines, 0):] // The last is the one that quotes an error.
 	if over := len(w.Changes) - excerptChanges; over > 0 {
 		mentions := func(c verdict.Change) (count int) {
 			for _, name := range strings.FieldsFunc(c.Field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
 				if strings.Contains(finding, name) {
 					count++
 				}
+			}
+			if IsRestless(c.Field) {
+				return -1
 			}
 			return count
 		}

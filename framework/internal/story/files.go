@@ -36,10 +36,10 @@ func Save(dir string, s verdict.Story, objects []json.RawMessage) error {
 	return errors.Join(err, os.WriteFile(filepath.Join(dir, ObjectsFile), stream, 0o644))
 }
 
-// Read returns the whole story of a result, given the folder of its run. It is empty if the evidence has none.
+// Read returns the whole story of a result, given the folder of its run.
 func Read(dir string, r verdict.Result) (verdict.Story, error) {
 	if !filepath.IsLocal(r.Evidence) {
-		return verdict.Story{}, nil
+		return verdict.Story{}, errors.New("the result has no evidence in its run's folder")
 	}
 	return jsonfile.Read[verdict.Story](filepath.Join(dir, r.Evidence, verdict.StoryFile))
 }

@@ -117,3 +117,8 @@ func Parts(s verdict.Story) []Part {
 	}
 	return parts
 }
+
+// IsRestless reports a field that changes along with many others.
+func IsRestless(field string) bool {
+	return strings.HasSuffix(field, "Time") || strings.HasSuffix(field, "Generation")
+}

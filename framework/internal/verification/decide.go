@@ -11,6 +11,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
+	"github.com/ocp-repro/ocp-repro/framework/internal/story"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
@@ -19,6 +20,8 @@ type Side struct {
 	// Build is how the user named it.
 	Build   string
 	Results []verdict.Result
+	// Dir is the folder of their run.
+	Dir string
 }
 
 // Decision is the answer, with everything that it rests on.
@@ -30,6 +33,8 @@ type Decision struct {
 	Objections []Objection
 	// Differences names what comes with a new payload besides the component at fault.
 	Differences []string
+	// Parting is nil if the sides' stories do not differ, or are not at hand.
+	Parting *story.Parting
 	// LacksTrueTime and BeforeLacksTrueTime name the sides whose run in true time is all that is missing.
 	LacksTrueTime, BeforeLacksTrueTime bool
 }
@@ -54,6 +59,7 @@ func Decide(record bug.Record, caseName string, runs int, before, after Side) De
 	if was != "" && was == is {
 		d.object(false, "before and after are the same build (%s)", was)
 	}
+	d.Parting = parting(d.Before, d.After)
 	if d.compare(); !d.Verified() {
 		return d
 	}
@@ -68,6 +74,22 @@ func Decide(record bug.Record, caseName string, runs int, before, after Side) De
 		d.object(true, "after: no run was in true time, and compressed time cannot tell a fix from a delay")
 	}
 	return d
+}
+
+// parting compares the first run of each side.
+func parting(before, after Side) *story.Parting {
+	var stories []verdict.Story
+	for _, s := range []Side{before, after} {
+		if len(s.Results) == 0 || !s.Results[0].Verdict.Conclusive() {
+			return nil
+		}
+		told, err := story.Read(s.Dir, s.Results[0])
+		if err != nil { // Results may come without their evidence.
+			return nil
+		}
+		stories = append(stories, told)
+	}
+	return story.Compare(stories[0], stories[1])
 }
 
 // Only keeps the results of one case.
@@ -91,6 +113,13 @@ func (d Decision) Summarize(out io.Writer) {
 	}
 	for _, objection := range d.Objections {
 		fmt.Fprintln(out, " ", report.Printable(strings.ReplaceAll(objection.Text, "\n", "\n    ")))
+	}
+	if p := d.Parting; p != nil {
+		fmt.Fprintf(out, "  the stories first part %s:\n", report.Printable(p.Where()))
+		for _, field := range p.Differences {
+			fmt.Fprint(out, report.Printable(fmt.Sprintf("    %s\n      before: %s\n      after:  %s\n", field.Of,
+				field.Before, field.After)))
+		}
 	}
 	if d.Verified() && d.Controls() == nil {
 		fmt.Fprintln(out, "  note: no control was checked, so a build that merely drops the feature would pass too")
@@ -127,7 +156,10 @@ func (d *Decision) examine(side string, s Side, runs int, wanted verdict.Verdict
 	var contrary, rehearsals int
 	var builds []string
 	for i, r := range s.Results {
-		if r.FailsControl() {
+		if r.Explored() {
+			d.object(true, "%s: run %d had a fault from explore, so it is not the spec as written", side, i+1)
+			continue
+		} else if r.FailsControl() {
 			d.object(false, "%s: run %d fails a control, that %s: %s", side, i+1, r.Expected, r.Actual)
 			continue
 		}

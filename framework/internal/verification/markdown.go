@@ -115,6 +115,12 @@ func (d Decision) rows() []row {
 			}
 			return []string{r.Watched.String()}
 		}),
+		d.row("Faults", func(r verdict.Result) (faults []string) {
+			for _, fault := range r.Faults {
+				faults = append(faults, fault.String())
+			}
+			return faults
+		}),
 		d.row("Hub", hub),
 		d.row("Setup", setup),
 		d.row("Release", releaseOf),

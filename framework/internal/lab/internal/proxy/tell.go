@@ -88,6 +88,10 @@ func learn(data any) {
 	}
 }
 
+// routine finds the fields with which controller-runtime fills a line before it comes to the error.
+var routine = regexp.MustCompile(`,"(?:ts|controllerGroup|controllerKind|namespace|name|reconcileID|stacktrace)":` +
+	`"(?:[^"\\]|\\.)*(?:"|$)`)
+
 func (w *write) masked() verdict.Write {
 	told := verdict.Write{
 		Verb:        w.verb,
@@ -110,7 +114,7 @@ func (w *write) masked() verdict.Write {
 		told.Changes = append(told.Changes, c.masked(w.resource == secrets))
 	}
 	for _, line := range slices.Concat(w.before, w.after) {
-		told.Log = append(told.Log, shorten(redact.Text(line), 0, lineRunes))
+		told.Log = append(told.Log, shorten(redact.Text(routine.ReplaceAllString(line, "")), 0, lineRunes))
 	}
 	return told
 }
