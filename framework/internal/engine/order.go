@@ -3,7 +3,6 @@ package engine
 import (
 	"slices"
 
-	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
 )
@@ -38,19 +37,16 @@ func (r *Run) LaunchAll() {
 
 // shares names the component whose servers a job borrows, or is empty.
 func shares(job schedule.Job) string {
-	if record := catalogue.Find(job.Bug); record.Topology == component.Bare && job.Lacks == "" {
-		return record.Component
+	if job.Borrows() {
+		return catalogue.Find(job.Bug).Component
 	}
 	return ""
 }
 
 // next prefers a job for the servers that are free again, and then one for servers that no running job has.
 func next(pending []schedule.Job, running []string, freed string) int {
-	if i := slices.IndexFunc(
-		pending,
-		func(job schedule.Job) bool { return shares(job) == freed },
-	); i >= 0 &&
-		freed != "" {
+	i := slices.IndexFunc(pending, func(job schedule.Job) bool { return shares(job) == freed })
+	if i >= 0 && freed != "" {
 		return i
 	}
 	return max(0, slices.IndexFunc(pending,

@@ -116,7 +116,7 @@ func (s *session) reachHub(ctx context.Context, r *trial.Case) {
 	env, cfg := s.batch.Env(s.job), s.batch.Config
 	if cfg.Target == config.TargetLab {
 		r.Stage(verdict.Preflight, "starting the lab")
-		if _, borrows := s.batch.Order(s.job); borrows { // It runs no other build, so need not read their sources.
+		if s.job.Borrows() { // It runs no other build, so need not read their sources.
 			cfg.Builds = map[string]config.Build{env.Component: cfg.Builds[env.Component]}
 		}
 		own, err := s.startLab(ctx, cfg, s.job.Release.Version, s.reproducer.Topology)
@@ -209,7 +209,7 @@ func (s *session) discard() {
 
 // close sweeps the ledger and ends the lab. It takes no context: an interrupt is when it matters most.
 func (s *session) close() {
-	_, borrows := s.batch.Order(s.job) // The lab gives that back as it ends.
+	borrows := s.job.Borrows() // The lab gives that back as it ends.
 	// A component that hangs would only hold up the removal of what goes with the lab.
 	goesWithLab := s.labGone || s.own != nil && (s.unresponsive || s.diskFull.Load() != nil)
 	if !goesWithLab && s.env != nil && !s.batch.Config.Keep && !borrows {

@@ -249,15 +249,18 @@ func (b Batch) Env(job Job) *topology.Env {
 	}
 }
 
-// Order is what a job's cases borrow from a pool, if they borrow.
-func (b Batch) Order(job Job) (_ labinfo.Order, borrows bool) {
-	if r := catalogue.Find(job.Bug); r.Topology == component.Bare && job.Lacks == "" {
-		// Its fixtures were checked with its record.
-		if planned, err := r.NewTopology(b.Env(job)); err == nil {
-			return planned.(labinfo.Borrower).Order(), true
-		}
+// Borrows reports a job whose cases get their hubs from a pool.
+func (job Job) Borrows() bool {
+	return job.Lacks == "" && catalogue.Find(job.Bug).Topology == component.Bare
+}
+
+// Order is what such a job borrows.
+func (b Batch) Order(job Job) (labinfo.Order, error) {
+	planned, err := catalogue.Find(job.Bug).NewTopology(b.Env(job))
+	if err != nil {
+		return labinfo.Order{}, err
 	}
-	return labinfo.Order{}, false
+	return planned.(labinfo.Borrower).Order(), nil
 }
 
 // Ledger is the part of the run's ledger that a job writes; for the zero Job, all of it.

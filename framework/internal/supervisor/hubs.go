@@ -23,14 +23,10 @@ func (s *Supervisor) Expect(batch schedule.Batch, job schedule.Job) {
 	a := &s.ahead
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.seen[job.Name] {
+	if a.seen[job.Name] || !job.Borrows() {
 		return
 	}
 	a.seen[job.Name] = true
-	order, borrows := batch.Order(job)
-	if !borrows {
-		return
-	}
 	earlier, done := a.last, make(chan struct{})
 	a.last = done
 	go func() {
@@ -38,8 +34,9 @@ func (s *Supervisor) Expect(batch schedule.Batch, job schedule.Job) {
 		if earlier != nil {
 			<-earlier
 		}
-		if s.Context.Err() == nil {
-			_ = a.pool.Prepare(s.Context, batch.Config, order) // The job meets the same error, and reports it.
+		// The job meets the same errors, and reports them.
+		if order, err := batch.Order(job); err == nil && s.Context.Err() == nil {
+			_ = a.pool.Prepare(s.Context, batch.Config, order)
 		}
 	}()
 }
@@ -53,7 +50,7 @@ func (a *ahead) wait() {
 
 // lend tells a job's configuration where its hubs come from, if it borrows any.
 func (s *Supervisor) lend(ctx context.Context, batch *schedule.Batch, job schedule.Job) (err error) {
-	if _, borrows := batch.Order(job); borrows {
+	if job.Borrows() {
 		batch.Config.Pool, err = s.ahead.pool.Socket(ctx, batch.Config)
 	}
 	return err

@@ -58,7 +58,7 @@ func TestAWriteInProtobufIsToldByItsFieldsAndKeepsItsUser(t *testing.T) {
 		HaveField("Changes", ConsistOf(verdict.Change{Field: "data[a.b]", To: `"red"`})),
 		HaveField("Changes", ConsistOf(verdict.Change{Field: "data[a.b]", From: `"red"`, To: `"blue"`})),
 		And(HaveField("Changes", BeEmpty()), HaveField("Kind", "ConfigMap")),
-		And(HaveField("Code", 422), HaveField("Refusal", "it may not be some plaid"))))
+		And(HaveField("Code", 422), HaveField("Refusal", "it may not be map[a.b:some plaid]"))))
 	g.Expect(told.Objects).To(ConsistOf(WithTransform(func(o json.RawMessage) string { return string(o) },
 		ContainSubstring(`"a.b":"blue"`))))
 }

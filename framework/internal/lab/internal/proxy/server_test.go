@@ -60,7 +60,7 @@ func (s *store) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		if strings.HasSuffix(path, "/refused") {
 			w.WriteHeader(http.StatusUnprocessableEntity)
 			fmt.Fprintf(w, `{"kind": "Status", "apiVersion": "v1", "code": 422, "reason": "Invalid", "message": %q}`,
-				"it may not be "+strings.ToValidUTF8(string(body[len(body)-14:len(body)-4]), ""))
+				fmt.Sprint("it may not be ", decode(request.Header, body).Object["data"]))
 			return
 		}
 		s.objects[path], _ = json.Marshal(decode(request.Header, body).Object)
