@@ -41,6 +41,8 @@ type Monitor struct {
 	// since is the start of the present silence, once silence counts.
 	since time.Time
 	err   error
+	// written is for CausesWrites.
+	written string
 }
 
 // Start monitors until Stop. The context that it returns ends once no verdict can follow.
@@ -55,7 +57,7 @@ func Start(ctx context.Context, interval time.Duration, probes ...Probe) (*Monit
 	m.running.Go(func() {
 		for ctx.Err() == nil {
 			next := time.After(interval)
-			m.round(ctx)
+			m.round(context.WithValue(ctx, monitorKey{}, m))
 			select {
 			case <-ctx.Done():
 			case <-m.hurry:

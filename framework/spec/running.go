@@ -16,6 +16,9 @@ import (
 
 // ComesToRest judges that the component stops writing. It is in a hot loop if it goes on writing one object.
 func (r *Run) ComesToRest(ctx context.Context) verdict.Finding {
+	if object := r.trial.Watch.Monitor.CausedWrites(); object != "" {
+		return verdict.Unknown("ComesToRest cannot tell a loop from the writes to %s that answer the probe", object)
+	}
 	var requests []Request
 	var loop judging.Loop
 	writes := func(ctx context.Context) (all []judging.Write, err error) {
