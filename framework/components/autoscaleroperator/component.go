@@ -3,12 +3,8 @@ package autoscaleroperator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
-
-	configv1 "github.com/openshift/api/config/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
 	"github.com/ocp-repro/ocp-repro/framework/component"
@@ -43,17 +39,23 @@ var Component = component.Provide(component.Component{
 apiVersion: config.openshift.io/v1
 kind: Infrastructure
 metadata: {name: cluster}
+spec: {}
 status: {platformStatus: {type: AWS}}
 ---
 apiVersion: config.openshift.io/v1
 kind: FeatureGate
 metadata: {name: cluster}
+spec: {}
 status: {featureGates: [{version: "{{.Version.Stream}}.0"}]}
 ---
 apiVersion: config.openshift.io/v1
 kind: ClusterOperator
 metadata: {name: machine-api}
-status: {conditions: [{type: Available, status: "True"}, {type: Degraded, status: "False"}]}
+spec: {}
+status:
+  conditions:
+    - {type: Available, status: "True", lastTransitionTime: "2026-01-01T00:00:00Z"}
+    - {type: Degraded, status: "False", lastTransitionTime: "2026-01-01T00:00:00Z"}
 ---
 apiVersion: machine.openshift.io/v1beta1
 kind: MachineSet
@@ -70,14 +72,7 @@ spec: {replicas: 1}`,
 		}, nil
 	},
 	// Its status has a loop of its own, which the probe does not reach.
-	Ready: func(ctx context.Context, site component.Site) error {
-		var operator configv1.ClusterOperator
-		err := site.Get(ctx, client.ObjectKey{Name: "cluster-autoscaler"}, &operator)
-		if err == nil && operator.Status.Conditions == nil {
-			return errors.New("it has not written its ClusterOperator")
-		}
-		return err
-	},
+	Ready: component.WroteClusterOperator("cluster-autoscaler"),
 	// That loop can lose a race with its own informer at the start.
 	Mend: func(_ context.Context, _ component.Site, crash error) bool {
 		return strings.Contains(crash.Error(), "unable to sync clusteroperators informer")

@@ -69,11 +69,15 @@ spec: {domain: apps.{{.Owner.Name}}.lab.invalid}`,
 		Objects: `
 {apiVersion: v1, kind: Namespace, metadata: {name: openshift-ingress}}
 ---
-{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version}, spec: {}}
+apiVersion: config.openshift.io/v1
+kind: ClusterVersion
+metadata: {name: version}
+spec: {clusterID: 00000000-0000-4000-8000-000000000000}
 ---
 apiVersion: config.openshift.io/v1
 kind: Infrastructure
 metadata: {name: cluster}
+spec: {}
 status: {platformStatus: {type: None}, controlPlaneTopology: External, infrastructureTopology: HighlyAvailable}`,
 	},
 	Command:    commandFor,

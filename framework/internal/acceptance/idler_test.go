@@ -163,6 +163,7 @@ func neighboursCRDs(t *testing.T, name string) string {
 			must(t, os.RemoveAll(folder))
 		}
 	}
+	addCRDsFromElsewhere(t, dir, name)
 	return dir
 }
 

@@ -6,4 +6,4 @@ metadata:
   labels: {cluster.x-k8s.io/deployment-name: workers}
   annotations: {machinedeployment.clusters.x-k8s.io/revision: "2"}
   ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, name: workers}]
-spec: {replicas: 1}
+spec: {clusterName: demo, selector: {}, replicas: 1}

@@ -8,6 +8,8 @@ metadata:
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: "2"
     cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: "4"
 spec:
+  clusterName: demo
+  template: {}
   replicas: 2
   selector: {matchLabels: {cluster.x-k8s.io/deployment-name: {{$pool}}}}
 ---
@@ -18,7 +20,7 @@ metadata:
   labels: {cluster.x-k8s.io/deployment-name: {{$pool}}}
   annotations: {machinedeployment.clusters.x-k8s.io/revision: "1"}
   ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, name: {{$pool}}}]
-spec: {replicas: 2}
+spec: {clusterName: demo, selector: {}, replicas: 2}
 {{range $name := list (print $pool "-a") (print $pool "-b")}}
 ---
 apiVersion: cluster.x-k8s.io/v1beta1
@@ -27,7 +29,7 @@ metadata:
   name: {{$name}}
   labels: {cluster.x-k8s.io/deployment-name: {{$pool}}}
   ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineSet, name: {{$pool}}-1}]
-spec: {providerID: "lab://{{$name}}"}
+spec: {clusterName: demo, bootstrap: {}, infrastructureRef: {}, providerID: "lab://{{$name}}"}
 status: {nodeRef: {kind: Node, name: {{$name}}}}
 ---
 apiVersion: v1
