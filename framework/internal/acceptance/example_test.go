@@ -109,12 +109,9 @@ func checkoutPath(t testing.TB) string {
 	return top
 }
 
-func TestTheGuidesShowTheExamplesOwnFiles(t *testing.T) {
+func TestTheGuideShowsTheExamplesOwnFile(t *testing.T) {
 	t.Parallel()
-	for _, page := range []string{"add-a-component.md", "another-module.md"} {
-		for name, text := range listings(t, page) {
-			NewWithT(t).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).
-				To(Equal(string(text)), name)
-		}
+	for name, text := range listings(t, "add-a-component.md") {
+		NewWithT(t).Expect(readText(t)(filepath.Join(checkout, "examples/widgets", name))).To(Equal(string(text)), name)
 	}
 }

@@ -54,10 +54,20 @@ func TestNewRefusesAndChangesNothing(t *testing.T) {
 		"needs --component":                 {"a-bug", "--topology", "bare"},
 		"unknown component":                 {"a-bug", "--component", "router"},
 		"runs in the topology hive":         {"a-bug", "--topology", "bare", "--component", "machine-config"},
+		"--object needs --from":             {"a-bug", "--object", "Pod/a"},
+		"only the topology bare":            {"a-bug", "--topology", "hive", "--from", "."},
+		"--from needs --component":          {"a-bug", "--from", "."},
+		"--from has no objects":             {"a-bug", "--component", "hive", "--from", ".", "--object", "Pod/a"},
+		"and then a bug in it":              {"a-bug", "--module", "example.com/bugs"},
+		"such as example.com/team/bugs":     {"--module", "../bugs"},
+		"reproducers exists":                {"--module", "example.com/reproducers"},
+		"is not a checkout":                 {"--module", "example.com/bugs", "--suite", "e2e"},
+		"go.sum: no such file":              {"--module", "example.com/bugs"},
 	} {
 		command(dir, append([]string{"new"}, args...)...).start(t).exits(t, report.ExitUsage, text)
 	}
 	repro(t, "new", "a-bug").exits(t, report.ExitUsage, "in a checkout")
+	NewWithT(t).Expect(filepath.Join(dir, "bugs")).NotTo(BeAnExistingFile())
 	files, _ := filepath.Glob(filepath.Join(dir, "reproducers/*/*/*"))
 	if after, _ := os.ReadFile(filepath.Join(dir, registryFile)); string(after) != string(registry) || len(files) != 1 {
 		t.Errorf("the checkout changed: %v\n%s", files, after)
@@ -75,9 +85,10 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 	command(dir, "new", "fresh-live", "--live-hub", "--release", "4.20").start(t).
 		exits(t, report.ExitOK, "reproducers/unknown/fresh-live")
 	followTheGuide(t, dir)
+	bugs := len(topologies) + 3 + startFromDumps(t, dir)
 	after, err := os.ReadFile(filepath.Join(dir, registryFile))
 	must(t, err)
-	if added := strings.Count(string(after), "\n") - strings.Count(string(registry), "\n"); added != len(topologies)+3 {
+	if added := strings.Count(string(after), "\n") - strings.Count(string(registry), "\n"); added != bugs {
 		t.Errorf("want one line for each bug:\n%s", after)
 	}
 
@@ -110,6 +121,7 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 		run("pool-taint-lost", "--component", "hive="+filepath.Join(folder, "hive-4a4d919ac-after")).
 			verdicts(t, verdict.NotReproduced)
 	}
+	t.Run("from a must-gather", func(t *testing.T) { runFromDumps(t, run) })
 	// The example module runs a new bare bug.
 	t.Run("on a cluster", func(t *testing.T) {
 		needsFull(t)

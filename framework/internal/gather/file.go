@@ -117,7 +117,8 @@ func (f *file) parse(c catalog, decoder *decoder, text []byte) error {
 
 // kindless reports a file that may leave its object's kind to its path, as an Insights archive's do.
 func (f *file) kindless() bool {
-	return f.place.laidOut && f.place.name != "" && path.Ext(uncompressedName(f.path)) == ".json"
+	return f.place.laidOut && f.place.name != "" && path.Ext(uncompressedName(f.path)) == ".json" &&
+		f.place.kinds[0] != otherKind.GroupKind()
 }
 
 func (f *file) add(c catalog, d document) error {
@@ -133,7 +134,7 @@ func (f *file) add(c catalog, d document) error {
 	}
 	o, err := newObject(d)
 	if err == nil {
-		f.objects = append(f.objects, o)
+		o.plural, f.objects = f.place.plural, append(f.objects, o)
 	}
 	return err
 }

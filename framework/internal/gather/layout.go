@@ -40,7 +40,7 @@ func (c catalog) where(is func(evidence.Kind) bool) (kinds []schema.GroupKind) {
 	return kinds
 }
 
-func (c catalog) has(kind schema.GroupKind) bool { return among(c, kind) }
+func (c catalog) has(kind schema.GroupKind) bool { return among(c, kind) || c.hasOthers() }
 
 // kind takes one that the catalog has.
 func (c catalog) kind(kind schema.GroupKind) evidence.Kind {
@@ -57,6 +57,8 @@ type place struct {
 	insights, withGroup bool
 	// kinds has several for a loose file whose name fits several, such as machines.yaml.
 	kinds []schema.GroupKind
+	// plural is what the layout calls the kind.
+	plural string
 	// name is empty for a list.
 	namespace, name string
 }
@@ -89,6 +91,9 @@ func (c catalog) locate(name string) place {
 		}
 		at.kinds = c.where(
 			func(k evidence.Kind) bool { return cmp.Or(k.Group, "core") == rest[0] && k.Plural == rest[1] })
+		if at.plural = rest[1]; at.kinds == nil && c.hasOthers() {
+			at.kinds = []schema.GroupKind{otherKind.GroupKind()}
+		}
 		if len(rest) == 3 {
 			at.name = rest[2]
 		}

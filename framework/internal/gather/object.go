@@ -21,6 +21,8 @@ type object struct {
 	uid, resourceVersion, created string
 	owners                        []string
 	json                          []byte
+	// plural is empty if its path does not say.
+	plural string
 }
 
 func newObject(d document) (*object, error) {

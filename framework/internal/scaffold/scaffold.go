@@ -19,6 +19,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/extract"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
 	"github.com/ocp-repro/ocp-repro/internal/self"
@@ -64,6 +65,8 @@ func Topologies() []string { return slices.Sorted(maps.Keys(topologies)) }
 type Bug struct {
 	Name, Topology, Component, Release string
 	LiveHub                            bool
+	// From, if it has paths, says what to take as the fixtures.
+	From extract.Request
 }
 
 // Faulty is the component as the record names it.
@@ -86,6 +89,12 @@ func (b Bug) validate() error {
 		return fmt.Errorf("--topology: %q is not one of %s", b.Topology, strings.Join(Topologies(), ", "))
 	case err != nil:
 		return fmt.Errorf("--release: %w", err)
+	case b.From.Paths == nil && b.From.Objects != nil:
+		return errors.New("--object needs --from PATH, to say where it is")
+	case b.From.Paths != nil && b.Topology != component.Bare:
+		return errors.New("--from writes fixtures, which only the topology bare has")
+	case b.From.Paths != nil && b.Component == "":
+		return errors.New("--from needs --component: " + self.Name + " list --components names them")
 	case b.Topology == component.Bare && b.LiveHub:
 		return errors.New("--live-hub: a bare hub exists only in the lab")
 	case b.Topology == component.Bare && b.Component == "":
@@ -101,7 +110,11 @@ func (b Bug) validate() error {
 }
 
 // Written says where a new bug is, from the top of its module.
-type Written struct{ Folder, Registry string }
+type Written struct {
+	Folder, Registry string
+	// Fixture is nil without From.
+	Fixture *extract.Fixture
+}
 
 // Write adds the bug to the module that dir is in. If it fails, it leaves nothing.
 func Write(dir string, b Bug) (Written, error) {
@@ -112,14 +125,21 @@ func Write(dir string, b Bug) (Written, error) {
 	if err != nil {
 		return Written{}, err
 	}
-	w := Written{b.Folder(), registry}
+	w := Written{Folder: b.Folder(), Registry: registry}
 	target := filepath.Join(top, w.Folder)
 	if paths.Exists(target) {
 		return w, fmt.Errorf("%s exists already", w.Folder)
-	} else if err := os.MkdirAll(target, 0o755); err != nil {
+	}
+	if b.From.Paths != nil {
+		fixture, err := extract.Read(b.From)
+		if w.Fixture = &fixture; err != nil {
+			return w, err
+		}
+	}
+	if err := os.MkdirAll(target, 0o755); err != nil {
 		return w, err
 	}
-	if err = render(target, b); err == nil {
+	if err = b.render(target, w.Fixture); err == nil {
 		err = register(filepath.Join(top, registry), path.Join(component.ModuleOf(top), w.Folder))
 	}
 	if err != nil {
@@ -148,17 +168,23 @@ func findModule(dir string) (top, registry string, err error) {
 		"or in a module whose main.go calls its cli.Main", module)
 }
 
-func render(target string, b Bug) error {
+func (b Bug) render(target string, fixture *extract.Fixture) error {
 	data := struct {
 		Bug
 		Given           topology
 		Module, Program string
-	}{b, topologies[b.Topology], module, self.Name}
+		Fixture         *extract.Fixture
+	}{b, topologies[b.Topology], module, self.Name, fixture}
 	form := "templates/clusters/*"
 	if b.Topology == component.Bare {
 		form = "templates/bare/*"
 	}
-	for _, t := range template.Must(template.ParseFS(templates, "templates/*.tmpl", form)).Templates() {
+	return render(target, data, "templates/*.tmpl", form)
+}
+
+// render writes a file for each template that the patterns match.
+func render[T any](target string, data T, patterns ...string) error {
+	for _, t := range template.Must(template.ParseFS(templates, patterns...)).Templates() {
 		var rendered bytes.Buffer
 		err := t.Execute(&rendered, data)
 		name, text := strings.TrimSuffix(t.Name(), ".tmpl"), rendered.Bytes()
