@@ -24,18 +24,29 @@ func exploration(day int) report.Run {
 		Kind: verdict.Fail, Request: request, Fired: true, Explored: true,
 		Step: verdict.Step{Text: "resizing", Occurrence: 1},
 	}}
+	failed := writeTo("a")
+	failed.Write.Fault, failed.Write.Code = verdict.Fail, 0
+	run.Results[1].Story = &verdict.Story{Events: []verdict.Event{
+		failed, writeTo("b"), writeTo("c"), stepOf(verdict.Trigger, "resizing"), writeTo("d"),
+	}}
 	run.Results[2].Faults = []verdict.Fault{own, {Kind: verdict.KillAfter, Request: request, Explored: true}}
 	return run
 }
 
 func TestAMergeLeavesOutWhatExploreTried(t *testing.T) {
-	root, onlyTries := t.TempDir(), exploration(2)
-	onlyTries.Results, onlyTries.LeftBehind = onlyTries.Results[1:], []string{"a namespace"}
-	store(t, filepath.Join(root, "first"), exploration(1), false)
-	store(t, filepath.Join(root, "second"), onlyTries, false)
+	root, all := t.TempDir(), exploration(1)
+	// As explore stores them, under one id.
+	for dir, i := range map[string]int{"": 0, "tries/1": 1, "tries/1-again-1": 1, "copy/tries/1": 1, "tries/2": 2} {
+		run := Run(1, all.Results[i])
+		if i == 2 {
+			run.LeftBehind = []string{"a namespace"}
+		}
+		store(t, filepath.Join(root, dir), run, false)
+	}
 	merged, m := merge(t, root, root)
-	equal(t, []int{merged.Explored, len(m.Cells), len(m.Cells[0].Packed), len(m.Cells[0].Changes)}, []int{4, 1, 1, 0})
-	equal(t, m.News, []newsItem{{report.LeftBehind, "Run 0202: a namespace", -1, -1}})
+	equal(t, []int{merged.Explored, merged.Runs, len(m.Cells), len(m.Cells[0].Packed)}, []int{3, 2, 1, 1})
+	equal(t, []verdict.Verdict{m.States[0].Verdict}, []verdict.Verdict{verdict.NotReproduced})
+	equal(t, m.News, []newsItem{{report.LeftBehind, "Run 0201: a namespace", -1, -1}})
 }
 
 func TestFaultsInChromium(t *testing.T) {
@@ -61,6 +72,7 @@ func TestFaultsInChromium(t *testing.T) {
 	equal(t, b.texts(".opened .faults li"),
 		[]string{lag + " fired", fail + ` added by repro explore at the step "resizing" · fired`})
 	contains(t, b.texts(".opened .faults")[0], "not the spec as it is written")
+	equal(t, b.shown(".opened .request")[:2], []string{"patch Pod a fault: it was failed", "patch Pod b: no change"})
 	b.screenshot("try")
 	goBack(b)
 	openResult(b, "tr:last-child .cell.unplaced")
@@ -70,5 +82,6 @@ func TestFaultsInChromium(t *testing.T) {
 	store(t, dir, run, false)
 	merged, _ := merge(t, dir, dir)
 	b.show(string(merged.Page))
-	equal(t, b.texts(".cell, .news li, .totals, .tries"), []string{"Left out" + tries})
+	equal(t, b.texts(".cell, .news :is(h2, li), .totals, .tries"),
+		[]string{"There are only tries of repro explore", "Left out" + tries})
 }

@@ -66,17 +66,25 @@ func Merge(pageDir string, paths ...string) (Merged, error) {
 	})
 	m := mergedMatrix(runs, damaged)
 	page, err := m.page()
-	return Merged{Page: page, Runs: len(runs), Explored: m.Explored, Damaged: damaged}, err
+	return Merged{Page: page, Runs: len(m.Runs), Explored: m.Explored, Damaged: damaged}, err
 }
 
-// mergedMatrix has only results of the specs as they are written. A run without any stays, since it may have leaked.
+// mergedMatrix has only results of the specs as they are written.
 func mergedMatrix(runs []outline, damaged []error) *matrix {
 	leftOut := 0
-	for i, run := range runs {
-		runs[i].marks = slices.DeleteFunc(run.marks, func(m mark) bool { return m.row.Value().Explored != "" })
-		leftOut += len(run.marks) - len(runs[i].marks)
+	var kept []outline
+	for i := range runs {
+		run := &runs[i]
+		all := len(run.marks)
+		run.marks = slices.DeleteFunc(run.marks, mark.explored)
+		if leftOut += all - len(run.marks); len(run.marks)+len(run.leaks) > 0 {
+			kept = append(kept, *run)
+		}
 	}
-	m := newMatrix(runs, damaged, forEndedRuns)
+	if kept == nil { // A page needs a run to name.
+		kept = runs[len(runs)-1:]
+	}
+	m := newMatrix(kept, damaged, forEndedRuns)
 	m.Explored = leftOut
 	return m
 }
@@ -156,7 +164,10 @@ func readOutline(file, pageDir string) (outline, error) {
 func escapePath(path string) string { return (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
 
 func (o outline) same(other outline) bool {
-	return o.ID != "" && o.ID == other.ID && o.StartedAt.Equal(other.StartedAt)
+	// The tries of one exploration share an id and may start together, so only their folders tell them apart.
+	tried := slices.ContainsFunc(o.marks, mark.explored) || slices.ContainsFunc(other.marks, mark.explored)
+	return o.ID != "" && o.ID == other.ID && o.StartedAt.Equal(other.StartedAt) &&
+		(!tried || filepath.Base(o.dir) == filepath.Base(other.dir))
 }
 
 // fullerThan chooses between copies of a run, of which one may have been taken early or without its evidence.

@@ -26,6 +26,8 @@ type mark struct {
 	run, result int
 }
 
+func (m mark) explored() bool { return m.row.Value().Explored != "" }
+
 // releaseHole lets all nightlies share one path to their evidence. No escaped path has it.
 const releaseHole = "{}"
 

@@ -37,7 +37,7 @@ func openWhole(b *browser) {
 func checkTheWholeStory(t *testing.T, b *browser) {
 	openResult(b, "[data-bug=etcd-failure-stays] .cell")
 	equal(t, b.texts(".opened h2"), []string{"etcd-failure-stays report on hypershift-operator 2bc077f7 on 4.20"})
-	equal(t, b.shown(".opened .is-start summary"), []string{"5 writes before the first step"})
+	equal(t, b.shown(".opened .is-start summary"), []string{"6 writes before the first step"})
 	contains(t, b.shown(".opened .refused")[0], "Refused with 409: Operation cannot be fulfilled")
 	b.click(".opened .is-trigger summary")
 	b.until(`$$(".opened .writes pre")[0]?.textContent.includes("has been modified")`)
@@ -49,7 +49,6 @@ func checkTheWholeStory(t *testing.T, b *browser) {
 		"spec.fips none → false")
 	equal(t, b.texts(".whole .story .badge"), []string{"✕ not met"})
 	b.resize(360)
-	b.scheme("dark")
 	checkNothingOverflows(t, b)
 	checkColours(t, b)
 	b.scheme("dark")

@@ -45,7 +45,7 @@ function facts(mark) {
     ...mark.detail ? provenance(result, mark.cell.about) : [],
     ["Evidence", el("span.evidence", evidenceOf(mark))],
     job && ["Job", job],
-    result.command && ["Run it again",
+    result.command && [mark.cell.explored ? "Run it as written" : "Run it again",
       [el("code.command", result.command), " ", copyButton("Copy command", () => result.command)]],
   ].filter(Boolean).map(([name, value]) => [el("dt", name), el("dd", value)]));
 }

@@ -12,7 +12,7 @@ function chapterList({chapters, leftOut = []}, mark, foldStart) {
     return el(`li.is-${role}`,
       el("div.role", el("b", names[role]), " ", at >= 0 && el("span.time", judged && "from ", duration(at))),
       el("div", text && el("p", el("span.text", text), judged && [" ", answerOf(chapter, mark)]),
-        writes && (foldStart && role === "start" ? fold(`${count(writes.length, "write")} before the first step`,
+        writes && (foldStart && role === "start" ? fold(`${writeCount(writes)} before the first step`,
           () => writeList(writes)) : firstFew(writes, 12, "writes", writeList)),
         actual && el("p.seen", el("span.dim", "Actual: "), el("span.actual", actual))));
   };
@@ -22,7 +22,8 @@ function chapterList({chapters, leftOut = []}, mark, foldStart) {
 // A long start is folded where it would push the answer to the trigger out of view.
 function judgedStory(mark) {
   const {story} = mark.detail, [first, ...later] = story.chapters || [];
-  const foldStart = first?.writes?.length > 2 && later.some(chapter => chapter.writes);
+  const foldStart = first?.writes?.length > 2 && !first.writes.some(write => write.fault) &&
+    later.some(chapter => chapter.writes);
   return first && el("div.part",
     story.judged && el("div.why.judged", el("b.role", "Judged"),
       el("p", joined(", ", story.judged.map(name => el("code", name))))),

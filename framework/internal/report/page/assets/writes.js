@@ -32,3 +32,4 @@ function writeItem(write) {
 }
 
 const writeList = writes => el("ul.writes", writes.map(writeItem));
+const writeCount = writes => count(writes.reduce((sum, {repeats = 0}) => sum + 1 + repeats, 0), "write");
