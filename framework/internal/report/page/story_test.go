@@ -49,7 +49,8 @@ func TestStories(t *testing.T) {
 		"start >a; trigger push >b >c; expectation well=false": found(verdict.Reproduced, "well",
 			writeTo("a"), push, writeTo("b"), judge, writeTo("c")),
 		"trigger push >a; expectation well=true; control more=false; step poke >b": lazy,
-		"trigger push; expectation well":                                           found(verdict.Inconclusive, "", push, judge),
+		"trigger push; expectation well": found(
+			verdict.Inconclusive, "", push, judge),
 		"trigger push; step watched: well; step end; expectation all=true": found(verdict.NotReproduced, "all",
 			push, judge, stepOf(verdict.Teardown, "end")),
 		"expectation all=false": found(verdict.Reproduced, "all"),

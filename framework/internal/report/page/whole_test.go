@@ -61,7 +61,9 @@ func TestAWholeStoryComesOnlyFromAFileInItsRunsFolder(t *testing.T) {
 	must(t, os.WriteFile(file("cut"), []byte(`{"events": [`), 0o600))
 	must(t, os.WriteFile(file("other"), []byte(`{}`), 0o600))
 	run, want := Run(1, withStory("good", verdict.Reproduced, "good")), []string{"start >a"}
-	for _, evidence := range []string{"", "..", outside, "linked-folder", "linked-file", "pipe", "cut", "other", "gone"} {
+	for _, evidence := range []string{
+		"", "..", outside, "linked-folder", "linked-file", "pipe", "cut", "other", "gone",
+	} {
 		run.Results = append(run.Results, withStory("bad"+evidence, verdict.Reproduced, evidence))
 		want = append(want, errNoStory.Error())
 	}

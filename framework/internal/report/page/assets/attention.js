@@ -36,7 +36,8 @@ function news(cells) {
   const hidden = data.news.length - items.length;
   const heading = items.length ? "Needs attention" :
     hidden ? "Nothing that the filter shows needs attention" :
-    data.cells.every(cell => cell.explored) ? "There are only tries of repro explore" : "No current result contradicts the record";
+    data.cells.every(cell => cell.explored) ? "There are only tries of repro explore" :
+    "No current result contradicts the record";
   return el("section.panel.news", el("h2", heading), el("ul", items.map(newsItem)),
     hidden > 0 &&
       el("p.note.hidden", `The filter hides ${count(hidden, "line")}. `, linkTo("#bugs", "a", "Show all bugs")),
