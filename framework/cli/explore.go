@@ -23,8 +23,13 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 )
 
-// cleanRuns is two, so that what differs from run to run is known.
-const cleanRuns = 2
+const (
+	// cleanRuns is two, so that what differs from run to run is known.
+	cleanRuns = 2
+	// leastPatience is what a step of a try gets, beyond twice the clean run's time. A confirmation has the usual
+	// limit.
+	leastPatience = 5 * time.Second
+)
 
 func exploreCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -97,7 +102,11 @@ func (e exploration) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	run, err := e.engine.Prepare(ctx, engine.Plan{Config: e.cfg, Builds: []engine.Build{build}, NeedsAll: true})
+	plan := engine.Plan{Config: e.cfg, Builds: []engine.Build{build}, NeedsAll: true}
+	if !e.cfg.NoIsolation {
+		plan.Config.Procs *= 2 // The search has room for its confirmations.
+	}
+	run, err := e.engine.Prepare(ctx, plan)
 	if err != nil {
 		return err
 	} else if lacks := run.Batches()[0].Jobs[0].Lacks; lacks != "" {
@@ -123,9 +132,13 @@ func (e exploration) search(ctx context.Context, run *engine.Run, clean engine.R
 	fmt.Fprintf(e.progress, "It is %s. There are %d faults to try.\n", v, len(faults))
 	search := explore.Search{Clean: v, Procs: e.cfg.Procs, Budget: e.budget, Progress: e.progress}
 	search.Run = func(folder string, fault verdict.Fault, thorough bool) (verdict.Result, error) {
-		// A quick run leaves out a case's own window too.
-		quick := e.cfg.Quick || !thorough && e.record.Case(e.caseName).Window == 0
-		return run.Try(engine.Try{Fault: fault, Folder: folder, Placement: placementOf(v), Quick: quick})
+		try := engine.Try{Fault: fault, Folder: folder, Placement: placementOf(v), Quick: e.cfg.Quick}
+		if !thorough {
+			// A quick run would leave out a case's own window too.
+			try.Quick = try.Quick || e.record.Case(e.caseName).Window == 0
+			try.Patience = leastPatience + 2*time.Duration(clean.Results[0].Seconds*float64(time.Second))
+		}
+		return run.Try(try)
 	}
 	tries, err := search.Find(ctx, faults)
 	status := explore.Summarize(e.out, clean.Dir, tries, len(faults))

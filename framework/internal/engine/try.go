@@ -37,6 +37,8 @@ type Try struct {
 	Folder    string
 	Placement verdict.Placement
 	Quick     bool
+	// Patience, unless it is zero, is the most that a step may wait.
+	Patience time.Duration
 }
 
 // Try returns once it has ended.
@@ -46,6 +48,9 @@ func (r *Run) Try(try Try) (verdict.Result, error) {
 	job.Name = fmt.Sprintf("repro-%.4x", sha256.Sum256([]byte(job.Name+try.Folder)))
 	job.Explored, job.Placed = &try.Fault, map[string]verdict.Placement{name: try.Placement}
 	batch.Config.Artifacts, batch.Config.Quick = filepath.Join(batch.Config.Artifacts, try.Folder), try.Quick
+	if limit := &batch.Config.Timeouts.Rollout; try.Patience > 0 {
+		*limit = min(*limit, try.Patience)
+	}
 	if batch.Jobs = []schedule.Job{job}; r.jobs.Context.Err() != nil {
 		return verdict.Result{}, ErrInterrupted
 	} else if err := batch.Enlist(); err != nil {

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -77,60 +78,86 @@ type Search struct {
 	// gives another verdict than Clean.
 	Run   func(folder string, fault verdict.Fault, thorough bool) (verdict.Result, error)
 	Clean verdict.Verdict
+	// Procs is how many tries run at once. As many runs again may be confirming.
 	Procs int
 	// Budget is the time after which no further try starts.
 	Budget   time.Duration
 	Progress io.Writer
 }
 
-// Find returns the tries that were made, in the order of the faults.
+// Folder, below the run's, has one for each try.
+const Folder = "tries"
+
+// Find returns the tries that were made, in the order of the faults. A confirmation mostly waits for true time, so
+// the next tries go on beside it.
 func (s Search) Find(ctx context.Context, faults []verdict.Fault) ([]Try, error) {
 	began, tries, ended := time.Now(), make([]Try, len(faults)), 0
 	var printing sync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(s.Procs)
+	tell := func(i int, try Try) {
+		printing.Lock()
+		defer printing.Unlock()
+		if ctx.Err() == nil {
+			tries[i], ended = try, ended+1
+			fmt.Fprintf(
+				s.Progress,
+				"[%d of %d, %s left] %s: %s\n",
+				ended,
+				len(faults),
+				max(
+					s.Budget-time.Since(began),
+					0,
+				).Round(time.Second),
+				report.Printable(try.Fault.String()),
+				try.Outcome,
+			)
+		}
+	}
+	var confirming errgroup.Group
+	trying, well := errgroup.WithContext(ctx)
+	trying.SetLimit(s.Procs)
+	confirming.SetLimit(max(s.Procs/confirmations, 1))
 	for i, fault := range faults {
-		group.Go(func() error {
-			if ctx.Err() != nil || i > 0 && time.Since(began) >= s.Budget {
+		trying.Go(func() error {
+			if well.Err() != nil || i > 0 && time.Since(began) >= s.Budget {
 				return nil
 			}
 			try, err := s.try(fmt.Sprintf("%s/%d", Folder, i+1), fault)
-			if err != nil || ctx.Err() != nil {
-				return err
+			if err == nil && try.Outcome.IsFinding() {
+				confirming.Go(func() (err error) {
+					if try.Outcome, err = s.confirm(try); err == nil {
+						tell(i, try)
+					}
+					return err
+				})
+			} else if err == nil {
+				tell(i, try)
 			}
-			printing.Lock()
-			defer printing.Unlock()
-			tries[i], ended = try, ended+1
-			fmt.Fprintf(s.Progress, "[%d of %d, %s left] %s: %s\n", ended, len(faults),
-				max(s.Budget-time.Since(began), 0).Round(time.Second), report.Printable(fault.String()), try.Outcome)
-			return nil
+			return err
 		})
 	}
-	err := group.Wait()
+	err := errors.Join(trying.Wait(), confirming.Wait())
 	return slices.DeleteFunc(tries, func(t Try) bool { return t.Outcome == "" }), err
 }
-
-// Folder, below the run's, has one for each try.
-const Folder = "tries"
 
 func (s Search) try(folder string, fault verdict.Fault) (Try, error) {
 	began := time.Now()
 	result, err := s.Run(folder, fault, false)
-	try := Try{fault, outcomeOf(result, s.Clean), result, folder, time.Since(began)}
-	if err != nil || !try.Outcome.IsFinding() {
-		return try, err
-	}
-	var confirming errgroup.Group
+	return Try{fault, outcomeOf(result, s.Clean), result, folder, time.Since(began)}, err
+}
+
+func (s Search) confirm(try Try) (Outcome, error) {
+	var again errgroup.Group
 	outcomes := make([]Outcome, confirmations)
 	for i := range outcomes {
-		confirming.Go(func() error {
-			result, err := s.Run(fmt.Sprintf("%s-again-%d", folder, i+1), fault, true)
+		again.Go(func() error {
+			result, err := s.Run(fmt.Sprintf("%s-again-%d", try.Folder, i+1), try.Fault, true)
 			outcomes[i] = outcomeOf(result, s.Clean)
 			return err
 		})
 	}
-	if err = confirming.Wait(); slices.ContainsFunc(outcomes, func(o Outcome) bool { return o != try.Outcome }) {
-		try.Outcome = Unconfirmed
+	if err := again.Wait(); err != nil ||
+		slices.ContainsFunc(outcomes, func(o Outcome) bool { return o != try.Outcome }) {
+		return Unconfirmed, err
 	}
-	return try, err
+	return try.Outcome, nil
 }

@@ -47,7 +47,7 @@ func Summarize(out io.Writer, dir string, tries []Try, faults int) int {
 }
 
 func describe(t Try, number int, dir string) string {
-	what, _, _ := strings.Cut(cmp.Or(t.Result.Actual, t.Result.Reason), "\n")
+	what := fmt.Sprintf("%.300s", strings.Join(strings.Fields(cmp.Or(t.Result.Actual, t.Result.Reason)), " "))
 	if t.Outcome == OtherVerdict {
 		t.Outcome = Outcome(t.Result.Verdict)
 	}

@@ -70,20 +70,24 @@ func Excerpt(s verdict.Story, finding string) verdict.Story {
 func withFewChanges(w verdict.Write, finding string) *verdict.Write {
 	w.Log = w.Log[max(len(w.Log)-excerptLines, 0):] // The last is the one that quotes an error.
 	if over := len(w.Changes) - excerptChanges; over > 0 {
-		mentions := func(c verdict.Change) (count int) {
-			for _, name := range strings.FieldsFunc(c.Field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
-				if strings.Contains(finding, name) {
-					count++
-				}
-			}
+		mentioned := words(finding)
+		mentions := func(c verdict.Change) int {
 			if IsRestless(c.Field) {
 				return -1
 			}
-			return count
+			// Every field is below one of the object's own few.
+			_, below, _ := strings.Cut(c.Field, ".")
+			return len(
+				slices.DeleteFunc(words(below), func(word string) bool { return !slices.Contains(mentioned, word) }),
+			)
 		}
 		w.Changes = slices.SortedStableFunc(slices.Values(w.Changes),
 			func(a, b verdict.Change) int { return mentions(b) - mentions(a) })[:excerptChanges]
 		w.MoreChanges += over
 	}
 	return &w
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" .,:;[]()", r) })
 }

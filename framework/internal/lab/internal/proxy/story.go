@@ -121,7 +121,8 @@ func (s *story) add(w *write) {
 // Printed takes a line of the component's log.
 func (r *Recorder) Printed(text []byte) {
 	l, s := line{time.Now(), fmt.Sprintf("%.*s", lineBytes, text)}, &r.story
-	if r.isProbe(l.text) || strings.HasPrefix(l.text, "\t") { // The latter is part of a stack trace.
+	// A line of a stack trace is indented, or one word.
+	if r.isProbe(l.text) || strings.HasPrefix(l.text, "\t") || !strings.ContainsAny(l.text, ` "`) {
 		return
 	}
 	s.mu.Lock()

@@ -88,9 +88,11 @@ func learn(data any) {
 	}
 }
 
-// routine finds the fields with which controller-runtime fills a line before it comes to the error.
-var routine = regexp.MustCompile(`,"(?:ts|controllerGroup|controllerKind|namespace|name|reconcileID|stacktrace)":` +
-	`"(?:[^"\\]|\\.)*(?:"|$)`)
+// routine finds the fields with which controller-runtime and logrus fill a line before it comes to the error.
+var routine = regexp.MustCompile(
+	`(?:, ?"(?:ts|controllerGroup|controllerKind|namespace|name|reconcileID|stacktrace)": ?|` +
+		` (?:func|file|reconcileID)=)"(?:[^"\\]|\\.)*(?:"|$)`,
+)
 
 func (w *write) masked() verdict.Write {
 	told := verdict.Write{
