@@ -59,6 +59,9 @@ func With(fixtures fs.FS, options ...Option) func(*topology.Env) (*Hub, error) {
 			// Fixtures are read, and planned, before there is a lab to give the rest.
 			values: Values{Namespace: env.Name, SpokeKubeconfig: "KUBECONFIG"},
 		}
+		if c := component.Find(env.Component); c != nil && c.Spoke != nil {
+			h.order.Spoke, h.order.SpokeKinds = true, c.Spoke.Kinds
+		}
 		for _, option := range append(slices.Clone(options), Fixtures(fixtures)) {
 			if err := option(h); err != nil {
 				return nil, err

@@ -119,15 +119,16 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 	if err != nil {
 		return nil, err
 	}
+	chosen := slices.DeleteFunc(slices.Clone(held), func(c *component.Component) bool {
+		return !slices.ContainsFunc(bugs, func(record bug.Record) bool { return bugsOf(c)(record, "") })
+	})
 	var sources []engine.Source
-	for _, c := range held {
-		if slices.ContainsFunc(bugs, func(record bug.Record) bool { return bugsOf(c)(record, "") }) {
-			source, err := engine.NewSource(ctx, cfg, repo, c)
-			if err != nil {
-				return nil, err
-			}
-			sources = append(sources, source)
+	for _, c := range withCommand(chosen, cfg.Build, progress) {
+		source, err := engine.NewSource(ctx, cfg, repo, c)
+		if err != nil {
+			return nil, err
 		}
+		sources = append(sources, source)
 	}
 	switch {
 	case sources == nil:
@@ -138,6 +139,25 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 			"choose the bugs of one", repo.Dir, sources[0].Component.Name, sources[1].Component.Name)
 	}
 	return sources, nil
+}
+
+// withCommand leaves out, and says so, the components that the user has not said how to build. If that is all of them,
+// it keeps them, for the error that asks for a command.
+func withCommand(chosen []*component.Component, commands config.Commands, progress io.Writer) []*component.Component {
+	lacks := func(c *component.Component) bool {
+		return commands.For[c.Name] == "" && (commands.Any == "" || c.Checkout.Secondary)
+	}
+	kept := slices.DeleteFunc(slices.Clone(chosen), lacks)
+	if len(kept) == 0 {
+		return chosen
+	}
+	for _, c := range chosen {
+		if lacks(c) {
+			fmt.Fprintf(progress, "Leaving out the bugs of %s: put its command in the configuration as "+
+				"build: {%[1]s: COMMAND}, or choose only its bugs\n", c.Name)
+		}
+	}
+	return kept
 }
 
 func (f *repoFlags) revisions(ctx context.Context, source engine.Source) ([]*engine.Revision, error) {

@@ -24,7 +24,9 @@ import (
 type Checkout struct {
 	// Module is the path in its go.mod, by which a checkout is recognised.
 	Module string
-	CRDs   []string
+	// Secondary marks a component that shares the module with another, to which a lone --build then belongs.
+	Secondary bool
+	CRDs      []string
 	// RBAC has roles and bindings for ServiceAccount, as which the program then runs. Without it, the program is an
 	// administrator.
 	RBAC           []string

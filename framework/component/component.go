@@ -41,6 +41,8 @@ type Component struct {
 	Kinds Kinds
 	// Objects is the YAML of what it needs to start. Like a fixture, it is a template, of a Site.
 	Objects string
+	// Spoke, if set, is a second API server that it needs to start. Only a bare hub has one.
+	Spoke *Spoke
 	// Command says how to start it. The program also gets KUBECONFIG, and none of the user's environment.
 	Command func(context.Context, Site) (Command, error)
 	// FixedPorts marks a program with a port that no flag moves. It gets a network of its own, and so no webhooks.
@@ -65,6 +67,15 @@ type Alone struct {
 	Objects string
 	// Command, if set, replaces the component's.
 	Command func(context.Context, Site) (Command, error)
+}
+
+// Spoke is the cluster that a component looks after from its hub.
+type Spoke struct {
+	// Kinds and Objects are like the component's.
+	Kinds   Kinds
+	Objects string
+	// User, if set, is the name under which the program acts there. It is an administrator either way.
+	User string
 }
 
 // Image says where an image has the component.
@@ -96,11 +107,15 @@ type Site struct {
 	// Owner is the hub's object for the guest.
 	Owner   client.ObjectKey
 	Version release.Version
+	// Spoke is set for a component that declares one.
+	Spoke client.Client
 	// The rest is for starting the program, and empty in a probe.
 	TrueTime bool
 	// Dir is its working folder, which has tls.crt and tls.key for serving webhooks on WebhookPort of 127.0.0.1.
 	Dir, Kubeconfig string
 	WebhookPort     int
+	// SpokeKubeconfig is the program's file for its Spoke.
+	SpokeKubeconfig string
 	// MetricsPort of 127.0.0.1 is where a spec on a bare hub looks for /metrics.
 	MetricsPort int
 	Started     time.Time
@@ -111,6 +126,8 @@ type Command struct {
 	Args, Env []string
 	// Files are written to the site's Dir.
 	Files map[string]string
+	// Ports are those of loopback servers that the Command has started, and that a program with FixedPorts may reach.
+	Ports []int
 	// Assumed and Compressed go into results: inputs that could decide a verdict, and clocks that run fast.
 	Assumed, Compressed []string
 	// Values are for fixtures, as .Values.NAME.

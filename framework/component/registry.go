@@ -25,6 +25,8 @@ func Declare(c Component) *Component {
 		panic("each branch of the component " + c.Name + " needs a Name and a Version, and Streams such as 4.20")
 	case c.FixedPorts && c.Checkout.Webhooks != nil:
 		panic("the component " + c.Name + " has FixedPorts, so no API server could reach its webhooks")
+	case c.Spoke != nil && (c.Guests != "" || c.AlsoIn != nil):
+		panic("the component " + c.Name + " has a Spoke, so it runs only on a bare hub")
 	}
 	c.Namespace = cmp.Or(c.Namespace, c.Name)
 	declared[c.Name] = &c

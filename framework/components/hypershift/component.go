@@ -12,6 +12,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
+	"github.com/ocp-repro/ocp-repro/framework/components/internal/images"
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
@@ -88,18 +89,19 @@ func commandFor(ctx context.Context, site component.Site) (component.Command, er
 	if err := site.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(site.Namespace)); err != nil {
 		return component.Command{}, err
 	}
-	images, err := serveImages(ctx, site.Version.Stream().String()+".0")
+	served, err := images.Serve(ctx, site.Version.Stream().String()+".0",
+		"hypershift", "haproxy-router", "cluster-capi-controllers")
 	return component.Command{
 		Args: []string{
-			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + images.operator,
+			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + served.Operator,
 			"--enable-dedicated-request-serving-isolation=false",
 		},
 		Env: []string{
 			"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" + site.Namespace,
 			"MY_NAME=operator",
 		},
-		Files:   map[string]string{"registry.crt": images.authority},
-		Values:  map[string]string{"ReleaseImage": images.payload},
-		Assumed: []string{"the payload is " + images.version + " in name, and has no program in it"},
+		Files:   map[string]string{"registry.crt": served.Authority},
+		Values:  map[string]string{"ReleaseImage": served.Payload},
+		Assumed: []string{served.Assumed},
 	}, err
 }

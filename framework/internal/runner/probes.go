@@ -34,7 +34,11 @@ func (s *session) probes() []liveness.Probe {
 	hosting, hasGuests := s.topology.(topology.Hosting)
 	switch {
 	case borrows:
-		add("the "+c.Name, component.Site{Client: s.env.Hub.Unrecorded, Namespace: c.Namespace})
+		site := component.Site{Client: s.env.Hub.Unrecorded, Namespace: c.Namespace}
+		if c.Spoke != nil {
+			site.Spoke = borrower.Others()[0].Unrecorded
+		}
+		add("the "+c.Name, site)
 	case c.Guests == "":
 		// A hub's own Hive or HyperShift looks at every namespace, and the run's goes with it.
 		add("the hub's "+c.Name, component.Site{Client: s.env.Hub.Client, Namespace: s.topology.Installed().Namespace})

@@ -56,14 +56,11 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		return err
 	}
 	rights, assumed := rightsOf(c, source)
-	for _, object := range slices.Concat(rights, objects) {
-		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: cmp.Or(object.GetNamespace(), c.Namespace)}}
-		if err := cluster.Ensure(ctx, namespace); err != nil {
-			return err
-		}
-		if err := fixture.Create(ctx, cluster.Client, c.Namespace, object); client.IgnoreAlreadyExists(err) != nil {
-			return err
-		}
+	if err := createMissing(ctx, cluster, c.Namespace, slices.Concat(rights, objects)); err != nil {
+		return err
+	}
+	if err := prepareSpoke(ctx, call); err != nil {
+		return err
 	}
 	if err := registerWebhooks(ctx, cluster, *site, source); err != nil {
 		return err
@@ -86,6 +83,20 @@ func (s *Launcher) prepare(ctx context.Context, call *Invocation) (err error) {
 		os.WriteFile(site.Kubeconfig, cluster.KubeconfigAt(call.Link.Port, call.token), 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.crt"), cluster.Certificate, 0o600),
 		os.WriteFile(filepath.Join(site.Dir, "tls.key"), cluster.Key, 0o600))
+}
+
+// createMissing also makes the objects' namespaces. An object that names none gets the one given.
+func createMissing(ctx context.Context, cluster *plane.Plane, in string, objects []*unstructured.Unstructured) error {
+	for _, object := range objects {
+		namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: cmp.Or(object.GetNamespace(), in)}}
+		if err := cluster.Ensure(ctx, namespace); err != nil {
+			return err
+		}
+		if err := fixture.Create(ctx, cluster.Client, in, object); client.IgnoreAlreadyExists(err) != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // placeholder is the namespace that kustomize replaces.

@@ -71,7 +71,7 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 	}
 	_ = log.Close() // It only had to get a name of its own.
 	started := Program{Component: c.Name, Log: log.Name(), Recorder: call.Link.Recorder}
-	ports := []int{call.Link.Port}
+	ports := append([]int{call.Link.Port}, command.Ports...)
 	if call.Spoke != nil {
 		ports = append(ports, cmp.Or(call.Link.SpokePort, call.Spoke.Port))
 	}

@@ -68,7 +68,8 @@ func (p *Plane) tryAPIServer(meanwhile func() error) error {
 		"--service-cluster-ip-range=172.30.0.0/16", "--service-account-key-file="+h.path("signing.key"),
 		"--service-account-signing-key-file="+h.path("signing.key"), "--disable-admission-plugins=ServiceAccount",
 		"--enable-priority-and-fairness=false", "--profiling=false", "--etcd-count-metric-poll-period=0",
-		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement") // OpenShift has it on.
+		// OpenShift has both on.
+		"--enable-admission-plugins=OwnerReferencesPermissionEnforcement", "--allow-privileged=true")
 	if p.Uncached {
 		server.Args = append(server.Args, "--watch-cache=false")
 	}

@@ -1,4 +1,5 @@
-package hypershift
+// Package images serves what HyperShift's programs pull: a payload, and its control-plane operator.
+package images
 
 import (
 	"archive/tar"
@@ -10,7 +11,9 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http/httptest"
+	"strings"
 	"testing/fstest"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -23,8 +26,15 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// hostedImages are what the HyperShift operator pulls, and the certificate of their registry.
-type hostedImages struct{ version, payload, operator, authority string }
+// Served names the images.
+type Served struct {
+	Payload, Operator string
+	// Authority is the certificate of their registry, which listens on Port.
+	Authority string
+	Port      int
+	// Assumed is for the results.
+	Assumed string
+}
 
 const operatorFeature = "io.openshift.hypershift.control-plane-operator"
 
@@ -36,23 +46,27 @@ var operatorLabels = map[string]string{
 	operatorFeature + "-manages.cluster-machine-approver": "true",
 }
 
-// serveImages runs a registry on loopback until ctx ends.
-func serveImages(ctx context.Context, version string) (hostedImages, error) {
+// Serve runs a registry on loopback until ctx ends. The payload has a tag for each of the names.
+func Serve(ctx context.Context, version string, names ...string) (Served, error) {
 	server := httptest.NewTLSServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	context.AfterFunc(ctx, server.Close)
-	host := server.Listener.Addr().String()
-	images := hostedImages{
-		version: version, payload: host + "/release:" + version, operator: host + "/control-plane-operator:" + version,
-		authority: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
+	address := server.Listener.Addr().(*net.TCPAddr)
+	images := Served{
+		Payload: fmt.Sprint(address, "/release:", version), Port: address.Port,
+		Operator:  fmt.Sprint(address, "/control-plane-operator:", version),
+		Authority: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
+		Assumed:   "the payload is " + version + " in name, and has no program in it",
+	}
+	var tags []string
+	for _, name := range names {
+		tags = append(tags, fmt.Sprintf(`{"name": %q, "from": {"name": %q}}`, name, images.Operator))
 	}
 	return images, errors.Join(
-		push(ctx, server, images.operator, operatorLabels, nil),
-		push(ctx, server, images.payload, nil, fstest.MapFS{
+		push(ctx, server, images.Operator, operatorLabels, nil),
+		push(ctx, server, images.Payload, map[string]string{"io.openshift.release": version}, fstest.MapFS{
 			"release-manifests/image-references": {Data: fmt.Appendf(nil,
 				`{"apiVersion": "image.openshift.io/v1", "kind": "ImageStream", "metadata": {"name": %q}, `+
-					`"spec": {"tags": [
-				{"name": "hypershift", "from": {"name": %q}}, {"name": "haproxy-router", "from": {"name": %[2]q}},
-				{"name": "cluster-capi-controllers", "from": {"name": %[2]q}}]}}`, version, images.operator)},
+					`"spec": {"tags": [%s]}}`, version, strings.Join(tags, ", "))},
 			"release-manifests/0000_50_installer_coreos-bootimages.yaml": {
 				Data: []byte(`{"apiVersion": "v1", "kind": "ConfigMap", "data": {"stream": "{}"}}`),
 			},
