@@ -81,6 +81,9 @@ func (r *Run) KeepsRunning(ctx context.Context, trigger func(), reported ...type
 		}
 	}
 	r.trial.JudgedCrash = true
+	if r.restarted.After(alive) { // It gives no sign while the spec restarts it, and has no lease to lose then.
+		alive = r.restarted
+	}
 	if gap := r.Signs().LongestGap(alive, time.Now()); gap > stallIntervals*r.Timers.Probe {
 		return verdict.Unknown("a stall of %s may have caused this: %s", gap.Round(time.Second), crash)
 	}
