@@ -12,6 +12,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
+	"github.com/ocp-repro/ocp-repro/framework/components/configoperator"
 	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
@@ -34,8 +35,9 @@ func addCRDsFromElsewhere(t *testing.T, dir, name string) {
 			"clusteroperators"),
 		ingress.Component.Name: config("infrastructures-Default", "apiservers-Default", "featuregates",
 			"clusterversions-Default", "dnses", "ingresses", "networks"),
-		autoscaler.Component.Name: {assets + "/cluster-api/*_machines*.yaml", assets + "/*/*_machinedeployments.yaml"},
-		agent.Component.Name:      {assets + "/*/*/hostedcontrolplanes-*.yaml"},
+		configoperator.Component.Name: config("authentications-Default", "builds", "projects", "proxies"),
+		autoscaler.Component.Name:     {assets + "/cluster-api/*_machines*.yaml", assets + "/*/*_machinedeployments.yaml"},
+		agent.Component.Name:          {assets + "/*/*/hostedcontrolplanes-*.yaml"},
 	}[name] {
 		files, err := filepath.Glob(pattern)
 		NewWithT(t).Expect(files, err).NotTo(BeEmpty(), pattern)
