@@ -50,28 +50,37 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
-// remember gives the spec clients that mark their writes, and can read the past.
-func (h *Hub) remember() error {
+func (h *Hub) remember() (err error) {
 	h.past.clusters = slices.DeleteFunc([]*Cluster{&h.Cluster, h.Spoke}, func(c *Cluster) bool { return c == nil })
 	for _, c := range h.past.clusters {
-		config := rest.CopyConfig(c.cluster.Config)
-		config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-			return roundTripper(func(request *http.Request) (*http.Response, error) {
-				if request.Method != http.MethodGet {
-					if err := h.beforeWrite(request.Context()); err != nil {
-						return nil, err
-					}
-				}
-				return next.RoundTrip(request)
-			})
-		})
-		marking, err := client.NewWithWatch(config, client.Options{Scheme: c.Scheme(), Mapper: c.RESTMapper()})
-		if err != nil {
+		if c.Client, err = h.remembering(c, rest.ImpersonationConfig{}); err != nil {
 			return err
 		}
-		c.Client = interceptor.NewClient(marking, interceptor.Funcs{Get: c.getAsOf, List: c.listAsOf})
 	}
 	return nil
+}
+
+// remembering gives a client that marks its writes and can read the past, as Once needs of any that a spec uses.
+func (h *Hub) remembering(c *Cluster, who rest.ImpersonationConfig) (client.Client, error) {
+	config := rest.CopyConfig(c.cluster.Config)
+	config.Impersonate = who
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			if request.Method != http.MethodGet {
+				if err := h.beforeWrite(request.Context()); err != nil {
+					return nil, err
+				}
+			}
+			return next.RoundTrip(request)
+		})
+	})
+	api, err := client.NewWithWatch(config, client.Options{Scheme: c.Scheme(), Mapper: c.RESTMapper()})
+	if err != nil {
+		return nil, err
+	}
+	// A mistyped field would otherwise be dropped, and the trigger with it.
+	return client.WithFieldValidation(interceptor.NewClient(api, interceptor.Funcs{Get: c.getAsOf, List: c.listAsOf}),
+		metav1.FieldValidationStrict), nil
 }
 
 func (p *past) now(ctx context.Context) (revisions, error) {

@@ -2,13 +2,10 @@ package bare
 
 import (
 	"errors"
-	"net/http"
 
 	"github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 )
 
 // User is a client of the hub that is not the administrator.
@@ -31,27 +28,9 @@ func (h *Hub) As(name string, groups ...string) User {
 	return user
 }
 
-// impersonate gives a client that marks its writes and can read the past, as Once needs of any that a spec uses.
 func (h *Hub) impersonate(c *Cluster, who rest.ImpersonationConfig) (client.Client, error) {
 	if who.UserName == "" { // The requests would be the administrator's.
 		return nil, errors.New("hub.As needs the name of a user")
 	}
-	config := rest.CopyConfig(c.cluster.Config)
-	config.Impersonate = who
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(request *http.Request) (*http.Response, error) {
-			if request.Method != http.MethodGet {
-				if err := h.beforeWrite(request.Context()); err != nil {
-					return nil, err
-				}
-			}
-			return next.RoundTrip(request)
-		})
-	})
-	api, err := client.NewWithWatch(config, client.Options{Scheme: c.Scheme(), Mapper: c.RESTMapper()})
-	if err != nil {
-		return nil, err
-	}
-	remembering := interceptor.NewClient(api, interceptor.Funcs{Get: c.getAsOf, List: c.listAsOf})
-	return client.WithFieldValidation(remembering, metav1.FieldValidationStrict), nil
+	return h.remembering(c, who)
 }

@@ -40,7 +40,7 @@ func TestTheExamplesBugsShowAndAreFixed(t *testing.T) {
 		cause, wanted := map[string]string{
 			"report": "call r.Once", "mistyped-field": "could not find field", "failed-expect": "Expected",
 			"crash-elsewhere": "divide by zero", "refused-by-webhook": "plaid is no colour",
-			"unknown-kind":    "no kind Gadget",
+			"unknown-kind": "no kind Gadget", "mistyped-patch": `unknown field "spec.color"`,
 			"step-after-sign": "call r.Once", "old-sign": "held before the trigger and ever since",
 			"mistyped-path": "could not find field status.color in the CRD", "another-crash": "not the reported crash",
 		}[r.Case], verdict.Inconclusive

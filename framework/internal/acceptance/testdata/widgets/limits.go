@@ -66,6 +66,7 @@ func init() {
 	describe("limits", "bare", "widget.yaml", fmt.Sprintf(widget, 1), spec.Cases[*bare.Hub]{
 		"mistyped-field":     patching(grow, exists("Widget", HaveField("Spek", 1))),
 		"unknown-kind":       patching(grow, exists("Gadget", match.Exist())),
+		"mistyped-patch":     patching(`{spec: {size: 9, color: blue}}`, fine),
 		"crash-elsewhere":    patching(`{spec: {size: 0}}`, fine),
 		"refused-by-webhook": patching(`{spec: {colour: plaid}}`, fine),
 		"failed-expect": func(context.Context, *spec.Run, *bare.Hub) verdict.Finding {
