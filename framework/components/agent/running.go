@@ -28,6 +28,13 @@ func AddWorker(ctx context.Context, hub *bare.Hub) {
 	gomega.Eventually(hub.Object("AgentMachine", "worker").Get).Should(match.Condition("AgentReserved", "True"))
 }
 
+// AddCluster makes another AgentCluster, with the control plane of "demo".
+func AddCluster(ctx context.Context, hub *bare.Hub, name string) {
+	gomega.Expect(hub.Add(ctx, `{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentCluster,
+  metadata: {name: `+name+`, ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, name: demo}]},
+  spec: {controlPlaneEndpoint: {host: api.demo.lab.invalid, port: 6443}}}`)).To(gomega.Succeed())
+}
+
 // DropFinalizer is a patch. The provider puts its finalizer back at the end of a pass over the AgentMachine, and so has
 // seen all before it once that matches HasFinalizer.
 const DropFinalizer = `{metadata: {finalizers: null}}`

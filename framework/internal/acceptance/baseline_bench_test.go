@@ -3,6 +3,7 @@ package acceptance_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -147,7 +148,13 @@ func BenchmarkPoolEdit(b *testing.B) {
 func fixedBuilds(b *testing.B) (bugs map[string][]string, flags map[string][]string) {
 	bugs, flags = map[string][]string{}, map[string][]string{}
 	for _, r := range catalogue.All() {
-		if r.Topology == component.Bare {
+		// The versions are compared on the bugs that both have.
+		baseline := os.Getenv("REPRO_TEST_BASELINE")
+		records, _ := filepath.Glob(filepath.Join(baseline, "reproducers/*/bug.yaml"))
+		more, _ := filepath.Glob(filepath.Join(baseline, "reproducers/*/*/bug.yaml"))
+		inBoth := baseline == "" || slices.ContainsFunc(append(records, more...),
+			func(record string) bool { return strings.Contains(readText(b)(record), "name: "+r.Name+"\n") })
+		if r.Topology == component.Bare && r.Fix != nil && inBoth {
 			bugs[r.Component] = append(bugs[r.Component], r.Name)
 			flags[r.Component] = []string{"--component", upstream(b, r.Component, r.Component)}
 		}
@@ -174,8 +181,9 @@ func BenchmarkPoolReal(b *testing.B) {
 
 // BenchmarkPoolCatalogue runs all of those in one command, with no lab up.
 func BenchmarkPoolCatalogue(b *testing.B) {
-	_, flags := fixedBuilds(b)
-	args := slices.Concat([]string{"run", "--label-filter", "topology:bare"}, newestRelease)
+	bugs, flags := fixedBuilds(b)
+	focus := strings.Join(slices.Concat(slices.Collect(maps.Values(bugs))...), "|")
+	args := slices.Concat([]string{"run", "--focus", focus}, newestRelease)
 	for _, flag := range flags {
 		args = append(args, flag...)
 	}

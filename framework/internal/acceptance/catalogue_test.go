@@ -64,7 +64,10 @@ func TestListFiltersByComponentAndRelease(t *testing.T) {
 		"ingress-operator 4.21.3": {"router-eviction"},
 		"machine-config 4.21":     {"autoscaler-scale-down"},
 		"machine-config 4.20.13":  nil,
-		"agent-provider 4.20":     {"agent-shared-namespace", "backup-misses-machines", "host-keeps-old-ignition"},
+		"agent-provider 4.20": {
+			"agent-shared-namespace", "backup-misses-machines", "failed-create-strands-cluster",
+			"failed-patch-keeps-cluster", "host-keeps-old-ignition",
+		},
 	} {
 		faulty, version, _ := strings.Cut(filter, " ")
 		listed := repro(t, "list", "--component", faulty, "--release", version, "-o", "json").exits(t, report.ExitOK)

@@ -20,9 +20,6 @@ var files embed.FS
 
 var _ = bare.Describe(files, report, agent.Running, bare.Controllers())
 
-const next = `{apiVersion: capi-provider.agent-install.openshift.io/v1beta1, kind: AgentCluster, spec: {},
-  metadata: {name: next, ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta1, kind: Cluster, name: demo}]}}`
-
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, deployment := hub.Object("AgentCluster", "demo"), hub.Object("ClusterDeployment", "demo")
 	Eventually(cluster.Get).Should(match.Field("status.ready", true))
@@ -37,7 +34,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	By("pausing the AgentCluster and deleting it, then making another")
 	Expect(cluster.Patch(ctx, `{metadata: {annotations: {cluster.x-k8s.io/paused: "true"}}}`)).To(Succeed())
 	Expect(cluster.Delete(ctx)).To(Succeed())
-	Expect(hub.Add(ctx, next)).To(Succeed())
+	agent.AddCluster(ctx, hub, "next")
 	Eventually(hub.Object("ConfigMap", "dependent").Get).ShouldNot(match.Exist())
 
 	r.Once(ctx, "the provider has got to the next cluster", nextDeployment.Get, match.Exist())

@@ -4,7 +4,6 @@ package degradedblip
 import (
 	"context"
 	"embed"
-	"fmt"
 	"reflect"
 	"slices"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
@@ -24,9 +24,6 @@ import (
 var files embed.FS
 
 var _ = bare.Describe(files, report)
-
-const machineAPI = `{status: {conditions: [{type: Available, status: "True"},
-  {type: Degraded, status: %q, message: "%d machines fail"}]}}`
 
 func conditions(operator client.Object) []configv1.ClusterOperatorStatusCondition {
 	return operator.(*configv1.ClusterOperator).Status.Conditions
@@ -45,21 +42,17 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 			func(o client.Object) bool { return reflect.DeepEqual(conditions(o), conditions(healthy)) })
 		return append(all, healthy)[0], err
 	}
-	tell := func(degraded string, machines int) {
-		Expect(hub.Object("ClusterOperator", "machine-api").PatchStatus(ctx,
-			fmt.Sprintf(machineAPI, degraded, machines))).To(Succeed())
-	}
 	r.Control("a fault that lasts makes it Degraded", operator.Get, match.Condition("Degraded", "True"), func() {
-		for machines := range 5 { // Each change brings a check, which would otherwise take 15 s.
-			tell("True", machines+1)
+		for machines := range 5 {
+			autoscaleroperator.FailMachines(ctx, hub, machines+1)
 		}
 	})
 
 	By("turning the Machine API's operator Degraded, until it has been checked")
-	tell("True", 1)
+	autoscaleroperator.FailMachines(ctx, hub, 1)
 	r.Once(ctx, "the operator has checked it", r.Component.Requests,
 		ContainElement(And(HaveField("Name", "machine-api"), HaveField("At", BeTemporally(">", time.Now())))))
-	tell("False", 0)
+	autoscaleroperator.FailMachines(ctx, hub, 0)
 
 	return r.Stays(ctx, "its first reaction, if it has one, is not Degraded", reaction,
 		match.Condition("Degraded", "False"))
