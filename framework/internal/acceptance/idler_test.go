@@ -26,6 +26,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
+	"github.com/ocp-repro/ocp-repro/framework/components/configoperator"
 	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
@@ -49,7 +50,13 @@ func playIdler() {
 	if filepath.Base(os.Args[0]) != idlerName {
 		return
 	}
-	cluster, err := kube.Connect(os.Getenv("KUBECONFIG"), ledger.Ledger{})
+	kubeconfig := os.Getenv("KUBECONFIG")
+	for _, arg := range os.Args {
+		if guests, given := strings.CutPrefix(arg, "--target-kubeconfig="); given {
+			kubeconfig = guests
+		}
+	}
+	cluster, err := kube.Connect(kubeconfig, ledger.Ledger{})
 	if err != nil {
 		panic(err)
 	}
@@ -74,6 +81,15 @@ func idle(ctx context.Context, api client.Client, name string) {
 			Annotations: map[string]string{apis.AutoscalerHeartbeat: time.Now().String()},
 		}}
 		_, _ = api.Create(ctx, status.DeepCopy()), api.Update(ctx, status)
+		return
+	case configoperator.Component.Name:
+		var nodes corev1.NodeList
+		_ = api.List(ctx, &nodes, client.HasLabels{liveness.Label})
+		for _, node := range nodes.Items {
+			const prefix = "machineconfiguration.openshift.io/"
+			node.Annotations[prefix+"lastAppliedDrain"] = node.Annotations[prefix+"desiredDrain"]
+			_ = api.Update(ctx, &node)
+		}
 		return
 	case autoscaleroperator.Component.Name:
 		operator := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: "cluster-autoscaler"}}
@@ -104,7 +120,7 @@ func idle(ctx context.Context, api client.Client, name string) {
 // reachTheirTrigger are the bugs whose scene needs nothing of the component. The others wait for it before that.
 var reachTheirTrigger = []string{
 	"backup-misses-machines", "inspect-omits-machines", "paused-pool-shrinks", "pool-shrinks-in-rollout",
-	"tls-profile-restart",
+	"tls-profile-restart", "first-read-panics", "scale-up-fails-on-conflict",
 }
 
 // idlerBugVariable adds a bug that asks only for what the idler does. Its verdict shows that the lab can give one.
@@ -130,6 +146,9 @@ func init() {
 
 // realCRDs is a folder with a component's CRDs where its checkout has them.
 func realCRDs(t *testing.T, c *component.Component) string {
+	if c == configoperator.Component {
+		c = hypershift.Component
+	}
 	pattern, laidOutElsewhere := map[*component.Component]string{
 		agent.Component: "agent/capi-provider*.yaml", autoscaleroperator.Component: "autoscaling/*.yaml",
 	}[c]
@@ -150,7 +169,10 @@ func realCRDs(t *testing.T, c *component.Component) string {
 const idlerRelease = "4.22"
 
 // knowNoHyperShift are the components whose bugs have none of its kinds, which take a server seconds to compile.
-var knowNoHyperShift = []string{autoscaleroperator.Component.Name, hive.Component.Name, ingress.Component.Name}
+// The config operator's source has the one that it needs.
+var knowNoHyperShift = []string{
+	autoscaleroperator.Component.Name, configoperator.Component.Name, hive.Component.Name, ingress.Component.Name,
+}
 
 // neighboursCRDs leaves out HyperShift's for other releases, which every job would parse for nothing.
 func neighboursCRDs(t *testing.T, name string) string {
@@ -181,7 +203,7 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 	for _, name := range sets.List(faulty) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s", idlerVariable, name, shell.Word(idler))
+			script := fmt.Sprintf("#!/bin/sh\n%s=%s exec %s \"$@\"", idlerVariable, name, shell.Word(idler))
 			args := []string{
 				"run", "--release", idlerRelease, "--crds", neighboursCRDs(t, name),
 				"--component", name + "=" + executable(t, script),
