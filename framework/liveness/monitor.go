@@ -145,6 +145,18 @@ func (m *Monitor) Begin() {
 	}
 }
 
+// Excuse keeps silence from counting until the function that it returns is called. It is for a wait with a limit of its
+// own, such as that for a program's start.
+func (m *Monitor) Excuse() (over func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.since.IsZero() {
+		return func() {}
+	}
+	m.since = time.Time{}
+	return m.Begin
+}
+
 // Err is the silence that no verdict survives, if there has been one.
 func (m *Monitor) Err() error {
 	m.mu.Lock()

@@ -60,3 +60,19 @@ func TestALongSilenceIsFinalOnceTheCaseHasBegun(t *testing.T) {
 		g.Expect(m.Err()).To(MatchError(ContainSubstring("no sign of life for 30s")))
 	})
 }
+
+func TestAnExcusedSilenceDoesNotCount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, c := NewWithT(t), &component{}
+		m, _ := Start(t.Context(), time.Second, c.probe())
+		defer m.Stop()
+		m.Begin()
+		over := m.Excuse()
+		c.stopped.Store(true)
+		time.Sleep(2 * silence * time.Second)
+		over()
+		g.Expect(m.Err()).To(Succeed())
+		time.Sleep((silence + 1) * time.Second)
+		g.Expect(m.Err()).To(MatchError(ContainSubstring("no sign of life")))
+	})
+}

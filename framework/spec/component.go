@@ -60,6 +60,7 @@ func (c Component) Restart(ctx context.Context, settings Settings) error {
 	if !ok {
 		return errors.New("only a component on a bare hub can be restarted")
 	}
+	defer c.run.trial.Watch.Monitor.Excuse()()
 	err := hub.Restart(ctx, settings)
 	c.run.restarted = time.Now()
 	return err
