@@ -17,6 +17,7 @@ import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/autoscaler-operator/upgrade-never-progressing"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/cluster-autoscaler/paused-pool-shrinks"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/cluster-autoscaler/pool-shrinks-in-rollout"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/cluster-autoscaler/scale-up-fails-on-conflict"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/condition-overwritten"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/guest-kubelet-copy-dropped"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/guest-kubelet-copy-stuck"
