@@ -56,6 +56,7 @@ func TestOnlyAConfirmedChangeIsAFinding(t *testing.T) {
 		{verdict.Result{Finding: red}, verdict.Result{Finding: red}, OtherVerdict, report.ExitUnexpected},
 		{verdict.Result{Finding: red}, verdict.Result{Finding: green}, Unconfirmed, report.ExitInconclusive},
 		{verdict.Result{Stalled: true}, verdict.Result{Stalled: true}, Stalls, report.ExitUnexpected},
+		{verdict.Result{Stalled: true}, verdict.Result{Finding: green}, Unchanged, report.ExitOK},
 		{verdict.Result{Stalled: true}, verdict.Result{Finding: red}, Unconfirmed, report.ExitInconclusive},
 		{first: verdict.Result{Finding: unknown("it ended"), Crashed: true}, want: NoVerdict, status: report.ExitInconclusive},
 		{

@@ -155,9 +155,11 @@ func (s Search) confirm(try Try) (Outcome, error) {
 			return err
 		})
 	}
-	if err := again.Wait(); err != nil ||
-		slices.ContainsFunc(outcomes, func(o Outcome) bool { return o != try.Outcome }) {
-		return Unconfirmed, err
+	err := again.Wait()
+	// A try has less patience than its confirmations, so one that stalled may only have been slow.
+	if outcomes = slices.Compact(outcomes); len(outcomes) == 1 &&
+		(outcomes[0] == try.Outcome || outcomes[0] == Unchanged && try.Outcome == Stalls) {
+		return outcomes[0], err
 	}
-	return try.Outcome, nil
+	return Unconfirmed, err
 }

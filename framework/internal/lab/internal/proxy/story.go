@@ -24,6 +24,8 @@ const (
 const (
 	moment      = 100 * time.Millisecond
 	linesAround = 2
+	// errorDelay is how much later a line may quote its error.
+	errorDelay = 5 * time.Second
 	// lineBytes is enough to find a credential in what is shown of a line.
 	lineBytes = 8 << 10
 )
@@ -128,7 +130,7 @@ func (r *Recorder) Printed(text []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// What a component says of an error may come many writes later, when its pass has ended.
-	for i := len(s.writes) - 1; i >= 0 && l.at.Sub(s.writes[i].answered) < 10*moment; i-- {
+	for i := len(s.writes) - 1; i >= 0 && l.at.Sub(s.writes[i].answered) < errorDelay; i-- {
 		w := s.writes[i]
 		if len(w.after) <= linesAround && w.isCauseOf(l.text) {
 			w.after = append(w.after, l.text)
