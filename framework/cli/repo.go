@@ -130,13 +130,16 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 		}
 		sources = append(sources, source)
 	}
-	switch {
-	case sources == nil:
+	if sources == nil {
 		return nil, fmt.Errorf("%s holds %s, and no chosen bug is in that: %s list --component %[2]s gives its bugs",
 			repo.Dir, held[0].Name, self.Name)
-	case len(sources) > 1 && cfg.Build.Any != "":
-		return nil, fmt.Errorf("%s holds both %s and %s: give each its command under build: in the configuration, or "+
-			"choose the bugs of one", repo.Dir, sources[0].Component.Name, sources[1].Component.Name)
+	}
+	for _, source := range sources {
+		if first, other := sources[0].Component, source.Component; cfg.Build.Any != "" &&
+			first.Program() != other.Program() {
+			return nil, fmt.Errorf("%s holds both %s and %s: give each its command under build: in the "+
+				"configuration, or choose the bugs of one", repo.Dir, first.Name, other.Name)
+		}
 	}
 	return sources, nil
 }
@@ -145,7 +148,7 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 // it keeps them, for the error that asks for a command.
 func withCommand(chosen []*component.Component, commands config.Commands, progress io.Writer) []*component.Component {
 	lacks := func(c *component.Component) bool {
-		return commands.For[c.Name] == "" && (commands.Any == "" || c.Checkout.Secondary)
+		return commands.For[c.Name]+commands.For[c.Program()] == "" && (commands.Any == "" || c.Checkout.Secondary)
 	}
 	kept := slices.DeleteFunc(slices.Clone(chosen), lacks)
 	if len(kept) == 0 {
@@ -154,7 +157,7 @@ func withCommand(chosen []*component.Component, commands config.Commands, progre
 	for _, c := range chosen {
 		if lacks(c) {
 			fmt.Fprintf(progress, "Leaving out the bugs of %s: put its command in the configuration as "+
-				"build: {%[1]s: COMMAND}, or choose only its bugs\n", c.Name)
+				"build: {%s: COMMAND}, or choose only its bugs\n", c.Name, c.Program())
 		}
 	}
 	return kept

@@ -14,6 +14,7 @@ func TestEachComponentOfACheckoutNeedsItsOwnCommand(t *testing.T) {
 	type components = []*component.Component
 	first := &component.Component{Name: "first"}
 	second := &component.Component{Name: "second", Checkout: component.Checkout{Secondary: true}}
+	part := &component.Component{Name: "part", PartOf: second, Checkout: second.Checkout}
 	lone, each := config.Commands{Any: "make"}, func(names ...string) config.Commands {
 		commands := config.Commands{For: map[string]string{}}
 		for _, name := range names {
@@ -31,6 +32,7 @@ func TestEachComponentOfACheckoutNeedsItsOwnCommand(t *testing.T) {
 		"a command for each":     {components{second, first}, each("first", "second"), components{second, first}},
 		"only the first's":       {components{second, first}, each("first"), components{first}},
 		"only the secondary's":   {components{second, first}, each("second"), components{second}},
+		"one for a subcommand":   {components{part, second, first}, each("second"), components{part, second}},
 		"no command to be found": {components{second, first}, each(), components{second, first}},
 	} {
 		var said strings.Builder

@@ -22,6 +22,9 @@ type Component struct {
 	Checkout   Checkout
 	// Branches are oldest first, and end with the main one.
 	Branches []Branch
+	// PartOf is the component of whose program this one is a subcommand. It gets that one's four fields above, and
+	// uses its build unless it is given another.
+	PartOf *Component
 
 	// Guests names a topology for each of whose guests the component runs once. If it is empty, the component runs
 	// once on the hub of the topology bare.
@@ -43,6 +46,9 @@ type Component struct {
 	Objects string
 	// Spoke, if set, is a second API server that it needs to start. Only a bare hub has one.
 	Spoke *Spoke
+	// MarkWorkloads has the lab call the Deployments and StatefulSets in its namespace ready, and the Jobs complete.
+	// None of them runs.
+	MarkWorkloads bool
 	// Command says how to start it. The program also gets KUBECONFIG, and none of the user's environment.
 	Command func(context.Context, Site) (Command, error)
 	// FixedPorts marks a program with a port that no flag moves. It gets a network of its own, and so no webhooks.
@@ -139,6 +145,9 @@ const Bare = "bare"
 
 // Topology is the one in which a real build runs.
 func (c *Component) Topology() string { return cmp.Or(c.Guests, Bare) }
+
+// Program names the component whose build this one runs, which is mostly itself.
+func (c *Component) Program() string { return cmp.Or(c.PartOf, c).Name }
 
 // In is the declaration as it holds in a topology.
 func (c *Component) In(topology string) *Component {

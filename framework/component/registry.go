@@ -14,6 +14,9 @@ var declared = map[string]*Component{}
 
 // Declare registers a component. The declaration is compiled in, so a mistake in it panics at start-up.
 func Declare(c Component) *Component {
+	if whole := c.PartOf; whole != nil {
+		c.Repository, c.Image, c.Checkout, c.Branches = whole.Repository, whole.Image, whole.Checkout, whole.Branches
+	}
 	switch {
 	case !bug.NameForm.MatchString(c.Name):
 		panic(fmt.Sprintf("the component %q needs a name of lower-case words joined by dashes", c.Name))

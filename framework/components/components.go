@@ -7,6 +7,7 @@ import (
 	_ "github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	_ "github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
 	_ "github.com/ocp-repro/ocp-repro/framework/components/configoperator"
+	_ "github.com/ocp-repro/ocp-repro/framework/components/controlplane"
 	_ "github.com/ocp-repro/ocp-repro/framework/components/hive"
 	_ "github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	_ "github.com/ocp-repro/ocp-repro/framework/components/ingress"

@@ -3,6 +3,7 @@ package hypershift
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,7 +33,15 @@ type fields = map[string]any
 
 // MachineDeployment is the pool's.
 func (c ClusterAPI) MachineDeployment() bare.Object {
-	return c.hub.Object(evidence.CAPIMachineDeployments.Kind, c.hub.Namespace+"-demo/"+c.pool)
+	return InControlPlane(c.hub, evidence.CAPIMachineDeployments.Kind, c.pool)
+}
+
+// Secrets waits for the MachineDeployment, and names those with which its new workers boot.
+func (c ClusterAPI) Secrets(ctx context.Context) (userData, token bare.Object) {
+	name, _, _ := unstructured.NestedString(c.deployment(ctx).Object,
+		"spec", "template", "spec", "bootstrap", "dataSecretName")
+	return InControlPlane(c.hub, "Secret", name),
+		InControlPlane(c.hub, "Secret", strings.Replace(name, "user-data-", "token-", 1))
 }
 
 // BeginRollout waits for the MachineDeployment, and makes its first MachineSet.

@@ -6,9 +6,7 @@ import (
 	"context"
 	"strings"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/components/internal/branches"
@@ -85,23 +83,13 @@ func keepClusterAPI(used string) func(*apiextensionsv1.CustomResourceDefinition)
 }
 
 func commandFor(ctx context.Context, site component.Site) (component.Command, error) {
-	// It cannot run without leader election, and would wait a minute for the lease of its last start.
-	if err := site.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(site.Namespace)); err != nil {
-		return component.Command{}, err
+	served, err := images.ServeTo(ctx, site,
+		"hypershift", "haproxy-router", "cluster-capi-controllers", "aws-cluster-api-controllers")
+	command := served.Command()
+	command.Args = []string{
+		"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + served.Operator,
+		"--enable-dedicated-request-serving-isolation=false",
 	}
-	served, err := images.Serve(ctx, site.Version.Stream().String()+".0",
-		"hypershift", "haproxy-router", "cluster-capi-controllers")
-	return component.Command{
-		Args: []string{
-			"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + served.Operator,
-			"--enable-dedicated-request-serving-isolation=false",
-		},
-		Env: []string{
-			"SSL_CERT_FILE=registry.crt", "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE=" + site.Namespace,
-			"MY_NAME=operator",
-		},
-		Files:   map[string]string{"registry.crt": served.Authority},
-		Values:  map[string]string{"ReleaseImage": served.Payload},
-		Assumed: []string{served.Assumed},
-	}, err
+	command.Env = append(command.Env, "PLATFORMS_INSTALLED=Agent", "MY_NAMESPACE="+site.Namespace, "MY_NAME=operator")
+	return command, err
 }

@@ -1,14 +1,57 @@
 package hypershift
 
 import (
+	"context"
+	"crypto/rand"
 	"embed"
 
+	"github.com/onsi/gomega"
+
 	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/component"
+	"github.com/ocp-repro/ocp-repro/framework/evidence"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
-//go:embed running/*.yaml
-var running embed.FS
+var (
+	//go:embed running/*.yaml
+	running embed.FS
+	//go:embed agent/*.yaml
+	onAgents embed.FS
+	//go:embed kubevirt/*.yaml
+	onKubeVirt embed.FS
+)
 
 // Running gives a bare hub the HostedCluster "demo" on the Agent platform, with what its control plane would have
 // made by the time that a NodePool can get Machines. That lies in the case's namespace plus "-demo".
-var Running = bare.Fixtures(running)
+var Running = bare.All(bare.Fixtures(running), bare.Fixtures(onAgents))
+
+// RunningOnKubeVirt is Running on that platform.
+var RunningOnKubeVirt = bare.All(bare.Fixtures(running), bare.Fixtures(onKubeVirt),
+	bare.Env("PLATFORMS_INSTALLED=KubeVirt"), bare.Kinds(component.Kinds{Namespaced: []evidence.Kind{
+		providerKind("v1alpha1", "KubevirtMachine"), providerKind("v1alpha1", "KubevirtMachineTemplate"),
+	}}))
+
+// InControlPlane names an object in the namespace of the control plane of "demo".
+func InControlPlane(hub *bare.Hub, kind, name string) bare.Object {
+	return hub.Object(kind, hub.Namespace+"-demo/"+name)
+}
+
+// AwaitPass makes the operator go over "demo" once more, and returns when it has.
+func AwaitPass(ctx context.Context, hub *bare.Hub) {
+	gomega.Eventually(touch(ctx, hub).Get).WithContext(ctx).Should(passed)
+}
+
+// OncePassed is AwaitPass as the sign that the operator has acted on the trigger.
+func OncePassed(ctx context.Context, r *spec.Run, hub *bare.Hub) {
+	r.Once(ctx, "the operator has been over the cluster", touch(ctx, hub).Get, passed)
+}
+
+var passed = match.Observed("ReconciliationSucceeded")
+
+func touch(ctx context.Context, hub *bare.Hub) bare.Object {
+	cluster := hub.Object("HostedCluster", "demo")
+	gomega.Expect(cluster.Patch(ctx, `{spec: {channel: pass-`+rand.Text()[:8]+`}}`)).To(gomega.Succeed())
+	return cluster
+}

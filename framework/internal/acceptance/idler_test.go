@@ -13,6 +13,7 @@ import (
 	steps "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	configv1 "github.com/openshift/api/config/v1"
+	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -27,6 +28,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaleroperator"
 	"github.com/ocp-repro/ocp-repro/framework/components/configoperator"
+	"github.com/ocp-repro/ocp-repro/framework/components/controlplane"
 	"github.com/ocp-repro/ocp-repro/framework/components/hive"
 	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
 	"github.com/ocp-repro/ocp-repro/framework/components/ingress"
@@ -91,6 +93,13 @@ func idle(ctx context.Context, api client.Client, name string) {
 			_ = api.Update(ctx, &node)
 		}
 		return
+	case controlplane.Component.Name:
+		var planes hyperv1.HostedControlPlaneList
+		_ = api.List(ctx, &planes, client.HasLabels{liveness.Label})
+		for _, plane := range planes.Items {
+			_ = api.Patch(ctx, &plane, merge(`{"metadata": {"finalizers": ["lab.invalid/seen"]}}`))
+		}
+		return
 	case autoscaleroperator.Component.Name:
 		operator := &configv1.ClusterOperator{ObjectMeta: metav1.ObjectMeta{Name: "cluster-autoscaler"}}
 		_, _ = api.Create(ctx, operator), api.Status().Patch(ctx, operator, merge(seen))
@@ -146,7 +155,7 @@ func init() {
 
 // realCRDs is a folder with a component's CRDs where its checkout has them.
 func realCRDs(t *testing.T, c *component.Component) string {
-	if c == configoperator.Component {
+	if c.Program() == controlplane.Component.Name {
 		c = hypershift.Component
 	}
 	pattern, laidOutElsewhere := map[*component.Component]string{
@@ -169,9 +178,10 @@ func realCRDs(t *testing.T, c *component.Component) string {
 const idlerRelease = "4.22"
 
 // knowNoHyperShift are the components whose bugs have none of its kinds, which take a server seconds to compile.
-// The config operator's source has the one that it needs.
+// The source of the control plane's two operators has those that they need.
 var knowNoHyperShift = []string{
-	autoscaleroperator.Component.Name, configoperator.Component.Name, hive.Component.Name, ingress.Component.Name,
+	autoscaleroperator.Component.Name, configoperator.Component.Name, controlplane.Component.Name, hive.Component.Name,
+	ingress.Component.Name,
 }
 
 // neighboursCRDs leaves out HyperShift's for other releases, which every job would parse for nothing.

@@ -36,8 +36,10 @@ func addCRDsFromElsewhere(t *testing.T, dir, name string) {
 		ingress.Component.Name: config("infrastructures-Default", "apiservers-Default", "featuregates",
 			"clusterversions-Default", "dnses", "ingresses", "networks"),
 		configoperator.Component.Name: config("authentications-Default", "builds", "projects", "proxies"),
-		autoscaler.Component.Name:     {assets + "/cluster-api/*_machines*.yaml", assets + "/*/*_machinedeployments.yaml"},
-		agent.Component.Name:          {assets + "/*/*/hostedcontrolplanes-*.yaml"},
+		autoscaler.Component.Name: {
+			assets + "/cluster-api/*_machines*.yaml", assets + "/*/*_machinedeployments.yaml",
+		},
+		agent.Component.Name: {assets + "/*/*/hostedcontrolplanes-*.yaml"},
 	}[name] {
 		files, err := filepath.Glob(pattern)
 		NewWithT(t).Expect(files, err).NotTo(BeEmpty(), pattern)

@@ -45,6 +45,7 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	if err := check(run); err != nil {
 		return run, nil, err
 	}
+	run = withSubcommands(run, req)
 	runsHere := run.Target == config.TargetLab && !run.DryRun
 	// A hub pulls the payload itself, perhaps from a registry that this machine cannot reach.
 	_, untagged := release.Parse(run.ReleaseImage)
@@ -84,6 +85,21 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	}
 	maps.Copy(r.builds, req.Compiled)
 	return r.Run, r.builds, checkReal(run, bugs, r.builds)
+}
+
+// withSubcommands gives a program's build to those of its subcommands that have none.
+func withSubcommands(run config.Run, req Request) config.Run {
+	for _, c := range component.All() {
+		program := run.Component[c.Program()]
+		if program == "" || run.Component[c.Name]+req.Compiled[c.Name].Name != "" || !needed(req.Bugs, c) {
+			continue
+		}
+		run.Component = labels.Merge(run.Component, labels.Set{c.Name: program})
+		if source := run.Source[c.Program()]; source != "" {
+			run.Source = labels.Merge(labels.Set{c.Name: source}, run.Source)
+		}
+	}
+	return run
 }
 
 func check(run config.Run) error {

@@ -35,8 +35,9 @@ type Recipe struct {
 // Program is the path that a commit's program has once it is built. What the lab reads of the tree lies at that path
 // plus .src.
 func (c *Checkout) Program(r Recipe, commit Commit) string {
-	return filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, r.Component.Name, r.Command, r.Toolchain),
-		r.Component.Name+"-"+commit.Short())
+	name := r.Component.Program()
+	return filepath.Join(c.cache, "builds", commit.ID+"-"+digest(c.prefix, name, r.Command, r.Toolchain),
+		name+"-"+commit.Short())
 }
 
 // Build makes a commit's Program, unless it is in the cache.
@@ -53,7 +54,7 @@ func (c *Checkout) Build(ctx context.Context, r Recipe, commit Commit) error {
 		fmt.Fprintln(c.progress, "Building", report.Printable(commit.String()))
 		// $OUT is the same path each time too, since it can be part of a compiler's key.
 		scratch := filepath.Join(c.cache, "out")
-		out, built := filepath.Join(scratch, r.Component.Name), filepath.Join(scratch, name)
+		out, built := filepath.Join(scratch, r.Component.Program()), filepath.Join(scratch, name)
 		err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o750), os.MkdirAll(filepath.Dir(kept), 0o750),
 			c.checkOut(ctx, commit))
 		if err != nil {

@@ -133,6 +133,9 @@ func TestBuildsAreCachedByCommitAndCommandWithTheirSource(t *testing.T) {
 		r.built(c, revision)
 	}
 	r.built(r.open(concatenate+" # again"), "HEAD")
+	subcommand := r.open(concatenate)
+	subcommand.Component = &component.Component{Name: "subcommand", PartOf: widgets, Checkout: widgets.Checkout}
+	r.Expect(r.built(subcommand, "HEAD")).To(Equal("1"))
 	r.Expect(strings.Count(string(r.progress.Contents()), "Building")).To(Equal(4))
 	r.Expect(os.ReadFile(c.Program(c.Recipe, old) + ".src/config/crd.yaml")).To(BeEquivalentTo("old"))
 }

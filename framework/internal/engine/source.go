@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,8 @@ func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
 			return Source{}, fmt.Errorf("build: %w", err)
 		}
 	}
-	source := Source{repo, checkout.Recipe{Component: of, Command: cfg.Build.Any + cfg.Build.For[of.Name]}}
+	command := cmp.Or(cfg.Build.Any, cfg.Build.For[of.Name], cfg.Build.For[of.Program()])
+	source := Source{repo, checkout.Recipe{Component: of, Command: command}}
 	switch err := of.CheckModule(repo.Dir); {
 	case err != nil:
 		return source, err
@@ -52,7 +54,7 @@ func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
 	case source.Command == "":
 		return source, fmt.Errorf(`no command builds %s: give one that writes the program to $OUT, as in `+
 			`--build 'go build -o "$OUT" ./cmd/manager', or put it in the configuration as build: {%[1]s: COMMAND}`,
-			of.Name)
+			of.Program())
 	}
 	redact.LearnCommand(source.Command) // The build may print it.
 	source.Toolchain = checkout.Toolchain(ctx, source.Command)

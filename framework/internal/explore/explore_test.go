@@ -58,10 +58,15 @@ func TestOnlyAConfirmedChangeIsAFinding(t *testing.T) {
 		{verdict.Result{Stalled: true}, verdict.Result{Stalled: true}, Stalls, report.ExitUnexpected},
 		{verdict.Result{Stalled: true}, verdict.Result{Finding: green}, Unchanged, report.ExitOK},
 		{verdict.Result{Stalled: true}, verdict.Result{Finding: red}, Unconfirmed, report.ExitInconclusive},
-		{first: verdict.Result{Finding: unknown("it ended"), Crashed: true}, want: NoVerdict, status: report.ExitInconclusive},
 		{
-			first: verdict.Result{Finding: unknown("did not fire"), Stalled: true, Faults: []verdict.Fault{{Explored: true}}},
-			want:  Unfired, status: report.ExitInconclusive,
+			first: verdict.Result{Finding: unknown("it ended"), Crashed: true},
+			want:  NoVerdict, status: report.ExitInconclusive,
+		},
+		{
+			first: verdict.Result{
+				Finding: unknown("did not fire"), Stalled: true, Faults: []verdict.Fault{{Explored: true}},
+			},
+			want: Unfired, status: report.ExitInconclusive,
 		},
 	} {
 		search := Search{Clean: verdict.NotReproduced, Procs: 1, Budget: time.Hour, Progress: io.Discard}

@@ -86,7 +86,7 @@ func Read(request Request) (fixture Fixture, err error) {
 	if err != nil {
 		return fixture, err
 	}
-	fixture.Kind, fixture.Name = roots[0].GroupKind.String(), qualified(roots[0].Namespace, roots[0].Name)
+	fixture.Kind, fixture.Name = roots[0].String(), qualified(roots[0].Namespace, roots[0].Name)
 	credentials := learnCredentials(e.index, objects)
 	for _, o := range objects {
 		e.dropServerFields(o)

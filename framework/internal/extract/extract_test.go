@@ -97,7 +97,8 @@ func TestNoCredentialIsWritten(t *testing.T) {
 	_, _ = writer.Write([]byte("anything"))
 	_ = writer.Close()
 	const auths = `{"auths": {"r": {"auth": "hidden-auth"}}}`
-	secret := `{"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "a", "name": "%s"}, "data": {"%s": "%s"}}`
+	secret := `{"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "a", "name": "%s"},
+  "data": {"%s": "%s"}}`
 	others := fmt.Sprintf(secret, "named", "blob", encoded("copied-opaque-value")) +
 		fmt.Sprintf(secret, "unnamed", "signing-key", encoded("copied-signing-value")) +
 		fmt.Sprintf(secret, "login", "password", encoded("quartz"))
@@ -215,7 +216,9 @@ func TestADamagedFileIsListedAndTheLayoutGivesThePlural(t *testing.T) {
 	folder := filepath.Join(dir, "namespaces/a/example.com/mice")
 	g.Expect(os.MkdirAll(folder, 0o750)).To(Succeed())
 	const mouse = "apiVersion: example.com/v1\nkind: Mouse\nmetadata: {namespace: a, name: whole}\n"
-	for name, text := range map[string]string{"whole.yaml": mouse, "cut.yaml": mouse[:50], "odd.json": `{"metadata": {"name": "a"}}`} {
+	for name, text := range map[string]string{
+		"whole.yaml": mouse, "cut.yaml": mouse[:50], "odd.json": `{"metadata": {"name": "a"}}`,
+	} {
 		g.Expect(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600)).To(Succeed())
 	}
 	f, _ := taken(g, from(dir, "mice/whole"))

@@ -41,7 +41,7 @@ func whyNot(o *object) string {
 		return "it only tells what happened"
 	case slices.Contains(serversOwn, kind.Group):
 		return "it would change the lab's API server"
-	case builtIn && !(stable.MatchString(kind.Version) && scheme.Scheme.Recognizes(kind)),
+	case builtIn && (!stable.MatchString(kind.Version) || !scheme.Scheme.Recognizes(kind)),
 		!builtIn && (apihelpers.IsProtectedCommunityGroup(kind.Group) || !strings.Contains(kind.Group, ".")):
 		return "the lab serves no such kind in " + kind.GroupVersion().String()
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/fixture"
 )
 
-const heading = `# Taken from a cluster. Credentials are masked, but its names and addresses remain: read this before you share it.
-`
+const heading = "# Taken from a cluster. Credentials are masked, but its names and addresses remain: " +
+	"read this before you share it.\n"
 
 // write fails unless a run would read every object back as it is.
 func write(objects []*object) ([]byte, error) {

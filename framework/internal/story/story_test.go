@@ -68,7 +68,9 @@ func TestAnExcerptKeepsTheFirstVersionTheFaultsAndTheJudgedField(t *testing.T) {
 	}
 	whole := told(events...)
 	text := Text(Excerpt(whole, "spec.colour is red"))
-	for _, part := range []string{"spec.colour: (none) -> red", "and 13 more fields", "it was failed", "later9", "Other writes (4)"} {
+	for _, part := range []string{
+		"spec.colour: (none) -> red", "and 13 more fields", "it was failed", "later9", "Other writes (4)",
+	} {
 		g.Expect(text).To(ContainSubstring(part))
 	}
 	g.Expect(text).NotTo(ContainSubstring("later2"))

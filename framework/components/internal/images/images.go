@@ -28,12 +28,10 @@ import (
 
 // Served names the images.
 type Served struct {
-	Payload, Operator string
-	// Authority is the certificate of their registry, which listens on Port.
-	Authority string
-	Port      int
-	// Assumed is for the results.
-	Assumed string
+	Payload, Operator, Version string
+	// authority is the certificate of their registry, which listens on port.
+	authority string
+	port      int
 }
 
 const operatorFeature = "io.openshift.hypershift.control-plane-operator"
@@ -46,16 +44,15 @@ var operatorLabels = map[string]string{
 	operatorFeature + "-manages.cluster-machine-approver": "true",
 }
 
-// Serve runs a registry on loopback until ctx ends. The payload has a tag for each of the names.
-func Serve(ctx context.Context, version string, names ...string) (Served, error) {
+// serve runs a registry on loopback until ctx ends. The payload has a tag for each of the names.
+func serve(ctx context.Context, version string, names ...string) (Served, error) {
 	server := httptest.NewTLSServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	context.AfterFunc(ctx, server.Close)
 	address := server.Listener.Addr().(*net.TCPAddr)
 	images := Served{
-		Payload: fmt.Sprint(address, "/release:", version), Port: address.Port,
+		Payload: fmt.Sprint(address, "/release:", version), Version: version, port: address.Port,
 		Operator:  fmt.Sprint(address, "/control-plane-operator:", version),
-		Authority: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
-		Assumed:   "the payload is " + version + " in name, and has no program in it",
+		authority: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})),
 	}
 	var tags []string
 	for _, name := range names {

@@ -110,6 +110,10 @@ func (s *Launcher) runProgram(ctx context.Context, build config.Build, call Invo
 		}
 		return runUntilEnd(running, call, program, awaitReady)
 	}
+	if c.MarkWorkloads {
+		call.Info.Add(labinfo.Info{Assumed: []string{"the lab calls its workloads ready, and runs none"}})
+		group.Go(func() error { return markWorkloads(running, call.Cluster, call.Site.Namespace) })
+	}
 	group.Go(func() error {
 		if !c.FixedPorts {
 			return run()

@@ -19,7 +19,10 @@ func TestChangesAreNamedAsAReaderWould(t *testing.T) {
 		{`{a: {b: 1}}`, `{c: {}}`, []string{"a.b: 1 > ", "c:  > {}"}},
 		{`{a: {b: 1}}`, `{a: text}`, []string{`a: {"b":1} > "text"`}},
 		{`{args: [a]}`, `{args: [a, b]}`, []string{`args: ["a"] > ["a","b"]`}},
-		{`{c: [{type: A, s: x}]}`, `{c: [{type: B, s: z}, {type: A, s: w}]}`, []string{`c[B].s:  > "z"`, `c[A].s: "x" > "w"`}},
+		{
+			`{c: [{type: A, s: x}]}`, `{c: [{type: B, s: z}, {type: A, s: w}]}`,
+			[]string{`c[B].s:  > "z"`, `c[A].s: "x" > "w"`},
+		},
 		{`{c: [{name: a}, {name: b}]}`, `{c: [{name: b}, {name: a}]}`, []string{`c: ["a","b"] > ["b","a"]`}},
 		{`{c: [{name: a}, {name: b}]}`, `{c: [{name: b}]}`, []string{`c[a].name: "a" > `}},
 		{`{c: [{name: a, v: 1}, {name: a}]}`, `{c: [{name: a, v: 2}, {name: a}]}`, []string{"c[0].v: 1 > 2"}},

@@ -138,12 +138,18 @@ func TestAFaultThatNoRequestCouldMeetIsRefused(t *testing.T) {
 	recorder, _, _ := proxied(t)
 	for cause, fault := range map[string]verdict.Fault{
 		`serves no kind "ConfigMap.x.io"`: {Kind: verdict.Fail, Request: verdict.Request{Kind: "ConfigMap.x.io"}},
-		`no subresource "status"`:         {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Subresource: "status"}},
-		"has no spoke":                    {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Spoke: true}},
-		"one of update, patch, delete":    {Kind: verdict.Conflict, Request: verdict.Request{Kind: "Secret", Verb: "create"}},
-		"a whole kind":                    {Kind: verdict.Lag, Request: verdict.Request{Kind: "Secret", Name: "a"}},
-		"a get changes no Field":          {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Verb: "get", Field: "a"}},
-		"without the namespace":           {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Name: "a/b"}},
+		`no subresource "status"`: {
+			Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Subresource: "status"},
+		},
+		"has no spoke": {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Spoke: true}},
+		"one of update, patch, delete": {
+			Kind: verdict.Conflict, Request: verdict.Request{Kind: "Secret", Verb: "create"},
+		},
+		"a whole kind": {Kind: verdict.Lag, Request: verdict.Request{Kind: "Secret", Name: "a"}},
+		"a get changes no Field": {
+			Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Verb: "get", Field: "a"},
+		},
+		"without the namespace": {Kind: verdict.Fail, Request: verdict.Request{Kind: "Secret", Name: "a/b"}},
 	} {
 		NewWithT(t).Expect(recorder.Set(fault)).Error().To(MatchError(ContainSubstring(cause)))
 	}

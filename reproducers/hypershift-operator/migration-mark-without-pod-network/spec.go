@@ -1,0 +1,44 @@
+// Package migrationmark reproduces virtual machines that are set up for a network which they lack.
+package migrationmark
+
+import (
+	"context"
+	"embed"
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/components/hypershift"
+	"github.com/ocp-repro/ocp-repro/framework/match"
+	"github.com/ocp-repro/ocp-repro/framework/spec"
+	"github.com/ocp-repro/ocp-repro/framework/verdict"
+)
+
+//go:embed *.yaml
+var files embed.FS
+
+var _ = bare.Describe(files, report, hypershift.RunningOnKubeVirt)
+
+const template = "spec.template.spec.virtualMachineTemplate.spec.template"
+
+func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
+	pool, templates := hub.Object("NodePool", "workers"), hub.Objects("KubevirtMachineTemplate")
+	marked := match.Field(template, HaveKeyWithValue("metadata",
+		HaveKeyWithValue("annotations", HaveKey("kubevirt.io/allow-pod-bridge-network-live-migration"))))
+	onPodNetwork := match.Field(template+".spec.networks", ContainElement(HaveKey("pod")))
+	attach := func(attached bool) {
+		Expect(pool.Patch(ctx, fmt.Sprintf(`{spec: {platform: {kubevirt: {attachDefaultNetwork: %t}}}}`, attached))).
+			To(Succeed())
+	}
+	Eventually(templates).Should(ContainElement(onPodNetwork))
+	r.Control("workers on the pod network are marked", templates, ContainElement(And(onPodNetwork, marked)),
+		func() { attach(true) })
+
+	By("taking the pool off the pod network")
+	attach(false)
+
+	r.Once(ctx, "it has a template without that", templates, ContainElement(Not(onPodNetwork)))
+	return r.Stays(ctx, "that template is not marked", templates, Not(ContainElement(And(Not(onPodNetwork), marked))))
+}
