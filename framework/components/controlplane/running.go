@@ -2,7 +2,6 @@ package controlplane
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"slices"
 
@@ -12,20 +11,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
+	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/match"
 	"github.com/ocp-repro/ocp-repro/framework/spec"
 )
 
-// begun is about a condition that the operator writes as it begins a pass, whatever becomes of that.
-var begun = match.Observed("ValidHostedControlPlaneConfiguration")
-
 // AwaitRunning returns "demo" once the operator has made its API servers, and what depends on those.
 func AwaitRunning(ctx context.Context, hub *bare.Hub) bare.Object {
 	for _, name := range []string{"kube-apiserver", "oauth-openshift", "openshift-controller-manager"} {
-		gomega.Eventually(func() (any, error) {
-			// It would wait up to 15 s to look again whether a workload's dependencies are ready.
-			beginPass(ctx, hub)
-			return hub.Object("Deployment", name).Get(ctx)
+		gomega.Eventually(func() (client.Object, error) {
+			deployment, err := hub.Object("Deployment", name).Get(ctx)
+			if deployment == nil { // The operator may wait 15 s to look whether its dependencies are ready.
+				AwaitPass(ctx, hub)
+			}
+			return deployment, err
 		}).Should(match.Exist())
 	}
 	return demo(hub)
@@ -33,26 +32,24 @@ func AwaitRunning(ctx context.Context, hub *bare.Hub) bare.Object {
 
 // AwaitPass makes the operator go over the whole control plane once more, and returns when it has.
 func AwaitPass(ctx context.Context, hub *bare.Hub) {
-	// It makes one pass at a time, so the first has ended when the second begins.
-	beginPass(ctx, hub)
-	beginPass(ctx, hub)
+	gomega.Eventually(markPass(ctx, hub).Get).WithContext(ctx).Should(ended)
 }
 
 // OncePassed is AwaitPass as the sign that the operator has acted on the trigger.
 func OncePassed(ctx context.Context, r *spec.Run, hub *bare.Hub) {
-	beginPass(ctx, hub)
-	touch(ctx, hub)
-	r.Once(ctx, "the operator has been over the control plane", demo(hub).Get, begun)
+	r.Once(ctx, "the operator has been over the control plane", markPass(ctx, hub).Get, ended)
 }
 
-func beginPass(ctx context.Context, hub *bare.Hub) {
-	touch(ctx, hub)
-	gomega.Eventually(demo(hub).Get).WithContext(ctx).Should(begun)
-}
+var ended = match.Field("metadata.finalizers", gomega.Not(gomega.BeEmpty()))
 
-// touch changes a field that only the config operator reads.
-func touch(ctx context.Context, hub *bare.Hub) {
-	gomega.Expect(demo(hub).Patch(ctx, `{spec: {channel: pass-`+rand.Text()[:8]+`}}`)).To(gomega.Succeed())
+// markPass waits for a pass to begin, and then puts a probe in line behind it, as the operator has one worker. Writing
+// to "demo" again would end that pass with a conflict.
+func markPass(ctx context.Context, hub *bare.Hub) (next bare.Object) {
+	gomega.Expect(demo(hub).PatchStatus(ctx, `{status: {initialized: false}}`)).To(gomega.Succeed())
+	gomega.Eventually(demo(hub).Get).WithContext(ctx).Should(match.Field("status.initialized", true))
+	site := component.Site{Client: hub.Client, Name: "pass", Namespace: hub.Namespace}
+	gomega.Expect(restoresFinalizer(ctx, site)).Error().To(gomega.Succeed())
+	return hub.Object("HostedControlPlane", site.ProbeMeta().Name)
 }
 
 func demo(hub *bare.Hub) bare.Object { return hub.Object("HostedControlPlane", "demo") }

@@ -44,6 +44,16 @@ func (c ClusterAPI) Secrets(ctx context.Context) (userData, token bare.Object) {
 		InControlPlane(c.hub, "Secret", strings.Replace(name, "user-data-", "token-", 1))
 }
 
+// MachineTemplate is a subject for the one from which the pool's new workers are made.
+func (c ClusterAPI) MachineTemplate(ctx context.Context) (client.Object, error) {
+	deployment := c.object(evidence.CAPIMachineDeployments, c.pool)
+	if err := c.hub.Get(ctx, client.ObjectKeyFromObject(deployment), deployment); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	named, _, _ := unstructured.NestedStringMap(deployment.Object, "spec", "template", "spec", "infrastructureRef")
+	return InControlPlane(c.hub, named["kind"], named["name"]).Get(ctx)
+}
+
 // BeginRollout waits for the MachineDeployment, and makes its first MachineSet.
 func (c ClusterAPI) BeginRollout(ctx context.Context) {
 	of := c.deployment(ctx).Object["spec"].(fields)

@@ -83,8 +83,7 @@ func keepClusterAPI(used string) func(*apiextensionsv1.CustomResourceDefinition)
 }
 
 func commandFor(ctx context.Context, site component.Site) (component.Command, error) {
-	served, err := images.ServeTo(ctx, site,
-		"hypershift", "haproxy-router", "cluster-capi-controllers", "aws-cluster-api-controllers")
+	served, err := images.ServeTo(ctx, site, "hypershift", "haproxy-router", "cluster-capi-controllers")
 	command := served.Command()
 	command.Args = []string{
 		"run", "--namespace=" + site.Namespace, "--control-plane-operator-image=" + served.Operator,

@@ -29,9 +29,12 @@ var Running = bare.All(bare.Fixtures(running), bare.Fixtures(onAgents))
 
 // RunningOnKubeVirt is Running on that platform.
 var RunningOnKubeVirt = bare.All(bare.Fixtures(running), bare.Fixtures(onKubeVirt),
-	bare.Env("PLATFORMS_INSTALLED=KubeVirt"), bare.Kinds(component.Kinds{Namespaced: []evidence.Kind{
-		providerKind("v1alpha1", "KubevirtMachine"), providerKind("v1alpha1", "KubevirtMachineTemplate"),
-	}}))
+	bare.Env("PLATFORMS_INSTALLED=KubeVirt"), bare.Kinds(component.Kinds{
+		ClusterScoped: []evidence.Kind{evidence.NewKind("config.openshift.io", "v1", "Network", "networks")},
+		Namespaced: []evidence.Kind{
+			providerKind("v1alpha1", "KubevirtMachine"), providerKind("v1alpha1", "KubevirtMachineTemplate"),
+		},
+	}))
 
 // InControlPlane names an object in the namespace of the control plane of "demo".
 func InControlPlane(hub *bare.Hub, kind, name string) bare.Object {

@@ -24,9 +24,7 @@ const mark = "storageclass.kubernetes.io/is-default-class"
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	class := hub.Spoke.Object("StorageClass", "kubevirt-csi-infra-default")
-	isDefault := func(value string) OmegaMatcher {
-		return match.Field("metadata.annotations", HaveKeyWithValue(mark, value))
-	}
+	isDefault := func(value string) OmegaMatcher { return match.Field("metadata.annotations["+mark+"]", value) }
 	configoperator.MoveToKubeVirt(ctx, r, hub, "resources")
 	Eventually(class.Get).Should(match.Exist())
 	r.Control("a class that is made afresh is the default", class.Get, isDefault("true"), func() {

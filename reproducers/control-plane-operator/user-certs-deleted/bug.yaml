@@ -14,3 +14,5 @@ decides: report
 cases:
   - name: report
     needs: lab
+    fixed:
+      - {version: "4.22", commit: 2f5225b64a5e92f1c98ecea4b191932e3980a0c1, source: not reproduced on release-4.22}

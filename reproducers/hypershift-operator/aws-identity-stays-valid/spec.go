@@ -31,7 +31,6 @@ const (
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, plane := hub.Object("HostedCluster", "demo"), hypershift.InControlPlane(hub, "HostedControlPlane", "demo")
 	tell := func(state string) { Expect(plane.PatchStatus(ctx, fmt.Sprintf(status, state))).To(Succeed()) }
-	Eventually(plane.Get).Should(match.Exist())
 	tell("True")
 	Eventually(cluster.Get).Should(match.Condition(valid, "True"))
 	r.Control("a broken provider is reported", cluster.Get, match.Condition(valid, "False"), func() { tell("False") })

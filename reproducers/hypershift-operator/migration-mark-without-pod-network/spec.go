@@ -21,24 +21,25 @@ var files embed.FS
 
 var _ = bare.Describe(files, report, hypershift.RunningOnKubeVirt)
 
-const template = "spec.template.spec.virtualMachineTemplate.spec.template"
+const (
+	template = "spec.template.spec.virtualMachineTemplate.spec.template"
+	mark     = "kubevirt.io/allow-pod-bridge-network-live-migration"
+)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	pool, templates := hub.Object("NodePool", "workers"), hub.Objects("KubevirtMachineTemplate")
-	marked := match.Field(template, HaveKeyWithValue("metadata",
-		HaveKeyWithValue("annotations", HaveKey("kubevirt.io/allow-pod-bridge-network-live-migration"))))
+	pool, current := hub.Object("NodePool", "workers"), hypershift.ClusterAPIFor(hub, "workers").MachineTemplate
+	marked := match.Field(template+".metadata.annotations", HaveKey(mark))
 	onPodNetwork := match.Field(template+".spec.networks", ContainElement(HaveKey("pod")))
 	attach := func(attached bool) {
 		Expect(pool.Patch(ctx, fmt.Sprintf(`{spec: {platform: {kubevirt: {attachDefaultNetwork: %t}}}}`, attached))).
 			To(Succeed())
 	}
-	Eventually(templates).Should(ContainElement(onPodNetwork))
-	r.Control("workers on the pod network are marked", templates, ContainElement(And(onPodNetwork, marked)),
-		func() { attach(true) })
+	Eventually(current).Should(onPodNetwork)
+	r.Control("workers on the pod network are marked", current, And(onPodNetwork, marked), func() { attach(true) })
 
 	By("taking the pool off the pod network")
 	attach(false)
 
-	r.Once(ctx, "it has a template without that", templates, ContainElement(Not(onPodNetwork)))
-	return r.Stays(ctx, "that template is not marked", templates, Not(ContainElement(And(Not(onPodNetwork), marked))))
+	r.Once(ctx, "it has a template without that", current, And(match.Exist(), Not(onPodNetwork)))
+	return r.Stays(ctx, "that template is not marked", current, Not(marked))
 }

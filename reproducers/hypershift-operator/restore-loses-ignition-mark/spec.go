@@ -25,7 +25,7 @@ const restored = `{metadata: {annotations: {hypershift.openshift.io/restored-fro
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	_, token := hypershift.ClusterAPIFor(hub, "workers").Secrets(ctx)
-	marked := match.Field("metadata.annotations", HaveKey("hypershift.openshift.io/ignition-reached"))
+	marked := match.Field("metadata.annotations[hypershift.openshift.io/ignition-reached]", "True")
 	loseToken := func(annotation string) {
 		Expect(hub.Object("HostedCluster", "demo").Patch(ctx, fmt.Sprintf(restored, annotation))).To(Succeed())
 		hypershift.AwaitPass(ctx, hub)

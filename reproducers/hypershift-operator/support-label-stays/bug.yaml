@@ -12,3 +12,5 @@ decides: report
 cases:
   - name: report
     needs: lab
+    affected:
+      - {version: "2.17", commit: 2f5225b64a5e92f1c98ecea4b191932e3980a0c1, source: reproduced on release-4.22}

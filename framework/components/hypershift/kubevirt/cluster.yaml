@@ -1,3 +1,9 @@
+# The management cluster's, from which the operator shuts the virtual machines off.
+apiVersion: config.openshift.io/v1
+kind: Network
+metadata: {name: cluster}
+spec: {clusterNetwork: [{cidr: 10.128.0.0/14, hostPrefix: 23}], serviceNetwork: [172.30.0.0/16]}
+---
 apiVersion: hypershift.openshift.io/v1beta1
 kind: HostedCluster
 metadata:
