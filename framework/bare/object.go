@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"reflect"
 	"strings"
@@ -132,7 +133,15 @@ func (o Object) patch(text string, send func(client.Object, client.Patch) error)
 	if err != nil {
 		return err
 	}
-	return send(object, client.RawPatch(types.MergePatchType, patch))
+	return o.briefly(send(object, client.RawPatch(types.MergePatchType, patch)))
+}
+
+// briefly leaves out the whole object, which the API server quotes before it names a field that it does not know.
+func (o Object) briefly(err error) error {
+	if _, fields, strict := strings.Cut(fmt.Sprint(err), "strict decoding error: "); strict {
+		return fmt.Errorf("the patch of %s %s is refused: %s", o.kind, o.name, fields)
+	}
+	return err
 }
 
 // Delete asks for its deletion, and does not wait.

@@ -15,7 +15,8 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 )
 
-// Setting is a subject for one field, as text, of a file of YAML or JSON in a ConfigMap. It is empty if that is not set.
+// Setting is a subject for one field, as text, of a file of YAML or JSON in a ConfigMap. It is empty if that is not
+// set.
 func Setting(hub *bare.Hub, configMap, file, path string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
 		object, err := hub.Object("ConfigMap", configMap).Get(ctx)

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	steps "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	configv1 "github.com/openshift/api/config/v1"
 	hyperv1 "github.com/openshift/hypershift/api/hypershift/v1beta1"
@@ -22,7 +21,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ocp-repro/ocp-repro/framework/apis"
-	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/components/agent"
 	"github.com/ocp-repro/ocp-repro/framework/components/autoscaler"
@@ -38,8 +36,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/kube"
 	"github.com/ocp-repro/ocp-repro/framework/ledger"
 	"github.com/ocp-repro/ocp-repro/framework/liveness"
-	"github.com/ocp-repro/ocp-repro/framework/match"
-	"github.com/ocp-repro/ocp-repro/framework/spec"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/internal/shell"
 )
@@ -132,27 +128,6 @@ var reachTheirTrigger = []string{
 	"tls-profile-restart", "first-read-panics", "scale-up-fails-on-conflict",
 }
 
-// idlerBugVariable adds a bug that asks only for what the idler does. Its verdict shows that the lab can give one.
-const idlerBugVariable = "REPRO_TEST_IDLER_BUG"
-
-func init() {
-	if os.Getenv(idlerBugVariable) == "" {
-		return
-	}
-	const record = `{name: idler-answers, title: t, topology: bare, component: hive, reported: "4.21", decides: report,
-  cases: [{name: report}]}`
-	answers := func(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-		pool, answered := hub.Object("MachinePool", "asked"), match.Condition("Seen", "True")
-		steps.By("adding a pool that looks like a probe's")
-		Expect(hub.Add(ctx, `{apiVersion: hive.openshift.io/v1, kind: MachinePool, metadata: {name: asked,
-  labels: {`+liveness.Label+`: asked}}, spec: {name: asked, clusterDeploymentRef: {name: none}, platform: {}}}`)).
-			To(Succeed())
-		r.Once(ctx, "it has answered", pool.Get, answered)
-		return r.Stays(ctx, "the answer stays", pool.Get, answered)
-	}
-	spec.Describe([]byte(record), bare.With(nil), spec.Cases[*bare.Hub]{"report": answers})
-}
-
 // realCRDs is a folder with a component's CRDs where its checkout has them.
 func realCRDs(t *testing.T, c *component.Component) string {
 	if c.Program() == controlplane.Component.Name {
@@ -234,8 +209,8 @@ func TestEveryBareBugsFixturesFitTheRealCRDsAndAnIdlerGetsNoVerdict(t *testing.T
 					g.Expect(r.Reason).To(MatchRegexp(`(?i)^timed out after`))
 				})
 			}
-			if name == hive.Component.Name {
-				run := command(t.TempDir(), append(args, "--focus", "idler-answers")...)
+			if bug := idlerBugs[name]; bug != "" {
+				run := command(t.TempDir(), append(args, "--focus", bug)...)
 				run.cmd.Env = append(run.cmd.Env, idlerBugVariable+"=1")
 				run.start(t).verdicts(t, verdict.NotReproduced)
 			}

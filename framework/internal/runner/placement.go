@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/schedule"
@@ -52,8 +53,10 @@ func (s *session) place(result *verdict.Result) {
 
 // lacksFeature reports a case that never came to its symptom, though the lab and the component were well.
 func (s *session) lacksFeature(result verdict.Result) bool {
-	return s.refused && s.wasWell(result) ||
-		result.Stalled && (result.Stage == verdict.Precondition || result.Stage == verdict.Trigger)
+	early := result.Stage == verdict.Precondition || result.Stage == verdict.Trigger
+	// Gomega gives only the text of a step's error.
+	refused := s.refused || early && strings.Contains(result.Reason, `: unknown field "`)
+	return refused && s.wasWell(result) || early && result.Stalled
 }
 
 // stalled reports a case that waited in vain for a component that answered its probe.

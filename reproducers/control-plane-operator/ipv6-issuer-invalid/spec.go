@@ -29,8 +29,8 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 		func() { publishAt("192.0.2.2") })
 
 	By("publishing OAuth on an IPv6 address")
-	publishAt("2001:db8::1")
+	publishAt("2001:db8:0:0:0:0:0:1") // The CRD of 4.18 takes no shorter form.
 
 	controlplane.OncePassed(ctx, r, hub)
-	return r.Should(ctx, "the issuer has it in brackets", issuer, HavePrefix("https://[2001:db8::1]:"))
+	return r.Should(ctx, "the issuer has it in brackets", issuer, HavePrefix("https://[2001:db8:0:0:0:0:0:1]:"))
 }

@@ -101,6 +101,34 @@ tests:
     test:
     - ref: ocp-repro-lab
   timeout: 4h5m0s
+- as: lab-config-operator
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:config-operator
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
+- as: lab-control-plane-operator
+  capabilities:
+  - nested-podman
+  cron: '@daily'
+  steps:
+    env:
+      REPRO_LABEL_FILTER: component:control-plane-operator
+      REPRO_MCE: "2.11"
+      REPRO_RELEASE: "4.21"
+    pre:
+    - ref: ipi-install-rbac
+    test:
+    - ref: ocp-repro-lab
+  timeout: 4h5m0s
 - as: lab-hypershift-operator
   capabilities:
   - nested-podman
