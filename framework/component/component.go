@@ -22,8 +22,8 @@ type Component struct {
 	Checkout   Checkout
 	// Branches are oldest first, and end with the main one.
 	Branches []Branch
-	// PartOf is the component of whose program this one is a subcommand. It gets that one's four fields above, and
-	// uses its build unless it is given another.
+	// PartOf is the component of whose program this one is a subcommand. It gets that one's Repository, Image,
+	// Checkout and Branches, and uses its build unless it is given another.
 	PartOf *Component
 
 	// Guests names a topology for each of whose guests the component runs once. If it is empty, the component runs

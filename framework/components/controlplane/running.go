@@ -58,8 +58,10 @@ func demo(hub *bare.Hub) bare.Object { return hub.Object("HostedControlPlane", "
 func Publish(ctx context.Context, hub *bare.Hub, service, strategy string) {
 	plane := &hyperv1.HostedControlPlane{}
 	gomega.Expect(hub.Get(ctx, client.ObjectKey{Namespace: hub.Namespace, Name: "demo"}, plane)).To(gomega.Succeed())
+	index := slices.IndexFunc(plane.Spec.Services,
+		func(s hyperv1.ServicePublishingStrategyMapping) bool { return string(s.Service) == service })
+	gomega.Expect(index).NotTo(gomega.Equal(-1), "the control plane has no service %s", service)
 	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/services/%d/servicePublishingStrategy", "value": %s}]`,
-		slices.IndexFunc(plane.Spec.Services,
-			func(s hyperv1.ServicePublishingStrategyMapping) bool { return string(s.Service) == service }), strategy)
+		index, strategy)
 	gomega.Expect(hub.Patch(ctx, plane, client.RawPatch(types.JSONPatchType, patch))).To(gomega.Succeed())
 }

@@ -51,6 +51,7 @@ func OncePassed(ctx context.Context, r *spec.Run, hub *bare.Hub) {
 	r.Once(ctx, "the operator has been over the cluster", touch(ctx, hub).Get, passed)
 }
 
+// passed holds after a pass that failed too. The operator then tries again, and a judge waits while it does.
 var passed = match.Observed("ReconciliationSucceeded")
 
 func touch(ctx context.Context, hub *bare.Hub) bare.Object {

@@ -87,16 +87,21 @@ func Resolve(ctx context.Context, req Request, progress io.Writer) (config.Run, 
 	return r.Run, r.builds, checkReal(run, bugs, r.builds)
 }
 
-// withSubcommands gives a program's build to those of its subcommands that have none.
+// withSubcommands gives a program's build and source to those of its subcommands that have none.
 func withSubcommands(run config.Run, req Request) config.Run {
 	for _, c := range component.All() {
-		program := run.Component[c.Program()]
-		if program == "" || run.Component[c.Name]+req.Compiled[c.Name].Name != "" || !needed(req.Bugs, c) {
+		if c.PartOf == nil || run.Component[c.Name]+req.Compiled[c.Name].Name != "" || !needed(req.Bugs, c) {
 			continue
 		}
-		run.Component = labels.Merge(run.Component, labels.Set{c.Name: program})
-		if source := run.Source[c.Program()]; source != "" {
+		program, source := run.Component[c.PartOf.Name], run.Source[c.PartOf.Name]
+		if program != "" {
+			run.Component = labels.Merge(run.Component, labels.Set{c.Name: program})
+		}
+		if source != "" && program+run.ReleaseImage != "" {
 			run.Source = labels.Merge(labels.Set{c.Name: source}, run.Source)
+			if program == "" && !needed(req.Bugs, c.PartOf) { // The payload then gives only the subcommand.
+				delete(run.Source, c.PartOf.Name)
+			}
 		}
 	}
 	return run

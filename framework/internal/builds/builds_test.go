@@ -42,3 +42,12 @@ func TestASubcommandUsesItsProgramsBuildUnlessItHasItsOwn(t *testing.T) {
 		NewWithT(t).Expect([]named{run.Component, run.Source}).To(HaveEach(Equal(test.want)), name)
 	}
 }
+
+func TestASubcommandFromAPayloadTakesItsProgramsSource(t *testing.T) {
+	g, run := NewWithT(t), config.Run{ReleaseImage: "payload", Source: map[string]string{"whole": "a"}}
+	bugs := []bug.Record{{Component: "subcommand", Topology: component.Bare}}
+	g.Expect(withSubcommands(run, Request{Bugs: bugs}).Source).To(Equal(map[string]string{"subcommand": "a"}))
+	bugs = append(bugs, bug.Record{Component: "whole", Topology: component.Bare})
+	g.Expect(withSubcommands(run, Request{Bugs: bugs}).Source).
+		To(Equal(map[string]string{"subcommand": "a", "whole": "a"}))
+}

@@ -48,7 +48,7 @@ func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
 	switch err := of.CheckModule(repo.Dir); {
 	case err != nil:
 		return source, err
-	case cfg.Component[of.Name] != "" || cfg.Source[of.Name] != "":
+	case cfg.Component[of.Name]+cfg.Source[of.Name]+cfg.Component[of.Program()]+cfg.Source[of.Program()] != "":
 		return source,
 			fmt.Errorf("it gives the build of %s and its source: leave it out of --component and --source", of.Name)
 	case source.Command == "":

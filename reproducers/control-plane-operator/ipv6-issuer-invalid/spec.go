@@ -32,5 +32,5 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	publishAt("2001:db8:0:0:0:0:0:1") // The CRD of 4.18 takes no shorter form.
 
 	controlplane.OncePassed(ctx, r, hub)
-	return r.Should(ctx, "the issuer has it in brackets", issuer, HavePrefix("https://[2001:db8:0:0:0:0:0:1]:"))
+	return r.Should(ctx, "the issuer has it in brackets", issuer, MatchRegexp(`^https://\[2001:db8:[0:]*:1\]:`))
 }

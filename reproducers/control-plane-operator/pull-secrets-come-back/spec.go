@@ -22,14 +22,17 @@ var _ = bare.Describe(files, report, bare.BesideComponent)
 const manager, turnedOff = "openshift-controller-manager-config", "-openshift.io/serviceaccount-pull-secrets"
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	controlplane.AwaitRunning(ctx, hub)
-	config := hub.Object("ConfigMap", manager)
+	plane, config := controlplane.AwaitRunning(ctx, hub), hub.Object("ConfigMap", manager)
+	// Even the fix would lose an edit that came between its read and its write.
+	Expect(plane.Patch(ctx, `{spec: {pausedUntil: "true"}}`)).To(Succeed())
+	controlplane.AwaitPass(ctx, hub)
 	r.Control("the operator restores the rest",
 		controlplane.Setting(hub, manager, "config.yaml", "build.imageTemplateFormat.format"), Not(BeEmpty()))
 
 	By("turning the pull-secrets controller off, as the config operator does")
 	Expect(config.Patch(ctx, `{data: {config.yaml: '{"apiVersion": "openshiftcontrolplane.config.openshift.io/v1",
   "kind": "OpenShiftControllerManagerConfig", "controllers": ["*", "`+turnedOff+`"]}'}}`)).To(Succeed())
+	Expect(plane.Patch(ctx, `{spec: {pausedUntil: null}}`)).To(Succeed())
 
 	controlplane.OncePassed(ctx, r, hub)
 	return r.Stays(ctx, "the controller stays off",

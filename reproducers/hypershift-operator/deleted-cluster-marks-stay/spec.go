@@ -29,8 +29,8 @@ const (
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, secret := hub.Object("HostedCluster", "demo"), hub.Object("Secret", "pull-secret")
-	plane := hub.Object("HostedControlPlane", hub.Namespace+"-demo/demo")
-	capi := hub.Object("Cluster", hub.Namespace+"-demo/demo")
+	plane := hypershift.InControlPlane(hub, "HostedControlPlane", "demo")
+	capi := hypershift.InControlPlane(hub, "Cluster", "demo")
 	marked := func(name string) OmegaMatcher { return match.Field("metadata.annotations", HaveKey(mark+name)) }
 	Eventually(capi.Get).Should(match.Exist())
 	Eventually(secret.Get).Should(marked("demo"))

@@ -49,8 +49,8 @@ func markWorkloads(ctx context.Context, p *plane.Plane, namespace string) error 
 	pass := func(ctx context.Context) error {
 		deployments, sets, jobs := &appsv1.DeploymentList{}, &appsv1.StatefulSetList{}, &batchv1.JobList{}
 		in := client.InNamespace(namespace)
-		return errors.Join(p.List(ctx, deployments, in), p.List(ctx, sets, in), p.List(ctx, jobs, in),
-			plane.Each(ctx, deployments.Items, deployment), plane.Each(ctx, sets.Items, set),
+		err := errors.Join(p.List(ctx, deployments, in), p.List(ctx, sets, in), p.List(ctx, jobs, in))
+		return errors.Join(err, plane.Each(ctx, deployments.Items, deployment), plane.Each(ctx, sets.Items, set),
 			plane.Each(ctx, jobs.Items, job))
 	}
 	return p.Serve(ctx, "workloads", pass, evidence.Deployments,
