@@ -25,7 +25,7 @@ var failedJob string
 var _ = bare.Describe(files, report, hypershift.Running, bare.Env("ENABLE_ETCD_RECOVERY=1"))
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	cluster, etcd := hub.Object("HostedCluster", "demo"), hub.Object("StatefulSet", hub.Namespace+"-demo/etcd")
+	cluster, etcd := hub.Object("HostedCluster", "demo"), hypershift.InControlPlane(hub, "StatefulSet", "etcd")
 	failed := match.Condition("EtcdRecoveryActive", "False", "EtcdRecoveryJobFailed")
 	Expect(cluster.Patch(ctx, `{spec: {channel: candidate}}`)).To(Succeed())
 	Eventually(cluster.Get).Should(failed)

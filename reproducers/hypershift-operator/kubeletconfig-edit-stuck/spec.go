@@ -27,7 +27,7 @@ const setMaxPods = `{data: {config: "{apiVersion: machineconfiguration.openshift
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	pool, capi := hub.Object("NodePool", "workers"), hypershift.ClusterAPIFor(hub, "workers")
 	original := hub.Object("ConfigMap", "kubelet")
-	mirror := hub.Object("ConfigMap", hub.Namespace+"-demo/kubelet-workers")
+	mirror := hypershift.InControlPlane(hub, "ConfigMap", "kubelet-workers")
 	capi.BeginRollout(ctx)
 	capi.SetUpToDate(ctx, 2)
 	Eventually(pool.Get).Should(match.Condition("UpdatingConfig", "False"))

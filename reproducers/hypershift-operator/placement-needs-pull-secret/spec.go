@@ -22,7 +22,7 @@ var _ = bare.Describe(files, report, hypershift.Running)
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster := hub.Object("HostedCluster", "demo")
-	controlPlane := hub.Object("HostedControlPlane", hub.Namespace+"-demo/demo")
+	controlPlane := hypershift.InControlPlane(hub, "HostedControlPlane", "demo")
 	Eventually(controlPlane.Get).Should(match.Exist())
 	Expect(hub.Object("Secret", "pull-secret").Delete(ctx)).To(Succeed())
 	Expect(cluster.Patch(ctx, `{spec: {channel: stable}}`)).To(Succeed())
