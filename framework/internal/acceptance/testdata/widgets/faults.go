@@ -38,6 +38,12 @@ func wasAnswered(code int) func(spec.Component) {
 
 func lagging(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	widget, seen := hub.Object("Widget", "demo"), match.Field("status.observedGeneration", 2)
+	// The operator reads without a cache, so its pass over the new widget and that over its own write must be done.
+	Eventually(func(g Gomega) {
+		var passes []spec.Request
+		g.Expect(r.Component.Writes(ctx)).To(ContainElement(HaveField("Name", "demo"), &passes))
+		g.Expect(len(passes)).To(BeNumerically(">=", 2))
+	}).Should(Succeed())
 	By("growing the widget unseen")
 	lag := r.Component.Lag(bare.Request{Kind: "widget"})
 	Expect(widget.Patch(ctx, `{spec: {size: 9}}`)).To(Succeed())
