@@ -47,27 +47,23 @@ func (c *Case) Faults(ctx context.Context) ([]labinfo.Fault, error) {
 	return c.Channel.Faults(ctx)
 }
 
-// BeforeWrite sets a fault whose step has come, and waits for a program that was killed, as it may have webhooks.
+// BeforeWrite sets a fault whose step has come, and waits for a program that was killed if it has webhooks. Otherwise
+// the cluster goes on changing while the program is down, as a real one does.
 func (c *Case) BeforeWrite(ctx context.Context) error {
 	if err := c.setExplored(ctx); err != nil || !c.faults.any.Load() {
 		return err
 	}
-	ctx = wait.WithPace(ctx, wait.Pace{Interval: c.Poll()})
-	return wait.For(
-		ctx,
-		"the component to start again",
-		c.Env.Config.Timeouts.Rollout,
-		func(ctx context.Context) error {
-			faults, err := c.Faults(ctx)
-			if slices.ContainsFunc(
-				faults,
-				func(f labinfo.Fault) bool { return f.Kind == verdict.KillAfter && f.Lasts() },
-			) {
-				return errors.New("it is not ready")
-			}
-			return err
-		},
-	)
+	if faulty := component.Find(c.Record.Component); faulty == nil || faulty.Checkout.Webhooks == nil {
+		return nil
+	}
+	ctx, limit := wait.WithPace(ctx, wait.Pace{Interval: c.Poll()}), c.Env.Config.Timeouts.Rollout
+	return wait.For(ctx, "the component to start again", limit, func(ctx context.Context) error {
+		faults, err := c.Faults(ctx)
+		if slices.ContainsFunc(faults, func(f labinfo.Fault) bool { return f.Kind == verdict.KillAfter && f.Lasts() }) {
+			return errors.New("it is not ready")
+		}
+		return err
+	})
 }
 
 func (c *Case) setExplored(ctx context.Context) error {

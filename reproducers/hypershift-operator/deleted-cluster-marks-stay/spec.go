@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"errors"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -35,6 +36,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Eventually(capi.Get).Should(match.Exist())
 	Eventually(secret.Get).Should(marked("demo"))
 	Expect(secret.Patch(ctx, `{metadata: {annotations: {`+mark+`other: "true"}}}`)).To(Succeed())
+	hypershift.AwaitPass(ctx, hub)
 	r.Control("another cluster's annotation stays", secret.Get, marked("other"))
 
 	By("deleting the cluster")
@@ -46,10 +48,14 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 
 	By("deleting its control plane, which goes as soon as the operator has noted that")
 	r.Component.KillAfter(bare.Request{Kind: "HostedCluster", Subresource: "status", Field: "status.conditions"})
+	deleted := time.Now()
 	Expect(plane.Delete(ctx)).To(Succeed())
 	Eventually(cluster.Get).Should(Or(match.Condition("AWSDefaultSecurityGroupDeleted", "Unknown"),
 		match.Condition("CloudResourcesDestroyed", "Unknown")))
 	Expect(errors.Join(plane.Patch(ctx, letGo), capi.Patch(ctx, letGo))).To(Succeed())
+	Expect(r.Component.Requests(ctx)).NotTo(ContainElement(And(HaveField("Resource", "hostedcontrolplanes"),
+		HaveField("Verb", BeElementOf("list", "watch")), HaveField("At", BeTemporally(">", deleted)))),
+		"the operator was back before its control plane had gone")
 
 	r.Once(ctx, "the cluster is gone", cluster.Get, BeNil())
 	return r.Should(ctx, "the pull secret has lost the cluster's annotation", secret.Get, Not(marked("demo")))
