@@ -11,12 +11,14 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/barehub"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/launcher"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/plane"
 	"github.com/ocp-repro/ocp-repro/framework/internal/lab/internal/process"
 	"github.com/ocp-repro/ocp-repro/framework/internal/labinfo"
+	"github.com/ocp-repro/ocp-repro/framework/wait"
 	"github.com/ocp-repro/ocp-repro/internal/socket"
 )
 
@@ -35,6 +37,27 @@ type service struct {
 func (s *service) Info(namespace string, info *labinfo.Info) error {
 	*info, _ = s.publisher.Read(namespace)
 	info.HubDown = s.hub != nil && s.hub.IsDown()
+	return nil
+}
+
+// deathNotice is how long the lab may take to learn why a server has stopped answering.
+const deathNotice = 5 * time.Second
+
+func (s *service) AwaitCause(namespace string, _ *socket.None) error {
+	var planes []*plane.Plane
+	if borrowed := s.current(); borrowed != nil {
+		planes = borrowed.Planes()
+	} else if s.hub != nil {
+		planes = append(planes, s.hub)
+	}
+	// A server that only hangs has no cause to give.
+	_ = wait.For(s.ctx, "the cause of a server's silence", deathNotice, func(ctx context.Context) error {
+		if info, _ := s.publisher.Read(namespace); info.Failures == nil &&
+			slices.ContainsFunc(planes, func(p *plane.Plane) bool { return !p.Answers(ctx) }) {
+			return errors.New("none is known")
+		}
+		return nil
+	})
 	return nil
 }
 

@@ -72,6 +72,12 @@ func (c *Client) Info(ctx context.Context, namespace string) (Info, error) {
 	return socket.Call[Info](ctx, c.conn, "Info", namespace)
 }
 
+// AwaitCause returns once Info has the death of any hub that has stopped answering. A request notices that first.
+func (c *Client) AwaitCause(ctx context.Context, namespace string) error {
+	_, err := socket.Call[socket.None](ctx, c.conn, "AwaitCause", namespace)
+	return err
+}
+
 // Log is the end of one, unmasked.
 type Log struct{ Name, Text string }
 

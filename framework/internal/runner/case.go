@@ -96,6 +96,9 @@ func (s *session) checkNeeds(r *trial.Case) {
 
 // distrust withdraws a verdict that was reached while part of the lab was down, or on an input that it guessed.
 func (s *session) distrust(ctx context.Context, r *trial.Case) {
+	if s.lab != nil && s.topology != nil {
+		_ = s.channel.AwaitCause(ctx, s.namespace()) // ReadLab reports a lab that has gone.
+	}
 	result, err := &r.Result, s.ReadLab(ctx)
 	var objections []string
 	if s.lab != nil {

@@ -154,6 +154,16 @@ func (c *Case) Start(ctx context.Context, settings labinfo.Settings) (values map
 	}
 }
 
+// Planes are those that it has borrowed.
+func (c *Case) Planes() (planes []*plane.Plane) {
+	for _, loan := range c.loans {
+		if loan != nil {
+			planes = append(planes, loan.Plane)
+		}
+	}
+	return planes
+}
+
 // Recorder is nil if Open has failed.
 func (c *Case) Recorder() *proxy.Recorder {
 	if c.call.Link == nil {

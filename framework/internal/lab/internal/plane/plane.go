@@ -2,6 +2,7 @@ package plane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
@@ -9,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
@@ -140,6 +142,13 @@ func (p *Plane) Memory() int64 { return p.apiServer.Memory() }
 
 // IsDown reports that the API server has ended.
 func (p *Plane) IsDown() bool { return p.apiServer.Ended() }
+
+// Answers reports that the API server can be reached.
+func (p *Plane) Answers(ctx context.Context) bool {
+	_, err := p.Clientset.Discovery().RESTClient().Get().AbsPath("/livez/ping").MaxRetries(0).DoRaw(ctx)
+	_, refused := errors.AsType[*apierrors.StatusError](err)
+	return err == nil || refused
+}
 
 // Go runs a part of the cluster until the plane stops. An error before then is a failure of the lab.
 func (p *Plane) Go(run func(context.Context) error) {
