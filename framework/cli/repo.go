@@ -148,7 +148,7 @@ func (f *repoFlags) sources(ctx context.Context, cfg config.Config, progress io.
 // it keeps them, for the error that asks for a command.
 func withCommand(chosen []*component.Component, commands config.Commands, progress io.Writer) []*component.Component {
 	lacks := func(c *component.Component) bool {
-		return commands.For[c.Name]+commands.For[c.Program()] == "" && (commands.Any == "" || c.Checkout.Secondary)
+		return commands.Named(c.Name, c.Program()) == "" && (commands.Any == "" || c.Checkout.Secondary)
 	}
 	kept := slices.DeleteFunc(slices.Clone(chosen), lacks)
 	if len(kept) == 0 {

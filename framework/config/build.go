@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -56,6 +57,11 @@ func (b Build) CheckUnchanged() error {
 type Commands struct {
 	Any string
 	For map[string]string
+}
+
+// Named is the command that is given by name for a component, or else for the program that it is part of.
+func (c Commands) Named(component, program string) string {
+	return cmp.Or(c.For[component], c.For[program])
 }
 
 func parseCommands(v value) (c Commands, err error) {

@@ -1,7 +1,10 @@
 // Package evidence holds what was seen on a cluster, for judges to read and for people to keep.
 package evidence
 
-import "k8s.io/apimachinery/pkg/runtime/schema"
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
 
 // Kind names a type of object, and the folder that a must-gather keeps it in.
 type Kind struct {
@@ -12,6 +15,16 @@ type Kind struct {
 // NewKind declares a kind.
 func NewKind(group, version, kind, plural string) Kind {
 	return Kind{schema.GroupVersionKind{Group: group, Version: version, Kind: kind}, plural}
+}
+
+// NewKinds declares kinds of one API version whose plurals are regular.
+func NewKinds(apiVersion string, names ...string) (all []Kind) {
+	for _, name := range names {
+		kind := schema.FromAPIVersionAndKind(apiVersion, name)
+		plural, _ := meta.UnsafeGuessKindToResource(kind)
+		all = append(all, Kind{kind, plural.Resource})
+	}
+	return all
 }
 
 // Resource is the kind as the API's paths name it.

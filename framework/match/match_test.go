@@ -72,6 +72,8 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 	g.Expect(Sentence(BeEmpty(), []string{"ingress_controller_aws_nlb_active", "b"})).
 		To(Equal(`it is ["ingress_controller_aws_nlb_active", "b"], and should be empty`))
 	g.Expect(Sentence(BeEmpty(), []string(nil))).To(Equal(`it is empty, as it should be empty`))
+	g.Expect(Sentence(BeNil(), nil)).To(Equal("it is gone, as it should be gone"))
+	g.Expect(Sentence(BeNil(), &appsv1.Deployment{})).To(Equal("it is there, and should be gone"))
 }
 
 func TestAPathIsCheckedAgainstTheCRD(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/onsi/gomega/matchers"
 	"github.com/onsi/gomega/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // reading is what a matcher looked at, what it found there, and what it asks of that, as in "spec.size", "3", "be 4".
@@ -74,6 +75,12 @@ func readings(matcher types.GomegaMatcher, actual any) (all []reading, joint str
 			all[i].wanted = strings.TrimPrefix("not "+all[i].wanted, "not not ")
 		}
 		return all, map[string]string{" and ": " or ", " or ": " and "}[joint]
+	case *matchers.BeNilMatcher:
+		if _, isObject := actual.(client.Object); isObject {
+			return []reading{{"it", "there", "be gone"}}, " and "
+		} else if actual == nil {
+			return []reading{{"it", "gone", "be gone"}}, " and "
+		}
 	case *matchers.HaveFieldMatcher:
 		r := readMessage(matcher, actual)
 		r.what = m.Field

@@ -42,6 +42,18 @@ func TestTextMasksCredentialsAndNothingElse(t *testing.T) {
 	}
 }
 
+func TestEveryNameOfACredentialHasAClue(t *testing.T) {
+	names := strings.Fields("passwd password passphrase token clientSecret key-data auth sig signature")
+	for _, sort := range []string{"api", "access", "account", "private", "secret"} {
+		names = append(names, sort+"Key", sort+"-key", sort+"_KEY_ID")
+	}
+	for _, name := range names {
+		if got := Text(name + "=abc"); got != name+"="+Mask {
+			t.Error(got)
+		}
+	}
+}
+
 func TestLearnedValuesAreMaskedBareAndInBase64(t *testing.T) {
 	const password = "learned-from-a-pull-secret"
 	if Text(password) != password {

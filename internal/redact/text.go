@@ -15,12 +15,16 @@ const Mask = "REDACTED"
 const secretName = `(?:passw(?:or)?d|passphrase|token|(?:api|access|account|private|secret)[-_]?key(?:[-_]?id)?|` +
 	`client[-_]?secret|key-data|\bauth|signature|\bsig)`
 
-// Each shape's only group is the credential.
-var shapes = []*regexp.Regexp{
+// ownShapes show a credential by itself. The only group of each shape is the credential.
+var ownShapes = []*regexp.Regexp{
 	regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
 	regexp.MustCompile(`://([^\s/?#"']+)@`),
 	regexp.MustCompile(`(?i)(?:\bbearer|authorization["':= ]+basic) +([\w.~+/=-]{8,})`),
 	regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b)`),
+}
+
+// namedShapes show one by the name before it.
+var namedShapes = []*regexp.Regexp{
 	// JSON, also inside a JSON string
 	regexp.MustCompile(`(?i)` + secretName + `"\s*:\s*"((?:[^"\\]|\\.)+)"`),
 	regexp.MustCompile(`(?i)` + secretName + `\\"\s*:\s*\\"([^"\\]+)`),
@@ -35,9 +39,18 @@ var shapes = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)` + secretName + `:[ \t]*([\w.~+/=-]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
 }
 
-// One of the clues is in every text that a shape matches, so that most texts are passed over after a few substring
+// One of a group's clues is in every text that it matches, so that most texts are passed over after a few substring
 // searches.
-var clues = []string{"pass", "token", "key", "secret", "auth", "sig", "@", "bearer", "eyj", "sha256~", "akia", "asia"}
+var groups = []struct {
+	shapes []*regexp.Regexp
+	clues  []string
+}{
+	{ownShapes, []string{"private key", "@", "bearer", "authorization", "eyj", "sha256~", "akia", "asia"}},
+	{namedShapes, []string{
+		"pass", "token", "secret", "auth", "sig", "key-data", "-key", "_key", "apikey", "accesskey", "accountkey",
+		"privatekey",
+	}},
+}
 
 // Text masks every credential in text.
 func Text(text string) string {
@@ -47,13 +60,15 @@ func Text(text string) string {
 
 func replaceShapes(text string, replace func(credential string) string) string {
 	lower := strings.ToLower(text)
-	if !slices.ContainsFunc(clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-		return text
-	}
-	for _, shape := range shapes {
-		for _, at := range slices.Backward(shape.FindAllStringSubmatchIndex(text, -1)) {
-			if found := text[at[2]:at[3]]; !isStatus(found) {
-				text = text[:at[2]] + replace(found) + text[at[3]:]
+	for _, group := range groups {
+		if !slices.ContainsFunc(group.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			continue
+		}
+		for _, shape := range group.shapes {
+			for _, at := range slices.Backward(shape.FindAllStringSubmatchIndex(text, -1)) {
+				if found := text[at[2]:at[3]]; !isStatus(found) {
+					text = text[:at[2]] + replace(found) + text[at[3]:]
+				}
 			}
 		}
 	}

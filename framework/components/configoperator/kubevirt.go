@@ -22,7 +22,7 @@ var kubeVirt embed.FS
 // KubeVirt adds the Machines "a" and "b" with their VirtualMachines, and the Service through which the guest's ingress
 // is reached. The spec must begin with MoveToKubeVirt.
 var KubeVirt = bare.All(bare.BesideComponent, bare.Fixtures(kubeVirt),
-	bare.Kinds(component.Kinds{Namespaced: kinds("kubevirt.io/v1", "VirtualMachine")}))
+	bare.Kinds(component.Kinds{Namespaced: evidence.NewKinds("kubevirt.io/v1", "VirtualMachine")}))
 
 // MoveToKubeVirt makes the control plane again on that platform, since no edit may change it. It then starts the
 // operator again, with the controller.

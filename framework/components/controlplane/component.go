@@ -15,9 +15,6 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// assets has both places: older commits keep them among the other assets.
-const assets = "cmd/install/assets/{crds/,}"
-
 var (
 	//go:embed controlplane.yaml
 	controlPlane string
@@ -37,26 +34,22 @@ var Component = component.Provide(component.Component{
 	Checkout: component.Checkout{
 		Module: hypershift.Component.Checkout.Module, Secondary: true,
 		CRDs: []string{
-			assets + "hypershift-operator/zz_generated.crd-manifests/" +
+			hypershift.Assets + "hypershift-operator/zz_generated.crd-manifests/" +
 				"{hostedcontrolplanes*-Default,controlplanecomponents}.crd.yaml",
-			assets + "cluster-api/cluster.x-k8s.io_{machines,machinesets}.yaml",
+			hypershift.Assets + "cluster-api/cluster.x-k8s.io_{machines,machinesets}.yaml",
 		},
 		AdaptCRD: hypershift.Component.Checkout.AdaptCRD, Variants: hypershift.Component.Checkout.Variants,
 	},
 	Namespace: "clusters-demo", Objects: controlPlane, MarkWorkloads: true,
 	Kinds: component.Kinds{
 		ClusterScoped: hypershift.Component.Kinds.ClusterScoped,
-		Namespaced: []evidence.Kind{
-			evidence.Routes, monitoring("PodMonitor"), monitoring("ServiceMonitor"), monitoring("PrometheusRule"),
-		},
+		Namespaced: append(
+			evidence.NewKinds("monitoring.coreos.com/v1", "PodMonitor", "ServiceMonitor", "PrometheusRule"),
+			evidence.Routes),
 	},
 	Command: commandFor,
 	Probe:   restoresFinalizer,
 })
-
-func monitoring(kind string) evidence.Kind {
-	return evidence.NewKind("monitoring.coreos.com", "v1", kind, strings.ToLower(kind)+"s")
-}
 
 func commandFor(ctx context.Context, site component.Site) (component.Command, error) {
 	served, err := images.ServeToControlPlane(ctx, site, strings.Fields(payload)...)

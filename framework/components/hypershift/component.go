@@ -4,7 +4,7 @@ package hypershift
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -14,8 +14,11 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/evidence"
 )
 
-// assets has both places: older commits keep them among the other assets.
-const assets = "cmd/install/assets/{crds/,}"
+// Assets matches the folder of a checkout's CRDs. Older commits keep them among the other assets.
+const Assets = "cmd/install/assets/{crds/,}"
+
+// providers is the API group of Cluster API's providers.
+const providers = "infrastructure.cluster.x-k8s.io"
 
 // Component runs for the Agent platform. Fixtures name its payload as {{.Values.ReleaseImage}}.
 var Component = component.Provide(component.Component{
@@ -25,10 +28,9 @@ var Component = component.Provide(component.Component{
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",
 		CRDs: []string{
-			assets +
-				"hypershift-operator/zz_generated.crd-manifests/{*-Default,controlplanecomponents}.crd.yaml",
-			assets + "cluster-api/cluster.x-k8s.io_*.yaml",
-			assets + "cluster-api-provider-agent/*.yaml",
+			Assets + "hypershift-operator/zz_generated.crd-manifests/{*-Default,controlplanecomponents}.crd.yaml",
+			Assets + "cluster-api/cluster.x-k8s.io_*.yaml",
+			Assets + "cluster-api-provider-agent/*.yaml",
 			"test/integration/framework/assets/0podmonitorCustomResourceDefinition.yaml",
 		},
 		AdaptCRD: keepClusterAPI("v1beta1"),
@@ -44,14 +46,14 @@ var Component = component.Provide(component.Component{
 		ClusterScoped: []evidence.Kind{
 			evidence.NewKind("security.openshift.io", "v1", "SecurityContextConstraints", "securitycontextconstraints"),
 		},
-		Namespaced: []evidence.Kind{
-			evidence.Routes,
+		Namespaced: slices.Concat(
+			[]evidence.Kind{evidence.Routes},
 			// An operator that does not read PLATFORMS_INSTALLED watches these of the other platforms.
-			evidence.NewKind(evidence.HostedClusters.Group, "v1beta1", "AWSEndpointService", "awsendpointservices"),
-			evidence.AWSClusters, providerKind("v1beta2", "AWSMachineTemplate"),
-			providerKind("v1beta1", "AzureMachineTemplate"), providerKind("v1beta2", "IBMVPCCluster"),
-			providerKind("v1alpha1", "KubevirtCluster"), providerKind("v1beta1", "OpenStackMachineTemplate"),
-		},
+			evidence.NewKinds("hypershift.openshift.io/v1beta1", "AWSEndpointService"),
+			evidence.NewKinds(providers+"/v1beta2", "AWSCluster", "AWSMachineTemplate", "IBMVPCCluster"),
+			evidence.NewKinds(providers+"/v1beta1", "AzureMachineTemplate", "OpenStackMachineTemplate"),
+			evidence.NewKinds(providers+"/v1alpha1", "KubevirtCluster"),
+		),
 	},
 	// Every pass over a HostedCluster reads them, and the lab's API server makes none.
 	Objects: `{apiVersion: v1, kind: Endpoints, metadata: {namespace: default, name: kubernetes}}`,
@@ -64,10 +66,6 @@ var Component = component.Provide(component.Component{
 			{service: Konnectivity, servicePublishingStrategy: {type: Route}},
 			{service: Ignition, servicePublishingStrategy: {type: Route}}]}}`),
 })
-
-func providerKind(version, kind string) evidence.Kind {
-	return evidence.NewKind(evidence.AWSClusters.Group, version, kind, strings.ToLower(kind)+"s")
-}
 
 // keepClusterAPI keeps only the version that the operator uses. Another would lose fields without the conversion
 // webhook that the installer adds.

@@ -31,9 +31,7 @@ var Running = bare.All(bare.Fixtures(running), bare.Fixtures(onAgents))
 var RunningOnKubeVirt = bare.All(bare.Fixtures(running), bare.Fixtures(onKubeVirt),
 	bare.Env("PLATFORMS_INSTALLED=KubeVirt"), bare.Kinds(component.Kinds{
 		ClusterScoped: []evidence.Kind{evidence.NewKind("config.openshift.io", "v1", "Network", "networks")},
-		Namespaced: []evidence.Kind{
-			providerKind("v1alpha1", "KubevirtMachine"), providerKind("v1alpha1", "KubevirtMachineTemplate"),
-		},
+		Namespaced:    evidence.NewKinds(providers+"/v1alpha1", "KubevirtMachine", "KubevirtMachineTemplate"),
 	}))
 
 // InControlPlane names an object in the namespace of the control plane of "demo".

@@ -43,7 +43,7 @@ func NewSource(ctx context.Context, cfg config.Config, repo *checkout.Checkout,
 			return Source{}, fmt.Errorf("build: %w", err)
 		}
 	}
-	command := cmp.Or(cfg.Build.Any, cfg.Build.For[of.Name], cfg.Build.For[of.Program()])
+	command := cmp.Or(cfg.Build.Any, cfg.Build.Named(of.Name, of.Program()))
 	source := Source{repo, checkout.Recipe{Component: of, Command: command}}
 	switch err := of.CheckModule(repo.Dir); {
 	case err != nil:
