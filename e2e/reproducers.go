@@ -52,6 +52,7 @@ import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/false-cidr-conflict"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/kubeletconfig-edit-stuck"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/migration-mark-without-pod-network"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/node-selector-stays"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/old-profile-stays"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/paused-cluster-never-deleted"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/placement-needs-pull-secret"
