@@ -92,7 +92,7 @@ func (f *field) read(actual any) reading {
 	_, _ = f.Match(actual)
 	r := reading{f.path, text(f.value), "be " + text(f.expected)}
 	if actual == nil {
-		r.what, r.found, r.wanted = "it", "gone", "have "+f.path
+		r.what, r.found, r.wanted = "it", "absent", "have "+f.path
 	} else if matcher, ok := f.expected.(gomega.OmegaMatcher); ok {
 		all, joint := readings(matcher, f.value)
 		var wanted []string

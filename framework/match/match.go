@@ -18,7 +18,7 @@ func Exist() types.GomegaMatcher {
 	return state{"it", "be there", func(object client.Object) (string, bool, error) {
 		switch {
 		case object == nil:
-			return "gone", false, nil
+			return "absent", false, nil
 		case object.GetDeletionTimestamp() != nil:
 			return "being deleted", false, nil
 		}

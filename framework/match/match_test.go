@@ -66,14 +66,14 @@ func TestASentenceSaysWhatWasFoundAndWhatWasWanted(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(Sentence(Field("metadata.name", Not(BeEmpty())), object)).
 		To(Equal("metadata.name is demo, which is right, since it should not be empty"))
-	g.Expect(Sentence(Exist(), nil)).To(Equal("it is gone, and should be there"))
-	g.Expect(Sentence(Field("spec.size", 1), nil)).To(Equal("it is gone, and should have spec.size"))
+	g.Expect(Sentence(Exist(), nil)).To(Equal("it is absent, and should be there"))
+	g.Expect(Sentence(Field("spec.size", 1), nil)).To(Equal("it is absent, and should have spec.size"))
 	g.Expect(Sentence(ConsistOf("a", "b"), []string{"a"})).To(Equal(`it is ["a"], and should consist of ["a", "b"]`))
 	g.Expect(Sentence(BeEmpty(), []string{"ingress_controller_aws_nlb_active", "b"})).
 		To(Equal(`it is ["ingress_controller_aws_nlb_active", "b"], and should be empty`))
 	g.Expect(Sentence(BeEmpty(), []string(nil))).To(Equal(`it is empty, as it should be empty`))
-	g.Expect(Sentence(BeNil(), nil)).To(Equal("it is gone, as it should be gone"))
-	g.Expect(Sentence(BeNil(), &appsv1.Deployment{})).To(Equal("it is there, and should be gone"))
+	g.Expect(Sentence(BeNil(), nil)).To(Equal("it is absent, as it should be absent"))
+	g.Expect(Sentence(BeNil(), &appsv1.Deployment{})).To(Equal("it is there, and should be absent"))
 }
 
 func TestAPathIsCheckedAgainstTheCRD(t *testing.T) {

@@ -77,9 +77,9 @@ func readings(matcher types.GomegaMatcher, actual any) (all []reading, joint str
 		return all, map[string]string{" and ": " or ", " or ": " and "}[joint]
 	case *matchers.BeNilMatcher:
 		if _, isObject := actual.(client.Object); isObject {
-			return []reading{{"it", "there", "be gone"}}, " and "
+			return []reading{{"it", "there", "be absent"}}, " and "
 		} else if actual == nil {
-			return []reading{{"it", "gone", "be gone"}}, " and "
+			return []reading{{"it", "absent", "be absent"}}, " and "
 		}
 	case *matchers.HaveFieldMatcher:
 		r := readMessage(matcher, actual)

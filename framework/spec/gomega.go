@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/onsi/gomega/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ocp-repro/ocp-repro/framework/internal/subject"
 	"github.com/ocp-repro/ocp-repro/framework/internal/trial"
 	"github.com/ocp-repro/ocp-repro/framework/verdict"
 	"github.com/ocp-repro/ocp-repro/framework/wait"
@@ -68,28 +70,30 @@ func (g caseGomega) Consistently(actualOrCtx any, args ...any) types.AsyncAssert
 }
 
 func (g caseGomega) bound(assertion types.AsyncAssertion, first any) types.AsyncAssertion {
+	spoken := spokenWait{assertion, g.ctx, &[]string{}}
 	if _, hasContext := first.(context.Context); !hasContext {
-		assertion = assertion.WithContext(g.ctx)
+		spoken.AsyncAssertion = assertion.WithContext(subject.Naming(g.ctx, spoken.subjects))
 	}
-	return spokenWait{assertion, g.ctx}
+	return spoken
 }
 
 type spokenWait struct {
 	types.AsyncAssertion
 	ctx context.Context
+	// subjects names what has been read.
+	subjects *[]string
 }
 
 func (w spokenWait) Should(matcher types.GomegaMatcher, description ...any) bool {
 	_, file, line, _ := runtime.Caller(1)
-	return w.AsyncAssertion.Should(
-		&spokenMatcher{matcher, w.ctx, fmt.Sprint(path.Base(file), ":", line), ""},
-		description...)
+	spoken := &spokenMatcher{GomegaMatcher: matcher, wait: w, where: fmt.Sprint(path.Base(file), ":", line)}
+	return w.AsyncAssertion.Should(spoken, description...)
 }
 
 // spokenMatcher logs why it does not match whenever that changes.
 type spokenMatcher struct {
 	types.GomegaMatcher
-	ctx         context.Context
+	wait        spokenWait
 	where, last string
 }
 
@@ -102,7 +106,8 @@ func (m *spokenMatcher) Match(actual any) (bool, error) {
 	if !matches && err == nil {
 		if why := brief(whyNot(m.GomegaMatcher, actual)); why != m.last {
 			m.last = why
-			wait.Logf(m.ctx, "waiting at %s: %s", m.where, why)
+			parts := slices.Concat([]string{m.where}, *m.wait.subjects, []string{why})
+			wait.Logf(m.wait.ctx, "waiting at %s", strings.Join(parts, ": "))
 		}
 	}
 	return matches, err

@@ -44,7 +44,7 @@ func (r Record) Place(caseName string, b Build) verdict.Placement {
 		}
 	}
 	if r.Fix != nil {
-		return verdict.Placement{Expectation: verdict.Fixed}
+		return verdict.Placement{Expectation: verdict.Fixed, Why: "the record has a fix, and no entry for this build"}
 	}
 	return verdict.Placement{Expectation: verdict.UnknownVersion}
 }

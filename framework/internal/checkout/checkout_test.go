@@ -239,9 +239,14 @@ func TestABranchIsItsNewestRef(t *testing.T) {
 func TestARevertUndoesOnlyItsCommitsAndWritesNothingOfTheUsers(t *testing.T) {
 	r := newRepository(t)
 	r.commit("a.txt", "a")
-	r.write("a_test.go", "of the fix")
+	beside := func(text string) {
+		for _, file := range []string{"a_test.go", "testdata/a.yaml", "README.md"} {
+			r.write(file, text)
+		}
+	}
+	beside("of the fix")
 	first, second := r.commit("a.txt", "half"), r.commit("a.txt", "whole")
-	r.write("a_test.go", "since rewritten")
+	beside("since rewritten")
 	r.commit("b.txt", "-later")
 	r.write("c.txt", "-edited")
 	before, c := r.files(), r.open(concatenate)

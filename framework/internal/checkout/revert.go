@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // ErrConflict is for a revert that git cannot make by itself.
 var ErrConflict = errors.New("conflicts")
+
+// notCompiled matches tests, their data and documents, which may keep their conflicts.
+var notCompiled = regexp.MustCompile(`_test\.go$|(^|/)testdata/|\.md$`)
 
 // Revert returns a commit that undoes some of another's ancestors, given oldest first. It undoes all that a merge
 // brought to its first parent.
@@ -44,8 +48,7 @@ func (c *Checkout) undo(ctx context.Context, on, commit, parent string) (string,
 	lines := strings.Split(text, "\n")
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	conflicts := exit != nil && exit.ExitCode() == 1 && len(lines) > 1
-	// No program is compiled from a test, so it may keep its conflict.
-	files := slices.DeleteFunc(lines[1:], func(file string) bool { return strings.HasSuffix(file, "_test.go") })
+	files := slices.DeleteFunc(lines[1:], notCompiled.MatchString)
 	switch {
 	case err == nil || conflicts && len(files) == 0:
 		return c.tree.commit(ctx, lines[0], on, "Revert "+commit)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
+	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/extract"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
@@ -71,6 +72,12 @@ type Bug struct {
 
 // Faulty is the component as the record names it.
 func (b Bug) Faulty() string { return cmp.Or(b.Component, "unknown") }
+
+// ShipsWithMCE reports that the component's other bugs list the versions of MCE.
+func (b Bug) ShipsWithMCE() bool {
+	return slices.ContainsFunc(catalogue.All(),
+		func(r *catalogue.Reproducer) bool { return r.Component == b.Component && r.ShipsWith == bug.MCE })
+}
 
 // Folder is the bug's, from the top of its module.
 func (b Bug) Folder() string { return path.Join("reproducers", b.Faulty(), b.Name) }
