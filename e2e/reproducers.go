@@ -57,6 +57,7 @@ import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/paused-cluster-never-deleted"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/placement-needs-pull-secret"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/restore-loses-ignition-mark"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/restore-status-churn"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/rollout-deletes-user-data"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/rollout-never-finishes"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/hypershift-operator/ssh-key-stays"

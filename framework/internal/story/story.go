@@ -67,11 +67,14 @@ func fold(writes []verdict.Event) (folded []verdict.Event) {
 		if run := runs[i]; len(run) >= leastRepeats || len(run) > 1 && !changesSomething(e.Write) {
 			joined := *e.Write
 			joined.Repeats, joined.Changes = len(run)-1, slices.Clone(joined.Changes)
-			for j, last := range writes[run[len(run)-1]].Write.Changes {
-				joined.Changes[j].To = last.To
-			}
 			for _, later := range run[1:] {
 				dropped[later] = true
+				for j, change := range writes[later].Write.Changes {
+					// A field that goes back and forth would otherwise seem not to change.
+					if change.To != joined.Changes[j].From {
+						joined.Changes[j].To = change.To
+					}
+				}
 			}
 			e.Write = &joined
 		}

@@ -52,6 +52,11 @@ func TestRepeatsFoldButNotAcrossAStepOrAnotherChange(t *testing.T) {
 `))
 }
 
+func TestAFieldThatGoesBackAndForthShowsBothValues(t *testing.T) {
+	there, back := update("a", 200, "n", "1", "2"), update("a", 200, "n", "2", "1")
+	NewWithT(t).Expect(Text(told(there, back, there, back))).To(HaveSuffix("4 times\n          n: 1 -> 2\n"))
+}
+
 func TestAnExcerptKeepsTheFirstVersionTheFaultsAndTheJudgedField(t *testing.T) {
 	g, wide, faulted := NewWithT(t), []string{}, update("b", 0)
 	faulted.Write.Fault = verdict.Fail

@@ -29,14 +29,9 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	By("making a cluster whose ClusterDeployment the API server fails to create, once")
 	r.Component.Fail(bare.Request{Verb: "create", Kind: "ClusterDeployment", Name: "next"})
 	// A retry that outruns the provider's cache does not see the reference, and hides the bug. A new start sees it.
-	r.Component.KillAfter(
-		bare.Request{
-			Kind:        "AgentCluster",
-			Subresource: "status",
-			Name:        "next",
-			Field:       "status.clusterDeploymentReference",
-		},
-	)
+	r.Component.KillAfter(bare.Request{
+		Kind: "AgentCluster", Subresource: "status", Name: "next", Field: "status.clusterDeploymentReference",
+	})
 	agent.AddCluster(ctx, hub, "next")
 
 	return r.Should(ctx, "the cluster becomes ready all the same", cluster.Get, match.Field("status.ready", true))

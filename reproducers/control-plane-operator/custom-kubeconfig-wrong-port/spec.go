@@ -30,10 +30,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Expect(plane.Patch(ctx, `{spec: {kubeAPIServerDNSName: api.lab.invalid}}`)).To(Succeed())
 
 	controlplane.OncePassed(ctx, r, hub)
-	return r.Should(
-		ctx,
-		"its kubeconfig has the published port",
+	return r.Should(ctx, "its kubeconfig has the published port",
 		controlplane.Kubeconfig(hub, "custom-admin-kubeconfig"),
-		HaveField("Server", strings.Replace(published.Server, "192.0.2.1", "api.lab.invalid", 1)),
-	)
+		HaveField("Server", strings.Replace(published.Server, "192.0.2.1", "api.lab.invalid", 1)))
 }

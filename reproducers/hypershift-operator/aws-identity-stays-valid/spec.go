@@ -38,11 +38,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	By("having the control plane report that it cannot tell")
 	tell("Unknown")
 
-	r.Once(
-		ctx,
-		"the operator has read that report",
-		cluster.Get,
-		match.Condition("EtcdAvailable", "Unknown", "Checked"),
-	)
+	r.Once(ctx, "the operator has read that report",
+		cluster.Get, match.Condition("EtcdAvailable", "Unknown", "Checked"))
 	return r.Should(ctx, "the cluster cannot tell either", cluster.Get, match.Condition(valid, "Unknown"))
 }

@@ -36,12 +36,9 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 			g.Expect(r.Component.Writes(ctx)).To(ContainElement(HaveField("Code", http.StatusUnprocessableEntity)))
 		}
 	}).Should(Succeed(), "the operator has neither passed the outage on, nor been refused")
-	r.Control(
-		"a version that is failing is reported",
-		cluster.Get,
-		match.Condition("ClusterVersionSucceeding", "False"),
-		func() { Expect(plane.PatchStatus(ctx, fmt.Sprintf(failing, "True"))).To(Succeed()) },
-	)
+	r.Control("a version that is failing is reported",
+		cluster.Get, match.Condition("ClusterVersionSucceeding", "False"),
+		func() { Expect(plane.PatchStatus(ctx, fmt.Sprintf(failing, "True"))).To(Succeed()) })
 
 	By("moving the control plane to other nodes")
 	Expect(cluster.Patch(ctx, `{spec: {nodeSelector: {size: large}}}`)).To(Succeed())
@@ -50,10 +47,6 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	r.Once(ctx, "the operator has tried to write the cluster's status", r.Component.Writes, ContainElement(And(
 		HaveField("Resource", "hostedclusters/status"), HaveField("Name", "demo"),
 		HaveField("Code", Not(Equal(http.StatusConflict))), HaveField("At", BeTemporally(">", moved)))))
-	return r.Should(
-		ctx,
-		"the control plane has the selector",
-		plane.Get,
-		match.Field("spec.nodeSelector.size", "large"),
-	)
+	return r.Should(ctx, "the control plane has the selector",
+		plane.Get, match.Field("spec.nodeSelector.size", "large"))
 }
