@@ -133,6 +133,8 @@ func TestANewBugCompilesAndIsInconclusive(t *testing.T) {
 // The longer one is also the reproducer that the first release documented.
 func followTheGuide(t *testing.T, dir string) {
 	command(dir, "new", "pool-taint-lost", "--topology", "bare", "--component", "hive").start(t).exits(t, report.ExitOK)
+	NewWithT(t).Expect(os.ReadFile(filepath.Join(dir, "reproducers/hive/pool-taint-lost/bug.yaml"))).
+		To(ContainSubstring("shipsWith: mce"))
 	command(dir, "new", "pool-label-lost", "--component", "hive").start(t).exits(t, report.ExitOK)
 	for _, page := range []string{"add-a-bug.md", "add-a-cluster-bug.md"} {
 		for name, text := range listings(t, page) {

@@ -19,7 +19,6 @@ import (
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
-	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/extract"
 	"github.com/ocp-repro/ocp-repro/framework/release"
 	"github.com/ocp-repro/ocp-repro/internal/paths"
@@ -65,19 +64,13 @@ func Topologies() []string { return slices.Sorted(maps.Keys(topologies)) }
 // Bug is what the user says of the new bug.
 type Bug struct {
 	Name, Topology, Component, Release string
-	LiveHub                            bool
+	LiveHub, ShipsWithMCE              bool
 	// From, if it has paths, says what to take as the fixtures.
 	From extract.Request
 }
 
 // Faulty is the component as the record names it.
 func (b Bug) Faulty() string { return cmp.Or(b.Component, "unknown") }
-
-// ShipsWithMCE reports that the component's other bugs list the versions of MCE.
-func (b Bug) ShipsWithMCE() bool {
-	return slices.ContainsFunc(catalogue.All(),
-		func(r *catalogue.Reproducer) bool { return r.Component == b.Component && r.ShipsWith == bug.MCE })
-}
 
 // Folder is the bug's, from the top of its module.
 func (b Bug) Folder() string { return path.Join("reproducers", b.Faulty(), b.Name) }
