@@ -24,6 +24,7 @@ import (
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/guest-kubelet-copy-dropped"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/guest-kubelet-copy-stuck"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/link-local-stops-endpoints"
+	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/new-worker-gets-no-endpoint"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/overlay-address-in-endpoints"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/pull-secrets-stay-off"
 	_ "github.com/ocp-repro/ocp-repro/reproducers/config-operator/trust-bundle-stays"

@@ -128,5 +128,5 @@ type Timers struct {
 type Lab struct {
 	InstanceQuota  int           `key:"instanceQuota" default:"100" help:"how many Machines the lab's cloud gives one spoke"`
 	PoolMemory     int           `key:"poolMemory" arg:"MIB" default:"3072" help:"how much memory the pool's API servers may take before idle ones are ended"`
-	ComponentStart time.Duration `key:"componentStart" default:"45s" help:"how long a real component has to become ready"`
+	ComponentStart time.Duration `key:"componentStart" default:"90s" help:"how long a real component has to become ready"`
 }

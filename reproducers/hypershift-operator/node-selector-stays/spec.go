@@ -30,7 +30,6 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	}
 	pinnedTo := func(pool string) OmegaMatcher { return HaveField(selector, map[string]string{"pool": pool}) }
 
-	By("pinning the control plane to the old nodes")
 	pinTo("old")
 	Eventually(deployment.Get).Should(And(match.Exist(), pinnedTo("old")))
 	r.Control("a selector that is set later reaches the Deployment", deployment.Get, pinnedTo("new"),

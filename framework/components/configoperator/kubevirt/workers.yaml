@@ -11,4 +11,10 @@ apiVersion: cluster.x-k8s.io/v1beta1
 kind: Machine
 metadata: {name: {{.}}}
 spec: {clusterName: demo, bootstrap: {}, infrastructureRef: {name: {{.}}}}
+---
+# The operator loses an address that comes just after it has made the slice: see new-worker-gets-no-endpoint.
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: {name: default-ingress-passthrough-service-demo-{{.}}-ipv4}
+addressType: IPv4
 {{end}}
