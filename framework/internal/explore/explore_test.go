@@ -2,6 +2,7 @@ package explore
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -42,6 +43,17 @@ func TestEachWriteIsNamedSoThatTheNextRunMeetsIt(t *testing.T) {
 		`push {Verb: "update", Kind: "Pod", Name: "a", Field: "y"}`,
 		`push {Verb: "update", Kind: "Pod", Name: "a", Field: "x", Occurrence: 3}`,
 		` {Verb: "create", Kind: "Pod", Name: "a"}`, ` {Verb: "create", Kind: "Pod", Occurrence: 2}`))
+}
+
+func TestAWriteThatFallsInAStepByChanceIsTriedLast(t *testing.T) {
+	push := verdict.Event{Step: "push", Stage: verdict.Trigger}
+	early, late, caused := write("create", "early"), write("create", "late"), write("create", "caused")
+	var names []string
+	for _, f := range Faults(verdict.Story{Events: []verdict.Event{early, push, late, caused}},
+		verdict.Story{Events: []verdict.Event{early, late, push, caused}}) {
+		names = append(names, f.Request.Name)
+	}
+	NewWithT(t).Expect(slices.Compact(names)).To(HaveExactElements("caused", "early", "late"))
 }
 
 func TestOnlyAConfirmedChangeIsAFinding(t *testing.T) {

@@ -12,24 +12,32 @@ import (
 var kinds = []verdict.FaultKind{verdict.Fail, verdict.Conflict, verdict.KillAfter, verdict.LoseAnswer, verdict.LagAfter}
 
 // Faults has one of each kind for each write of a clean run that changed something. Those after a trigger come first.
-// A name or a field that another clean run lacks is made up anew each time, so no fault goes by it.
+// Last come those that another clean run has in another step, since their faults may not fire. A name or a field that
+// the other run lacks is made up anew each time, so no fault goes by it.
 func Faults(clean, other verdict.Story) []verdict.Fault {
-	var first, rest []verdict.Fault
-	lasting := story.Stored(other.Events)
+	var first, rest, unsteady []verdict.Fault
+	lasting, inStep := story.Stored(other.Events), map[verdict.Step][]*verdict.Write{}
+	for _, part := range story.Parts(other) {
+		inStep[part.Step] = story.Stored(part.Writes)
+	}
 	for _, part := range story.Parts(clean) {
 		for _, w := range story.Stored(part.Writes) {
 			if w.Fault != "" {
 				continue
 			}
 			fault := verdict.Fault{Request: requestFor(w, part.Writes, lasting), Explored: true, Step: part.Step}
-			if part.Stage == verdict.Trigger {
+			same := func(o *verdict.Write) bool { return selects(fault.Request, o) }
+			switch {
+			case !slices.ContainsFunc(inStep[part.Step], same):
+				unsteady = append(unsteady, fault)
+			case part.Stage == verdict.Trigger:
 				first = append(first, fault)
-			} else {
+			default:
 				rest = append(rest, fault)
 			}
 		}
 	}
-	return append(ofEachKind(first), ofEachKind(rest)...)
+	return slices.Concat(ofEachKind(first), ofEachKind(rest), ofEachKind(unsteady))
 }
 
 func ofEachKind(writes []verdict.Fault) (faults []verdict.Fault) {
