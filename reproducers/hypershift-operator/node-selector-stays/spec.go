@@ -32,6 +32,9 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 
 	pinTo("old")
 	Eventually(deployment.Get).Should(And(match.Exist(), pinnedTo("old")))
+	// The next passes add a hash of its Secret to the Deployment, and any such change would hide the bug.
+	hypershift.AwaitPass(ctx, hub)
+	hypershift.AwaitPass(ctx, hub)
 	r.Control("a selector that is set later reaches the Deployment", deployment.Get, pinnedTo("new"),
 		func() { pinTo("new") })
 
