@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/base64"
 	"maps"
 	"net/url"
@@ -39,6 +40,14 @@ func Learn(name string, content []byte) {
 	if holdsSecret(name) {
 		known.add(string(content))
 	}
+	search, _ := searched.LoadOrStore(sha256.Sum256(content), &sync.Once{})
+	search.(*sync.Once).Do(func() { learnContent(content) })
+}
+
+// searched has a sync.Once for each content's digest. A control plane has each of its keys in several Secrets.
+var searched sync.Map
+
+func learnContent(content []byte) {
 	replaceShapes(string(content), func(credential string) string {
 		learnValue(credential)
 		return Mask

@@ -3,6 +3,8 @@ package redact
 import (
 	"encoding/base64"
 	"encoding/json"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -51,6 +53,35 @@ func TestEveryNameOfACredentialHasAClue(t *testing.T) {
 		if got := Text(name + "=abc"); got != name+"="+Mask {
 			t.Error(got)
 		}
+	}
+}
+
+func TestCluesPassOverNoTextThatAShapeMatches(t *testing.T) {
+	parts := []string{
+		"password", "Token", "api_key", "secret-key-ID", "clientSecret", "key-data", "auth", "sig", "x", "id", "key", " ",
+		"\t", "\n", `"`, `\"`, "'", "=", ":", ": ", `": "`, `\":\"`, "--", "abc123456", "Bearer ", "Authorization: ",
+		"basic ", "https://", "@", "eyJabcdefgh.b.c", "AKIAABCDEFGHIJKLMNOP", "-----BEGIN PRIVATE KEY-----", "é",
+	}
+	var all []*regexp.Regexp
+	for _, own := range ownShapes {
+		all = append(all, own.shape)
+	}
+	all = append(all, namedShapes...)
+	random, mask, masked := rand.New(rand.NewPCG(1, 2)), func(string) string { return Mask }, 0
+	for range 20000 {
+		var text string
+		for range 2 + random.IntN(6) {
+			text += parts[random.IntN(len(parts))]
+		}
+		want := replaceEach(all, text, mask)
+		if got := replaceShapes(text, mask); got != want {
+			t.Fatalf("%q\n got %q\nwant %q", text, got, want)
+		} else if got != text {
+			masked++
+		}
+	}
+	if masked < 2000 {
+		t.Errorf("only %d texts had a credential", masked)
 	}
 }
 

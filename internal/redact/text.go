@@ -15,12 +15,25 @@ const Mask = "REDACTED"
 const secretName = `(?:passw(?:or)?d|passphrase|token|(?:api|access|account|private|secret)[-_]?key(?:[-_]?id)?|` +
 	`client[-_]?secret|key-data|\bauth|signature|\bsig)`
 
-// ownShapes show a credential by itself. The only group of each shape is the credential.
-var ownShapes = []*regexp.Regexp{
-	regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
-	regexp.MustCompile(`://([^\s/?#"']+)@`),
-	regexp.MustCompile(`(?i)(?:\bbearer|authorization["':= ]+basic) +([\w.~+/=-]{8,})`),
-	regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b)`),
+// ownShapes show a credential by itself. The only group of each shape is the credential. One of a shape's clues is in
+// every text that it matches, so that most texts are passed over after a few substring searches.
+var ownShapes = []struct {
+	shape *regexp.Regexp
+	clues []string
+}{
+	{
+		regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)`),
+		[]string{"private key"},
+	},
+	{regexp.MustCompile(`://([^\s/?#"']+)@`), []string{"@"}},
+	{
+		regexp.MustCompile(`(?i)(?:\bbearer|authorization["':= ]+basic) +([\w.~+/=-]{8,})`),
+		[]string{"bearer ", "basic "},
+	},
+	{
+		regexp.MustCompile(`(eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|sha256~[\w-]{20,}|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b)`),
+		[]string{"eyj", "sha256~", "akia", "asia"},
+	},
 }
 
 // namedShapes show one by the name before it.
@@ -39,17 +52,26 @@ var namedShapes = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)` + secretName + `:[ \t]*([\w.~+/=-]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
 }
 
-// One of a group's clues is in every text that it matches, so that most texts are passed over after a few substring
-// searches.
-var groups = []struct {
-	shapes []*regexp.Regexp
-	clues  []string
-}{
-	{ownShapes, []string{"private key", "@", "bearer", "authorization", "eyj", "sha256~", "akia", "asia"}},
-	{namedShapes, []string{
-		"pass", "token", "secret", "auth", "sig", "key-data", "-key", "_key", "apikey", "accesskey", "accountkey",
-		"privatekey",
-	}},
+// nameEndings has the last letters of everything that secretName matches.
+var nameEndings = []string{"passwd", "password", "passphrase", "token", "key", "id", "secret", "key-data", "auth",
+	"signature", "sig"}
+
+// longestName is more than secretName matches, with the character before it.
+const longestName = 24
+
+// namesValue is true of every text that one of namedShapes matches, and far quicker to tell.
+func namesValue(lower string) bool {
+	for end := range len(lower) {
+		if strings.IndexByte("\"\\=: \t", lower[end]) < 0 {
+			continue
+		}
+		name := lower[max(0, end-longestName):end]
+		if slices.ContainsFunc(nameEndings, func(ending string) bool { return strings.HasSuffix(name, ending) }) &&
+			holdsSecret(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Text masks every credential in text.
@@ -60,15 +82,23 @@ func Text(text string) string {
 
 func replaceShapes(text string, replace func(credential string) string) string {
 	lower := strings.ToLower(text)
-	for _, group := range groups {
-		if !slices.ContainsFunc(group.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			continue
+	var shapes []*regexp.Regexp
+	for _, own := range ownShapes {
+		if slices.ContainsFunc(own.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			shapes = append(shapes, own.shape)
 		}
-		for _, shape := range group.shapes {
-			for _, at := range slices.Backward(shape.FindAllStringSubmatchIndex(text, -1)) {
-				if found := text[at[2]:at[3]]; !isStatus(found) {
-					text = text[:at[2]] + replace(found) + text[at[3]:]
-				}
+	}
+	if namesValue(lower) {
+		shapes = append(shapes, namedShapes...)
+	}
+	return replaceEach(shapes, text, replace)
+}
+
+func replaceEach(shapes []*regexp.Regexp, text string, replace func(credential string) string) string {
+	for _, shape := range shapes {
+		for _, at := range slices.Backward(shape.FindAllStringSubmatchIndex(text, -1)) {
+			if found := text[at[2]:at[3]]; !isStatus(found) {
+				text = text[:at[2]] + replace(found) + text[at[3]:]
 			}
 		}
 	}
