@@ -50,10 +50,15 @@ func Report(ctx context.Context, hub *bare.Hub, machine string, addresses ...str
 		To(gomega.Succeed())
 }
 
-// Endpoints is a subject for the IPv4 addresses at which the ingress Service reaches a Machine.
+// EndpointSlice is the one by which the ingress Service reaches a Machine over IPv4.
+func EndpointSlice(hub *bare.Hub, machine string) bare.Object {
+	return hub.Object("EndpointSlice", "default-ingress-passthrough-service-demo-"+machine+"-ipv4")
+}
+
+// Endpoints is a subject for the addresses in that.
 func Endpoints(hub *bare.Hub, machine string) func(context.Context) ([]string, error) {
 	return func(ctx context.Context) (addresses []string, err error) {
-		found, err := hub.Object("EndpointSlice", "default-ingress-passthrough-service-demo-"+machine+"-ipv4").Get(ctx)
+		found, err := EndpointSlice(hub, machine).Get(ctx)
 		if slice, exists := found.(*discoveryv1.EndpointSlice); exists {
 			for _, endpoint := range slice.Endpoints {
 				addresses = append(addresses, endpoint.Addresses...)

@@ -49,8 +49,9 @@ var Component = component.Provide(component.Component{
 		Namespaced: slices.Concat(
 			[]evidence.Kind{evidence.Routes},
 			// An operator that does not read PLATFORMS_INSTALLED watches these of the other platforms.
+			[]evidence.Kind{evidence.AWSClusters},
 			evidence.NewKinds("hypershift.openshift.io/v1beta1", "AWSEndpointService"),
-			evidence.NewKinds(providers+"/v1beta2", "AWSCluster", "AWSMachineTemplate", "IBMVPCCluster"),
+			evidence.NewKinds(providers+"/v1beta2", "AWSMachineTemplate", "IBMVPCCluster"),
 			evidence.NewKinds(providers+"/v1beta1", "AzureMachineTemplate", "OpenStackMachineTemplate"),
 			evidence.NewKinds(providers+"/v1alpha1", "KubevirtCluster"),
 		),

@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"embed"
+	"fmt"
 
 	"github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ocp-repro/ocp-repro/framework/bare"
 	"github.com/ocp-repro/ocp-repro/framework/component"
@@ -38,6 +40,22 @@ var RunningOnKubeVirt = bare.All(bare.Fixtures(running), bare.Fixtures(onKubeVir
 func InControlPlane(hub *bare.Hub, kind, name string) bare.Object {
 	return hub.Object(kind, hub.Namespace+"-demo/"+name)
 }
+
+// Report has the control plane of "demo" give these conditions one status, as its own operators would. They replace
+// those that it had, and their reason and message are both Reported.
+func Report(ctx context.Context, hub *bare.Hub, status metav1.ConditionStatus, conditions ...string) {
+	var list string
+	for _, condition := range conditions {
+		list += fmt.Sprintf(`{type: %q, status: %q, reason: %s, message: %[3]s, `+
+			`lastTransitionTime: "2026-01-01T00:00:00Z"},`, condition, status, Reported)
+	}
+	plane := InControlPlane(hub, "HostedControlPlane", "demo")
+	gomega.Eventually(plane.Get).WithContext(ctx).Should(match.Exist())
+	gomega.Expect(plane.PatchStatus(ctx, `{status: {conditions: [`+list+`]}}`)).To(gomega.Succeed())
+}
+
+// Reported tells a condition that the operator has copied from one that Report wrote.
+const Reported = "Reported"
 
 // AwaitPass makes the operator go over "demo" once more, and returns when it has.
 func AwaitPass(ctx context.Context, hub *bare.Hub) {

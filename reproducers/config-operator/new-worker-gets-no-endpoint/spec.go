@@ -35,7 +35,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	By("adding a Machine, which gets its address before the operator's cache has its EndpointSlice")
 	lag := r.Component.Lag(bare.Request{Kind: "EndpointSlice"})
 	Expect(hub.Add(ctx, machine)).To(Succeed())
-	Eventually(hub.Object("EndpointSlice", "default-ingress-passthrough-service-demo-c-ipv4").Get).Should(match.Exist())
+	Eventually(configoperator.EndpointSlice(hub, "c").Get).Should(match.Exist())
 	reported := time.Now()
 	configoperator.Report(ctx, hub, "c", "10.128.0.6")
 

@@ -4,7 +4,6 @@ package awsidentity
 import (
 	"context"
 	"embed"
-	"fmt"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -21,24 +20,19 @@ var files embed.FS
 
 var _ = bare.Describe(files, report)
 
-const (
-	valid   = "ValidAWSIdentityProvider"
-	checked = `status: %[1]q, reason: Checked, message: Checked, lastTransitionTime: "2026-01-01T00:00:00Z"`
-	// The operator copies etcd's condition later in the same pass.
-	status = `{status: {conditions: [{type: ` + valid + `, ` + checked + `}, {type: EtcdAvailable, ` + checked + `}]}}`
-)
+// The operator copies etcd's condition later in the same pass.
+const valid, etcd = "ValidAWSIdentityProvider", "EtcdAvailable"
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
-	cluster, plane := hub.Object("HostedCluster", "demo"), hypershift.InControlPlane(hub, "HostedControlPlane", "demo")
-	tell := func(state string) { Expect(plane.PatchStatus(ctx, fmt.Sprintf(status, state))).To(Succeed()) }
-	tell("True")
+	cluster := hub.Object("HostedCluster", "demo")
+	hypershift.Report(ctx, hub, "True", valid, etcd)
 	Eventually(cluster.Get).Should(match.Condition(valid, "True"))
-	r.Control("a broken provider is reported", cluster.Get, match.Condition(valid, "False"), func() { tell("False") })
+	r.Control("a broken provider is reported", cluster.Get, match.Condition(valid, "False"),
+		func() { hypershift.Report(ctx, hub, "False", valid, etcd) })
 
 	By("having the control plane report that it cannot tell")
-	tell("Unknown")
+	hypershift.Report(ctx, hub, "Unknown", valid, etcd)
 
-	r.Once(ctx, "the operator has read that report",
-		cluster.Get, match.Condition("EtcdAvailable", "Unknown", "Checked"))
+	r.Once(ctx, "the operator has read that report", cluster.Get, match.Condition(etcd, "Unknown", hypershift.Reported))
 	return r.Should(ctx, "the cluster cannot tell either", cluster.Get, match.Condition(valid, "Unknown"))
 }

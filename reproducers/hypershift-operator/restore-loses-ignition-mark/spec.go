@@ -21,17 +21,12 @@ var files embed.FS
 
 var _ = bare.Describe(files, report, hypershift.Running)
 
-const (
-	restored   = `{metadata: {annotations: {hypershift.openshift.io/restored-from-backup: %s}}}`
-	recovering = `{status: {conditions: [{type: HostedClusterRestoredFromBackup, status: "False",
-  reason: RecoveryFinished, message: Not yet, lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`
-)
+const restored = `{metadata: {annotations: {hypershift.openshift.io/restored-from-backup: %s}}}`
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	_, token := hypershift.ClusterAPIFor(hub, "workers").Secrets(ctx)
 	// The config operator says this during a restore. Without it, restore-status-churn would show too.
-	Eventually(hypershift.InControlPlane(hub, "HostedControlPlane", "demo").PatchStatus).
-		WithArguments(recovering).Should(Succeed())
+	hypershift.Report(ctx, hub, "False", "HostedClusterRestoredFromBackup")
 	marked := match.Field("metadata.annotations[hypershift.openshift.io/ignition-reached]", "True")
 	loseToken := func(annotation string) {
 		Expect(hub.Object("HostedCluster", "demo").Patch(ctx, fmt.Sprintf(restored, annotation))).To(Succeed())

@@ -21,9 +21,8 @@ var files embed.FS
 var _ = bare.Describe(files, report, hypershift.Running)
 
 const (
-	restored   = `{metadata: {annotations: {hypershift.openshift.io/restored-from-backup: "true"}}}`
-	recovering = `{status: {conditions: [{type: HostedClusterRestoredFromBackup, status: "False",
-  reason: RecoveryFinished, message: Not yet, lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`
+	restored = `{metadata: {annotations: {hypershift.openshift.io/restored-from-backup: "true"}}}`
+	restore  = "HostedClusterRestoredFromBackup"
 )
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
@@ -31,8 +30,7 @@ func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	Eventually(plane.Get).Should(match.Exist())
 	hypershift.AwaitPass(ctx, hub)
 	r.Control("the cluster still shows what its control plane says of the restore", cluster.Get,
-		match.Condition("HostedClusterRestoredFromBackup", "False"),
-		func() { Expect(plane.PatchStatus(ctx, recovering)).To(Succeed()) })
+		match.Condition(restore, "False"), func() { hypershift.Report(ctx, hub, "False", restore) })
 
 	By("marking the cluster as restored, before its control plane has said anything of that")
 	Expect(cluster.Patch(ctx, restored)).To(Succeed())

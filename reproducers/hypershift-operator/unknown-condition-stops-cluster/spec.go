@@ -4,7 +4,6 @@ package unknowncondition
 import (
 	"context"
 	"embed"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -23,22 +22,21 @@ var files embed.FS
 
 var _ = bare.Describe(files, report, hypershift.Running)
 
-const failing = `{status: {conditions: [{type: ClusterVersionFailing, status: %q, reason: Outage, message: Outage,
-  lastTransitionTime: "2026-01-01T00:00:00Z"}]}}`
+const failing = "ClusterVersionFailing"
 
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	cluster, plane := hub.Object("HostedCluster", "demo"), hypershift.InControlPlane(hub, "HostedControlPlane", "demo")
 	Eventually(plane.Get).Should(match.Exist())
 	hypershift.AwaitPass(ctx, hub)
-	Expect(plane.PatchStatus(ctx, fmt.Sprintf(failing, "Unknown"))).To(Succeed())
+	hypershift.Report(ctx, hub, "Unknown", failing)
 	Eventually(func(g Gomega) {
-		if message, _ := cluster.Message("ClusterVersionSucceeding")(ctx); message != "Outage" {
+		if message, _ := cluster.Message("ClusterVersionSucceeding")(ctx); message != hypershift.Reported {
 			g.Expect(r.Component.Writes(ctx)).To(ContainElement(HaveField("Code", http.StatusUnprocessableEntity)))
 		}
 	}).Should(Succeed(), "the operator has neither passed the outage on, nor been refused")
 	r.Control("a version that is failing is reported",
 		cluster.Get, match.Condition("ClusterVersionSucceeding", "False"),
-		func() { Expect(plane.PatchStatus(ctx, fmt.Sprintf(failing, "True"))).To(Succeed()) })
+		func() { hypershift.Report(ctx, hub, "True", failing) })
 
 	By("moving the control plane to other nodes")
 	Expect(cluster.Patch(ctx, `{spec: {nodeSelector: {size: large}}}`)).To(Succeed())
