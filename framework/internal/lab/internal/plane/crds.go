@@ -100,21 +100,20 @@ func (p *Plane) create(ctx context.Context, api apiextensionsclient.CustomResour
 	}
 	served := slices.IndexFunc(d.Spec.Versions,
 		func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Served })
-	var dated bool
+	if served < 0 {
+		return nil
+	}
 	return wait.For(ctx, "the CRD "+d.Name, startTimeout, func(ctx context.Context) error {
-		if !dated {
-			if err := backdate(ctx, api, d.Name); err != nil || served < 0 {
-				return err
-			}
-			dated = true
-		}
+		// Discovery comes first, since it costs the server far less than to send a large definition at each look.
 		found, err := p.Clientset.Discovery().
 			ServerResourcesForGroupVersion(d.Spec.Group + "/" + d.Spec.Versions[served].Name)
-		if err == nil && !slices.ContainsFunc(found.APIResources,
+		if err != nil {
+			return err
+		} else if !slices.ContainsFunc(found.APIResources,
 			func(r metav1.APIResource) bool { return r.Name == d.Spec.Names.Plural }) {
 			return errors.New("not in discovery yet")
 		}
-		return err
+		return backdate(ctx, api, d.Name)
 	})
 }
 
