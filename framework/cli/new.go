@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ocp-repro/ocp-repro/framework/component"
-	records "github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/internal/scaffold"
@@ -85,9 +83,6 @@ func newBug(cmd *cobra.Command, here string, bug scaffold.Bug) error {
 	if catalogue.Find(bug.Name) != nil {
 		return fmt.Errorf("there is a bug called %s already", bug.Name)
 	}
-	bug.ShipsWithMCE = slices.ContainsFunc(catalogue.All(), func(other *catalogue.Reproducer) bool {
-		return other.Component == bug.Component && other.Topology == bug.Topology && other.ShipsWith == records.MCE
-	})
 	written, err := scaffold.Write(here, bug)
 	if err != nil {
 		return err

@@ -22,8 +22,10 @@ type Component struct {
 	Checkout   Checkout
 	// Branches are oldest first, and end with the main one.
 	Branches []Branch
+	// ShipsWithMCE says that their versions are those of MCE. A new bug's record then says so too.
+	ShipsWithMCE bool
 	// PartOf is the component of whose program this one is a subcommand. It gets that one's Repository, Image,
-	// Checkout and Branches, and uses its build unless it is given another.
+	// Checkout, Branches and ShipsWithMCE, and uses its build unless it is given another.
 	PartOf *Component
 
 	// Guests names a topology for each of whose guests the component runs once. If it is empty, the component runs

@@ -16,6 +16,7 @@ var declared = map[string]*Component{}
 func Declare(c Component) *Component {
 	if whole := c.PartOf; whole != nil {
 		c.Repository, c.Image, c.Checkout, c.Branches = whole.Repository, whole.Image, whole.Checkout, whole.Branches
+		c.ShipsWithMCE = whole.ShipsWithMCE
 	}
 	switch {
 	case !bug.NameForm.MatchString(c.Name):

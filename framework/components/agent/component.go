@@ -19,6 +19,7 @@ import (
 var Component = component.Provide(component.Component{
 	Name: "agent-provider", Repository: "github.com/openshift/cluster-api-provider-agent",
 	Image: component.Image{Path: "manager"}, Branches: branches.PerStream("master", branches.AfterACM),
+	ShipsWithMCE: true,
 	// HyperShift gives it its rights, in Go code. The checkout's role is stale: it may not even update a Machine.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/cluster-api-provider-agent", CRDs: []string{"config/crd/bases/*.yaml"},

@@ -13,7 +13,7 @@ var Component = component.Provide(component.Component{
 	Name: "hive", Repository: "github.com/openshift/hive",
 	Image: component.Image{Path: "opt/services/manager"},
 	// Its pipelines build every MCE from master, up to this one.
-	Branches: branches.Only("master", "5.2"),
+	Branches: branches.Only("master", "5.2"), ShipsWithMCE: true,
 	// Its webhooks are served by another program.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hive", CRDs: []string{"config/crds/*.yaml"},

@@ -24,6 +24,7 @@ const providers = "infrastructure.cluster.x-k8s.io"
 var Component = component.Provide(component.Component{
 	Name: "hypershift-operator", Repository: "github.com/openshift/hypershift",
 	Image: component.Image{Path: "usr/bin/hypershift-operator"}, Branches: branches.PerStream("main", branches.InMCE),
+	ShipsWithMCE: true,
 	// Its RBAC is Go code, which only another program prints.
 	Checkout: component.Checkout{
 		Module: "github.com/openshift/hypershift",

@@ -15,6 +15,7 @@ import (
 	"github.com/ocp-repro/ocp-repro/framework/cli"
 	"github.com/ocp-repro/ocp-repro/framework/component"
 	"github.com/ocp-repro/ocp-repro/framework/config"
+	"github.com/ocp-repro/ocp-repro/framework/internal/bug"
 	"github.com/ocp-repro/ocp-repro/framework/internal/catalogue"
 	"github.com/ocp-repro/ocp-repro/framework/internal/report"
 	"github.com/ocp-repro/ocp-repro/framework/release"
@@ -41,6 +42,14 @@ func TestEachBugsFolderIsItsComponentAndItsName(t *testing.T) {
 	}
 	NewWithT(t).Expect(filepath.Glob(filepath.Join(checkout, "reproducers/*/*/bug.yaml"))).
 		To(ConsistOf(registered), "%s must import each folder", registryFile)
+}
+
+func TestEachRecordCountsVersionsAsItsComponentDoes(t *testing.T) {
+	for _, r := range catalogue.All() {
+		if c := component.Find(r.Component); c != nil && c.ShipsWithMCE != (r.ShipsWith == bug.MCE) {
+			t.Errorf("%s has shipsWith: %s, and %s declares otherwise", r.Name, r.ShipsWith, c.Name)
+		}
+	}
 }
 
 func TestEveryBugWithAFixHasRunOnEachBranch(t *testing.T) {

@@ -64,9 +64,15 @@ func Topologies() []string { return slices.Sorted(maps.Keys(topologies)) }
 // Bug is what the user says of the new bug.
 type Bug struct {
 	Name, Topology, Component, Release string
-	LiveHub, ShipsWithMCE              bool
+	LiveHub                            bool
 	// From, if it has paths, says what to take as the fixtures.
 	From extract.Request
+}
+
+// ShipsWithMCE is what the component declares.
+func (b Bug) ShipsWithMCE() bool {
+	c := component.Find(b.Component)
+	return c != nil && c.ShipsWithMCE
 }
 
 // Faulty is the component as the record names it.
