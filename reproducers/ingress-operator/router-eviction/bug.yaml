@@ -26,4 +26,5 @@ cases:
         source: reproduced on release-4.22
       - version: "5.0"
         source: cluster-ingress-operator acca9642a has the same placement rules and evictor as 4.20
+      - {version: "5.1", commit: acca9642a81370bc1a587155f7e1e7998b7c5489, source: reproduced on master}
   - name: workaround
