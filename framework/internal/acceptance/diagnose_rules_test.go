@@ -172,7 +172,7 @@ func TestAFindingNamesTheFix(t *testing.T) {
 	for text, w := range map[string]*world{
 		"- 4.21, in builds from 2026-03-15: machine-config-operator 11e313d75": stuckPool("c", poolShape{}),
 		"fix:      No fix is on record.":                                       newWorld("c").site(siteShape{}),
-		"- MCE 2.9: cluster-api-provider-agent c0cf0393": newWorld("c").
+		"- MCE 2.9: not reproduced on release-ocm-2.14": newWorld("c").
 			site(siteShape{hosts: rebooted, staleLabels: true, alone: true}),
 	} {
 		if got := w.gathered(t).diagnose(t).Text(); !strings.Contains(got, text) {
