@@ -58,9 +58,10 @@ func TestEveryNameOfACredentialHasAClue(t *testing.T) {
 
 func TestCluesPassOverNoTextThatAShapeMatches(t *testing.T) {
 	parts := []string{
-		"password", "Token", "api_key", "secret-key-ID", "clientSecret", "key-data", "auth", "sig", "x", "id", "key", " ",
-		"\t", "\n", `"`, `\"`, "'", "=", ":", ": ", `": "`, `\":\"`, "--", "abc123456", "Bearer ", "Authorization: ",
-		"basic ", "https://", "@", "eyJabcdefgh.b.c", "AKIAABCDEFGHIJKLMNOP", "-----BEGIN PRIVATE KEY-----", "é",
+		"password", "Token", "api_key", "secret-key-ID", "clientSecret", "key-data", "auth", "sig", "x", "id", "key",
+		" ", "\t", "\n", `"`, `\"`, "'", "=", ":", ": ", `": "`, `\":\"`, "--", "abc123456", "Bearer ",
+		"Authorization: ", "basic ", "https://", "@", "eyJabcdefgh.b.c", "AKIAABCDEFGHIJKLMNOP",
+		"-----BEGIN PRIVATE KEY-----", "é",
 	}
 	var all []*regexp.Regexp
 	for _, own := range ownShapes {
