@@ -21,7 +21,8 @@ var files embed.FS
 
 var _ = bare.Describe(files, report, bare.BesideComponent)
 
-const rolledOut = `{status: {observedGeneration: 1000, replicas: 1, updatedReplicas: 1, readyReplicas: 1,
+// An old router is still ending. Otherwise master writes the status on every pass, which would hide the bug.
+const rollingOut = `{status: {observedGeneration: 1000, replicas: 2, updatedReplicas: 1, readyReplicas: 1,
   availableReplicas: 1, conditions: [{type: Available, status: "True"}]}}`
 
 const down = `{status: {readyReplicas: 0, availableReplicas: 0, conditions: [{type: Available, status: "False"}]}}`
@@ -34,9 +35,9 @@ var (
 func report(ctx context.Context, r *spec.Run, hub *bare.Hub) verdict.Finding {
 	routers := hub.Object("Deployment", "openshift-ingress/router-shard")
 	Eventually(routers.Get).Should(match.Exist())
-	Expect(routers.PatchStatus(ctx, rolledOut)).To(Succeed())
+	Expect(routers.PatchStatus(ctx, rollingOut)).To(Succeed())
 	Eventually(hub.Object("IngressController", "shard").Get).Should(And(match.Condition("Available", "True"),
-		match.Condition("Degraded", "False"), match.Condition("Progressing", "False")))
+		match.Condition("Degraded", "False"), match.Condition("Progressing", "True")))
 	series, values := scrape(r, ofShard), scrape(r, conditions)
 	hasConditions := ContainElement("ingress_controller_conditions")
 	Eventually(series).Should(hasConditions)
